@@ -1,0 +1,124 @@
+// Package plan is a run as data: what will move, be written or be trashed, on
+// which conditions, and with what content. It also saves and loads plans.
+package plan
+
+import (
+	"io/fs"
+	"time"
+)
+
+// Kind is what an Op does.
+type Kind uint8
+
+// The kinds of Op.
+const (
+	Move    Kind = iota + 1 // From takes the name To
+	Copy                    // To becomes a copy of From as it was before the plan
+	Create                  // To is made with Content
+	Replace                 // To, which exists, gets Content; what it held is kept for undo
+	Trash                   // From goes to the trash
+)
+
+// String returns the kind's name in previews, JSON and journals.
+func (k Kind) String() string {
+	return [...]string{"", "move", "copy", "create", "replace", "trash"}[k]
+}
+
+// Packing is how a Move changes the bytes that it carries.
+type Packing uint8
+
+// The packings. Undo of a packing Move unpacks.
+const (
+	Plain Packing = iota
+	Gzip
+	Zstd
+)
+
+// Op is one change. Paths are absolute and clean, and names are bytes.
+//
+// From, and the To of a Replace, name entries as they are before the plan. Any
+// other To is free, or is the From of a Move or Trash in the same plan: the
+// executor finds the order. A Move whose From is also replaced carries the new
+// content.
+type Op struct {
+	Kind   Kind
+	Pack   Packing // Move: compress on the way
+	Append bool    // Replace: Content goes after what To holds
+	Hold   bool    // Trash: to filemill's holding folder, because something takes its name
+	From   string
+	To     string
+	// Was is how the entry that the Op moves, replaces or trashes looked at
+	// planning. A plan that is applied or saved has it on every such Op.
+	Was     *Stamp
+	Content *Content
+	// Keeper, on the Trash of a duplicate, is the file with the same bytes that
+	// stays, by its path after the plan.
+	Keeper string
+	// Needs lists the ops, by index, without whose success this one must not run.
+	Needs []int
+}
+
+// Stamp tells one state of a directory entry from another.
+type Stamp struct {
+	Size     int64
+	Modified int64 // nanoseconds since 1970
+	Changed  int64 // ctime, where the platform has one
+	Device   uint64
+	Inode    uint64
+	Mode     fs.FileMode
+}
+
+// Plan is everything that a run would do, and what it has to say.
+type Plan struct {
+	Job    string    // the job's name, or the one-step command's
+	Inputs []string  // the folders that were read; paths are shown from the first
+	Made   time.Time // by the real clock
+	Ops    []Op
+	// Folders are made although no Op lands in them. Missing folders above an
+	// Op's To are made without being listed.
+	Folders []string
+	// Prune lists the folders to remove at the end if they are empty, deepest first.
+	Prune []string
+	Notes []Note
+	Stats Stats
+}
+
+// Empty reports whether the plan changes nothing.
+func (p *Plan) Empty() bool { return len(p.Ops)+len(p.Folders)+len(p.Prune) == 0 }
+
+// Level is how grave a Note is.
+type Level uint8
+
+// The levels of Note.
+const (
+	Warning Level = iota // something to know; the file goes on
+	Skipped              // a warning: the file lacks what a step needs and is left alone
+	Failed               // an error: the file is left alone and the run exits 1
+)
+
+// Note is a warning or an error about a file, or with no Path, about the run.
+type Note struct {
+	Level   Level
+	Code    string // stable, for scripts: see docs/cron-and-ci.md
+	Path    string
+	Line    int // 0 if the note is about the whole file
+	Message string
+}
+
+// Stats are a run's totals, apart from those that its ops and notes give.
+type Stats struct {
+	Files   int   // taken by the job, after its when
+	Records int64 // written
+	// Blocked counts outputs that differ from what is there but may not replace
+	// it. --check counts them as changes.
+	Blocked int
+	Model   ModelStats
+}
+
+// ModelStats is what the summaries of a run cost.
+type ModelStats struct {
+	Calls, CacheHits     int
+	TokensIn, TokensOut  int
+	CharsRead, CharsSent int64
+	Truncated            int // summaries made from a selection of their text
+}

@@ -1,0 +1,142 @@
+package plan
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Sum is the 128-bit XXH3 of some bytes. It detects change, not forgery.
+type Sum [16]byte
+
+// SumOf reads r to its end and returns its Sum.
+func SumOf(r io.Reader) (Sum, error) {
+	h := xxh3.New()
+	_, err := io.Copy(h, r)
+	return h.Sum128().Bytes(), err
+}
+
+// Content is the bytes that a Create or Replace writes.
+type Content struct {
+	Size     int64
+	Sum      Sum
+	Mode     fs.FileMode // 0: the default, or what the replaced file has
+	Modified time.Time   // zero: when it is written
+	parts    []*io.SectionReader
+}
+
+// Open returns a reader of the content, from its start.
+func (c *Content) Open() io.Reader {
+	readers := make([]io.Reader, len(c.parts))
+	for i, part := range c.parts {
+		readers[i] = io.NewSectionReader(part, 0, part.Size())
+	}
+	return io.MultiReader(readers...)
+}
+
+// Stage holds the content of one plan in a single nameless file, so that
+// memory stays flat and a killed run leaves nothing behind.
+type Stage struct {
+	dirs []string
+	mu   sync.Mutex
+	file *os.File
+	size int64
+}
+
+// NewStage returns a stage that, once it is needed, lives in the first of dirs
+// that can be written.
+func NewStage(dirs ...string) *Stage { return &Stage{dirs: dirs} }
+
+// Close frees the stage. Its contents cannot be read afterwards.
+func (s *Stage) Close() error {
+	if s.file == nil {
+		return nil
+	}
+	err := s.file.Close()
+	_ = os.Remove(s.file.Name()) // Windows kept the name while the file was open.
+	return err
+}
+
+func (s *Stage) open() (err error) {
+	for _, dir := range s.dirs {
+		if err = os.MkdirAll(dir, 0o700); err != nil {
+			continue
+		}
+		if s.file, err = os.CreateTemp(dir, "filemill-stage-"); err == nil {
+			_ = os.Remove(s.file.Name())
+			return nil
+		}
+	}
+	return err
+}
+
+func (s *Stage) put(p []byte) (*io.SectionReader, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.file == nil {
+		if err := s.open(); err != nil {
+			return nil, fmt.Errorf("no room to prepare output: %w", err)
+		}
+	}
+	if _, err := s.file.WriteAt(p, s.size); err != nil {
+		return nil, fmt.Errorf("no room to prepare output: %w", err)
+	}
+	s.size += int64(len(p))
+	return io.NewSectionReader(s.file, s.size-int64(len(p)), int64(len(p))), nil
+}
+
+// draftBuffer is how much a Draft gathers before it writes to the stage.
+const draftBuffer = 128 << 10
+
+// Draft is content being written. Drafts of one stage may be written at once.
+type Draft struct {
+	stage   *Stage
+	pending []byte
+	hash    *xxh3.Hasher
+	content Content
+}
+
+// Draft starts new content.
+func (s *Stage) Draft() *Draft { return &Draft{stage: s, hash: xxh3.New()} }
+
+// Write adds p to the content.
+func (d *Draft) Write(p []byte) (int, error) {
+	if len(d.pending)+len(p) < draftBuffer {
+		d.pending = append(d.pending, p...)
+		return len(p), nil
+	}
+	if err := d.spill(d.pending); err != nil {
+		return 0, err
+	}
+	d.pending = d.pending[:0]
+	return len(p), d.spill(p)
+}
+
+func (d *Draft) spill(p []byte) error {
+	if len(p) == 0 {
+		return nil
+	}
+	part, err := d.stage.put(p)
+	if err != nil {
+		return err
+	}
+	_, _ = d.hash.Write(p) // A hash takes every write.
+	d.content.parts = append(d.content.parts, part)
+	d.content.Size += int64(len(p))
+	return nil
+}
+
+// Done ends the draft and returns what was written.
+func (d *Draft) Done() (*Content, error) {
+	if err := d.spill(d.pending); err != nil {
+		return nil, err
+	}
+	content := d.content
+	content.Sum = d.hash.Sum128().Bytes()
+	return &content, nil
+}

@@ -1,0 +1,59 @@
+// Package stream is the one record driver: it reads chunks in order, parses
+// them on workers and hands the results on in order.
+package stream
+
+import (
+	"context"
+	"errors"
+
+	"filemill/rules/value"
+)
+
+// Source is the records of one file. Each Run reads them from the start.
+type Source interface {
+	Run(ctx context.Context, sink Sink) error
+}
+
+// Sink receives the records of one Run.
+type Sink struct {
+	// Start, if set, is called once before any record, also when there is none.
+	Start func(Header) error
+	// Worker returns the state of one more goroutine. Calls do not overlap.
+	Worker func() Worker
+	// Serial asks for a single worker, which then sees every record in order.
+	Serial bool
+	// Wants, if not nil, names the only columns that the sink reads. A source
+	// may leave the others missing.
+	Wants []string
+}
+
+// Header is what a source knows before its first record.
+type Header struct {
+	// Schema is that of every record. It is nil where records differ in their
+	// columns, as those of JSON Lines may.
+	Schema *value.Schema
+	// Single says that the file is one object, not a list of them.
+	Single bool
+}
+
+// Worker takes the records of one chunk at a time.
+type Worker interface {
+	// Record is called for each record of the chunk, in order. The record's
+	// memory holds until Flush returns; the Record and its Values slice do not.
+	Record(*value.Record) error
+	// Flush ends the chunk. Flushes come in the file's order and never overlap.
+	Flush() error
+}
+
+// ErrStop, returned by a Worker, ends a Run early and without an error.
+var ErrStop = errors.New("enough records")
+
+// Each calls visit for every record of src, in order.
+func Each(ctx context.Context, src Source, visit func(*value.Record) error) error {
+	return src.Run(ctx, Sink{Serial: true, Worker: func() Worker { return visitor(visit) }})
+}
+
+type visitor func(*value.Record) error
+
+func (v visitor) Record(r *value.Record) error { return v(r) }
+func (visitor) Flush() error                   { return nil }

@@ -1,0 +1,106 @@
+// Package value holds the values and records that conditions, templates,
+// readers and writers exchange, and reads numbers and dates as people write them.
+package value
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Kind says what a Value holds.
+type Kind uint8
+
+// The kinds of Value.
+const (
+	Missing  Kind = iota // no value: an absent field or fact
+	Null                 // JSON's null: missing to a condition, but written as null
+	Text                 // any text, "00742" included
+	Number               // a JSON number literal, with every digit of its source
+	Bool                 // true or false
+	Date                 // a calendar day
+	DateTime             // an instant, with the offset at which it was read
+	Stamp                // a log's time: prints as written, compares as a time
+	Duration             // a length of time
+	JSON                 // an object or array, as valid JSON text
+)
+
+// Value is one fact, field or result. The zero Value is missing.
+//
+// A value that a reader hands out may share memory with the reader's chunk.
+// Clone it to keep it past the call that delivered it.
+type Value struct {
+	text string
+	n    int64 // microseconds for the kinds that hold a time
+	aux  int32 // a time's offset in seconds, or a Stamp's field order
+	kind Kind
+}
+
+// OfText returns s as text.
+func OfText(s string) Value { return Value{kind: Text, text: s} }
+
+// OfNumber returns the number that literal spells in JSON's grammar.
+func OfNumber(literal string) Value { return Value{kind: Number, text: literal} }
+
+// OfInt returns n as a number.
+func OfInt(n int64) Value { return OfNumber(strconv.FormatInt(n, 10)) }
+
+// OfBool returns b as a value.
+func OfBool(b bool) Value { return Value{kind: Bool, text: strconv.FormatBool(b)} }
+
+// OfNull returns JSON's null.
+func OfNull() Value { return Value{kind: Null} }
+
+// OfJSON returns the object or array that raw spells.
+func OfJSON(raw string) Value { return Value{kind: JSON, text: raw} }
+
+// OfDate returns the calendar day that starts at t.
+func OfDate(t time.Time) Value { return ofTime(Date, t) }
+
+// OfDateTime returns the instant t, at t's own offset.
+func OfDateTime(t time.Time) Value { return ofTime(DateTime, t) }
+
+// OfDuration returns d as a value.
+func OfDuration(d time.Duration) Value { return Value{kind: Duration, n: d.Microseconds()} }
+
+func ofTime(kind Kind, t time.Time) Value {
+	_, offset := t.Zone()
+	return Value{kind: kind, n: t.UnixMicro(), aux: int32(offset)}
+}
+
+// Kind returns what v holds.
+func (v Value) Kind() Kind { return v.kind }
+
+// IsMissing reports whether v is missing or null.
+func (v Value) IsMissing() bool { return v.kind <= Null }
+
+// Clone returns v with memory of its own.
+func (v Value) Clone() Value {
+	v.text = strings.Clone(v.text)
+	return v
+}
+
+// String returns v as a table's cell shows it. A missing value is empty.
+func (v Value) String() string {
+	if v.text != "" {
+		return v.text
+	}
+	return v.spell()
+}
+
+func (v Value) spell() string {
+	switch v.kind {
+	case Date:
+		return v.instant().Format(time.DateOnly)
+	case DateTime:
+		return v.instant().Format(time.RFC3339Nano)
+	case Duration:
+		return (time.Duration(v.n) * time.Microsecond).Round(time.Second).String()
+	default:
+		return ""
+	}
+}
+
+func (v Value) instant() time.Time {
+	return time.UnixMicro(v.n).In(time.FixedZone("", int(v.aux)))
+}
