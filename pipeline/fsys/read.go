@@ -1,0 +1,121 @@
+// Package fsys is filemill's system calls: cheap, careful reads for planning,
+// and the few writes that apply is made of.
+package fsys
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/djherbis/times"
+
+	"filemill/pipeline/plan"
+)
+
+// ErrNotRegular is the cause when a link, FIFO, device or folder is opened as a file.
+var ErrNotRegular = errors.New("not a regular file")
+
+// Entry is a name in a folder.
+type Entry struct {
+	Name string
+	Type fs.FileMode // the type bits only
+}
+
+// Lstat stamps the entry at path, without following a last symlink.
+func Lstat(path string) (plan.Stamp, error) { return lstat(path) }
+
+// List returns the entries of dir, unsorted.
+func List(dir string) ([]Entry, error) { return list(dir) }
+
+// OpenRegular opens a regular file for reading. It never follows a last
+// symlink, and never waits on a FIFO.
+func OpenRegular(path string) (*os.File, error) {
+	file, err := openNoFollow(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
+	}
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return file, nil
+}
+
+// Born returns when the entry at path was made, if its disk records that.
+func Born(path string) (time.Time, bool) {
+	spec, err := times.Lstat(path)
+	if err != nil || !spec.HasBirthTime() || spec.BirthTime().Unix() <= 0 {
+		return time.Time{}, false
+	}
+	return spec.BirthTime(), true
+}
+
+// FoldsCase reports whether names in dir, which need not exist yet, are the
+// same whatever their case. It writes nothing: it asks for an entry by another
+// spelling. An empty folder is judged by the nearest one above on its disk, and
+// an empty disk by its kind.
+func FoldsCase(dir string) bool {
+	var device uint64
+	top := dir
+	for at, seen := dir, false; ; at = filepath.Dir(at) {
+		if stamp, err := lstat(at + string(filepath.Separator) + "."); err == nil {
+			if seen && stamp.Device != device {
+				break
+			}
+			device, top, seen = stamp.Device, at, true
+			if folds, known := probeCase(at); known {
+				return folds
+			}
+		}
+		if at == filepath.Dir(at) {
+			break
+		}
+	}
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || kindFoldsCase(top)
+}
+
+func probeCase(dir string) (folds, known bool) {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false, false
+	}
+	defer folder.Close()
+	for {
+		names, err := folder.Readdirnames(16)
+		for _, name := range names {
+			if other := strings.Map(flipCase, name); other != name && utf8.ValidString(name) {
+				_, err := lstat(filepath.Join(dir, other))
+				return err == nil && !isListed(dir, other), true
+			}
+		}
+		if err != nil {
+			return false, false
+		}
+	}
+}
+
+func isListed(dir, name string) bool {
+	entries, _ := list(dir) // An unreadable folder lists nothing.
+	for _, entry := range entries {
+		if entry.Name == name {
+			return true
+		}
+	}
+	return false
+}
+
+func flipCase(r rune) rune {
+	if lower := r | 0x20; 'a' <= lower && lower <= 'z' {
+		return r ^ 0x20
+	}
+	return r
+}
