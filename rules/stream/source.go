@@ -5,6 +5,7 @@ package stream
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"filemill/rules/value"
 )
@@ -29,8 +30,9 @@ type Sink struct {
 
 // Header is what a source knows before its first record.
 type Header struct {
-	// Schema is that of every record. It is nil where records differ in their
-	// columns, as those of JSON Lines may.
+	// Schema is that of every record, but for a table's row that has more cells
+	// than the header: it comes with a wider one. Schema is nil where records
+	// differ in their columns, as those of JSON Lines may.
 	Schema *value.Schema
 	// Single says that the file is one object, not a list of them.
 	Single bool
@@ -47,6 +49,23 @@ type Worker interface {
 
 // ErrStop, returned by a Worker, ends a Run early and without an error.
 var ErrStop = errors.New("enough records")
+
+// LineError is a fault at one line of a file.
+type LineError struct {
+	Line int
+	Err  error
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+func (e *LineError) Unwrap() error { return e.Err }
+
+// Begin calls Start, if there is one.
+func (s Sink) Begin(h Header) error {
+	if s.Start == nil {
+		return nil
+	}
+	return s.Start(h)
+}
 
 // Each calls visit for every record of src, in order.
 func Each(ctx context.Context, src Source, visit func(*value.Record) error) error {
