@@ -1,0 +1,130 @@
+package value
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// exactDigits is how many decimal digits a float64 always keeps apart.
+const exactDigits = 15
+
+// OfFloat returns f as a number, in the fewest digits that give f back.
+// Infinities and NaN are missing.
+func OfFloat(f float64) Value {
+	switch size := math.Abs(f); {
+	case math.IsNaN(f) || math.IsInf(f, 0):
+		return Value{}
+	case size == 0:
+		return OfNumber("0")
+	case size >= 1e21 || size < 1e-9:
+		return OfNumber(strconv.FormatFloat(f, 'g', -1, 64))
+	default:
+		return OfNumber(strconv.FormatFloat(f, 'f', -1, 64))
+	}
+}
+
+// Float returns a Number, or Text that is plainly one: a sign, digits, a
+// decimal point and an exponent, with nothing but spaces around them.
+func (v Value) Float() (float64, bool) {
+	if v.kind != Number && v.kind != Text {
+		return 0, false
+	}
+	s := v.text
+	var digits, scale int64 = 0, 0
+	count := 0
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case isDigit(c) && count < exactDigits:
+			digits, scale, count = digits*10+int64(c-'0'), scale*10, count+1
+		case c == '.' && scale == 0:
+			scale = 1
+		case c == '-' && i == 0:
+		default:
+			return longFloat(s)
+		}
+	}
+	f := float64(digits) / float64(max(scale, 1))
+	if count > 0 && s[0] == '-' {
+		f = -f
+	}
+	return f, count > 0
+}
+
+// longFloat checks the grammar itself, since strconv also takes "inf" and
+// "0x1p3", and allocates an error for whatever it refuses.
+func longFloat(s string) (float64, bool) {
+	s = strings.TrimSpace(s)
+	mantissa, _, ok := cutExponent(cutSign(s))
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	if !ok || len(whole)+len(fraction) == 0 || !allDigits(whole) || !allDigits(fraction) {
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(s, 64)
+	return f, err == nil
+}
+
+// cutExponent splits off an exponent of up to three digits, with its "e".
+func cutExponent(s string) (mantissa, exponent string, ok bool) {
+	at := strings.IndexAny(s, "eE")
+	if at < 0 {
+		return s, "", true
+	}
+	digits := cutSign(s[at+1:])
+	return s[:at], s[at:], digits != "" && len(digits) <= 3 && allDigits(digits)
+}
+
+// Rat returns exactly the number that Float rounds.
+func (v Value) Rat() (*big.Rat, bool) {
+	if _, ok := v.Float(); !ok {
+		return nil, false
+	}
+	return new(big.Rat).SetString(strings.TrimSpace(v.text))
+}
+
+// CompareNumbers orders two values that Float reads, by every digit. It
+// reports false if either is not a number.
+func CompareNumbers(a, b Value) (int, bool) {
+	x, okA := a.Float()
+	y, okB := b.Float()
+	if !okA || !okB {
+		return 0, false
+	}
+	if x != y {
+		return cmp.Compare(x, y), true
+	}
+	return breakTie(a, b), true
+}
+
+// breakTie orders two numbers that round to the same float64.
+func breakTie(a, b Value) int {
+	if len(a.text) <= exactDigits && len(b.text) <= exactDigits || a.text == b.text {
+		return 0
+	}
+	x, okA := a.Rat()
+	y, okB := b.Rat()
+	if !okA || !okB {
+		return 0
+	}
+	return x.Cmp(y)
+}
+
+func cutSign(s string) string {
+	if s != "" && (s[0] == '-' || s[0] == '+') {
+		return s[1:]
+	}
+	return s
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func allDigits(s string) bool {
+	for i := range len(s) {
+		if !isDigit(s[i]) {
+			return false
+		}
+	}
+	return true
+}
