@@ -1,0 +1,139 @@
+package encode
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"io"
+	"math"
+
+	"filemill/rules/value"
+)
+
+// dialect is how one table format spells a row: open, the cells with between
+// them, then shut and eol. Outside quotes, no cell holds between or a line break.
+type dialect struct {
+	open, between, shut, eol string
+	blank                    string // an empty cell
+	quotes                   bool
+	cells                    func(dst []byte, row []value.Value) ([]byte, error)
+}
+
+func dialectOf(o Options) *dialect {
+	eol := "\n"
+	if o.CRLF {
+		eol = "\r\n"
+	}
+	switch o.Format {
+	case Markdown:
+		return &dialect{open: "| ", between: " | ", shut: " |", eol: eol, cells: appendMarkdownCells}
+	case XLSX:
+		return &dialect{open: "<row>", between: "\t", shut: "</row>", eol: eol, blank: blankCell, cells: appendSheetCells}
+	default:
+		c := separated{delimiter: cmp.Or(o.Delimiter, ','), guard: !o.KeepFormulas}
+		if o.Format == TSV {
+			c.delimiter = cmp.Or(o.Delimiter, '\t')
+		}
+		return &dialect{between: string(c.delimiter), eol: eol, quotes: true, cells: c.appendCells}
+	}
+}
+
+func (d *dialect) appendRow(dst []byte, row []value.Value) ([]byte, error) {
+	if d.open != "" {
+		dst = append(dst, d.open...)
+	}
+	dst, err := d.cells(dst, row)
+	return d.endRow(dst), err
+}
+
+func (d *dialect) endRow(dst []byte) []byte {
+	if d.shut == "" && len(d.eol) == 1 {
+		return append(dst, '\n')
+	}
+	return append(append(dst, d.shut...), d.eol...)
+}
+
+// index returns where the first sep outside quotes is in b, or -1.
+func (d *dialect) index(b []byte, sep string) int {
+	inside := false
+	for from := 0; ; {
+		at := bytes.Index(b[from:], []byte(sep))
+		if at < 0 {
+			return -1
+		}
+		if d.quotes && bytes.Count(b[from:from+at], []byte{'"'})%2 == 1 {
+			inside = !inside
+		}
+		if !inside {
+			return from + at
+		}
+		from += at + len(sep)
+	}
+}
+
+// rearrange copies rows to dst, each as wide as width, with its cell i at order[i].
+func (d *dialect) rearrange(dst, rows []byte, order []int, width int) []byte {
+	cells := make([][]byte, width)
+	for len(rows) > 0 {
+		end := d.index(rows, "\n") + 1
+		row := rows[len(d.open) : end-len(d.shut)-len(d.eol)]
+		rows = rows[end:]
+		clear(cells)
+		for _, slot := range order {
+			at := d.index(row, d.between)
+			if at < 0 {
+				cells[slot] = row
+				break
+			}
+			cells[slot], row = row[:at], row[at+len(d.between):]
+		}
+		dst = append(dst, d.open...)
+		for i, cell := range cells {
+			if i > 0 {
+				dst = append(dst, d.between...)
+			}
+			if len(cell) == 0 || width > 1 && string(cell) == `""` && d.quotes {
+				dst = append(dst, d.blank...)
+			} else {
+				dst = append(dst, cell...)
+			}
+		}
+		dst = d.endRow(dst)
+	}
+	return dst
+}
+
+// Widen copies the rows of a CSV, TSV or Markdown table from r to w with extra
+// empty cells at the end of each. All else stays, but a last line gets its end.
+func Widen(w io.Writer, r io.Reader, extra int, o Options) error {
+	d := dialectOf(o)
+	padding := bytes.Repeat([]byte(d.between), extra)
+	if o.Format == Markdown {
+		padding = bytes.Repeat([]byte("  |"), extra)
+	}
+	rows := bufio.NewScanner(r)
+	rows.Buffer(nil, math.MaxInt)
+	rows.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if at := d.index(data, "\n"); at >= 0 {
+			return at + 1, data[:at+1], nil
+		} else if atEOF && len(data) > 0 {
+			return len(data), append(bytes.Clone(data), d.eol...), nil
+		}
+		return 0, nil, nil
+	})
+	var buf []byte
+	for rows.Scan() {
+		row := bytes.TrimRight(rows.Bytes(), "\r\n")
+		if buf = append(buf[:0], row...); len(row) > 0 {
+			if string(row) == `""` && extra > 0 {
+				buf = buf[:0] // A lone empty cell needs its quotes no longer.
+			}
+			buf = append(buf, padding...)
+		}
+		buf = append(buf, rows.Bytes()[len(row):]...)
+		if _, err := w.Write(buf); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

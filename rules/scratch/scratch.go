@@ -1,0 +1,44 @@
+// Package scratch is how the pure packages ask for room that does not count
+// against memory.
+package scratch
+
+import (
+	"bytes"
+	"io"
+)
+
+// Space hands out drafts. Several may be open at once.
+type Space interface {
+	Draft() Draft
+}
+
+// Draft is bytes being written.
+type Draft interface {
+	io.Writer
+	Done() (Content, error)
+}
+
+// Content is a finished draft. Each Open reads it from the start.
+type Content interface {
+	Open() io.Reader
+}
+
+// Memory is a Space for data that is known to be small.
+type Memory struct{}
+
+// Draft starts an empty draft.
+func (Memory) Draft() Draft { return &buffer{} }
+
+type buffer struct{ bytes.Buffer }
+
+func (b *buffer) Done() (Content, error) { return b, nil }
+func (b *buffer) Open() io.Reader        { return bytes.NewReader(b.Bytes()) }
+
+// Fill returns the content that write produces.
+func Fill(space Space, write func(io.Writer) error) (Content, error) {
+	draft := space.Draft()
+	if err := write(draft); err != nil {
+		return nil, err
+	}
+	return draft.Done()
+}
