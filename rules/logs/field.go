@@ -1,0 +1,171 @@
+package logs
+
+import "strings"
+
+// The scanners here are those of a header's fields. Each returns where the
+// field ends, or -1, and some its value, if that is less than all of it.
+
+// markEnd leaves the message its own -5 and --flag.
+func markEnd(line string, at int, mark string) int {
+	end := at + len(mark)
+	if !strings.HasPrefix(line[at:], mark) {
+		return -1
+	}
+	if mark[0] == '-' && isBlank(peek(line, at-1)) && !endsToken(line, end) && line[end] != '[' {
+		return -1
+	}
+	return end
+}
+
+func group(line string, at int, opener byte) (span, int) {
+	if peek(line, at) != opener {
+		return span{}, -1
+	}
+	closer := opener + 2
+	if opener == '(' {
+		closer = ')'
+	}
+	for depth, i := 1, at+1; ; {
+		n := strings.IndexByte(line[i:], closer)
+		if n < 0 {
+			return span{}, -1
+		}
+		if inside := line[i : i+n]; strings.IndexByte(inside, opener) >= 0 {
+			depth += strings.Count(inside, line[at:at+1])
+		}
+		i += n + 1
+		if depth--; depth == 0 {
+			return span{at + 1, i - 1}.trim(line), i
+		}
+	}
+}
+
+func tokenEnd(line string, at int, blank byte) int {
+	if n := strings.IndexByte(line[at:], blank); n >= 0 {
+		return at + n
+	}
+	if at == len(line) {
+		return -1
+	}
+	return len(line)
+}
+
+// name scans "app.db:" and "app.db -". The name may be empty.
+func name(line string, at int, separator string) (span, int) {
+	end := tokenEnd(line, at, ' ')
+	if end < 0 {
+		return span{}, -1
+	}
+	if word := line[at:end]; strings.HasSuffix(word, separator) {
+		return span{at, end - len(separator)}, end
+	}
+	next := blanksEnd(line, end)
+	if !strings.HasPrefix(line[next:], separator) || !endsToken(line, next+len(separator)) {
+		return span{}, -1
+	}
+	return span{at, end}, next + len(separator)
+}
+
+func cell(line string, at int, separator string) (span, int) {
+	n := strings.Index(line[at:min(len(line), at+maxField)], separator)
+	if n < 0 {
+		return span{}, -1
+	}
+	return span{at, at + n}.trim(line), at + n + len(separator)
+}
+
+// tag scans up to the first colon that ends a word. A program's name may have
+// a few words, but a sentence is none.
+func tag(line string, at int) (span, int) {
+	spaces := 0
+	for i := at; i < min(len(line), at+maxField) && spaces < 4; i++ {
+		switch c := line[i]; {
+		case c == ':' && endsToken(line, i+1):
+			value := span{at, i}.trim(line)
+			if spaces < 2 || oneOf(peek(line, value.to-1), "])") {
+				return value, i + 1
+			}
+			return span{}, -1
+		case c == ' ' && !oneOf(peek(line, i+1), " :") && peek(line, i-1) != '(':
+			spaces++
+		}
+	}
+	return span{}, -1
+}
+
+// splitTag parts sshd[42] and Camera( 42).
+func splitTag(line string, whole span) (program, pid span) {
+	for i := whole.from; i < whole.to; i++ {
+		if line[i] != '[' && line[i] != '(' {
+			continue
+		}
+		if inner, end := group(line[:whole.to], i, line[i]); end == whole.to && isNumber(inner.of(line)) {
+			return span{whole.from, i}.trim(line), inner
+		}
+	}
+	return whole, span{}
+}
+
+// gap scans up to a level that stands out: by its capitals, or by the mark
+// before it, if that is not a blank.
+func gap(line string, at int, mark byte) (span, int) {
+	for i := at; i < min(len(line), at+maxField); i++ {
+		if peek(line, i-1) != mark {
+			continue
+		}
+		start := blanksEnd(line, i)
+		_, end := levelAt(line, start)
+		if end > 0 && (isShouted(line[start:end]) || mark != ' ' && oneOf(peek(line, blanksEnd(line, end)), "])>|")) {
+			return span{at, max(at, i-1)}.trim(line), start
+		}
+	}
+	return span{}, -1
+}
+
+func quote(line string, at int) (span, int) {
+	if peek(line, at) != '"' {
+		return span{}, -1
+	}
+	for i := at + 1; ; i++ {
+		n := strings.IndexByte(line[i:], '"')
+		if n < 0 {
+			return span{}, -1
+		}
+		i += n
+		slashes := 0
+		for line[i-1-slashes] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return span{at + 1, i}, i + 1
+		}
+	}
+}
+
+func dataEnd(line string, at int) int {
+	if peek(line, at) == '-' {
+		return at + 1
+	}
+	end := -1
+	for {
+		_, next := group(line, at, '[')
+		if next < 0 {
+			return end
+		}
+		at, end = next, next
+	}
+}
+
+// findStamp returns where the first stamp from at on starts, or -1. One that is
+// part of a longer name does not count.
+func findStamp(line string, at int, scan func(string, int) int) int {
+	for i := at; i < min(len(line), at+maxField); i++ {
+		before := peek(line, i-1)
+		apart := i == at || oneOf(before, " \t[(<>|,;") || i == at+1 && letterLevel(before) != "" ||
+			before == ':' && !isDigit(peek(line, i-2))
+		if apart && isWord(line[i]) && scan(line, i) > 0 {
+			return i
+		}
+	}
+	return -1
+}

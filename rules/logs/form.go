@@ -1,0 +1,148 @@
+package logs
+
+import (
+	"strings"
+
+	"filemill/rules/value"
+)
+
+// The columns that every layout has, and the most that one may have.
+const (
+	dateColumn = iota
+	levelColumn
+	messageColumn
+	maxColumns = 16
+)
+
+// form is one way in which a log's headers are written.
+type form struct {
+	parts  []part
+	needed int // a line starts an entry if it has this many of the parts
+	indent int // the blanks that may come before a header
+	order  value.Order
+	pid    int  // the column for the pid in a tag
+	access bool // the message is a request, to be parted into the last columns
+}
+
+// header is what was found at the start of a line.
+type header struct {
+	fields  [maxColumns]span
+	level   string
+	message int // where it starts
+	form    *form
+}
+
+// fit says how much of a form a line has.
+type fit uint8
+
+const (
+	noFit   fit = iota
+	oddFit      // the time, but not the rest up to the level
+	goodFit     // an entry, perhaps without some fields
+)
+
+// scan fills h, which is zero, from line. It stops once it has the level and
+// every column up to the part numbered last.
+func (f *form) scan(line string, h *header, last int) fit {
+	at := blanksEnd(line, 0)
+	if at > f.indent {
+		return noFit
+	}
+	h.form = f
+	for i := range f.parts[:last] {
+		p := &f.parts[i]
+		end := f.take(p, line, at, h)
+		switch {
+		case end >= 0:
+			if at = blanksEnd(line, end); !p.unproven {
+				h.message = at
+			}
+		case i < f.needed:
+			return noFit
+		case !p.optional:
+			return f.stopAt(i, h)
+		}
+	}
+	return goodFit
+}
+
+func (f *form) take(p *part, line string, at int, h *header) int {
+	if p.isLevel() {
+		level, end := p.level(line, at)
+		if end >= 0 {
+			h.level = level
+		}
+		return end
+	}
+	found, end := p.scan(line, at)
+	if end < 0 || p.column < 0 {
+		return end
+	}
+	if p.kind == aTag && f.pid > 0 {
+		var pid span
+		if found, pid = splitTag(line, found); pid.to > 0 {
+			h.fields[f.pid] = pid
+		}
+	}
+	h.fields[p.column] = found
+	return end
+}
+
+// stopAt ends a header that lacks part i, and gives the message back the words
+// that were taken on trust.
+func (f *form) stopAt(i int, h *header) fit {
+	for c, field := range h.fields {
+		if field.from >= h.message {
+			h.fields[c] = span{}
+		}
+	}
+	for _, p := range f.parts[i:] {
+		if p.isLevel() && !p.optional || f.access && p.column == messageColumn {
+			return oddFit
+		}
+	}
+	return goodFit
+}
+
+// scanOdd reads the header of a line that has a time, at from, and fits no form.
+// It takes the time and, if one comes before any plain word, a level.
+func scanOdd(line string, stamp span, h *header) {
+	*h = header{form: h.form}
+	h.fields[dateColumn] = stamp
+	h.message = separatorsEnd(line, stamp.to)
+	for at := h.message; at < len(line); {
+		if level, end := loudLevelAt(line, at); end > 0 {
+			if h.level = level; at == h.message {
+				h.message = separatorsEnd(line, end)
+			}
+			return
+		}
+		_, end := group(line, at, '[')
+		if end < 0 {
+			if end = digitsEnd(line, at); end == at {
+				return
+			}
+		}
+		at = separatorsEnd(line, end)
+	}
+}
+
+func separatorsEnd(line string, at int) int {
+	for at < len(line) && (oneOf(line[at], " \t]|") || oneOf(line[at], "-:,") && endsToken(line, at+1)) {
+		at++
+	}
+	return at
+}
+
+// splitRequest fills the three columns after column with the method, path and
+// protocol of an access log's request.
+func splitRequest(line string, h *header, column int) {
+	request := h.fields[messageColumn]
+	text := request.of(line)
+	first, last := strings.IndexByte(text, ' '), strings.LastIndexByte(text, ' ')
+	if first < last && isShouted(text[:first]) {
+		h.fields[column] = span{request.from, request.from + first}
+		h.fields[column+1] = span{request.from + first + 1, request.from + last}
+		h.fields[column+2] = span{request.from + last + 1, request.to}
+	}
+}

@@ -1,0 +1,199 @@
+package logs
+
+import (
+	"slices"
+	"strings"
+)
+
+// A header is learned from left to right. All that comes before its time and
+// its level is header, whatever it looks like; this file finds the way to those
+// two. What comes after them must prove itself: see tail.go.
+
+const (
+	maxIndent = 3 // as by a level that is aligned to the right
+	maxSteps  = 9 // fields and marks before the time, or between it and the level
+	maxForms  = 4
+	manyLines = 20 // enough to trust what they have in common
+)
+
+func timedForms(lines []string) []*form { return learnForms(lines, aStamp, stampEnd) }
+
+func roughlyTimedForms(lines []string) []*form { return learnForms(lines, aRoughStamp, roughStampEnd) }
+
+// learnForms learns a form from each family of lines. More than one program may
+// write to a log, but a line of a trace that mentions a time is no header.
+func learnForms(lines []string, stamp kind, scan func(string, int) int) []*form {
+	var forms []*form
+	for _, family := range families(lines, scan) {
+		d := newDraft(family).toStamp(stamp, scan)
+		if d == nil {
+			continue
+		}
+		needed := len(d.parts)
+		if d = d.afterStamp(); !d.isHeader(needed, len(forms) == 0) {
+			continue
+		}
+		if forms = append(forms, d.form(needed)); len(forms) == maxForms {
+			break
+		}
+	}
+	return forms
+}
+
+// families groups the lines that have a time by how it is written and whether
+// it comes first, the largest group first.
+func families(lines []string, scan func(string, int) int) [][]string {
+	type family struct {
+		first, bracketed, digit bool
+		marks                   string
+	}
+	var groups [][]string
+	index := map[family]int{}
+	for _, line := range lines {
+		at := findStamp(line, 0, scan)
+		if at < 0 || isBlank(line[0]) && at == blanksEnd(line, 0) {
+			continue
+		}
+		key := family{first: at == skip(line, 0, '['), bracketed: peek(line, at-1) == '[', digit: isDigit(line[at])}
+		if key.digit {
+			end := digitsEnd(line, at)
+			key.marks = line[end:min(end+1, len(line))]
+		}
+		if _, ok := index[key]; !ok {
+			index[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], line)
+	}
+	slices.SortStableFunc(groups, func(a, b []string) int { return len(b) - len(a) })
+	return groups
+}
+
+// untimedForms learns a header that begins with its level and has no time.
+func untimedForms(lines []string) []*form {
+	var family []string
+	for _, line := range lines {
+		if _, end := loudLevelAt(line, 0); end > 0 || startsWithLevel(line) {
+			family = append(family, line)
+		}
+	}
+	d := newDraft(family)
+	if open := d.withMark("["); open != nil {
+		d = open
+	}
+	if len(family) == 0 || d.withLevel() == nil {
+		return nil
+	}
+	d = d.withLevel()
+	return []*form{d.withTail().form(len(d.parts))}
+}
+
+// startsWithLevel knows INFO:root:text and E/Camera( 42): text.
+func startsWithLevel(line string) bool {
+	if _, end := levelAt(line, 0); end > 0 {
+		return isShouted(line[:end]) && oneOf(peek(line, end), ":[|")
+	}
+	_, end := tag(line, 0)
+	return letterLevel(line[0]) != "" && peek(line, 1) == '/' && end > 0
+}
+
+func (d *draft) isHeader(needed int, first bool) bool {
+	stamp := &d.parts[needed-1]
+	leads := needed == 1 || needed == 2 && d.parts[0].kind != aWord && d.parts[0].kind != aLead
+	switch {
+	case d.hasLevel():
+		return true
+	case needed < len(d.parts) && oneOf(peek(d.parts[needed].text, 0), ",;"):
+		return false // a table
+	case stamp.kind == aRoughStamp:
+		return first && len(d.rows) >= manyLines && d.mostly(func(r row) bool { return strings.Contains(r.rest(), " ") }) &&
+			d.mostly(func(r row) bool { return findStamp(r.line, 0, epochEnd) >= 0 })
+	}
+	return leads || first && !d.has(func(p *part) bool { return p.kind == aLead })
+}
+
+func epochEnd(line string, at int) int {
+	if digitsEnd(line, at) < at+10 {
+		return -1
+	}
+	return roughStampEnd(line, at)
+}
+
+func (d *draft) hasLevel() bool {
+	return d.has(func(p *part) bool { return p.isLevel() && !p.optional })
+}
+
+func (d *draft) form(needed int) *form {
+	f := &form{parts: d.parts, needed: needed}
+	if f.parts[0].isLevel() && d.count(func(r row) bool { return isBlank(r.line[0]) }) > 0 {
+		f.indent = maxIndent
+	}
+	if d.has(func(p *part) bool { return p.kind == aTag }) {
+		f.pid = 1 // any column, until the layout gives it its own
+	}
+	return f
+}
+
+// toStamp adds the parts up to and with the time.
+func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
+	holds := func(s string) bool { return findStamp(s, 0, scan) >= 0 }
+	at := d
+	for range maxSteps {
+		if found := at.withStamp(stamp); found != nil {
+			return found
+		}
+		if level := at.withLeadingLevel(); level != nil {
+			at = level
+		} else if at = at.step(holds); at == nil {
+			break
+		}
+	}
+	if level := d.withLeadingLevel(); level != nil {
+		d = level
+	}
+	return d.with(part{kind: aLead}).named("prefix").withStamp(stamp)
+}
+
+func (d *draft) withStamp(stamp kind) *draft {
+	if d == nil {
+		return nil
+	}
+	return d.with(part{kind: stamp, name: "date", shape: commonest(d.rows, func(r row) shape { return shapeOf(r.line, r.at) })})
+}
+
+func (d *draft) withLeadingLevel() *draft {
+	if d.hasLevel() {
+		return nil
+	}
+	if priority := d.with(part{kind: aPriority}); priority != nil {
+		return priority
+	}
+	return d.withLevel()
+}
+
+// step adds one field or mark on the way to a time or a level. It enters the
+// brackets that hold what is sought.
+func (d *draft) step(holds func(string) bool) *draft {
+	if group := d.withGroup(); group != nil {
+		if group.nearlyAll(valueIs(holds)) {
+			return d.withMark("[({<")
+		}
+		return group
+	}
+	if next := d.withMark("])}>|,;:-/#"); next != nil {
+		return next
+	}
+	for _, separator := range []string{string(rune(d.closer)), "|", ";", ",", " - ", ":"} {
+		next := d.withCell(separator)
+		if next == nil || !next.nearlyAll(func(r row) bool { return !holds(r.value) }) {
+			continue
+		}
+		tight := next.nearlyAll(func(r row) bool { return !strings.ContainsAny(r.value, " \t") })
+		again := strings.TrimSpace(separator) == d.separator()
+		if separator == ":" && tight && again || separator != ":" && (tight || again) || separator[0] == d.closer {
+			next.last().unproven = true
+			return next
+		}
+	}
+	return d.withWord()
+}

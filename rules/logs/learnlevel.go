@@ -1,0 +1,178 @@
+package logs
+
+import "strings"
+
+// afterStamp adds all that follows the time.
+func (d *draft) afterStamp() *draft {
+	if next := d.withSyslog(); next != nil {
+		return next
+	}
+	// A second level spells out the first, as in I, [time] INFO.
+	if !d.has(func(p *part) bool { return p.kind == aLevel }) {
+		if next := d.toLevel(); next != nil {
+			return next.withTail()
+		}
+	}
+	if d.hasLevel() {
+		return d.withTail()
+	}
+	d = d.withTail()
+	return d.withSomeLevels()
+}
+
+// withSomeLevels lets those lines that have a level right after the header keep it.
+func (d *draft) withSomeLevels() *draft {
+	if d.last().kind == aTag {
+		return d
+	}
+	d.parts = append(d.parts, part{kind: aLoudLevel, optional: true})
+	return d
+}
+
+// withLevel adds a level, if nearly all lines have one next.
+func (d *draft) withLevel() *draft {
+	if next := d.with(part{kind: aLevel}); next != nil && next.count(valueIs(isLevel)) > 0 {
+		return next
+	}
+	next := d.with(part{kind: aLetter})
+	// A lone I or A may be a word, unless it varies or stands among numbers and marks.
+	if next != nil && (next.distinct() > 1 || strings.HasSuffix(d.last().name, "id") ||
+		next.nearlyAll(func(r row) bool { return !isBlank(peek(r.line, r.at-1)) }) || d.closer != 0) {
+		return next
+	}
+	return nil
+}
+
+func isLevel(word string) bool { return wordLevel(word) != "" }
+
+func holdsLevel(s string) bool {
+	for at := 0; at < len(s); at = wordEnd(s, at) + 1 {
+		if _, end := levelAt(s, at); end > 0 && isLevel(s[at:end]) {
+			return true
+		}
+	}
+	return peek(s, 1) == 0 && letterLevel(peek(s, 0)) != ""
+}
+
+// toLevel adds the parts up to and with the level: field by field if lines have
+// the same fields, and else as one stretch.
+func (d *draft) toLevel() *draft {
+	at := d
+	for range maxSteps {
+		if found := at.withLevel(); found != nil && found.isLevelAfter(d) {
+			return found
+		}
+		if found := at.withJoinedLevel(); found != nil && found.isLevelAfter(d) {
+			return found
+		}
+		if at = at.step(holdsLevel); at == nil {
+			break
+		}
+	}
+	if next := d.withMark("])}>"); next != nil {
+		d = next
+	}
+	for _, before := range []byte(" [") {
+		found := d.withGap(before)
+		if found != nil && found.distinct() > 1 && !found.mostly(func(r row) bool { return isProse(between(r, d)) }) {
+			return found
+		}
+	}
+	return nil
+}
+
+func (d *draft) withGap(before byte) *draft {
+	next := d.with(part{kind: aGap, mark: before, unproven: true}).named("context").with(part{kind: aLevel})
+	if next != nil && before == '[' {
+		next.closer = ']'
+	}
+	return next
+}
+
+// withJoinedLevel adds a field that shares its word or its brackets with the
+// level: production.ERROR, [core:error], [Server thread/INFO].
+func (d *draft) withJoinedLevel() *draft {
+	for _, before := range []byte(".:/-") {
+		field := d.with(part{kind: aGap, mark: before, unproven: true})
+		if field.nearlyAll(func(r row) bool {
+			return d.closer != 0 && !oneOf(d.closer, r.value) || !strings.ContainsAny(r.value, " \t|[")
+		}) {
+			return field.named("logger").with(part{kind: aLevel})
+		}
+	}
+	return nil
+}
+
+// isLevelAfter tells a level from a word that the messages of a short or dull
+// log all happen to have in the same place.
+func (d *draft) isLevelAfter(start *draft) bool {
+	words := 0
+	for _, p := range d.parts[len(start.parts):] {
+		if p.kind == aWord && p.mark == ' ' {
+			words++
+		}
+	}
+	if d.distinct() > 1 || d.closer != 0 {
+		return true
+	}
+	level := d.rows[0].value
+	if wordLevel(level) == "INFO" || wordLevel(level) == "DEBUG" || len(level) == 1 {
+		return words == 0 || isShouted(level) || strings.EqualFold(level, "info") && words < 2
+	}
+	return words == 0 || isShouted(level) && !isProse(between(d.rows[0], start))
+}
+
+// between returns what the line of r has after the parts of start and before r.at.
+func between(r row, start *draft) string {
+	for _, first := range start.rows {
+		if first.line == r.line {
+			return r.line[first.at:r.at]
+		}
+	}
+	return ""
+}
+
+// isProse reports whether s has two plain words in a row, outside brackets.
+func isProse(s string) bool {
+	run := 0
+	for at := 0; at < len(s) && run < 2; at = blanksEnd(s, at) {
+		if _, end := group(s, at, '['); end > 0 {
+			at, run = end, 0
+			continue
+		}
+		end := tokenEnd(s, at, ' ')
+		if run++; !isPlainWord(s[at:end]) {
+			run = 0
+		}
+		at = end
+	}
+	return run == 2
+}
+
+// withSyslog adds a host and a program's tag.
+func (d *draft) withSyslog() *draft {
+	classic := d.mostly(func(r row) bool { return monthEnd(r.value, 0) == 3 && len(r.value) <= len("Jan _2 15:04:05.000000") })
+	host := d.with(word("host"))
+	if host == nil || host.mostly(valueIs(holdsLevel)) ||
+		!host.nearlyAll(func(r row) bool { return isWord(peek(r.value, 0)) && !strings.HasSuffix(r.value, ":") }) {
+		return nil
+	}
+	if classic {
+		host.spare = len(host.rows) / 2 // Such lines as "last message repeated" have no tag.
+	}
+	tagged := host.with(part{kind: aTag, name: "program"})
+	if tagged == nil || tagged.mostly(func(r row) bool { return holdsLevel(r.value) }) {
+		return nil
+	}
+	zoned := d.mostly(func(r row) bool {
+		return strings.Contains(r.value, "T") && strings.ContainsAny(r.value[len(r.value)*2/3:], "+-")
+	})
+	if !classic && !zoned && tagged.count(func(r row) bool { return strings.HasSuffix(r.value, "]") }) == 0 {
+		return nil
+	}
+	tagged.spare = len(tagged.rows) / oddShare
+	if level := tagged.with(part{kind: aLoudLevel, optional: true}); level != nil {
+		return level
+	}
+	return tagged
+}

@@ -1,0 +1,71 @@
+package logs
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"filemill/rules/value"
+)
+
+// settleOrder works out how the stamps of one log order day, month and year.
+// Of the orders that can read them all, it takes the one in which they lie
+// closest together. A tie is left unsettled where the year is written out, as
+// in 03/04/2026; logs that shorten or omit it put the larger unit first.
+func settleOrder(stamps []string, notAfter time.Time) value.Order {
+	if len(stamps) == 0 {
+		return value.Unsettled
+	}
+	date := stamps[0][:max(0, firstOf(dateEnd(stamps[0], 0)))]
+	numbers := strings.FieldsFunc(date, func(r rune) bool { return r < '0' || r > '9' })
+	switch {
+	case len(numbers) == 0 || strings.ContainsFunc(date, func(r rune) bool { return r >= 'A' }):
+		return value.Unsettled
+	case len(numbers[0]) > 4 || len(numbers[0]) == 4 && len(numbers) == 3:
+		return value.YearFirst
+	case len(numbers) < 3:
+		return closest(stamps, notAfter, value.MonthFirst, value.DayFirst)[0]
+	case len(numbers[2]) < 4 && strings.Contains(date, "."):
+		return value.DayFirst
+	case len(numbers[2]) < 4:
+		return closest(stamps, notAfter, value.YearFirst, value.MonthFirst, value.DayFirst)[0]
+	}
+	if orders := closest(stamps, notAfter, value.MonthFirst, value.DayFirst); len(orders) == 1 {
+		return orders[0]
+	}
+	return value.Unsettled
+}
+
+func firstOf(end int, _ bool) int { return end }
+
+// closest returns the orders that fit the stamps best, or all if none fits.
+func closest(stamps []string, notAfter time.Time, orders ...value.Order) []value.Order {
+	var best []value.Order
+	var least time.Duration
+	for _, order := range orders {
+		switch spread, ok := spreadOf(stamps, order, notAfter); {
+		case !ok:
+		case best == nil || spread < least:
+			best, least = []value.Order{order}, spread
+		case spread == least:
+			best = append(best, order)
+		}
+	}
+	if best == nil {
+		return orders
+	}
+	return best
+}
+
+func spreadOf(stamps []string, order value.Order, notAfter time.Time) (time.Duration, bool) {
+	const zoneSlack = 48 * time.Hour
+	times := make([]time.Time, len(stamps))
+	for i, stamp := range stamps {
+		t, ok := value.OfStamp(stamp, order, notAfter).Time(time.UTC)
+		if !ok || !notAfter.IsZero() && t.Sub(notAfter) > zoneSlack {
+			return 0, false
+		}
+		times[i] = t
+	}
+	return slices.MaxFunc(times, time.Time.Compare).Sub(slices.MinFunc(times, time.Time.Compare)), true
+}

@@ -1,0 +1,153 @@
+package logs
+
+import (
+	"slices"
+	"strings"
+
+	"filemill/rules/value"
+)
+
+// Parser reads the entries of one layout. It serves one goroutine.
+type Parser struct {
+	layout  *Layout
+	record  value.Record
+	date    bool  // is wanted
+	message bool  // is wanted
+	fields  []int // the other columns that are wanted
+	last    int   // how many parts of the commonest form must be read for them
+	headers [2]header
+	pairs   pairReader
+}
+
+// Parser returns a parser that fills the columns named in wants, or with nil, all.
+func (l *Layout) Parser(wants []string) *Parser {
+	p := &Parser{layout: l}
+	if l.forms == nil {
+		return p
+	}
+	p.record = value.Record{Schema: l.schema, Values: make([]value.Value, len(l.schema.Names))}
+	wanted := func(column int) bool {
+		return wants == nil || slices.ContainsFunc(wants, func(name string) bool { return l.schema.Find(name) == column })
+	}
+	p.date, p.message = wanted(dateColumn), wanted(messageColumn) || l.options.Loose
+	for column := messageColumn + 1; column < len(l.schema.Names); column++ {
+		if wanted(column) {
+			p.fields = append(p.fields, column)
+		}
+	}
+	f := l.forms[0]
+	p.last = len(f.parts)
+	if !p.message && p.fields == nil && !f.access {
+		for p.last > f.needed && !f.parts[p.last-1].isLevel() {
+			p.last--
+		}
+	}
+	return p
+}
+
+// Parse calls emit for each entry of chunk, whose first line has the number
+// firstLine. A line that starts no entry joins the entry above it. Lines above
+// the first entry make one record with only a message, and are counted as unfit.
+//
+// The record is reused, and its values share memory with chunk.
+func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) error) (unfit int, err error) {
+	chunk = withoutColor(chunk)
+	var open entry
+	for at, number := 0, firstLine; at < len(chunk); number++ {
+		end := len(chunk)
+		if n := strings.IndexByte(chunk[at:], '\n'); n >= 0 {
+			end = at + n
+		}
+		line := trimEnd(chunk[at:end])
+		next := &p.headers[0]
+		if next == open.header {
+			next = &p.headers[1]
+		}
+		switch {
+		case p.starts(line, next):
+			if err := p.flush(chunk, &open, emit); err != nil {
+				return unfit, err
+			}
+			open = entry{header: next, line: number, from: at, first: at + len(line), to: at + len(line)}
+		case line != "":
+			if open.to == 0 {
+				open = entry{line: number, from: at, first: at}
+			}
+			if open.to = at + len(line); open.header == nil {
+				unfit++
+			}
+		}
+		at = end + 1
+	}
+	return unfit, p.flush(chunk, &open, emit)
+}
+
+// entry is a stretch of a chunk.
+type entry struct {
+	header          *header // nil for the lines above the first entry
+	line            int
+	from, first, to int // first is where its first line ends
+}
+
+func (p *Parser) starts(line string, h *header) bool {
+	if p.layout.forms == nil {
+		return startsPairs(line)
+	}
+	return p.layout.scan(line, h, p.last)
+}
+
+func (p *Parser) flush(chunk string, e *entry, emit func(*value.Record) error) error {
+	if e.to == 0 {
+		return nil
+	}
+	text, first := chunk[e.from:e.to], e.first-e.from
+	if first < len(text) && strings.IndexByte(text[first:], '\r') >= 0 {
+		text = text[:first] + strings.ReplaceAll(text[first:], "\r\n", "\n")
+	}
+	p.record.Line, p.record.Text = e.line, text
+	switch {
+	case p.layout.forms == nil:
+		p.pairs.read(&p.record, first, p.layout)
+	case e.header == nil:
+		p.fill(&header{form: p.layout.forms[0]}, text)
+	default:
+		p.fill(e.header, text)
+	}
+	return emit(&p.record)
+}
+
+func (p *Parser) fill(h *header, text string) {
+	values := p.record.Values
+	message := text[h.message:]
+	if message != "" && message[0] <= ' ' && h.message > 0 {
+		message = strings.TrimLeft(message, " \t\n")
+	}
+	if request := h.fields[messageColumn]; request.to > 0 {
+		splitRequest(text, h, len(values)-4)
+		h.fields[len(values)-1] = span{len(text) - len(message), len(text)}
+		message = request.of(text)
+	}
+	if p.layout.options.Loose {
+		h.level = looseLevel(h.level, message)
+	}
+	values[levelColumn] = textOrMissing(h.level)
+	if p.message {
+		values[messageColumn] = value.OfText(message)
+	}
+	if stamp := h.fields[dateColumn]; p.date && stamp.to > 0 {
+		values[dateColumn] = value.OfStamp(stamp.of(text), h.form.order, p.layout.options.NotAfter)
+	} else {
+		values[dateColumn] = value.Value{}
+	}
+	for _, column := range p.fields {
+		values[column] = textOrMissing(h.fields[column].of(text))
+	}
+}
+
+// textOrMissing takes a lone dash for what logs mean by it.
+func textOrMissing(s string) value.Value {
+	if s == "" || s == "-" {
+		return value.Value{}
+	}
+	return value.OfText(s)
+}

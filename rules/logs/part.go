@@ -1,0 +1,144 @@
+package logs
+
+// kind says how a part finds its end.
+type kind uint8
+
+const (
+	aStamp      kind = iota // a time of day, mostly with its date
+	aRoughStamp             // see roughStampEnd
+	aLevel                  // a level's name
+	aLoudLevel              // the same, but only in capitals or brackets
+	aLetter                 // a level's initial
+	aPriority               // <34>
+	aMark                   // text itself
+	aGroup                  // brackets that open with mark, and what they hold
+	aWord                   // up to the blank that is mark
+	aName                   // a word, and then the separator that is text
+	aCell                   // anything, up to the separator that is text
+	aTag                    // program[pid]:
+	aGap                    // anything, up to a level that follows mark
+	aLead                   // anything, up to a stamp
+	aQuote                  // "..."
+	aData                   // syslog's structured data
+)
+
+// maxField bounds the search for a field's end, so that a line whose header
+// lacks the field does not lose its message to it.
+const maxField = 200
+
+// part is one element of a header.
+type part struct {
+	kind     kind
+	mark     byte
+	text     string
+	shape    shape  // of aStamp
+	name     string // the column that it fills, if any
+	column   int    // its index, or -1
+	optional bool   // a line without it goes on to the next part
+	unproven bool   // any word would match, so it counts only if the next part does
+}
+
+// span is a stretch of a line.
+type span struct{ from, to int }
+
+func (s span) of(line string) string { return line[s.from:s.to] }
+
+func (s span) trim(line string) span {
+	for s.from < s.to && isBlank(line[s.from]) {
+		s.from++
+	}
+	for s.from < s.to && isBlank(line[s.to-1]) {
+		s.to--
+	}
+	return s
+}
+
+// scan matches the part at line[at:]. It returns the part's value and where
+// the part ends, which is -1 if it is not there.
+func (p *part) scan(line string, at int) (span, int) {
+	end := -1
+	switch p.kind {
+	case aStamp:
+		end = p.shape.stampEnd(line, at)
+	case aRoughStamp:
+		end = roughStampEnd(line, at)
+	case aLevel, aLoudLevel, aLetter, aPriority:
+		_, end = p.level(line, at)
+	case aMark:
+		end = markEnd(line, at, p.text)
+	case aGroup:
+		return group(line, at, p.mark)
+	case aWord:
+		end = tokenEnd(line, at, p.mark)
+	case aName:
+		return name(line, at, p.text)
+	case aCell:
+		return cell(line, at, p.text)
+	case aTag:
+		return tag(line, at)
+	case aGap:
+		return gap(line, at, p.mark)
+	case aLead:
+		end = findStamp(line, at, stampEnd)
+		return span{at, end}.trim(line), end
+	case aQuote:
+		return quote(line, at)
+	case aData:
+		end = dataEnd(line, at)
+	}
+	return span{at, end}, end
+}
+
+func (p *part) isLevel() bool { return p.kind >= aLevel && p.kind <= aPriority }
+func (p *part) isStamp() bool { return p.kind <= aRoughStamp }
+
+// level matches a part that isLevel, and returns the level's one spelling.
+func (p *part) level(line string, at int) (name string, end int) {
+	switch p.kind {
+	case aLevel:
+		return levelAt(line, at)
+	case aLoudLevel:
+		return loudLevelAt(line, at)
+	case aLetter:
+		if !isLetter(peek(line, at+1)) {
+			name, end = letterLevel(peek(line, at)), at+1
+		}
+	default:
+		if end = numberEnd(line, at+1, 3); peek(line, at) == '<' && peek(line, end) == '>' {
+			name, end = priorityLevel(line[at+1:end]), end+1
+		}
+	}
+	if name == "" {
+		return "", -1
+	}
+	return name, end
+}
+
+func levelAt(line string, at int) (string, int) {
+	end := wordEnd(line, at)
+	if c := peek(line, end); (c == '-' || c == '.') && isLower(peek(line, end+1)) && isLower(line[end-min(end, 1)]) {
+		return "", -1 // error-handler, error.log
+	}
+	if name := wordLevel(line[at:end]); name != "" {
+		return name, end
+	}
+	if name := minorLevel(line[at:end]); name != "" {
+		return name, end
+	}
+	return "", -1
+}
+
+// loudLevelAt takes the level's brackets, or its colon, with it.
+func loudLevelAt(line string, at int) (string, int) {
+	word, end := group(line, at, '[')
+	if end < 0 {
+		end = wordEnd(line, at)
+		if word = (span{at, end}); !isShouted(word.of(line)) || !endsToken(line, skip(line, end, ':')) {
+			return "", -1
+		}
+	}
+	if name := wordLevel(word.of(line)); name != "" {
+		return name, skip(line, end, ':')
+	}
+	return "", -1
+}

@@ -1,0 +1,63 @@
+package logs
+
+// shape remembers that text with digits and marks in certain places scans as a
+// stamp up to its seconds, so that the lines of a log, which nearly all share
+// one shape, are checked eight bytes at a time.
+type shape struct {
+	size     int // 0: no shape
+	yearLast bool
+	words    [3]shapeWord
+}
+
+type shapeWord struct {
+	at     int
+	marks  uint64 // the bytes, with '0' for each digit
+	digits uint64 // 1 in the byte of each digit
+}
+
+func shapeOf(s string, at int) shape {
+	end, yearLast := secondsEnd(s, at)
+	size := end - at
+	if size < len("15:04:05") || size > 24 || s[end-3] != ':' || s[end-6] != ':' {
+		return shape{}
+	}
+	sh := shape{size: size, yearLast: yearLast}
+	for i, from := range [...]int{0, (size - 8) / 2, size - 8} {
+		w := shapeWord{at: from}
+		for j := range 8 {
+			c := s[at+from+j]
+			if isDigit(c) {
+				c = '0'
+				w.digits |= 1 << (8 * j)
+			}
+			w.marks |= uint64(c) << (8 * j)
+		}
+		sh.words[i] = w
+	}
+	return sh
+}
+
+// stampEnd is the function of that name, quicker where s has the shape.
+func (sh *shape) stampEnd(s string, at int) int {
+	end := at + sh.size
+	if sh.size == 0 || end > len(s) || isDigit(peek(s, end)) {
+		return stampEnd(s, at)
+	}
+	var odd uint64
+	for i := range sh.words {
+		w := &sh.words[i]
+		x := eightBytes(s[at+w.at:]) ^ w.marks
+		// A digit leaves 0 to 9, which stays in its four bits when 6 is added.
+		odd |= (x | (x + w.digits*6)) &^ (w.digits * 0x0f)
+	}
+	if odd != 0 {
+		return stampEnd(s, at)
+	}
+	return suffixEnd(s, end, sh.yearLast)
+}
+
+func eightBytes(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
