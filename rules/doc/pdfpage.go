@@ -1,0 +1,129 @@
+package doc
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+)
+
+// hyphenMark is what PDFium puts for a hyphen at which it joined two lines.
+const hyphenMark = 2
+
+// pdfPage is the characters of one page, in the order in which they are drawn.
+// The first fault stays in err.
+type pdfPage struct {
+	pdfium.Pdfium
+	ref   references.FPDF_TEXTPAGE
+	chars []rune
+	err   error
+}
+
+func pageText(p pdfium.Pdfium, page requests.Page) (string, error) {
+	loaded, err := p.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
+	if err != nil {
+		return "", err
+	}
+	pg := &pdfPage{Pdfium: p, ref: loaded.TextPage}
+	if err := pg.load(); err != nil {
+		return "", err
+	}
+	text := arrange(pg.pieces())
+	_, err = p.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: pg.ref})
+	return text, cmp.Or(pg.err, err)
+}
+
+func (p *pdfPage) load() error {
+	count, err := p.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: p.ref})
+	if err != nil {
+		return err
+	}
+	p.chars = make([]rune, max(count.Count, 0))
+	request := &requests.FPDFText_GetUnicode{TextPage: p.ref}
+	for request.Index = range p.chars {
+		char, err := p.FPDFText_GetUnicode(request)
+		if err != nil {
+			return err
+		}
+		p.chars[request.Index] = rune(char.Unicode)
+	}
+	return nil
+}
+
+// pieces cuts the page at line ends and at gaps that are wider than a space.
+func (p *pdfPage) pieces() []piece {
+	var pieces []piece
+	start, last := -1, -1 // the first and the latest visible character of the piece in hand
+	end := func() {
+		if start >= 0 {
+			first := p.box(start)
+			first.right = p.box(last).right
+			pieces = append(pieces, piece{spell(p.chars[start : last+1]), first})
+		}
+		start = -1
+	}
+	for i, c := range p.chars {
+		switch {
+		case c == '\n' || c == '\r':
+			end()
+		case c == 0 || unicode.IsSpace(c):
+		default:
+			if start >= 0 && last < i-1 && p.isGap(last, i) {
+				end()
+			}
+			if last = i; start < 0 {
+				start = i
+			}
+		}
+	}
+	end()
+	return pieces
+}
+
+// isGap reports whether more than a word's space lies between two characters.
+func (p *pdfPage) isGap(left, right int) bool {
+	if right-left == 2 && !p.isMadeUp(left+1) {
+		return false
+	}
+	a, b := p.box(left), p.box(right)
+	return a.level(b) && (a.spaceBefore(b) == "\t" || b.spaceBefore(a) == "\t")
+}
+
+// isMadeUp reports whether PDFium put in the space at i, where the page only leaves room.
+func (p *pdfPage) isMadeUp(i int) bool {
+	found, err := p.FPDFText_IsGenerated(&requests.FPDFText_IsGenerated{TextPage: p.ref, Index: i})
+	return err != nil || found.IsGenerated
+}
+
+func (p *pdfPage) box(i int) box {
+	found, err := p.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.ref, Index: i})
+	if err != nil {
+		p.err = cmp.Or(p.err, err)
+		return box{}
+	}
+	r := found.Rect
+	return box{float64(r.Left), float64(r.Right), float64(r.Bottom), float64(r.Top)}
+}
+
+// spell returns chars as text: surrogate pairs joined, and control characters out.
+func spell(chars []rune) string {
+	var s strings.Builder
+	for i := 0; i < len(chars); i++ {
+		switch c := chars[i]; {
+		case c == hyphenMark || c == 0xfffe:
+			s.WriteByte('-')
+		case unicode.IsSpace(c):
+			s.WriteByte(' ')
+		case utf16.IsSurrogate(c) && i+1 < len(chars):
+			i++
+			s.WriteRune(utf16.DecodeRune(c, chars[i]))
+		case !unicode.IsControl(c):
+			s.WriteRune(c)
+		}
+	}
+	return s.String()
+}
