@@ -1,0 +1,206 @@
+package preview
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"filemill/pipeline/plan"
+)
+
+// What a terminal shows of each kind of change, unless all is asked for.
+const (
+	mostRows    = 30
+	mostFolders = 8
+	mostOthers  = 10 // skips, and folders made or removed
+)
+
+// folder is the ops whose files lie in one folder.
+type folder struct {
+	path string
+	ops  []*plan.Op
+}
+
+// folderOf is filepath.Dir for a clean path, which needs no second cleaning.
+func folderOf(path string) string {
+	i := strings.LastIndexByte(path, filepath.Separator)
+	if i <= len(filepath.VolumeName(path)) {
+		return path[:i+1]
+	}
+	return path[:i]
+}
+
+// byFolder groups ops by the folder of a path, in the order in which the folders first come.
+func byFolder(ops []*plan.Op, path func(*plan.Op) string) []folder {
+	var folders []folder
+	index := map[string]int{}
+	for len(ops) > 0 {
+		dir, n := folderOf(path(ops[0])), 1
+		for n < len(ops) && folderOf(path(ops[n])) == dir {
+			n++
+		}
+		if i, ok := index[dir]; ok {
+			folders[i].ops = append(folders[i].ops, ops[:n]...)
+		} else {
+			index[dir] = len(folders)
+			folders = append(folders, folder{dir, ops[:n:n]})
+		}
+		ops = ops[n:]
+	}
+	return folders
+}
+
+func source(op *plan.Op) string { return op.From }
+func target(op *plan.Op) string { return op.To }
+
+func ofKind(ops []plan.Op, kinds ...plan.Kind) []*plan.Op {
+	var some []*plan.Op
+	for i := range ops {
+		if slices.Contains(kinds, ops[i].Kind) {
+			if some == nil {
+				some = make([]*plan.Op, 0, len(ops)-i)
+			}
+			some = append(some, &ops[i])
+		}
+	}
+	return some
+}
+
+// list writes a whole line for each op of a kind, for grep and for logs.
+func (t *printer) list(ops []plan.Op, kind plan.Kind) {
+	verb := kind.String() + " "
+	for _, f := range byFolder(ofKind(ops, kind), source) {
+		for _, op := range f.ops {
+			from := Escape(t.show(op.From))
+			if kind == plan.Trash {
+				t.line(verb, from, aside(t.remark(op)))
+				continue
+			}
+			from, to := t.markChange(from, Escape(t.show(op.To)))
+			t.line(verb, from, " -> ", to, aside(t.remark(op)))
+		}
+	}
+}
+
+// remark says what an op's paths do not.
+func (o *Options) remark(op *plan.Op) string {
+	switch {
+	case op.Keeper != "":
+		return "same as " + Escape(o.show(op.Keeper))
+	case op.Hold:
+		return "held for undo"
+	case op.Unpack:
+		return "decompressed"
+	case op.Pack != plan.Plain:
+		return "compressed"
+	}
+	return ""
+}
+
+func aside(remark string) string {
+	if remark == "" {
+		return ""
+	}
+	return " (" + remark + ")"
+}
+
+// table writes the ops of a kind under their folders, in columns.
+func (t *printer) table(ops []plan.Op, kind plan.Kind) {
+	all := ofKind(ops, kind)
+	folders := byFolder(all, source)
+	shown, each := len(folders), len(all)
+	if t.shown(len(all), mostRows) < len(all) {
+		shown = min(shown, mostFolders)
+		each = rowsEach(folders[:shown])
+	}
+	for _, f := range folders[:shown] {
+		t.section()
+		t.line(t.paint(bold, heading(f, kind)+Escape(t.showFolder(f.path))), t.paint(dim, " ("+number(len(f.ops))+")"))
+		n := t.shown(len(f.ops), each)
+		t.rows(f.ops[:n], f.path)
+		t.more(len(f.ops)-n, t.destinations(f.ops[n:], f.path))
+	}
+	if rest := folders[shown:]; len(rest) > 0 {
+		n := 0
+		for _, f := range rest {
+			n += len(f.ops)
+		}
+		t.section()
+		t.line(t.paint(dim, "... "+number(n)+" more to "+kind.String()+" in "+count(len(rest), "other folder")))
+	}
+}
+
+// rowsEach shares the rows out, so that small folders leave theirs to large ones.
+func rowsEach(folders []folder) int {
+	for each := mostRows; ; each-- {
+		rows := 0
+		for _, f := range folders {
+			rows += min(each, len(f.ops))
+		}
+		if rows <= mostRows {
+			return each
+		}
+	}
+}
+
+func heading(f folder, kind plan.Kind) string {
+	switch {
+	case kind == plan.Trash:
+		return "Trash from "
+	case kind == plan.Copy:
+		return "Copy from "
+	case slices.ContainsFunc(f.ops, func(op *plan.Op) bool { return folderOf(op.To) != f.path }):
+		return "Move from "
+	}
+	return "Rename in "
+}
+
+// destinations says where most of the ops that are not listed go, as far as
+// fits on the line.
+func (t *printer) destinations(ops []*plan.Op, from string) string {
+	if len(ops) == 0 || ops[0].Kind == plan.Trash {
+		return ""
+	}
+	folders := byFolder(ops, target)
+	if len(folders) == 1 && folders[0].path == from {
+		return ""
+	}
+	if len(folders) == 1 {
+		return " to " + Escape(t.showFolder(folders[0].path))
+	}
+	slices.SortStableFunc(folders, func(a, b folder) int { return cmp.Compare(len(b.ops), len(a.ops)) })
+	text, joint := " to "+count(len(folders), "folder"), ": "
+	for _, f := range folders {
+		item := joint + Escape(t.showFolder(f.path)) + " " + number(len(f.ops))
+		if width(text+item)+len("  ... 100,000 more, ...") > t.Width {
+			return text + joint + "..."
+		}
+		text, joint = text+item, ", "
+	}
+	return text
+}
+
+func (t *printer) rows(ops []*plan.Op, dir string) {
+	rows := make([]row, len(ops))
+	for i, op := range ops {
+		r := row{left: Escape(filepath.Base(op.From)), remark: t.remark(op)}
+		if op.Kind != plan.Trash {
+			r.right = Escape(t.nameFrom(dir, op.To))
+		}
+		rows[i] = r
+	}
+	t.align(rows)
+}
+
+// nameFrom shows path in the list of dir. A bare name always means that folder.
+func (t *printer) nameFrom(dir, path string) string {
+	if folderOf(path) == dir {
+		return filepath.Base(path)
+	}
+	shown := t.show(path)
+	if !strings.Contains(shown, separator) {
+		return "." + separator + shown
+	}
+	return shown
+}

@@ -1,0 +1,130 @@
+// Package preview shows a plan: as text for a person, as JSON for a script, as
+// annotations for CI and as a patch for git. It reads files and changes none.
+package preview
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"filemill/pipeline/plan"
+)
+
+// Options say where and how a plan is shown.
+type Options struct {
+	Base     string // paths below it are shown relative to it
+	Home     string // on a terminal, other paths below it start with ~
+	Color    bool
+	Terminal bool // align, fit to Width and cut long lists
+	Full     bool // cut nothing
+	Width    int  // 0: 80
+	// Open reads a file as it is before the plan. If nil, it is os.Open.
+	Open func(path string) (io.ReadCloser, error)
+}
+
+func (o *Options) open(path string) (io.ReadCloser, error) {
+	if o.Open != nil {
+		return o.Open(path)
+	}
+	return os.Open(path)
+}
+
+// show returns path as the user knows it, not yet escaped.
+func (o *Options) show(path string) string {
+	if rest, ok := below(path, o.Base); ok {
+		return rest
+	}
+	if rest, ok := below(path, o.Home); ok && o.Terminal {
+		return filepath.Join("~", rest)
+	}
+	return path
+}
+
+// showFolder is show with a last separator.
+func (o *Options) showFolder(path string) string {
+	return strings.TrimSuffix(o.show(path), separator) + separator
+}
+
+const separator = string(filepath.Separator)
+
+// below returns path relative to dir, if it is dir or lies in it. Both are clean.
+func below(path, dir string) (string, bool) {
+	switch {
+	case dir == "" || !strings.HasPrefix(path, dir):
+		return "", false
+	case len(path) == len(dir):
+		return ".", true
+	case path[len(dir)] == filepath.Separator:
+		return path[len(dir)+1:], true
+	}
+	return path[len(dir):], dir[len(dir)-1] == filepath.Separator
+}
+
+// Text writes the changes of p, then each skipped file with its reason, then the
+// totals. It reports whether it left out anything that o.Full would show.
+func Text(w io.Writer, p *plan.Plan, o Options) (cut bool, err error) {
+	t := newPrinter(w, o)
+	t.content(p.Ops)
+	for _, kind := range []plan.Kind{plan.Copy, plan.Move, plan.Trash} {
+		if o.Terminal {
+			t.table(p.Ops, kind)
+		} else {
+			t.list(p.Ops, kind)
+		}
+	}
+	t.folders("mkdir", "New folders", p.Folders)
+	t.folders("prune", "Remove emptied folders", p.Prune)
+	t.skips(p.Notes)
+	t.totals(p)
+	return t.cut, t.out.Flush()
+}
+
+// printer writes one preview. Its writer keeps the first error for Flush.
+type printer struct {
+	Options
+	out     *bufio.Writer
+	cut     bool
+	started bool // a section has been written
+}
+
+func newPrinter(w io.Writer, o Options) *printer {
+	if o.Width <= 0 {
+		o.Width = 80
+	}
+	return &printer{Options: o, out: bufio.NewWriterSize(w, 64<<10)}
+}
+
+func (t *printer) line(pieces ...string) {
+	line := t.out.AvailableBuffer()
+	for _, piece := range pieces {
+		line = append(line, piece...)
+	}
+	_, _ = t.out.Write(append(line, '\n'))
+}
+
+// section sets what follows apart, on a terminal.
+func (t *printer) section() {
+	if t.started && t.Terminal {
+		t.line()
+	}
+	t.started = true
+}
+
+// shown returns how many of n items to list where there is room for about most.
+// A count of the rest is not worth it for one or two.
+func (t *printer) shown(n, most int) int {
+	if t.Full || !t.Terminal || n <= most+2 {
+		return n
+	}
+	t.cut = true
+	return most
+}
+
+// more stands for the n items that are not listed.
+func (t *printer) more(n int, detail string) {
+	if n > 0 {
+		t.line("  ", t.paint(dim, "... "+number(n)+" more"+detail))
+	}
+}

@@ -1,0 +1,183 @@
+package preview
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"filemill/pipeline/plan"
+)
+
+// reportVersion changes when a key of Report goes or changes its meaning.
+const reportVersion = 1
+
+// Report is a run for scripts and agents. Paths are absolute.
+//
+// JSON cannot hold a name that is not UTF-8. Such a path is given with its stray
+// bytes escaped, and exactly under the same key with _base64 added.
+type Report struct {
+	Version  int       `json:"version"`
+	Applied  bool      `json:"applied"`
+	Run      string    `json:"run"` // what undo takes; empty unless something was changed
+	Changes  []Change  `json:"changes"`
+	Warnings []Problem `json:"warnings"`
+	Errors   []Problem `json:"errors"`
+	Stats    Stats     `json:"stats"`
+}
+
+// Change is one op, or a folder that is made (mkdir) or removed (prune).
+type Change struct {
+	Op           string `json:"op"`
+	From         string `json:"from"`
+	To           string `json:"to"`
+	Keeper       string `json:"keeper,omitempty"` // the duplicate that stays
+	Append       bool   `json:"append,omitempty"`
+	Bytes        int64  `json:"bytes,omitempty"` // written
+	FromBase64   string `json:"from_base64,omitempty"`
+	ToBase64     string `json:"to_base64,omitempty"`
+	KeeperBase64 string `json:"keeper_base64,omitempty"`
+}
+
+// Problem is a warning or an error.
+type Problem struct {
+	Code       string `json:"code"`
+	Path       string `json:"path"`
+	Line       int    `json:"line,omitempty"`
+	Message    string `json:"message"`
+	Skipped    bool   `json:"skipped,omitempty"` // the warning's file is left alone
+	PathBase64 string `json:"path_base64,omitempty"`
+}
+
+// Stats are a run's totals. Those of changes count the planned ones.
+type Stats struct {
+	Files         int         `json:"files"`
+	Records       int64       `json:"records"`
+	Changes       int         `json:"changes"`
+	Moved         int         `json:"moved"`
+	Copied        int         `json:"copied"`
+	Created       int         `json:"created"`
+	Replaced      int         `json:"replaced"`
+	Appended      int         `json:"appended"`
+	Trashed       int         `json:"trashed"`
+	FoldersMade   int         `json:"folders_made"`
+	FoldersPruned int         `json:"folders_pruned"`
+	Blocked       int         `json:"blocked"`
+	Skipped       int         `json:"skipped"`
+	Failed        int         `json:"failed"`
+	Model         *ModelStats `json:"model,omitempty"` // only if there were summaries
+}
+
+// ModelStats is plan.ModelStats with its keys.
+type ModelStats struct {
+	Calls     int   `json:"calls"`
+	CacheHits int   `json:"cache_hits"`
+	TokensIn  int   `json:"tokens_in"`
+	TokensOut int   `json:"tokens_out"`
+	CharsRead int64 `json:"chars_read"`
+	CharsSent int64 `json:"chars_sent"`
+	Truncated int   `json:"truncated"`
+}
+
+// NewReport describes p, which run carried out if applied is set.
+func NewReport(p *plan.Plan, run string, applied bool) *Report {
+	r := &Report{Version: reportVersion, Applied: applied, Run: run, Warnings: []Problem{}, Errors: []Problem{}, Stats: statsOf(p)}
+	r.Changes = make([]Change, 0, r.Stats.Changes)
+	for i := range p.Ops {
+		op := &p.Ops[i]
+		c := newChange(op.Kind.String(), op.From, op.To)
+		c.Keeper, c.KeeperBase64 = exact(op.Keeper)
+		if c.Append = op.Append; op.Content != nil {
+			c.Bytes = op.Content.Size
+		}
+		r.Changes = append(r.Changes, c)
+	}
+	for _, path := range p.Folders {
+		r.Changes = append(r.Changes, newChange("mkdir", "", path))
+	}
+	for _, path := range p.Prune {
+		r.Changes = append(r.Changes, newChange("prune", path, ""))
+	}
+	for _, note := range p.Notes {
+		problem := Problem{Code: note.Code, Line: note.Line, Skipped: note.Level == plan.Skipped}
+		problem.Path, problem.PathBase64 = exact(note.Path)
+		problem.Message, _ = exact(note.Message)
+		if note.Level == plan.Failed {
+			r.Errors = append(r.Errors, problem)
+		} else {
+			r.Warnings = append(r.Warnings, problem)
+		}
+	}
+	return r
+}
+
+func newChange(op, from, to string) Change {
+	c := Change{Op: op}
+	c.From, c.FromBase64 = exact(from)
+	c.To, c.ToBase64 = exact(to)
+	return c
+}
+
+func exact(s string) (text, encoded string) {
+	if utf8.ValidString(s) {
+		return s, ""
+	}
+	return Escape(s), base64.StdEncoding.EncodeToString([]byte(s))
+}
+
+func statsOf(p *plan.Plan) Stats {
+	s := Stats{
+		Files: p.Stats.Files, Records: p.Stats.Records, Blocked: p.Stats.Blocked,
+		Changes: len(p.Ops) + len(p.Folders) + len(p.Prune), FoldersMade: len(p.Folders), FoldersPruned: len(p.Prune),
+	}
+	counts := [...]*int{plan.Move: &s.Moved, plan.Copy: &s.Copied, plan.Create: &s.Created, plan.Replace: &s.Replaced, plan.Trash: &s.Trashed}
+	for i := range p.Ops {
+		if p.Ops[i].Append {
+			s.Appended++
+		} else {
+			*counts[p.Ops[i].Kind]++
+		}
+	}
+	s.Skipped, s.Failed = filesWith(p.Notes, plan.Skipped), filesWith(p.Notes, plan.Failed)
+	if m := p.Stats.Model; m != (plan.ModelStats{}) {
+		s.Model = &ModelStats{m.Calls, m.CacheHits, m.TokensIn, m.TokensOut, m.CharsRead, m.CharsSent, m.Truncated}
+	}
+	return s
+}
+
+// filesWith counts a file once, however many of its lines have a note.
+func filesWith(notes []plan.Note, level plan.Level) int {
+	paths := map[string]bool{}
+	for _, note := range notes {
+		if note.Level == level {
+			paths[note.Path] = true
+		}
+	}
+	return len(paths)
+}
+
+// Write writes r as indented JSON, with the characters that Escape would not
+// show as JSON's own escapes.
+func (r *Report) Write(w io.Writer) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(r); err != nil {
+		return err
+	}
+	for rest := text.Bytes(); ; {
+		i := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && isHidden(r, utf8.RuneLen(r)) })
+		if i < 0 {
+			_, err := w.Write(rest)
+			return err
+		}
+		char, n := utf8.DecodeRune(rest[i:])
+		if _, err := fmt.Fprintf(w, `%s\u%04x`, rest[:i], char); err != nil {
+			return err
+		}
+		rest = rest[i+n:]
+	}
+}
