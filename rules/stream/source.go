@@ -26,6 +26,8 @@ type Sink struct {
 	// Wants, if not nil, names the only columns that the sink reads. A source
 	// may leave the others missing.
 	Wants []string
+	// HoldBack asks that a log's last line be left out while it has no end.
+	HoldBack bool
 }
 
 // Header is what a source knows before its first record.
@@ -36,6 +38,8 @@ type Header struct {
 	Schema *value.Schema
 	// Single says that the file is one object, not a list of them.
 	Single bool
+	// Flat promises that every record has exactly Schema, and no JSON object.
+	Flat bool
 }
 
 // Worker takes the records of one chunk at a time.

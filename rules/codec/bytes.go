@@ -1,0 +1,143 @@
+package codec
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// headSize is how much of a file is looked at to learn its format and layout.
+const headSize = 64 << 10
+
+// head is the start of a file.
+type head struct {
+	raw     []byte // decompressed
+	text    string // decoded, but not checked
+	whole   bool   // there is nothing more, so the file need not be opened again
+	returns bool   // lines end in a lone CR, which is read as LF
+}
+
+func (f *file) readHead(size int) error {
+	r, err := f.unpacked()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	buf := bytes.NewBuffer(make([]byte, 0, min(f.Size, int64(size))+bytes.MinRead))
+	if _, err := buf.ReadFrom(io.LimitReader(r, int64(size))); err != nil {
+		return err
+	}
+	f.head = head{raw: buf.Bytes(), whole: buf.Len() < size}
+	f.head.text, err = f.decodeHead()
+	return err
+}
+
+type readCloser struct {
+	io.Reader
+	close func() error
+}
+
+func (r readCloser) Close() error { return r.close() }
+
+// unpacked returns the file's bytes, read through gzip or zstd.
+func (f *file) unpacked() (io.ReadCloser, error) {
+	if f.head.whole {
+		return io.NopCloser(bytes.NewReader(f.head.raw)), nil
+	}
+	opened, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	var r io.Reader = opened
+	if f.Size > 0 {
+		r = io.LimitReader(r, f.Size)
+	}
+	unpacked, err := decompress(bufio.NewReader(r))
+	if err != nil {
+		opened.Close()
+		return nil, err
+	}
+	return readCloser{unpacked, func() error { return errors.Join(unpacked.Close(), opened.Close()) }}, nil
+}
+
+func decompress(r *bufio.Reader) (io.ReadCloser, error) {
+	magic, err := r.Peek(4)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+		z, err := gzip.NewReader(r)
+		return packed{z}, damaged(err)
+	case bytes.Equal(magic, []byte("\x28\xb5\x2f\xfd")):
+		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
+		if err != nil {
+			return nil, damaged(err)
+		}
+		return packed{z.IOReadCloser()}, nil
+	}
+	return io.NopCloser(r), nil
+}
+
+// packed says of a decompressor's errors what they mean.
+type packed struct{ io.ReadCloser }
+
+func (p packed) Read(b []byte) (int, error) {
+	n, err := p.ReadCloser.Read(b)
+	if err == io.EOF {
+		return n, err
+	}
+	return n, damaged(err)
+}
+
+func damaged(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("the compressed data is damaged or cut short: %w", err)
+}
+
+// section returns the file's bytes for a format that is read out of order.
+func (f *file) section(kind string) (*io.SectionReader, io.Closer, error) {
+	if !f.head.whole && f.Size > 0 {
+		opened, err := f.Open()
+		if err != nil {
+			return nil, nil, err
+		}
+		if at, ok := opened.(io.ReaderAt); ok && startsWith(at, f.head.raw[:4]) {
+			return io.NewSectionReader(at, 0, f.Size), opened, nil
+		}
+		opened.Close()
+	}
+	r, err := f.unpacked()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer r.Close()
+	data, err := readAll(r, 256<<20, kind)
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), io.NopCloser(nil), err
+}
+
+// startsWith is false of a file that is compressed, or is a pipe.
+func startsWith(r io.ReaderAt, magic []byte) bool {
+	start := make([]byte, len(magic))
+	_, err := r.ReadAt(start, 0)
+	return err == nil && bytes.Equal(start, magic)
+}
+
+// readAll returns what r holds, or refuses it as too large for its kind.
+func readAll(r io.Reader, limit int, kind string) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if err == nil && len(data) > limit {
+		return nil, tooLarge(limit, kind)
+	}
+	return data, err
+}
+
+func tooLarge(limit int, kind string) error {
+	return fmt.Errorf("the file is over the limit of %d MB for %s; split it", limit>>20, kind)
+}

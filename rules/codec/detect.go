@@ -1,0 +1,189 @@
+package codec
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"filemill/rules/value"
+)
+
+// extension returns a name's extension without what compression and rotation
+// add: "log" for app.log.2.gz and for app.log-20260301.
+func extension(name string) (ext string, retired bool) {
+	name = strings.ToLower(name)
+	for {
+		ext = path.Ext(name)
+		name = strings.TrimSuffix(name, ext)
+		ext = strings.TrimPrefix(ext, ".")
+		bare := strings.TrimRight(ext, "0123456789-_")
+		if ext == "" || bare != "" && ext != "gz" && ext != "zst" {
+			if strings.Contains(ext, "-") {
+				return bare, true
+			}
+			return ext, retired
+		}
+		retired = true
+	}
+}
+
+func formatOfExtension(ext string) string {
+	switch ext {
+	case "log", "csv", "tsv", "json", "jsonl", "yaml", "xlsx":
+		return ext
+	case "tab":
+		return TSV
+	case "psv":
+		return CSV
+	case "ndjson":
+		return JSONL
+	case "yml":
+		return YAML
+	case "xlsm":
+		return XLSX
+	case "eml", "mbox":
+		return Email
+	case "md", "markdown", "pdf", "docx", "html", "htm":
+		return Text
+	}
+	return ""
+}
+
+func (f *file) format() string {
+	if f.From != "" {
+		return f.From
+	}
+	format := formatOfExtension(f.ext)
+	switch {
+	case format == "":
+		format = f.sniff()
+	case format == Log && f.Convert && isJSONLines(f.head.text):
+		format = JSONL
+	}
+	if (format == JSONL || format == JSON) && !f.Convert && f.isJSONLog() {
+		return Log
+	}
+	return format
+}
+
+// sniff tells the format from the content. The surest signs come first.
+func (f *file) sniff() string {
+	text := strings.TrimSpace(f.head.text)
+	switch {
+	case f.Sheet != "" || strings.HasPrefix(text, zipMagic) && strings.Contains(text, "xl/"):
+		return XLSX
+	case f.Delimiter != "":
+		return CSV
+	case f.isBinary() || f.documentKind() != "":
+		return Text
+	case isJSONLines(text):
+		return JSONL
+	case f.looksLikeJSON(text):
+		return JSON
+	case isMbox(text) || looksLikeMail(text):
+		return Email
+	case f.looksLikeTable():
+		return CSV
+	case f.layout() != nil:
+		return Log
+	case f.ext == "" && looksLikeYAML(text):
+		return YAML
+	}
+	return Text
+}
+
+func isJSONLines(text string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.HasPrefix(first, "{") && startsWithJSONLine(first) && rest != ""
+}
+
+// looksLikeJSON takes broken JSON for JSON too, so that its fault is reported.
+func (f *file) looksLikeJSON(text string) bool {
+	s := jsonScanner{text: text}
+	if c := s.at(0); c != '[' && c != '{' {
+		return false
+	}
+	next := s.at(s.space(1))
+	if text[0] == '{' && next == '"' || text[0] == '[' && next == '{' {
+		return true
+	}
+	end := s.skip(0, 0)
+	return end == len(text) || end < 0 && !f.head.whole && s.faultAt > len(text)-8
+}
+
+func looksLikeMail(text string) bool {
+	header, _, _ := strings.Cut(strings.ReplaceAll("\n"+strings.ToLower(text[:min(len(text), 16<<10)]), "\r", ""), "\n\n")
+	return strings.Contains(header, "\nfrom:") && (strings.Contains(header, "\nmessage-id:") || strings.Contains(header, "\nmime-version:"))
+}
+
+// looksLikeTable asks for column names over rows of the same width. Prose with
+// a comma on each line has a space after it, which a table seldom has.
+func (f *file) looksLikeTable() bool {
+	s, err := f.sampleCSV(CSV)
+	if err != nil || len(s.rows) < 2 {
+		return false
+	}
+	header := headerIndex(s.rows)
+	names, below := s.rows[header], s.rows[header+1:]
+	if header > 3 || len(below) == 0 || names.width() < 2 || !readsAsNames(names) {
+		return false
+	}
+	if slices.ContainsFunc(names.cells, func(v value.Value) bool {
+		name := v.String()
+		return len(name) > 60 || strings.HasPrefix(name, " ") || strings.ContainsAny(name, ":={}")
+	}) {
+		return false
+	}
+	odd := 0
+	for _, r := range below {
+		if len(r.cells) != len(names.cells) {
+			odd++
+		}
+	}
+	return odd*10 <= len(below)
+}
+
+// looksLikeYAML knows only a list of mappings. One mapping reads as a document
+// with labels.
+func looksLikeYAML(text string) bool {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "---"))
+	item, isItem := strings.CutPrefix(firstLine(text), "- ")
+	key, _, isPair := strings.Cut(item, ":")
+	return isItem && isPair && !strings.Contains(key, " ") && strings.Contains(text, "\n  ")
+}
+
+const zipMagic = "PK\x03\x04"
+
+// documentKind returns the extension of a file whose text must be converted,
+// and "" for any other.
+func (f *file) documentKind() string {
+	switch text := f.head.text; {
+	case f.ext == "pdf" || f.ext == "docx" || f.ext == "html" || f.ext == "htm":
+		return f.ext
+	case strings.HasPrefix(text, "%PDF-"):
+		return "pdf"
+	case f.ext != "":
+		return ""
+	case strings.HasPrefix(text, zipMagic) && strings.Contains(text, "word/"):
+		return "docx"
+	}
+	start := strings.ToLower(strings.TrimSpace(f.head.text[:min(len(f.head.text), 100)]))
+	if strings.HasPrefix(start, "<!doctype html") || strings.HasPrefix(start, "<html") {
+		return "html"
+	}
+	return ""
+}
+
+// notText explains why a binary file cannot be read.
+func (f *file) notText() error {
+	switch {
+	case strings.HasPrefix(f.head.text, oleMagic):
+		return fmt.Errorf("%w: it is an Office file in the old format, or locked by a password; save it as XLSX or DOCX without one", ErrBinary)
+	case strings.HasPrefix(f.head.text, zipMagic):
+		return fmt.Errorf("%w: it is a zip archive or an Office file (for a workbook, set from: xlsx)", ErrBinary)
+	}
+	return fmt.Errorf("%w: it holds NUL bytes (for UTF-16 with no byte order mark, set encoding: utf-16le)", ErrBinary)
+}
+
+const oleMagic = "\xd0\xcf\x11\xe0"

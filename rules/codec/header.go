@@ -1,0 +1,103 @@
+package codec
+
+import (
+	"slices"
+	"strings"
+
+	"filemill/rules/value"
+)
+
+// sampleRows is how many of a table's first rows are used to find its header.
+const sampleRows = 60
+
+// row is one of a table's first rows that are not empty.
+type row struct {
+	cells []value.Value
+	line  int
+	apart bool // an empty row lies above it
+	end   int  // in a CSV file, the offset of the next row
+}
+
+// width is the number of cells from the row's first filled one to its last.
+func (r row) width() int { return extent(r.cells) - slices.IndexFunc(r.cells, isFilled) }
+
+// findHeader returns the index of the row that names the columns. Where what
+// lies above it may be more than a title, it warns.
+func (f *file) findHeader(rows []row) int {
+	header := headerIndex(rows)
+	above := 0
+	for _, r := range rows[:header] {
+		if r.width() > 1 {
+			above++
+		}
+	}
+	if above > 2 || above > 0 && !rows[header].apart {
+		f.warn("header", "line %d is read as the header, and the lines above it are left out as a title", rows[header].line)
+	}
+	if !slices.ContainsFunc(rows[header].cells, isWord) {
+		f.warn("header", "line %d is read as the header, but looks like data; add a row of column names above it", rows[header].line)
+	}
+	return header
+}
+
+// headerIndex picks the first row that is as wide as the table. Narrower rows
+// above it are a title, unless one of them reads better as a short header.
+func headerIndex(rows []row) int {
+	usual := usualExtent(rows)
+	first := slices.IndexFunc(rows, func(r row) bool { return extent(r.cells) >= usual && (r.width() > 1 || !isTitle(r, rows)) })
+	if first <= 0 {
+		return 0
+	}
+	names := readsAsNames(rows[first])
+	overData := first+1 < len(rows) && !readsAsNames(rows[first+1])
+	if names && (overData || rows[first].apart) {
+		return first
+	}
+	if above := rows[first-1]; above.width() > 1 && (readsAsNames(above) || !rows[first].apart) {
+		return slices.IndexFunc(rows, func(r row) bool { return extent(r.cells) >= extent(above.cells) && r.width() > 1 })
+	}
+	if names || rows[first].apart || usual > 2 && isWord(rows[first].cells[0]) {
+		return first
+	}
+	return 0
+}
+
+// isTitle reports whether a row of one cell stands over a table of several
+// columns, as a centred title does.
+func isTitle(r row, rows []row) bool {
+	return extent(r.cells) > 2 && slices.ContainsFunc(rows, func(r row) bool { return r.width() > 2 })
+}
+
+// usualExtent returns the extent that covers the most cells, of those that
+// more than one row has if there are any.
+func usualExtent(rows []row) int {
+	counts := map[int]int{}
+	for _, r := range rows {
+		counts[extent(r.cells)]++
+	}
+	best, bestScore := 0, 0
+	for n, count := range counts {
+		score := n * count
+		if count > 1 && n > 1 {
+			score += 1 << 30
+		}
+		if score > bestScore || score == bestScore && n > best {
+			best, bestScore = n, score
+		}
+	}
+	return best
+}
+
+func readsAsNames(r row) bool {
+	cells := r.cells[slices.IndexFunc(r.cells, isFilled):extent(r.cells)]
+	if len(cells) == 2 && strings.HasPrefix(cells[1].String(), " ") {
+		return false // more likely one cell of prose: "Smith, John"
+	}
+	return !slices.ContainsFunc(cells, func(v value.Value) bool { return isFilled(v) && !isWord(v) })
+}
+
+// isWord reports whether a cell starts as no number, amount or date does.
+func isWord(v value.Value) bool {
+	s := strings.TrimLeft(v.String(), " +-.($€£¥")
+	return s != "" && (s[0] < '0' || s[0] > '9')
+}
