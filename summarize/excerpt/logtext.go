@@ -1,0 +1,167 @@
+package excerpt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// detail is how much is said of each kind.
+type detail struct {
+	width int // of the message
+	times int // none, the first, or the first and the last
+}
+
+// routineWidth is all that an entry below a warning gets when room is short.
+const routineWidth = 100
+
+func (f *folded) excerpt(o Options) (*Excerpt, error) {
+	e := &Excerpt{Kind: Log, Sum: f.sum.Bytes(), Read: f.read, Title: "log"}
+	kinds := sortKinds(f.kinds)
+	if kinds[0].gravity <= failure {
+		e.Title = "error log"
+	}
+	var complete bool
+	e.Text, complete = f.text(kinds, o.Budget)
+	e.Short, _ = f.text(kinds, o.Budget/2)
+	e.Truncated = !complete || int64(len(kinds)) < f.entries
+	e.Gist = []string{f.heading()}
+	for _, k := range kinds[:min(2, len(kinds))] {
+		e.Gist = append(e.Gist, f.line(k, detail{width: 160}))
+	}
+	if o.Whole && !complete {
+		parts := packer{budget: o.Budget}
+		err := parts.add(f.heading())
+		for i := 0; i < len(kinds) && err == nil; i++ {
+			err = parts.add("\n" + f.line(kinds[i], detail{width: 2 * maxMessage, times: 2}))
+		}
+		e.Parts = parts.close()
+		return e, err
+	}
+	return e, nil
+}
+
+// text lists the kinds in budget characters. It gives up routine entries first,
+// then detail, and only then a kind of warning or error.
+func (f *folded) text(kinds []*kind, budget int) (text string, complete bool) {
+	if text, shown := f.list(kinds, detail{2 * maxMessage, 2}, 2*maxMessage, budget); shown == len(kinds) {
+		return text, true
+	}
+	for _, from := range [...]gravity{routine, warning, failure} {
+		kinds = mergeAlike(kinds, from)
+		grave := len(kinds)
+		if i := slices.IndexFunc(kinds, func(k *kind) bool { return k.gravity > warning }); i >= 0 {
+			grave = i
+		}
+		for _, d := range [...]detail{{240, 2}, {160, 2}, {160, 1}, {120, 1}, {120, 0}, {90, 0}, {70, 0}} {
+			var shown int
+			if text, shown = f.list(kinds, d, min(d.width, routineWidth), budget); shown >= grave {
+				return text, false
+			}
+		}
+	}
+	return text, false
+}
+
+// list returns the heading and as many of kinds as fit, and how many those are.
+func (f *folded) list(kinds []*kind, d detail, routineWidth, budget int) (string, int) {
+	const reserve = len("\nand 1234567890 more entries of other kinds")
+	var b strings.Builder
+	b.WriteString(f.heading())
+	used, left, shown := chars(b.String()), f.entries, 0
+	for _, k := range kinds {
+		switch {
+		case k.gravity > warning && routineWidth < d.width:
+			d = detail{width: routineWidth}
+		case k.gravity == fatal && shown == 0:
+			// The gravest entry is never cut for the sake of lesser ones.
+			first := f.line(k, detail{max(d.width, min(maxMessage, budget/6)), 2})
+			b.WriteString("\n" + first)
+			used, left, shown = used+1+chars(first), left-k.count, 1
+			continue
+		}
+		line := f.line(k, d)
+		if used += 1 + chars(line); shown > 0 && (used > budget || used+reserve > budget && left > k.count) {
+			break
+		}
+		b.WriteString("\n" + line)
+		left -= k.count
+		shown++
+	}
+	if left > 0 {
+		fmt.Fprintf(&b, "\nand %s of other kinds", plural(left, "more entry", "more entries"))
+	}
+	if chars(b.String()) > budget {
+		return Clip(b.String(), budget), 0
+	}
+	return b.String(), shown
+}
+
+func (f *folded) heading() string {
+	text := plural(f.entries, "log entry", "log entries")
+	if f.first != "" {
+		text += " from " + toSeconds(f.first) + " to " + toSeconds(f.last)
+	}
+	separator := ": "
+	for g, name := range [...]string{fatal: "FATAL", failure: "ERROR", warning: "WARNING"} {
+		if f.counts[g] > 0 {
+			text, separator = fmt.Sprintf("%s%s%d %s", text, separator, f.counts[g], name), ", "
+		}
+	}
+	return text
+}
+
+// line returns a kind as "ERROR (12 times, 10:02:11 to 10:40:03): message".
+func (f *folded) line(k *kind, d detail) string {
+	var facts []string
+	if k.count > 1 {
+		facts = append(facts, fmt.Sprintf("%d times", k.count))
+	}
+	switch first, last := f.shorten(k.first), f.shorten(k.last); {
+	case d.times == 0 || first == "":
+	case first == last:
+		facts = append(facts, first)
+	case d.times == 1:
+		facts = append(facts, "from "+first)
+	default:
+		facts = append(facts, first+" to "+last)
+	}
+	head := k.level
+	if facts != nil {
+		head = strings.TrimSpace(head + " (" + strings.Join(facts, ", ") + ")")
+	}
+	if head == "" {
+		return Clip(k.example, d.width)
+	}
+	return head + ": " + Clip(k.example, d.width)
+}
+
+// shorten returns only the time of day if the whole log lies in one day. Digits are dear in tokens.
+func (f *folded) shorten(stamp string) string {
+	stamp = toSeconds(stamp)
+	clock := clockAt(stamp)
+	if clock < 0 || !strings.HasPrefix(f.first, stamp[:clock]) || !strings.HasPrefix(f.last, stamp[:clock]) {
+		return stamp
+	}
+	return stamp[clock : clock+len("15:04:05")]
+}
+
+// toSeconds drops a time's fraction of a second.
+func toSeconds(stamp string) string {
+	stamp = squeeze(stamp)
+	end := clockAt(stamp) + len("15:04:05")
+	if end < len("15:04:05") || end == len(stamp) || stamp[end] != '.' && stamp[end] != ',' {
+		return stamp
+	}
+	return stamp[:end] + strings.TrimLeft(stamp[end+1:], "0123456789")
+}
+
+// clockAt returns where the last hh:mm:ss in a time starts, or -1.
+func clockAt(stamp string) int {
+	for i := len(stamp) - len("15:04:05"); i >= 0; i-- {
+		if stamp[i+2] == ':' && stamp[i+5] == ':' && isDigit(stamp[i]) && isDigit(stamp[i+7]) {
+			return i
+		}
+	}
+	return -1
+}

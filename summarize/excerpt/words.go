@@ -1,0 +1,140 @@
+package excerpt
+
+import (
+	"math"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// word is the slot of a word's hash, above two bits that give its class. A
+// table of slots needs the same memory for any vocabulary.
+type word uint32
+
+const (
+	slots      = 1 << 18
+	stemLength = 6 // "deliver", "delivery" and "delivered" are one word
+)
+
+// The classes of word.
+const (
+	shortWord word = iota
+	number
+	pair // of characters, in a script without spaces
+	longWord
+)
+
+func (w word) slot() word { return w >> 2 }
+
+// weight is what a word is worth in an excerpt if the file has it count times.
+func (w word) weight(count uint32) float32 {
+	// A float's bits are near enough to its logarithm, and the same on every machine.
+	log2 := float32(math.Float32bits(float32(count)+1))/(1<<23) - 127
+	return [...]float32{0.4, 0.5, 0.4, 1}[w&3] * log2
+}
+
+// appendWords adds the words of s. Where a script has no spaces, each two
+// neighbouring characters count as a word.
+func appendWords(words []word, s string) []word {
+	var t token
+	var last rune // the character before, if it was unspaced
+	for _, r := range s {
+		before := last
+		last = 0
+		switch {
+		case 'a' <= r|0x20 && r|0x20 <= 'z':
+			t.letter(r | 0x20)
+		case '0' <= r && r <= '9':
+			t.digit(r)
+		case r < utf8.RuneSelf:
+			words = t.end(words)
+		case unspaced(r):
+			words, last = t.end(words), r
+			if before != 0 {
+				words = append(words, slotOf(mix(mix(0, before), r))|pair)
+			}
+		case unicode.IsLetter(r) || unicode.IsMark(r) || unicode.IsDigit(r):
+			t.letter(unicode.ToLower(r))
+		default:
+			words = t.end(words)
+		}
+	}
+	return t.end(words)
+}
+
+// token is a word being read.
+type token struct {
+	hash   uint32
+	length int
+	digits bool
+}
+
+func (t *token) letter(r rune) {
+	if t.length++; t.length <= stemLength {
+		t.hash = mix(t.hash, r)
+	}
+}
+
+func (t *token) digit(r rune) {
+	t.hash, t.digits = mix(t.hash, r), true
+	t.length++
+}
+
+func (t *token) end(words []word) []word {
+	class := longWord
+	switch {
+	case t.length == 0:
+		return words
+	case t.digits:
+		class = number
+	case t.length <= 3:
+		class = shortWord
+	}
+	words = append(words, slotOf(t.hash)|class)
+	*t = token{}
+	return words
+}
+
+func mix(hash uint32, r rune) uint32 { return (hash<<5 | hash>>27 ^ uint32(r)) * 0x9E3779B1 }
+
+func slotOf(hash uint32) word { return word(hash>>14) << 2 }
+
+func unspaced(r rune) bool {
+	return 0x4E00 <= r && r <= 0x9FFF || r >= 0x0E00 &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// role is what a word says of its sentence.
+type role uint8
+
+const (
+	plain role = iota
+	idle       // says nothing
+	cue        // marks a decision, a result, a duty or trouble
+)
+
+// The choice works without these lists, since a common word pays only once. They sharpen it.
+const (
+	idleWords = `a an the and or but if so of to in on at by for from with as is are was were be been it its this that these those
+		i you he she we they me him her us them my your our their there here do does did have has had will would could should can
+		not no yes yeah okay ok well just like really very also then than what which who when how about into some any all s t ll re ve m d
+		think know mean right thing things kind sort maybe going got get oh sure thanks thank hello
+		der die das und ist ein eine nicht mit von zu den dem auf für auch sich le la les des et est un une du que qui dans pour pas
+		el los las del una por con para es il di che het een van 我们 你们 他们 这个 那个 就是 然后 一个 可以 觉得`
+	cueWords = `decided decision agreed approved rejected conclusion result recommend deadline due must action owner summary total
+		risk blocked delayed cancelled failed failure error fatal panic outage urgent critical cause
+		beschlossen entschieden ergebnis frist fehler décidé décision résultat échéance erreur decidió acordó plazo
+		决定 同意 结论 结果 截止 必须 负责 建议 风险 故障 失败 原因 延期 总结`
+)
+
+// roles gives the role of each slot.
+var roles = sync.OnceValue(func() *[slots]role {
+	var table [slots]role
+	for r, list := range [...]string{idle: idleWords, cue: cueWords} {
+		for _, w := range appendWords(nil, strings.ToLower(list)) {
+			table[w.slot()] = role(r)
+		}
+	}
+	return &table
+})
