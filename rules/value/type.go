@@ -106,26 +106,39 @@ func (t Type) time(v Value, h *Habits, zone *time.Location) (time.Time, error) {
 	if t.layout != "" && v.text != "" {
 		return t.byLayout(v.text, zone)
 	}
-	if v.kind != Text {
-		if read, ok := v.Time(zone); ok {
-			return read, nil
-		}
-	}
-	text := strings.TrimSpace(v.String())
 	// Only from 2001 to 2033: other ten digits are more likely a day and an hour.
+	text := strings.TrimSpace(v.text)
 	if read, ok := epoch(text); ok && text[0] == '1' && digitRun(text) > 9 {
 		return read.In(zone), nil
 	}
+	read, err := v.asTime(h, zone)
+	return read.instant(), err
+}
+
+// AsTime returns v as a Date or, if it has a clock, a DateTime. The error says
+// why it is neither, and wraps ErrAmbiguous if it has two readings.
+func (v Value) AsTime(zone *time.Location) (Value, error) { return v.asTime(nil, orUTC(zone)) }
+
+func (v Value) asTime(h *Habits, zone *time.Location) (Value, error) {
+	switch v.kind {
+	case Date, DateTime:
+		return v, nil
+	case Stamp:
+		if read, ok := v.stampTime(zone); ok {
+			return OfDateTime(read), nil
+		}
+	}
+	text := strings.TrimSpace(v.String())
 	switch read, result := readDate(text, h, zone); result {
 	case settled:
-		return read.instant(), nil
+		return read, nil
 	case unsettled:
 		_, mixed := h.order()
-		return time.Time{}, fmt.Errorf("%s %w%s: %s", Quote(text), ErrAmbiguous, bothWays(mixed), layoutAdvice(text))
+		return Value{}, fmt.Errorf("%s %w%s: %s", Quote(text), ErrAmbiguous, bothWays(mixed), layoutAdvice(text))
 	case impossible:
-		return time.Time{}, notInCalendar(text)
+		return Value{}, notInCalendar(text)
 	default:
-		return time.Time{}, fmt.Errorf("%s is not a date with a day, month and year: if it is one, state its layout, as in date:%%d/%%m/%%Y", Quote(text))
+		return Value{}, fmt.Errorf("%s is not a date with a day, month and year: if it is one, state its layout, as in date:%%d/%%m/%%Y", Quote(text))
 	}
 }
 

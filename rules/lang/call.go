@@ -1,0 +1,209 @@
+package lang
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+
+	"filemill/rules/value"
+)
+
+// builtinBudget bounds, in bytes or items, what one of expr's functions may make.
+const builtinBudget = 1 << 26
+
+func (l *lowerer) lowerCall(n *ast.CallNode) term {
+	if callee, ok := n.Callee.(*ast.MemberNode); ok {
+		return l.lowerMethod(n, callee)
+	}
+	name := n.Callee.String()
+	f, ok := l.functions()[name]
+	if !ok {
+		return l.refuse(n, "unknown function %s%s", name, functionAdvice(name))
+	}
+	return l.lowerFunction(n, name, f, l.lowerEach(n.Arguments))
+}
+
+func functionAdvice(name string) string {
+	switch strings.ToLower(name) {
+	case "default", "coalesce":
+		return `: give a fallback with ??, as in taken ?? modified`
+	case "strftime", "format", "pad", "zfill":
+		return ": a format goes after a colon, as in {date:%Y-%m} or {seq:03d}"
+	case "strip":
+		return ": did you mean trim?"
+	case "not":
+		return ": write not in lower case"
+	}
+	if near := Nearest(name, functionNames()); near != "" {
+		return ": did you mean " + near + "?"
+	}
+	return ""
+}
+
+func (l *lowerer) lowerBuiltin(n *ast.BuiltinNode) term {
+	own, isOwn := l.functions()[n.Name]
+	theirs := builtin.Builtins[builtin.Index[n.Name]]
+	switch {
+	case n.Name == "sum" && len(n.Arguments) == 2:
+		return l.lowerFunction(n, n.Name, own, []term{l.lowerLoop("map", n.Arguments)})
+	case isOwn:
+		return l.lowerFunction(n, n.Name, own, l.lowerEach(n.Arguments))
+	case theirs.Predicate:
+		return l.lowerLoop(n.Name, n.Arguments)
+	default:
+		return l.lowerFunction(n, n.Name, adapted(theirs), l.lowerEach(n.Arguments))
+	}
+}
+
+func (l *lowerer) lowerFunction(at ast.Node, name string, f function, args []term) term {
+	if len(args) < f.least || len(args) > f.most {
+		return l.refuse(at, "%s takes %s, not %d", name, f.arity(), len(args))
+	}
+	t := l.applyAll(at, func(args []operand) operand {
+		if slices.Contains(args, nil) {
+			return nil
+		}
+		return f.call(args)
+	}, args).of(f.kind)
+	t.joins = name == "string"
+	return t
+}
+
+func (f function) arity() string {
+	switch {
+	case f.least == 1 && f.most == 1:
+		return "1 argument"
+	case f.least == f.most:
+		return fmt.Sprint(f.least, " arguments")
+	case f.most > 9:
+		return fmt.Sprint(f.least, " or more arguments")
+	default:
+		return fmt.Sprint(f.least, " to ", f.most, " arguments")
+	}
+}
+
+// adapted returns one of expr's functions, taking our operands.
+func adapted(theirs *builtin.Function) function {
+	least, takes, kind := signature(theirs.Name)
+	return function{least, len(takes), kind, func(args []operand) operand {
+		converted := make([]operand, len(args))
+		for i, arg := range args {
+			switch takes[i] {
+			case 't':
+				converted[i] = textOf(arg)
+			case 'i':
+				converted[i] = intOf(arg)
+			case 'n':
+				converted[i] = plain(ratOf(arg))
+			default:
+				converted[i] = plain(valueOf(arg))
+			}
+		}
+		return callBuiltin(theirs, converted)
+	}}
+}
+
+// signature returns the least number of arguments, a letter for each (text,
+// integer, number or anything) and the kind of the result.
+func signature(name string) (least int, takes string, kind value.Kind) {
+	switch name {
+	case "upper", "lower", "toBase64", "fromBase64":
+		return 1, "t", value.Text
+	case "trim", "trimPrefix", "trimSuffix":
+		return 1, "tt", value.Text
+	case "split", "splitAfter":
+		return 2, "tti", value.JSON
+	case "replace":
+		return 3, "ttti", value.Text
+	case "repeat":
+		return 2, "ti", value.Text
+	case "indexOf", "lastIndexOf":
+		return 2, "tt", value.Number
+	case "hasPrefix", "hasSuffix":
+		return 2, "tt", value.Bool
+	case "log2", "bitnot":
+		return 1, "n", value.Number
+	case "timezone":
+		return 1, "t", value.Missing
+	case "take":
+		return 2, "ai", value.JSON
+	case "sort":
+		return 1, "at", value.JSON
+	case "concat", "merge":
+		return 1, strings.Repeat("a", 32), value.JSON
+	}
+	if strings.HasPrefix(name, "bit") {
+		return 2, "nn", value.Number
+	}
+	return 1, "a", value.Missing
+}
+
+func callBuiltin(f *builtin.Function, args []operand) (result operand) {
+	var err error
+	switch {
+	case f.Fast != nil:
+		result = f.Fast(args[0])
+	case f.Safe != nil:
+		result, _, err = f.Safe(builtinBudget, args...)
+	default:
+		result, err = f.Func(args...)
+	}
+	if err != nil {
+		failf("%w", err)
+	}
+	return result
+}
+
+func fromJSON(args []operand) operand {
+	v := valueOf(args[0])
+	if isBlank(v) {
+		return nil
+	}
+	if !json.Valid([]byte(v.String())) {
+		failf("%s is not JSON", shown(v))
+	}
+	return boxed(value.FromJSON(v.String()))
+}
+
+// lowerLoop lowers all, filter, map and the others that run an expression for each item.
+func (l *lowerer) lowerLoop(name string, args []ast.Node) term {
+	items := l.apply(args[0], func(x operand) operand {
+		if x == nil {
+			return nil
+		}
+		return plainEach(listOf(x))
+	}, l.lower(args[0]))
+	return l.unlessMissing(items, func(items term) term {
+		loop := &ast.BuiltinNode{Name: name, Arguments: []ast.Node{items.node}}
+		for _, arg := range args[1:] {
+			loop.Arguments = append(loop.Arguments, l.lowerLoopArgument(name, arg))
+		}
+		return term{node: opaque(loop)}
+	})
+}
+
+func (l *lowerer) lowerLoopArgument(name string, arg ast.Node) ast.Node {
+	body, isBody := arg.(*ast.PredicateNode)
+	switch {
+	case !isBody:
+		return call(plain, l.lower(arg).node)
+	case name == "map" || name == "reduce":
+		return l.lower(body.Node).node
+	case name == "groupBy" || name == "sortBy":
+		return call(plain, l.lower(body.Node).node)
+	default:
+		return l.lowerTest(body.Node).node
+	}
+}
+
+func plainEach(items []any) []any {
+	converted := make([]any, len(items))
+	for i, item := range items {
+		converted[i] = plain(item)
+	}
+	return converted
+}
