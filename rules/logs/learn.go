@@ -30,7 +30,7 @@ func learnForms(lines []string, stamp kind, scan func(string, int) int) []*form 
 			continue
 		}
 		needed := len(d.parts)
-		if d = d.afterStamp(); !d.isHeader(needed, len(forms) == 0) {
+		if d = d.afterStamp(); !d.isHeader(needed, forms) {
 			continue
 		}
 		if forms = append(forms, d.form(needed)); len(forms) == maxForms {
@@ -51,7 +51,7 @@ func families(lines []string, scan func(string, int) int) [][]string {
 	index := map[family]int{}
 	for _, line := range lines {
 		at := findStamp(line, 0, scan)
-		if at < 0 || isBlank(line[0]) && at == blanksEnd(line, 0) {
+		if at < 0 || strings.HasPrefix(line, `{"`) || isBlank(line[0]) && at == blanksEnd(line, 0) {
 			continue
 		}
 		key := family{first: at == skip(line, 0, '['), bracketed: peek(line, at-1) == '[', digit: isDigit(line[at])}
@@ -73,7 +73,7 @@ func families(lines []string, scan func(string, int) int) [][]string {
 func untimedForms(lines []string) []*form {
 	var family []string
 	for _, line := range lines {
-		if _, end := loudLevelAt(line, 0); end > 0 || startsWithLevel(line) {
+		if level, end := loudLevelAt(line, 0); end > 0 && level != "NOTICE" || startsWithLevel(line) {
 			family = append(family, line)
 		}
 	}
@@ -90,26 +90,32 @@ func untimedForms(lines []string) []*form {
 
 // startsWithLevel knows INFO:root:text and E/Camera( 42): text.
 func startsWithLevel(line string) bool {
-	if _, end := levelAt(line, 0); end > 0 {
-		return isShouted(line[:end]) && oneOf(peek(line, end), ":[|")
+	if level, end := levelAt(line, 0); end > 0 {
+		return level != "NOTICE" && isShouted(line[:end]) && oneOf(peek(line, end), ":[|")
 	}
 	_, end := tag(line, 0)
 	return letterLevel(line[0]) != "" && peek(line, 1) == '/' && end > 0
 }
 
-func (d *draft) isHeader(needed int, first bool) bool {
-	stamp := &d.parts[needed-1]
-	leads := needed == 1 || needed == 2 && d.parts[0].kind != aWord && d.parts[0].kind != aLead
+// isHeader judges a finished draft, whose first needed parts end with the time,
+// beside the forms that more lines have.
+func (d *draft) isHeader(needed int, others []*form) bool {
+	wordy := slices.ContainsFunc(d.parts[:needed], func(p part) bool { return p.kind == aWord || p.kind == aLead || p.kind == aCell })
 	switch {
+	case wordy && others != nil && others[0].parts[0].kind != d.parts[0].kind:
+		return false
 	case d.hasLevel():
 		return true
 	case needed < len(d.parts) && oneOf(peek(d.parts[needed].text, 0), ",;"):
 		return false // a table
-	case stamp.kind == aRoughStamp:
-		return first && len(d.rows) >= manyLines && d.mostly(func(r row) bool { return strings.Contains(r.rest(), " ") }) &&
-			d.mostly(func(r row) bool { return findStamp(r.line, 0, epochEnd) >= 0 })
+	case d.mostly(func(r row) bool { return r.rest() == "" }):
+		return false
+	case d.parts[needed-1].kind == aRoughStamp:
+		return others == nil && len(d.rows) >= manyLines && d.mostly(func(r row) bool {
+			return strings.Contains(r.rest(), " ") && findStamp(r.line, 0, epochEnd) >= 0
+		})
 	}
-	return leads || first && !d.has(func(p *part) bool { return p.kind == aLead })
+	return !wordy || d.parts[0].text == "|" || others == nil && len(d.rows) > 1 && !d.has(func(p *part) bool { return p.kind == aLead })
 }
 
 func epochEnd(line string, at int) int {
@@ -136,7 +142,7 @@ func (d *draft) form(needed int) *form {
 
 // toStamp adds the parts up to and with the time.
 func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
-	holds := func(s string) bool { return findStamp(s, 0, scan) >= 0 }
+	holds := func(s string) bool { return findStamp(s, 0, scan) >= 0 || isLevel(s) }
 	at := d
 	for range maxSteps {
 		if found := at.withStamp(stamp); found != nil {

@@ -1,6 +1,9 @@
 package logs
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // afterStamp adds all that follows the time.
 func (d *draft) afterStamp() *draft {
@@ -9,7 +12,7 @@ func (d *draft) afterStamp() *draft {
 	}
 	// A second level spells out the first, as in I, [time] INFO.
 	if !d.has(func(p *part) bool { return p.kind == aLevel }) {
-		if next := d.toLevel(); next != nil {
+		if next := firstDraft(d.toLevel(), d.toLevelOfMost()); next != nil {
 			return next.withTail()
 		}
 	}
@@ -69,9 +72,7 @@ func (d *draft) toLevel() *draft {
 			break
 		}
 	}
-	if next := d.withMark("])}>"); next != nil {
-		d = next
-	}
+	d = d.withBrackets()
 	for _, before := range []byte(" [") {
 		found := d.withGap(before)
 		if found != nil && found.distinct() > 1 && !found.mostly(func(r row) bool { return isProse(between(r, d)) }) {
@@ -79,6 +80,31 @@ func (d *draft) toLevel() *draft {
 		}
 	}
 	return nil
+}
+
+// toLevelOfMost is toLevel for a log in which too many lines have only a time.
+func (d *draft) toLevelOfMost() *draft {
+	most := *d
+	most.rows = slices.DeleteFunc(slices.Clone(d.rows), func(r row) bool { return !holdsLevel(r.rest()) })
+	if len(most.rows) == len(d.rows) || len(most.rows)*3 < len(d.rows)*2 {
+		return nil
+	}
+	if found := most.toLevel(); found.mostly(valueIs(isShouted)) && (found.distinct() > 1 || found.rows[0].value == "INFO") {
+		return found
+	}
+	return nil
+}
+
+// withBrackets adds the bracketed fields that come next, up to one with a level.
+func (d *draft) withBrackets() *draft {
+	for range maxSteps {
+		next := firstDraft(d.withMark("])}>"), d.withGroup())
+		if next == nil || next.count(valueIs(isLevel)) > 0 {
+			break
+		}
+		d = next
+	}
+	return d
 }
 
 func (d *draft) withGap(before byte) *draft {
@@ -95,7 +121,7 @@ func (d *draft) withJoinedLevel() *draft {
 	for _, before := range []byte(".:/-") {
 		field := d.with(part{kind: aGap, mark: before, unproven: true})
 		if field.nearlyAll(func(r row) bool {
-			return d.closer != 0 && !oneOf(d.closer, r.value) || !strings.ContainsAny(r.value, " \t|[")
+			return isWord(peek(r.value, 0)) && (d.closer != 0 && !oneOf(d.closer, r.value) || !strings.ContainsAny(r.value, " \t|["))
 		}) {
 			return field.named("logger").with(part{kind: aLevel})
 		}

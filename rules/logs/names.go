@@ -24,7 +24,7 @@ func (d *draft) named(usual string) *draft {
 		}
 	case d.mostly(valueIs(isSource)):
 		name = "source"
-	case d.mostly(valueIs(isQualified)), usual == "field" && p.kind == aCell && len(d.parts) > 1:
+	case d.mostly(valueIs(isQualified)) && (usual != "field" || d.has((*part).isStamp)), usual == "field" && p.kind == aCell && len(d.parts) > 1:
 		name = "logger"
 	case len(d.parts) == 1 && p.text == "|":
 		name = "service"
