@@ -28,7 +28,8 @@ func dialectOf(o Options) *dialect {
 	case Markdown:
 		return &dialect{open: "| ", between: " | ", shut: " |", eol: eol, cells: appendMarkdownCells}
 	case XLSX:
-		return &dialect{open: "<row>", between: "\t", shut: "</row>", eol: eol, blank: blankCell, cells: appendSheetCells}
+		styles := cmp.Or(dateStyles(o.DateStyles), dateStyles{1, 2})
+		return &dialect{open: "<row>", between: "\t", shut: "</row>", eol: eol, blank: blankCell, cells: styles.appendCells}
 	default:
 		c := separated{delimiter: cmp.Or(o.Delimiter, ','), guard: !o.KeepFormulas}
 		if o.Format == TSV {
@@ -103,16 +104,19 @@ func (d *dialect) rearrange(dst, rows []byte, order []int, width int) []byte {
 	return dst
 }
 
-// Widen copies the rows of a CSV, TSV or Markdown table from r to w with extra
+// Widen copies the rows of a table from r to w with extra
 // empty cells at the end of each. All else stays, but a last line gets its end.
 func Widen(w io.Writer, r io.Reader, extra int, o Options) error {
 	d := dialectOf(o)
-	padding := bytes.Repeat([]byte(d.between), extra)
-	if o.Format == Markdown {
+	padding, shut := bytes.Repeat([]byte(d.between+d.blank), extra), ""
+	switch o.Format {
+	case Markdown:
 		padding = bytes.Repeat([]byte("  |"), extra)
+	case XLSX:
+		shut = d.shut
 	}
 	rows := bufio.NewScanner(r)
-	rows.Buffer(nil, math.MaxInt)
+	rows.Buffer(make([]byte, 64<<10), math.MaxInt)
 	rows.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if at := d.index(data, "\n"); at >= 0 {
 			return at + 1, data[:at+1], nil
@@ -121,19 +125,20 @@ func Widen(w io.Writer, r io.Reader, extra int, o Options) error {
 		}
 		return 0, nil, nil
 	})
-	var buf []byte
+	out := bufio.NewWriterSize(w, 64<<10)
 	for rows.Scan() {
-		row := bytes.TrimRight(rows.Bytes(), "\r\n")
-		if buf = append(buf[:0], row...); len(row) > 0 {
+		row := bytes.TrimSuffix(bytes.TrimRight(rows.Bytes(), "\r\n"), []byte(shut))
+		buf := append(out.AvailableBuffer(), row...)
+		if len(row) > 0 {
 			if string(row) == `""` && extra > 0 {
 				buf = buf[:0] // A lone empty cell needs its quotes no longer.
 			}
 			buf = append(buf, padding...)
 		}
 		buf = append(buf, rows.Bytes()[len(row):]...)
-		if _, err := w.Write(buf); err != nil {
+		if _, err := out.Write(buf); err != nil {
 			return err
 		}
 	}
-	return rows.Err()
+	return cmp.Or(rows.Err(), out.Flush())
 }

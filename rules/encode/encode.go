@@ -6,6 +6,7 @@ package encode
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 
 	"filemill/rules/scratch"
@@ -64,31 +65,32 @@ type Options struct {
 	KeepFormulas bool
 	// List writes JSON and YAML as a list even if the source is a single object.
 	List bool
+	// Multiline says that each record is one text, which keeps its line breaks.
+	Multiline bool
 
-	// Below, if not nil, is the header of a table that the rows go on from. The
-	// names are distinct. No header is written, and other columns come after these.
-	Below     []string
-	Delimiter byte // of CSV and TSV, if not the usual one
-	CRLF      bool // ends the lines of a table
+	// Continues says that the records go after others: a table has no header, and
+	// a JSON list starts with a comma.
+	Continues bool
+	// Columns are a table's first columns. They are distinct.
+	Columns []string
+	// DateStyles numbers the styles of dates and of times in a workbook that is not ours.
+	DateStyles [2]int
+	Delimiter  byte // of CSV and TSV, if not the usual one
+	CRLF       bool // ends the lines of a table
 }
 
-// Result is a written output.
-type Result struct {
-	Content scratch.Content
-	Records int64
-	Columns []string // of a table
-}
-
-// Write reads src once and returns it in the chosen format.
-func Write(ctx context.Context, src stream.Source, space scratch.Space, o Options) (Result, error) {
+// Write reads src once, writes it to w and returns the number of records.
+func Write(ctx context.Context, w io.Writer, src stream.Source, space scratch.Space, o Options) (int64, error) {
 	switch o.Format {
 	case JSON, JSONL, YAML, Text:
-		return writeList(ctx, src, space, o)
-	case CSV, TSV, Markdown:
-		return writeTable(ctx, src, space, o)
-	case XLSX:
-		return writeWorkbook(ctx, src, space, o)
+		return writeList(ctx, w, src, o)
+	case CSV, TSV, Markdown, XLSX:
+		t, err := gather(ctx, w, src, space, o)
+		if err != nil {
+			return 0, err
+		}
+		return t.records, t.Finish(w)
 	default:
-		return Result{}, fmt.Errorf("records cannot be written as %q", o.Format)
+		return 0, fmt.Errorf("records cannot be written as %q", o.Format)
 	}
 }

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -12,15 +13,15 @@ import (
 	"filemill/rules/value"
 )
 
-// grid gathers the rows of a table whose columns are only known at its end.
-// It writes the header and the rows as if no column would follow, which is
+// Table gathers the rows of a table whose columns are only known at its end.
+// It drafts the header and the rows as if no column would follow, which is
 // nearly always so, and notes how wide each stretch of rows is in case one does.
-type grid struct {
-	Options
+type Table struct {
+	options   Options
 	dialect   *dialect
 	out       io.Writer
+	draft     scratch.Content // nil if the rows went straight out
 	columns   table.Layout
-	known     *value.Schema // the header to write if there is no record
 	head      stretch
 	stretches []stretch
 	records   int64
@@ -32,37 +33,61 @@ type stretch struct {
 	width int
 }
 
-func gather(ctx context.Context, src stream.Source, space scratch.Space, o Options) (*grid, scratch.Content, error) {
-	g := &grid{Options: o, dialect: dialectOf(o)}
-	g.columns.Reset(o.Below)
-	content, err := scratch.Fill(space, func(w io.Writer) error {
-		g.out = w
-		return src.Run(ctx, stream.Sink{
-			Start:  func(h stream.Header) error { g.known = h.Schema; return nil },
-			Worker: func() stream.Worker { return &gridWorker{grid: g} },
-		})
+// Gather reads src as a table in format CSV, TSV, Markdown or XLSX.
+func Gather(ctx context.Context, src stream.Source, space scratch.Space, o Options) (*Table, error) {
+	return gather(ctx, nil, src, space, o)
+}
+
+// gather writes straight to w, unless that is nil, if src vouches for its columns.
+func gather(ctx context.Context, w io.Writer, src stream.Source, space scratch.Space, o Options) (*Table, error) {
+	draft := space.Draft()
+	g := &Table{options: o, dialect: dialectOf(o), out: draft}
+	g.columns.Reset(o.Columns)
+	var header stream.Header
+	direct := false
+	err := src.Run(ctx, stream.Sink{
+		Start: func(h stream.Header) error {
+			if header, direct = h, h.Flat && w != nil && o.Format != XLSX; direct {
+				g.out = w
+			}
+			return nil
+		},
+		Worker: func() stream.Worker { return &gridWorker{grid: g} },
 	})
-	if g.records == 0 && g.known != nil && o.Below == nil {
-		g.columns.Reset(g.known.Names)
+	if g.records == 0 && header.Schema != nil && o.Columns == nil {
+		g.columns.Reset(header.Schema.Names)
 	}
-	return g, content, err
+	if err == nil && (!direct || g.records == 0) {
+		g.draft, err = draft.Done()
+	}
+	return g, err
 }
 
-func writeTable(ctx context.Context, src stream.Source, space scratch.Space, o Options) (Result, error) {
-	g, content, err := gather(ctx, src, space, o)
-	if err != nil {
-		return Result{}, err
+// Columns returns the names of all the table's columns.
+func (g *Table) Columns() []string { return g.columns.Names() }
+
+// Records returns the number of rows below the header.
+func (g *Table) Records() int64 { return g.records }
+
+// Finish writes the table to w.
+func (g *Table) Finish(w io.Writer) error {
+	switch whole := g.head.width == len(g.Columns()); {
+	case g.options.Format == XLSX:
+		return g.writeWorkbook(w)
+	case g.draft == nil && whole:
+		return nil
+	case g.draft == nil:
+		return errors.New("a column appeared after the header was written: name the columns with columns")
+	case whole:
+		return scratch.Copy(w, g.draft)
+	default:
+		return g.WriteRows(w)
 	}
-	names := g.columns.Names()
-	if g.head.width != len(names) {
-		draft := content
-		content, err = scratch.Fill(space, func(w io.Writer) error { return g.redo(w, draft.Open()) })
-	}
-	return Result{Content: content, Records: g.records, Columns: names}, err
 }
 
-// redo copies the draft with the final header, and its rows as wide as that.
-func (g *grid) redo(w io.Writer, draft io.Reader) error {
+// WriteRows copies the draft with the final header, and its rows as wide as that.
+func (g *Table) WriteRows(w io.Writer) error {
+	draft := g.draft.Open()
 	if _, err := io.CopyN(io.Discard, draft, g.head.size); err != nil {
 		return err
 	}
@@ -71,8 +96,8 @@ func (g *grid) redo(w io.Writer, draft io.Reader) error {
 	}
 	for _, s := range g.stretches {
 		var err error
-		if extra := g.head.width - s.width; extra > 0 && g.Format != XLSX {
-			err = Widen(w, io.LimitReader(draft, s.size), extra, g.Options)
+		if extra := g.head.width - s.width; extra > 0 {
+			err = Widen(w, io.LimitReader(draft, s.size), extra, g.options)
 		} else {
 			_, err = io.CopyN(w, draft, s.size)
 		}
@@ -83,13 +108,13 @@ func (g *grid) redo(w io.Writer, draft io.Reader) error {
 	return nil
 }
 
-func (g *grid) writeHeader(w io.Writer) error {
+func (g *Table) writeHeader(w io.Writer) error {
 	names := g.columns.Names()
 	g.head = stretch{width: len(names)}
-	if g.Below != nil || len(names) == 0 {
+	if g.options.Continues || len(names) == 0 {
 		return nil
 	}
-	header, err := Header(names, g.Options)
+	header, err := Header(names, g.options)
 	if err != nil {
 		return err
 	}
@@ -114,7 +139,7 @@ func Header(names []string, o Options) ([]byte, error) {
 
 // add takes a chunk's rows. They are in the order of names, and those before
 // the last may be shorter if ragged.
-func (g *grid) add(rows []byte, records int64, names []string, ragged bool) error {
+func (g *Table) add(rows []byte, records int64, names []string, ragged bool) error {
 	if ragged || !slices.Equal(names, g.columns.Names()) {
 		order := make([]int, len(names))
 		for i, name := range names {
@@ -130,7 +155,7 @@ func (g *grid) add(rows []byte, records int64, names []string, ragged bool) erro
 			return err
 		}
 	}
-	if g.records += records; g.Format == XLSX {
+	if g.records += records; g.options.Format == XLSX {
 		if err := CheckSheet(g.records+1, len(g.columns.Names())); err != nil {
 			return err
 		}
@@ -146,7 +171,7 @@ func (g *grid) add(rows []byte, records int64, names []string, ragged bool) erro
 // gridWorker encodes a chunk by the columns that it knows, which are the grid's
 // as of its last flush and those it has met since.
 type gridWorker struct {
-	grid    *grid
+	grid    *Table
 	columns table.Layout
 	buf     []byte
 	records int64

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 
-	"filemill/rules/scratch"
 	"filemill/rules/stream"
 	"filemill/rules/table"
 	"filemill/rules/value"
@@ -20,8 +19,8 @@ type style struct {
 	end, hollow string // after the last record; instead of any
 }
 
-func styleOf(format Format, single bool) style {
-	switch {
+func styleOf(o Options, single bool) style {
+	switch format := o.Format; {
 	case format == JSONL:
 		return style{key: jsonlKey, record: appendJSONL}
 	case format == JSON && single:
@@ -33,7 +32,7 @@ func styleOf(format Format, single bool) style {
 	case format == YAML:
 		return yamlStyle(single)
 	default:
-		return style{key: func(string) string { return "" }, record: appendLine}
+		return textStyle(o.Multiline)
 	}
 }
 
@@ -43,29 +42,28 @@ type list struct {
 	records int64
 }
 
-func writeList(ctx context.Context, src stream.Source, space scratch.Space, o Options) (Result, error) {
-	draft := space.Draft()
-	l := &list{style: styleOf(o.Format, false), out: draft}
+func writeList(ctx context.Context, w io.Writer, src stream.Source, o Options) (int64, error) {
+	l := &list{style: styleOf(o, false), out: w}
+	if o.Continues {
+		l.first = 0
+	}
 	err := src.Run(ctx, stream.Sink{
 		Start: func(h stream.Header) error {
 			if h.Single && !o.List {
-				l.style = styleOf(o.Format, true)
+				l.style = styleOf(o, true)
 			}
 			return nil
 		},
 		Worker: func() stream.Worker { return &listWorker{list: l} },
 	})
 	if err != nil {
-		return Result{}, err
+		return 0, err
 	}
 	if l.records == 0 {
 		l.end = l.hollow
 	}
-	if _, err := io.WriteString(draft, l.end); err != nil {
-		return Result{}, err
-	}
-	content, err := draft.Done()
-	return Result{Content: content, Records: l.records}, err
+	_, err = io.WriteString(w, l.end)
+	return l.records, err
 }
 
 func (l *list) keys(s *value.Schema) []string {
@@ -102,13 +100,23 @@ func (w *listWorker) Flush() error {
 	return err
 }
 
-// appendLine writes a record as text: its values with tabs between them.
-func appendLine(dst []byte, _ []string, values []value.Value) []byte {
+func textStyle(multiline bool) style {
+	record := func(dst []byte, _ []string, values []value.Value) []byte {
+		if multiline {
+			return append(append(dst, values[0].String()...), '\n')
+		}
+		return append(AppendLine(dst, values), '\n')
+	}
+	return style{key: func(string) string { return "" }, record: record}
+}
+
+// AppendLine writes values as one line of text, with tabs between them and no end.
+func AppendLine(dst []byte, values []value.Value) []byte {
 	for i, v := range values {
 		if i > 0 {
 			dst = append(dst, '\t')
 		}
-		dst = append(dst, v.String()...)
+		dst = append(dst, table.OneLine(Cell(v))...)
 	}
-	return append(dst, '\n')
+	return dst
 }

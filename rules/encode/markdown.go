@@ -33,7 +33,7 @@ func AppendMarkdown(dst []byte, s string) []byte {
 		case '>':
 			dst = append(dst, "&gt;"...)
 		case '&':
-			if dst = append(dst, c); startsEntity(s[i+1:]) {
+			if dst = append(dst, c); StartsEntity(s[i+1:]) {
 				dst = append(dst, "amp;"...)
 			}
 		case '\n':
@@ -49,8 +49,8 @@ func AppendMarkdown(dst []byte, s string) []byte {
 	return dst
 }
 
-// startsEntity reports whether an & before s would begin a character reference.
-func startsEntity(s string) bool {
+// StartsEntity reports whether an & before s would begin a character reference.
+func StartsEntity(s string) bool {
 	for i := 0; i < len(s); i++ {
 		if !isAlphanumeric(s[i]) && s[i] != '#' {
 			return i > 0 && s[i] == ';'

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -33,7 +34,7 @@ func CheckSheet(rows int64, columns int) error {
 }
 
 // SheetCell returns v as a sheet can hold it without loss: missing, a Bool, a
-// Number, a Date or DateTime with its Serial, or else Text.
+// Number, a Date or DateTime, or else Text.
 func SheetCell(v value.Value) (value.Value, error) {
 	switch v.Kind() {
 	case value.Missing, value.Null, value.Bool:
@@ -44,7 +45,7 @@ func SheetCell(v value.Value) (value.Value, error) {
 		}
 	case value.Date, value.DateTime:
 		// Spreadsheets disagree about the days before March 1900.
-		if day := Serial(v); day >= 61 && day < 2958466 {
+		if day := serial(v); day >= 61 && day < 2958466 {
 			return v, nil
 		}
 	}
@@ -65,16 +66,25 @@ func fitsDouble(literal string) bool {
 	return len(digits) <= maxDigits && len(strings.TrimLeft(exponent, "+-0")) <= 2 && len(literal) < 100
 }
 
-// Serial returns a date as spreadsheets count it: days since 1899-12-30, by the
+// serial returns a date as spreadsheets count it: days since 1899-12-30, by the
 // clock of its own zone.
-func Serial(v value.Value) float64 {
+func serial(v value.Value) float64 {
 	const unixEpoch, day = 25569, 86400e6
 	t, _ := v.Time(time.UTC)
 	_, offset := t.Zone()
-	return unixEpoch + float64(t.UnixMicro()+int64(offset)*1e6)/day
+	days := unixEpoch + float64(t.UnixMicro()+int64(offset)*1e6)/day
+	if v.Kind() == value.Date {
+		return math.Floor(days)
+	}
+	return days
 }
 
-func appendSheetCells(dst []byte, row []value.Value) ([]byte, error) {
+// SheetCells returns the XML of cells that hold no date.
+func SheetCells(row []value.Value) ([]byte, error) { return dateStyles{}.appendCells(nil, row) }
+
+type dateStyles [2]int
+
+func (styles dateStyles) appendCells(dst []byte, row []value.Value) ([]byte, error) {
 	for i, v := range row {
 		if i > 0 {
 			dst = append(dst, '\t')
@@ -93,9 +103,9 @@ func appendSheetCells(dst []byte, row []value.Value) ([]byte, error) {
 			}
 			dst = append(append(append(dst, `<c t="b"><v>`...), bit), "</v></c>"...)
 		case value.Date:
-			dst = appendSerial(append(dst, `<c s="1"><v>`...), v)
+			dst = appendSerial(dst, v, styles[0])
 		case value.DateTime:
-			dst = appendSerial(append(dst, `<c s="2"><v>`...), v)
+			dst = appendSerial(dst, v, styles[1])
 		default:
 			dst = appendSheetText(dst, v.String())
 		}
@@ -103,8 +113,9 @@ func appendSheetCells(dst []byte, row []value.Value) ([]byte, error) {
 	return dst, nil
 }
 
-func appendSerial(dst []byte, v value.Value) []byte {
-	return append(strconv.AppendFloat(dst, Serial(v), 'f', -1, 64), "</v></c>"...)
+func appendSerial(dst []byte, v value.Value, style int) []byte {
+	dst = append(strconv.AppendInt(append(dst, `<c s="`...), int64(style), 10), `"><v>`...)
+	return append(strconv.AppendFloat(dst, serial(v), 'f', -1, 64), "</v></c>"...)
 }
 
 func appendSheetText(dst []byte, s string) []byte {

@@ -1,13 +1,9 @@
 package encode
 
 import (
-	"context"
 	"io"
 
 	"github.com/klauspost/compress/zip"
-
-	"filemill/rules/scratch"
-	"filemill/rules/stream"
 )
 
 // The parts of a workbook with one sheet. Its cell styles are 0 for anything, 1
@@ -49,40 +45,32 @@ const (
 	DateTimeCode = "yyyy-mm-dd hh:mm:ss"
 )
 
-func writeWorkbook(ctx context.Context, src stream.Source, space scratch.Space, o Options) (Result, error) {
-	g, rows, err := gather(ctx, src, space, o)
-	if err != nil {
-		return Result{}, err
+func (g *Table) writeWorkbook(w io.Writer) (err error) {
+	book := zip.NewWriter(w)
+	var part io.Writer
+	for _, p := range [...][2]string{
+		{"[Content_Types].xml", typesXML}, {"_rels/.rels", packageRels},
+		{"xl/workbook.xml", workbookXML}, {"xl/_rels/workbook.xml.rels", workbookRels},
+		{"xl/styles.xml", stylesXML}, {"xl/worksheets/sheet1.xml", sheetHead},
+	} {
+		if part, err = NewPart(book, p[0]); err != nil {
+			return err
+		}
+		if _, err := io.WriteString(part, xmlHead+p[1]); err != nil {
+			return err
+		}
 	}
-	content, err := scratch.Fill(space, func(w io.Writer) error {
-		book := zip.NewWriter(w)
-		var part io.Writer
-		for _, p := range [...][2]string{
-			{"[Content_Types].xml", typesXML}, {"_rels/.rels", packageRels},
-			{"xl/workbook.xml", workbookXML}, {"xl/_rels/workbook.xml.rels", workbookRels},
-			{"xl/styles.xml", stylesXML}, {"xl/worksheets/sheet1.xml", sheetHead},
-		} {
-			if part, err = startPart(book, p[0], p[1]); err != nil {
-				return err
-			}
-		}
-		if err := g.redo(part, rows.Open()); err != nil {
-			return err
-		}
-		if _, err := io.WriteString(part, sheetFoot); err != nil {
-			return err
-		}
-		return book.Close()
-	})
-	return Result{Content: content, Records: g.records, Columns: g.columns.Names()}, err
+	if err := g.WriteRows(part); err != nil {
+		return err
+	}
+	if _, err := io.WriteString(part, sheetFoot); err != nil {
+		return err
+	}
+	return book.Close()
 }
 
-// startPart adds a part with a fixed date, so that the same rows give the same file.
-func startPart(book *zip.Writer, name, xml string) (io.Writer, error) {
+// NewPart adds a part with a fixed date, so that the same rows give the same file.
+func NewPart(book *zip.Writer, name string) (io.Writer, error) {
 	const firstDay = 1<<5 | 1 // 1980-01-01
-	part, err := book.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, ModifiedDate: firstDay})
-	if err == nil {
-		_, err = io.WriteString(part, xmlHead+xml)
-	}
-	return part, err
+	return book.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, ModifiedDate: firstDay})
 }

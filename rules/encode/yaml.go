@@ -5,8 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
-
 	"filemill/rules/table"
 	"filemill/rules/value"
 )
@@ -76,7 +74,7 @@ func appendYAML(dst []byte, v value.Value, depth int) []byte {
 		dst = append(dst, s...)
 	case value.JSON:
 		if !table.IsHollow(s) {
-			return appendYAMLBlock(dst, s, depth)
+			return appendYAMLBlock(dst, v, depth)
 		}
 		dst = append(dst, s[0], s[len(s)-1])
 	default:
@@ -85,19 +83,18 @@ func appendYAML(dst []byte, v value.Value, depth int) []byte {
 	return append(dst, '\n')
 }
 
-func appendYAMLBlock(dst []byte, raw string, depth int) []byte {
+func appendYAMLBlock(dst []byte, block value.Value, depth int) []byte {
 	open := len(dst)
-	gjson.Parse(raw).ForEach(func(key, member gjson.Result) bool {
+	for key, member := range block.Members() {
 		if len(dst) > open {
 			dst = appendMargin(dst, depth)
 		}
-		if raw[0] == '[' {
-			dst = appendYAML(append(dst, "- "...), table.Member(member), depth+1)
+		if block.IsList() {
+			dst = appendYAML(append(dst, "- "...), member, depth+1)
 		} else {
-			dst = appendYAMLMember(appendYAMLKey(dst, key.Str, depth), table.Member(member), depth)
+			dst = appendYAMLMember(appendYAMLKey(dst, key, depth), member, depth)
 		}
-		return true
-	})
+	}
 	return dst
 }
 

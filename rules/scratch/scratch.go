@@ -42,3 +42,18 @@ func Fill(space Space, write func(io.Writer) error) (Content, error) {
 	}
 	return draft.Done()
 }
+
+// Keeper is a writer that may be able to keep content in place of a copy of it.
+type Keeper interface {
+	// Keep reports whether c now counts as written. Nothing is written after that.
+	Keep(c Content) bool
+}
+
+// Copy ends w with c.
+func Copy(w io.Writer, c Content) error {
+	if k, ok := w.(Keeper); ok && k.Keep(c) {
+		return nil
+	}
+	_, err := io.Copy(w, c.Open())
+	return err
+}

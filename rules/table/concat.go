@@ -25,6 +25,9 @@ func Concat(n int, file func(i int) (stream.Source, error), failed func(i int, e
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
+			if c.broken != nil {
+				return c.broken
+			}
 			if err != nil {
 				if err = failed(i, err); err != nil {
 					return err
@@ -32,7 +35,7 @@ func Concat(n int, file func(i int) (stream.Source, error), failed func(i int, e
 			}
 		}
 		if !c.started {
-			return start(sink, stream.Header{})
+			return sink.Begin(stream.Header{})
 		}
 		return nil
 	})
@@ -45,6 +48,7 @@ type chain struct {
 	alone    bool
 	started  bool
 	stopped  atomic.Bool
+	broken   error // the sink's own fault, which no other file can mend
 	links    []*link
 	used     int
 	spelling map[string]string // by folded name
@@ -73,8 +77,8 @@ func (c *chain) start(h stream.Header) error {
 		return nil
 	}
 	c.started = true
-	h.Single = h.Single && c.alone
-	return start(c.sink, h)
+	h.Single, h.Flat = h.Single && c.alone, h.Flat && c.alone
+	return c.sink.Begin(h)
 }
 
 func (c *chain) respell(s *value.Schema) *value.Schema {
@@ -115,16 +119,28 @@ func (l *link) Record(r *value.Record) error {
 		l.out = *r
 		l.out.Schema, r = l.chain.to, &l.out
 	}
-	return l.watch(l.next.Record(r))
-}
-
-func (l *link) Flush() error { return l.watch(l.next.Flush()) }
-
-func (l *link) watch(err error) error {
-	if err != nil && errors.Is(err, stream.ErrStop) {
-		l.chain.stopped.Store(true)
+	err := l.next.Record(r)
+	if l.failed(err) && r.Line > 0 {
+		return &stream.LineError{Line: r.Line, Err: err}
 	}
 	return err
+}
+
+func (l *link) Flush() error {
+	err := l.next.Flush()
+	if l.failed(err) {
+		l.chain.broken = err
+	}
+	return err
+}
+
+// failed reports whether err is a fault, and notes if it asks to stop.
+func (l *link) failed(err error) bool {
+	if err != nil && errors.Is(err, stream.ErrStop) {
+		l.chain.stopped.Store(true)
+		return false
+	}
+	return err != nil
 }
 
 // Limit returns the first n records of src, and reads no further.

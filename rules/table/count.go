@@ -2,7 +2,6 @@ package table
 
 import (
 	"context"
-	"encoding/hex"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -20,7 +19,7 @@ func Count(src stream.Source, space scratch.Space, names []string, total string,
 	schema := &value.Schema{Names: append(slices.Clone(names), total)}
 	sorted := Sort(tallies(src, len(names)), space, Order{Descending: []bool{false}, Budget: order.Budget})
 	return SourceFunc(func(ctx context.Context, sink stream.Sink) error {
-		return Feed(sink, stream.Header{Schema: schema}, func(emit func(*value.Record) error) error {
+		return Feed(ctx, sink, stream.Header{Schema: schema}, func(emit func(*value.Record) error) error {
 			sum := adder{out: value.Record{Schema: schema}, emit: emit}
 			if err := stream.Each(ctx, sorted, sum.add); err != nil {
 				return err
@@ -70,8 +69,7 @@ func (t *tally) Record(r *value.Record) error {
 func (t *tally) Flush() error {
 	width := len(t.out.Schema.Names) - 3
 	for i, id := range t.ids {
-		sum := id.Bytes()
-		name := value.OfText("#" + hex.EncodeToString(sum[:]))
+		name := spellID(id)
 		t.out.Values = append(t.out.Values[:0], t.values[i*width:(i+1)*width]...)
 		t.out.Values = append(t.out.Values, value.OfInt(t.counts[i]), name, name)
 		if err := t.next.Record(&t.out); err != nil {
@@ -81,6 +79,15 @@ func (t *tally) Flush() error {
 	clear(t.index)
 	t.ids, t.counts, t.values = t.ids[:0], t.counts[:0], t.values[:0]
 	return t.next.Flush()
+}
+
+// spellID spells id in letters, since digits would sort as numbers.
+func spellID(id xxh3.Uint128) value.Value {
+	var letters [32]byte
+	for i, b := range id.Bytes() {
+		letters[2*i], letters[2*i+1] = 'a'+b>>4, 'a'+b&15
+	}
+	return value.OfText(string(letters[:]))
 }
 
 // adder adds up neighbouring tallies of the same values.

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-
-	"github.com/tidwall/gjson"
+	"strings"
 
 	"filemill/rules/value"
 )
@@ -50,7 +49,7 @@ func (l *Layout) Slot(name string) int {
 	if l.index == nil {
 		l.index = map[string]int{}
 	}
-	name = string([]byte(name)) // The name may lie in a reader's chunk.
+	name = strings.Clone(name) // The name may lie in a reader's chunk.
 	l.index[name] = len(l.names)
 	l.names = append(l.names, name)
 	return len(l.names) - 1
@@ -68,7 +67,7 @@ func (l *Layout) Place(r *value.Record) ([]value.Value, error) {
 	for i, v := range r.Values {
 		if isObject(v) {
 			l.path = append(l.path[:0], r.Schema.Names[i]...)
-			l.spread(v.String())
+			l.spread(v)
 			same = false
 			continue
 		}
@@ -108,35 +107,17 @@ func (l *Layout) put(at int, v value.Value) int {
 }
 
 // spread places the members of an object under the name in l.path.
-func (l *Layout) spread(object string) {
+func (l *Layout) spread(object value.Value) {
 	prefix := len(l.path)
-	gjson.Parse(object).ForEach(func(key, member gjson.Result) bool {
-		l.path = append(append(l.path[:prefix], '.'), key.Str...)
-		v := Member(member)
+	for key, v := range object.Members() {
+		l.path = append(append(l.path[:prefix], '.'), key...)
 		if isObject(v) {
-			l.spread(member.Raw)
+			l.spread(v)
 		} else if at, ok := l.index[string(l.path)]; ok {
 			l.put(at, v)
 		} else {
 			l.put(l.Slot(string(l.path)), v)
 		}
-		return len(l.names) <= MaxColumns
-	})
-}
-
-// Member returns a part of a JSON value as a value.
-func Member(r gjson.Result) value.Value {
-	switch r.Type {
-	case gjson.String:
-		return value.OfText(r.Str)
-	case gjson.Number:
-		return value.OfNumber(r.Raw)
-	case gjson.True, gjson.False:
-		return value.OfBool(r.Type == gjson.True)
-	case gjson.JSON:
-		return value.OfJSON(r.Raw)
-	default:
-		return value.OfNull()
 	}
 }
 

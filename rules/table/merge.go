@@ -25,13 +25,11 @@ func (w *sortWorker) Record(r *value.Record) error {
 	cells := len(r.Values) - len(w.sorter.Descending)
 	w.keys = append(w.keys[:0], r.Values[cells:]...)
 	for i, k := range w.keys {
-		switch {
-		case k.Kind() == value.Text && k.String() == "":
-			w.keys[i] = value.Value{} // An empty cell is a missing one.
-		case k.Kind() == value.Stamp:
-			if t, ok := k.Time(w.sorter.Zone); ok {
-				w.keys[i] = value.OfDateTime(t)
-			}
+		if k.Kind() != value.Stamp {
+			continue
+		}
+		if t, ok := k.Time(w.sorter.Zone); ok {
+			w.keys[i] = value.OfDateTime(t) // Packed, it would be mere text.
 		}
 	}
 	at := len(w.buf)
@@ -52,7 +50,7 @@ type cursor struct {
 	rows  *RowReader
 	run   int
 	entry string
-	keys  []key
+	keys  []value.Key
 }
 
 // cursors is a heap with the least entry on top, the earlier run's on a tie.

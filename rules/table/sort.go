@@ -45,7 +45,7 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		if header.Schema != nil {
 			header.Schema = s.withoutKeys(header.Schema)
 		}
-		return Feed(sink, header, func(emit func(*value.Record) error) error {
+		return Feed(ctx, sink, header, func(emit func(*value.Record) error) error {
 			var r value.Record
 			return s.each(ctx, func(row string) error {
 				_, row = CutRow(row)
@@ -62,7 +62,7 @@ type sorter struct {
 	space  scratch.Space
 	packer Packer
 	items  []item
-	keys   []key
+	keys   []value.Key
 	size   int
 	runs   []scratch.Content
 }
@@ -72,40 +72,24 @@ type item struct {
 	keys  int // index of its first key, which also tells the order of arrival
 }
 
-// key is a value with its number worked out once.
-type key struct {
-	value.Value
-	number  float64
-	numeric bool
-}
-
 func (s *sorter) withoutKeys(schema *value.Schema) *value.Schema {
 	return &value.Schema{Names: schema.Names[:len(schema.Names)-len(s.Descending)]}
 }
 
-func (s *sorter) appendKeys(keys []key, entry string) []key {
-	rest := entry[8:]
+func (s *sorter) appendKeys(keys []value.Key, entry string) []value.Key {
+	rest := entry[8:] // past the two frames
 	for range s.Descending {
-		var k key
-		k.Value, rest = cutValue(rest)
-		k.number, k.numeric = k.Float()
-		keys = append(keys, k)
+		var v value.Value
+		v, rest = cutValue(rest)
+		keys = append(keys, value.KeyOf(v, s.Zone))
 	}
 	return keys
 }
 
-func (s *sorter) compare(a, b []key) int {
+func (s *sorter) compare(a, b []value.Key) int {
 	for i, descending := range s.Descending {
-		x, y, c := &a[i], &b[i], 0
-		switch {
-		case x.numeric && y.numeric && x.number != y.number:
-			c = cmp.Compare(x.number, y.number)
-		case x.Value == y.Value:
-			continue
-		default:
-			c = value.Compare(x.Value, y.Value, s.Zone)
-		}
-		if descending && !x.IsMissing() && !y.IsMissing() {
+		c := a[i].Compare(b[i])
+		if descending && !a[i].IsBlank() && !b[i].IsBlank() {
 			c = -c
 		}
 		if c != 0 {

@@ -8,7 +8,6 @@ package table
 
 import (
 	"context"
-	"errors"
 
 	"filemill/rules/stream"
 	"filemill/rules/value"
@@ -20,54 +19,13 @@ type SourceFunc func(ctx context.Context, sink stream.Sink) error
 // Run calls f.
 func (f SourceFunc) Run(ctx context.Context, sink stream.Sink) error { return f(ctx, sink) }
 
-// Of returns the given records as a source.
-func Of(header stream.Header, records ...*value.Record) stream.Source {
-	return SourceFunc(func(_ context.Context, sink stream.Sink) error {
-		return Feed(sink, header, func(emit func(*value.Record) error) error {
-			for _, r := range records {
-				if err := emit(r); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	})
-}
-
-// feedChunk is how many bytes of cells Feed puts between two flushes.
-const feedChunk = 256 << 10
-
 // Feed runs sink on one worker with the records that produce emits. Their text
 // must stay as it is afterwards.
-func Feed(sink stream.Sink, header stream.Header, produce func(emit func(*value.Record) error) error) error {
-	if err := start(sink, header); err != nil {
+func Feed(ctx context.Context, sink stream.Sink, header stream.Header, produce func(stream.Emit) error) error {
+	if err := sink.Begin(header); err != nil {
 		return err
 	}
-	worker, size := sink.Worker(), 0
-	err := produce(func(r *value.Record) error {
-		if err := worker.Record(r); err != nil {
-			return err
-		}
-		if size += 64 + len(r.Text); size < feedChunk {
-			return nil
-		}
-		size = 0
-		return worker.Flush()
-	})
-	if err == nil || errors.Is(err, stream.ErrStop) {
-		err = worker.Flush()
-	}
-	if errors.Is(err, stream.ErrStop) {
-		return nil
-	}
-	return err
-}
-
-func start(sink stream.Sink, header stream.Header) error {
-	if sink.Start == nil {
-		return nil
-	}
-	return sink.Start(header)
+	return stream.Serial(ctx, sink, produce)
 }
 
 // memoSize bounds a Memo: odd JSON can have a new schema in every record.

@@ -1,0 +1,170 @@
+package actions
+
+import (
+	"errors"
+	"io"
+	"path"
+	"strings"
+
+	"filemill/pipeline/step"
+	"filemill/rules/encode"
+	"filemill/rules/lang"
+	"filemill/rules/ledger"
+	"filemill/rules/option"
+	"filemill/rules/stream"
+	"filemill/rules/table"
+)
+
+const asTidy = "tidy"
+
+type formatOptions struct {
+	step.OutputOptions
+	as, defaultOutput, formulas string
+	columns                     []option.Entry
+	template                    option.Text
+	sort, countBy               []option.Text
+	limit                       int
+}
+
+func formatAction() step.Action {
+	return step.Action{
+		Name:    "format",
+		Summary: "Write records, or convert files, as JSON, CSV, YAML, Markdown, XLSX or text",
+		Example: "filemill format orders.csv --as jsonl",
+		New:     func() step.Options { return &formatOptions{defaultOutput: "json", formulas: "guard", limit: -1} },
+	}
+}
+
+func (o *formatOptions) Declare(set *option.Set) {
+	formats := []string{"json", "jsonl", "csv", "tsv", "yaml", "markdown", "xlsx", "text"}
+	set.Choice(&o.as, "as", "The format to write; by default, the one that `to` ends in", append(formats, asTidy)...).Short()
+	o.DeclareTo(set, "Where to write, as a template. Files that get the same path share one output, and \"-\" prints")
+	set.Entries(&o.columns, "columns", "The columns to write: names of fields or facts, or `name: expression` pairs").Bare()
+	set.Text(&o.template, "template", "The line to write for each record, as text")
+	set.List(&o.sort, "sort", "The columns to order by; `-total` descends")
+	set.List(&o.countBy, "count_by", "Write one row, with a `count`, for each value of these columns")
+	set.Int(&o.limit, "limit", "Write only the first so many rows", 0)
+	o.DeclareMode(set)
+	o.DeclareInPlace(set)
+	set.Choice(&o.formulas, "formulas", "Whether a CSV or TSV cell that a spreadsheet would run gets a leading apostrophe", "guard", "keep")
+	set.Choice(&o.defaultOutput, "default_output", "The format to write when neither `as` nor `to` says", formats...).Config()
+}
+
+func (o *formatOptions) Build(b *step.Builder) step.Step {
+	if o.as == asTidy {
+		return o.buildTidy(b)
+	}
+	s := &formatStep{
+		encoding: encode.Options{Format: o.format(b), KeepFormulas: o.formulas == "keep"},
+		shape:    newShape(b, o),
+		whole:    !o.reshapes() && o.Mode != "append",
+	}
+	if t := s.shape.template; t != nil {
+		s.encoding.Multiline = table.SpansLines(t)
+		if s.encoding.Multiline && o.Mode == "append" {
+			b.Refuse(o.template.Pos, "`mode: append` goes by lines, and this template has several: put it on one line, or append to jsonl")
+		}
+	}
+	s.shape.names = o.Mode == "append" && s.encoding.Format != encode.Text
+	s.output = b.Output(o.OutputOptions, s.encoding.Format.Ext())
+	return s
+}
+
+func (o *formatOptions) reshapes() bool {
+	return len(o.columns)+len(o.sort)+len(o.countBy) > 0 || o.template.Given || o.limit >= 0
+}
+
+func (o *formatOptions) format(b *step.Builder) encode.Format {
+	ext := strings.TrimPrefix(strings.ToLower(path.Ext(o.To.Value)), ".")
+	if ext == "gz" || ext == "zst" {
+		b.Refuse(o.To.Pos, "format does not compress: leave .%s off, and compress the output with a job of its own", ext)
+	}
+	if ext == "" || strings.Contains(ext, "}") {
+		ext = constantExt(b, o.To)
+	}
+	named, ok := encode.ByExt(ext)
+	switch {
+	case o.template.Given:
+		if o.as != "" && o.as != string(encode.Text) {
+			b.Refuse(o.template.Pos, "template writes text: set `as: text`, or use columns to shape %s", o.as)
+		}
+		return encode.Text
+	case o.as != "":
+		return encode.Format(o.as)
+	case ok:
+		return named
+	default:
+		return encode.Format(o.defaultOutput)
+	}
+}
+
+// constantExt returns the extension of a `to` that ends in a var, such as "{report}".
+func constantExt(b *step.Builder, to option.Text) string {
+	t, err := lang.ParseTemplate(to.Value, b.Config(false))
+	if err != nil {
+		return "" // Output reports it.
+	}
+	end := ""
+	for i := len(t.Parts) - 1; i >= 0 && !strings.Contains(end, "."); i-- {
+		if step.Traits(t.Parts[i].Expr)&step.OfFile != 0 {
+			break
+		}
+		text, _ := new(lang.Machine).Part(&t.Parts[i], b.Constants(), nil) // With no value, it names no format.
+		end = text + end
+	}
+	return strings.TrimPrefix(path.Ext(end), ".")
+}
+
+type formatStep struct {
+	output   *step.Output
+	encoding encode.Options
+	shape    *shape
+	whole    bool // a document may be converted as it is, not as a record
+}
+
+func (s *formatStep) Plan(r *step.Run, files []*step.File) error {
+	s.output.Write(r, files, func(_ *lang.Machine, t *step.Target) error {
+		if s.writesProse(r, t) {
+			return s.writeProse(r, t)
+		}
+		return s.writeRecords(r, t)
+	})
+	return nil
+}
+
+func (s *formatStep) writeRecords(r *step.Run, t *step.Target) error {
+	rows, done := s.shape.rows(r, t)
+	o := s.encoding
+	// An output that gathers a folder's files keeps its shape when there is only one.
+	o.List = t.Shared && !r.OneStep && t.Path != ""
+	var written int64
+	var err error
+	if t.Append {
+		written, err = s.append(r, t, rows, o)
+	} else {
+		written, err = encode.Write(r.Ctx, &targetWriter{target: t}, rows, stageSpace{r.Stage}, o)
+	}
+	r.Written.Add(written)
+	if err == nil {
+		done()
+	}
+	return err
+}
+
+func (s *formatStep) append(r *step.Run, t *step.Target, rows stream.Source, o encode.Options) (int64, error) {
+	add := func(old *io.SectionReader) (ledger.Change, error) {
+		return ledger.Append(r.Ctx, &targetWriter{target: t}, rows, old, stageSpace{r.Stage}, ledger.Options{Options: o, Ignore: s.shape.passing})
+	}
+	var change ledger.Change
+	var err error
+	if t.Old == nil {
+		change, err = add(nil)
+	} else {
+		change, err = step.Read(t.Old, add)
+	}
+	if fault, ok := errors.AsType[*ledger.Error](err); ok {
+		return 0, step.Failf("bad_output", "nothing is added to %s: %v", t.Path, fault)
+	}
+	t.Extends = change.Tail
+	return change.Records, err
+}

@@ -1,0 +1,144 @@
+package actions
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"filemill/pipeline/step"
+	"filemill/rules/codec"
+	"filemill/rules/doc"
+	"filemill/rules/encode"
+	"filemill/rules/prose"
+	"filemill/rules/table"
+)
+
+// proseLimit is the most text that is made into Markdown at once.
+const proseLimit = 64 << 20
+
+// writesProse reports whether t is a page of converted documents, not a list of records.
+func (s *formatStep) writesProse(r *step.Run, t *step.Target) bool {
+	return s.whole && (s.encoding.Format == encode.Markdown || s.encoding.Format == encode.Text) &&
+		slices.ContainsFunc(t.Files, func(f *step.File) bool { return s.isProse(r, f) })
+}
+
+func (s *formatStep) isProse(r *step.Run, f *step.File) bool {
+	if f.Records() != nil || f.IsDir() || !s.shape.summaryOf(f).IsMissing() {
+		return false
+	}
+	if doc.Is(f.Ext()) {
+		return true
+	}
+	if named, ok := encode.ByExt(f.Ext()); ok && named != encode.Text && named != encode.Markdown {
+		return false
+	}
+	file, err := openRecords(r, f, false)
+	return err == nil && (file.Format == codec.Text || file.Format == codec.Log && s.encoding.Format == encode.Text)
+}
+
+// writeProse writes each file by itself, under its path if there are several.
+func (s *formatStep) writeProse(r *step.Run, t *step.Target) error {
+	page := &page{w: t.W}
+	for _, f := range t.Files {
+		if len(t.Files) > 1 {
+			page.heading = s.heading(f)
+		}
+		var err error
+		if len(t.Files) == 1 || s.isProse(r, f) {
+			err = s.convert(r, f, page)
+		} else {
+			err = s.writeRecords(r, &step.Target{Files: []*step.File{f}, W: page})
+		}
+		if page.endLine(); page.err != nil {
+			return page.err
+		}
+		if err != nil {
+			r.Drop(f, err)
+		}
+	}
+	return nil
+}
+
+func (s *formatStep) heading(f *step.File) string {
+	path := table.Printable(f.Rel()).String()
+	if s.encoding.Format == encode.Text {
+		return "==> " + table.OneLine(path) + " <==\n"
+	}
+	return string(encode.AppendMarkdown([]byte("# "), path)) + "\n\n"
+}
+
+func (s *formatStep) convert(r *step.Run, f *step.File, w io.Writer) error {
+	if doc.Is(f.Ext()) {
+		read := r.Docs.Markdown
+		if s.encoding.Format == encode.Text {
+			read = r.Docs.Text
+		}
+		text, err := step.Read(f.Body(), func(body *io.SectionReader) (string, error) { return read(r.Ctx, f.Ext(), body) })
+		if err != nil {
+			return err
+		}
+		if strings.TrimSpace(text) == "" {
+			return step.Skipf("no_text", "it has no text to convert; a scan needs OCR first")
+		}
+		_, err = io.WriteString(w, text)
+		return err
+	}
+	in, err := f.Input()
+	if err != nil {
+		return err
+	}
+	text, err := codec.OpenText(r.Ctx, in, codec.Options{Zone: r.Zone, Docs: r.Docs})
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	if s.encoding.Format == encode.Text {
+		_, err = io.Copy(w, text)
+		return err
+	}
+	return writeMarkdown(w, text)
+}
+
+func writeMarkdown(w io.Writer, text io.Reader) error {
+	all, err := io.ReadAll(io.LimitReader(text, proseLimit+1))
+	if len(all) > proseLimit {
+		err = errors.Join(err, fmt.Errorf("its text is over %d MB, the most that is made into Markdown", proseLimit>>20))
+	}
+	if err == nil {
+		_, err = io.WriteString(w, prose.Markdown(string(all)))
+	}
+	return err
+}
+
+// page puts a heading above each part that has any text, and ends each in a line break.
+type page struct {
+	w       io.Writer
+	heading string
+	last    byte
+	err     error
+}
+
+func (p *page) Write(b []byte) (int, error) {
+	if len(b) == 0 || p.err != nil {
+		return 0, p.err
+	}
+	if heading := p.heading; heading != "" {
+		if p.heading = ""; p.last != 0 {
+			heading = "\n" + heading
+		}
+		if _, p.err = io.WriteString(p.w, heading); p.err != nil {
+			return 0, p.err
+		}
+	}
+	p.last = b[len(b)-1]
+	_, p.err = p.w.Write(b)
+	return len(b), p.err
+}
+
+func (p *page) endLine() {
+	if p.heading = ""; p.last != 0 && p.last != '\n' {
+		_, _ = p.Write([]byte{'\n'}) // The page keeps its error.
+	}
+}
