@@ -117,10 +117,18 @@ func (d *draft) has(is func(*part) bool) bool {
 // separator returns the mark that the last part ended with, if any.
 func (d *draft) separator() string { return strings.TrimSpace(d.last().text) }
 
+// isDash knows the separators that stand between spaces, as " - " does.
+func isDash(token string) bool {
+	return slices.Contains([]string{"-", "–", "—", "::", "=>", "->", ">>", "»", "│", "·"}, token)
+}
+
 // withMark adds the punctuation that comes next in nearly all lines.
 func (d *draft) withMark(marks string) *draft {
 	text := commonest(d.rows, func(r row) string {
 		rest := r.rest()
+		if token, _, _ := strings.Cut(rest, " "); isDash(token) && strings.Contains(marks, "-") {
+			return token
+		}
 		if !oneOf(peek(rest, 0), marks) {
 			return ""
 		}

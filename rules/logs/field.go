@@ -115,7 +115,7 @@ func gap(line string, at int, mark byte) (span, int) {
 		}
 		start := blanksEnd(line, i)
 		_, end := levelAt(line, start)
-		if end > 0 && (isShouted(line[start:end]) || mark != ' ' && oneOf(peek(line, blanksEnd(line, end)), "])>|")) {
+		if end > 0 && (isShouted(line[start:end]) || mark == '=' || mark != ' ' && oneOf(peek(line, blanksEnd(line, end)), "])>|")) {
 			return span{at, max(at, i-1)}.trim(line), start
 		}
 	}

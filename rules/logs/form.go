@@ -69,6 +69,9 @@ func (f *form) scan(line string, h *header, last int) fit {
 func (f *form) take(p *part, line string, at int, h *header) int {
 	if p.isLevel() {
 		level, end := p.level(line, at)
+		if end < 0 && p.kind == aLevel {
+			level, end = f.customLevel(p, line, at)
+		}
 		if end >= 0 {
 			h.level = level
 		}
@@ -86,6 +89,23 @@ func (f *form) take(p *part, line string, at int, h *header) int {
 	}
 	h.fields[p.column] = found
 	return end
+}
+
+// customLevel takes a word in capitals that a program has for a level of its own,
+// if it stands in the level's place and the next part of the header follows it.
+func (f *form) customLevel(level *part, line string, at int) (string, int) {
+	end := wordEnd(line, at)
+	if end-at < 3 || !isShouted(line[at:end]) {
+		return "", -1
+	}
+	for i := range f.parts[:len(f.parts)-1] {
+		if next := &f.parts[i+1]; &f.parts[i] == level && i >= f.needed && next.kind != aWord {
+			if _, after := next.scan(line, blanksEnd(line, end)); after >= 0 {
+				return line[at:end], end
+			}
+		}
+	}
+	return "", -1
 }
 
 // stopAt ends a header that lacks part i, and gives the message back the words

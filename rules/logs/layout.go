@@ -24,6 +24,9 @@ type Layout struct {
 	forms   []*form // the commonest first; none for logfmt
 	schema  *value.Schema
 	order   value.Order // of logfmt's dates
+	// origin, if not 0, is the column for the rest of the first line, in a log
+	// whose entries have their level and message on the second.
+	origin int
 }
 
 // maxSample is how many lines a layout is learned from.
@@ -37,7 +40,7 @@ func Detect(sample string, o Options) (*Layout, bool) {
 		return &Layout{options: o, order: order}, true
 	}
 	for _, learn := range []func([]string) []*form{standardForms, timedForms, roughlyTimedForms, untimedForms} {
-		if l := newLayout(learn(lines), lines, o); l != nil && l.explains(lines) {
+		if l := newLayout(learn(lines), lines, o); l != nil && (l.findLevelsBelow(lines) || l.explains(lines)) {
 			return l, true
 		}
 	}
@@ -138,7 +141,8 @@ func (l *Layout) Starts(line string) bool {
 // scan reads the header of line into h, and reports whether it has one. Of the
 // commonest form it reads only the first last parts.
 func (l *Layout) scan(line string, h *header, last int) bool {
-	*h = header{}
+	clear(h.fields[:len(l.schema.Names)])
+	h.level, h.message = "", 0
 	if line == "" {
 		return false
 	}

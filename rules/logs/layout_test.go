@@ -274,3 +274,28 @@ func BenchmarkParse(b *testing.B) {
 		_, _ = p.Parse(text, 1, ignore)
 	}
 }
+
+// The sample is only a log's start: what follows it may differ.
+func TestLinesUnlikeTheSample(t *testing.T) {
+	for _, c := range []struct{ usual, later, want string }{
+		{"- 1772359200 R01 2026-03-01-10.00.00.675872 RAS KERNEL INFO all is well", "HALT 1772359201 R02 2026-03-01-10.00.01.100000 RAS APP FATAL no power", `FATAL "no power"`},
+		{"[03.01 10:00:00] browser.exe - a.org:443 open", "[03.01 10:00:01] mail.exe *64 - b.org:25 open", ` "b.org:25 open"`},
+		{"4711 node-2 unix.hw state.down 1772359200 1 is not running", "9 gig7 switch fan 1772359300 0 Fan speeds ( 3 4 )", ` "Fan speeds ( 3 4 )"`},
+		{"2026-03-01 10:00:00 INFO shop.db is up", "2026-03-01 10:00:01 ERROR root is down", `ERROR "is down"`},
+		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 AUDIT [main] shop.db: seen", `AUDIT "seen"`},
+		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 ALARM [main] shop.db: hot", `ALARM "hot"`},
+		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 GET /a", ` "GET /a"`},
+		{"Mar 01, 2026 10:00:00 AM shop.App start\nINFO: up", "Mar 01, 2026 10:00:01 AM shop.Db open\nSEVERE: no link\n\tat a.B", `ERROR "no link\n\tat a.B"`},
+		{"info: Shop.Host[0]\n      up", "fail: Shop.Db[12]\n      no link", `ERROR "Shop.Db[12]\n      no link"`},
+	} {
+		start := strings.Repeat(c.usual+"\n", 30)
+		l, ok := Detect(start, options())
+		if !ok {
+			t.Errorf("%q is not taken for a log", c.usual)
+			continue
+		}
+		if records, _ := parse(l, nil, c.later, 1); len(records) != 1 || show(records[0]) != "1 "+c.want {
+			t.Errorf("%q gives %s", c.later, show(records[0]))
+		}
+	}
+}

@@ -11,7 +11,8 @@ import (
 
 const (
 	maxIndent = 3 // as by a level that is aligned to the right
-	maxSteps  = 9 // fields and marks before the time, or between it and the level
+	maxParts  = 32
+	maxSteps  = 16 // fields and marks before the time, or between it and the level
 	maxForms  = 4
 	manyLines = 20 // enough to trust what they have in common
 )
@@ -91,7 +92,7 @@ func untimedForms(lines []string) []*form {
 // startsWithLevel knows INFO:root:text and E/Camera( 42): text.
 func startsWithLevel(line string) bool {
 	if level, end := levelAt(line, 0); end > 0 {
-		return level != "NOTICE" && isShouted(line[:end]) && oneOf(peek(line, end), ":[|")
+		return level != "NOTICE" && (isShouted(line[:end]) && oneOf(peek(line, end), ":[|") || isLower(line[0]) && peek(line, end) == ':')
 	}
 	_, end := tag(line, 0)
 	return letterLevel(line[0]) != "" && peek(line, 1) == '/' && end > 0
@@ -186,12 +187,13 @@ func (d *draft) step(holds func(string) bool) *draft {
 		}
 		return group
 	}
-	if next := d.withMark("])}>|,;:-/#"); next != nil {
+	// A dash that comes first is a field with no value.
+	if next := d.withMark("])}>|,;:-/#*"); next != nil && (d.parts != nil || next.separator() != "-") {
 		return next
 	}
 	for _, separator := range []string{string(rune(d.closer)), "|", ";", ",", " - ", ":"} {
 		next := d.withCell(separator)
-		if next == nil || !next.nearlyAll(func(r row) bool { return !holds(r.value) }) {
+		if next == nil || next.mostly(valueIs(holds)) {
 			continue
 		}
 		tight := next.nearlyAll(func(r row) bool { return !strings.ContainsAny(r.value, " \t") })

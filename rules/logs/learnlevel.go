@@ -19,8 +19,7 @@ func (d *draft) afterStamp() *draft {
 	if d.hasLevel() {
 		return d.withTail()
 	}
-	d = d.withTail()
-	return d.withSomeLevels()
+	return d.withTail().withSomeLevels()
 }
 
 // withSomeLevels lets those lines that have a level right after the header keep it.
@@ -118,12 +117,15 @@ func (d *draft) withGap(before byte) *draft {
 // withJoinedLevel adds a field that shares its word or its brackets with the
 // level: production.ERROR, [core:error], [Server thread/INFO].
 func (d *draft) withJoinedLevel() *draft {
-	for _, before := range []byte(".:/-") {
+	for _, before := range []byte(".:/-=") {
 		field := d.with(part{kind: aGap, mark: before, unproven: true})
 		if field.nearlyAll(func(r row) bool {
-			return isWord(peek(r.value, 0)) && (d.closer != 0 && !oneOf(d.closer, r.value) || !strings.ContainsAny(r.value, " \t|["))
+			return isWord(peek(r.value, 0)) && (before != '=' || Role(r.value) == "level") && (d.closer != 0 && !oneOf(d.closer, r.value) || !strings.ContainsAny(r.value, " \t|["))
 		}) {
-			return field.named("logger").with(part{kind: aLevel})
+			if before != '=' {
+				field.named("logger")
+			}
+			return field.with(part{kind: aLevel})
 		}
 	}
 	return nil
@@ -180,7 +182,7 @@ func (d *draft) withSyslog() *draft {
 	classic := d.mostly(func(r row) bool { return monthEnd(r.value, 0) == 3 && len(r.value) <= len("Jan _2 15:04:05.000000") })
 	host := d.with(word("host"))
 	if host == nil || host.mostly(valueIs(holdsLevel)) ||
-		!host.nearlyAll(func(r row) bool { return isWord(peek(r.value, 0)) && !strings.HasSuffix(r.value, ":") }) {
+		!host.mostly(func(r row) bool { return isWord(peek(r.value, 0)) && !strings.HasSuffix(r.value, ":") }) {
 		return nil
 	}
 	if classic {

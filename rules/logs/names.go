@@ -22,6 +22,8 @@ func (d *draft) named(usual string) *draft {
 		if name = "pid"; d.has(func(p *part) bool { return p.name == "pid" }) {
 			name = "tid"
 		}
+	case d.mostly(valueIs(isUUID)):
+		name = "id"
 	case d.mostly(valueIs(isSource)):
 		name = "source"
 	case d.mostly(valueIs(isQualified)) && (usual != "field" || d.has((*part).isStamp)), usual == "field" && p.kind == aCell && len(d.parts) > 1:
@@ -101,10 +103,20 @@ func isDataFile(s string) bool {
 // isCode reports whether s is a name from a program's source, not a word.
 func isCode(s string) bool {
 	if !isName(s) {
-		return false
+		return isSurelyField(s)
 	}
 	camel := !isShouted(s) && s[1:] != strings.ToLower(s[1:])
 	return isQualified(s) || camel || strings.ContainsAny(s, "_[:") && !isDigit(s[len(s)-1]) || strings.Count(s, ":") == 2
+}
+
+// isSurelyField knows main.go:12, pid=42 and a UUID.
+func isSurelyField(s string) bool {
+	return isSource(s) && isName(s) || isUUID(s) ||
+		slices.Contains([]string{"pid", "tid", "thread", "logger"}, keyOf(s)) && isWord(s[len(s)-1])
+}
+
+func isUUID(s string) bool {
+	return len(s) == 36 && strings.Count(s, "-") == 4 && strings.Trim(strings.ToLower(s), "0123456789abcdef-") == ""
 }
 
 // isQualified knows app.db, app::db and main.go:12.

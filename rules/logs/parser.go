@@ -118,6 +118,9 @@ func (p *Parser) flush(chunk string, e *entry, emit func(*value.Record) error) e
 
 func (p *Parser) fill(h *header, text string) {
 	values := p.record.Values
+	if p.layout.origin > 0 {
+		h.takeLevelBelow(text, p.layout.origin)
+	}
 	message := text[h.message:]
 	if message != "" && message[0] <= ' ' && h.message > 0 {
 		message = strings.TrimLeft(message, " \t\n")
@@ -140,8 +143,16 @@ func (p *Parser) fill(h *header, text string) {
 		values[dateColumn] = value.Value{}
 	}
 	for _, column := range p.fields {
-		values[column] = textOrMissing(h.fields[column].of(text))
+		values[column] = textOrMissing(withoutKey(h.fields[column].of(text), p.record.Schema.Names[column]))
 	}
+}
+
+// withoutKey leaves 42 of pid=42 and of [pid 42].
+func withoutKey(field, name string) string {
+	if c := peek(field, len(name)); (c == '=' || c == ' ') && strings.HasPrefix(field, name) && keyOf(field) == name {
+		return field[len(name)+1:]
+	}
+	return field
 }
 
 // textOrMissing takes a lone dash for what logs mean by it.

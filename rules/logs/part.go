@@ -1,5 +1,7 @@
 package logs
 
+import "strings"
+
 // kind says how a part finds its end.
 type kind uint8
 
@@ -120,6 +122,9 @@ func levelAt(line string, at int) (string, int) {
 		return "", -1 // error-handler, error.log
 	}
 	if name := wordLevel(line[at:end]); name != "" {
+		if name == "FATAL" && strings.HasPrefix(line[end:], " error:") && !isShouted(line[at:end]) {
+			end += len(" error")
+		}
 		return name, end
 	}
 	if name := minorLevel(line[at:end]); name != "" {

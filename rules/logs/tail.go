@@ -8,12 +8,15 @@ import "strings"
 
 // withTail adds the parts between the time or level and the message.
 func (d *draft) withTail() *draft {
-	for range maxSteps {
+	for len(d.parts) < maxParts {
 		next := d.tailStep()
 		if next == nil || next.mostly(func(r row) bool { return r.rest() == "" }) && next.last().kind != aMark {
 			break
 		}
 		d = next
+	}
+	if d.last().kind == aLevel && d.count(func(r row) bool { return peek(r.line, r.at) == ':' }) > 0 {
+		d.parts = append(d.parts, part{kind: aMark, text: ":", optional: true})
 	}
 	return d
 }
@@ -25,26 +28,21 @@ func (d *draft) tailStep() *draft {
 	if d.last().kind == aTag {
 		return nil
 	}
-	switch separator := d.separator(); separator {
+	separator := d.separator()
+	if isDash(separator) {
+		return d.afterDash(separator)
+	}
+	switch separator {
 	case "|", ";":
 		return firstDraft(d.withNextCell(separator), d.withName("-", isCode), d.withName(":", isCode))
-	case "-":
-		if d.last().kind == aMark && len(d.parts) > 2 && d.parts[len(d.parts)-2].kind == aGroup && !d.repeats("-") {
-			return nil
-		}
-		return firstDraft(d.withGroup().followedBy("-"), d.withName("-", d.nameTest("-")))
 	case ":":
 		return d.afterColon()
-	case ">":
-		if d.last().kind == aName {
-			return nil
-		}
-	case "]":
+	case ">", "]", "--":
 		if d.last().kind == aName {
 			return nil
 		}
 	}
-	return firstDraft(d.withSeparator(), d.withTailGroup(), d.withAndroidTag(), d.withNamed(), d.withBareField())
+	return firstDraft(d.withSeparator(), d.withTailGroup(), d.withAndroidTag(), d.withProgram(), d.withNamed(), d.withBareField())
 }
 
 func firstDraft(drafts ...*draft) *draft {
@@ -56,7 +54,13 @@ func firstDraft(drafts ...*draft) *draft {
 	return nil
 }
 
-func (d *draft) followedBy(separator string) *draft { return d.with(mark(separator)) }
+// afterDash goes on only with a field that the same dash follows.
+func (d *draft) afterDash(dash string) *draft {
+	if n := len(d.parts); d.last().kind == aMark && n > 2 && d.parts[n-2].kind == aGroup && !d.repeats(dash) {
+		return nil
+	}
+	return firstDraft(d.withGroup().with(mark(dash)), d.withName(dash, d.nameTest(dash)))
+}
 
 // repeats reports whether separator stands between earlier fields too.
 func (d *draft) repeats(separator string) bool {
@@ -78,6 +82,9 @@ func (d *draft) closeBracket() *draft {
 }
 
 func (d *draft) withSeparator() *draft {
+	if d.last().isLevel() && d.has(func(p *part) bool { return p.text == "*" }) {
+		return d.with(mark("*"))
+	}
 	next := d.withMark(":|-,;>/")
 	if next == nil {
 		return nil
@@ -132,88 +139,4 @@ func (d *draft) afterColon() *draft {
 		return nil
 	}
 	return next.named("logger")
-}
-
-// withNamed adds a logger's name and the separator after it.
-func (d *draft) withNamed() *draft {
-	for _, separator := range []string{":", "-", "|", ">", "]"} {
-		if next := d.withName(separator, d.nameTest(separator)); next != nil {
-			return next
-		}
-	}
-	if !d.hasLevel() {
-		// A program's name, which may have a second word.
-		if next := d.withCell(" - "); next.nearlyAll(func(r row) bool { return strings.Count(r.value, " ") < 2 }) &&
-			next.mostly(valueIs(func(s string) bool { return isCode(strings.Fields(s + " .")[0]) })) && next.recurs() {
-			return next.renamed("program")
-		}
-	}
-	return d.with(mark("in ")).withName(":", isName)
-}
-
-// withName adds a name and separator, if most names pass test.
-func (d *draft) withName(separator string, test func(string) bool) *draft {
-	next := d.with(part{kind: aName, text: separator})
-	if !next.mostly(valueIs(test)) || !next.recurs() {
-		return nil
-	}
-	return next.named("logger")
-}
-
-// recurs reports whether the last part's values come again and again, as the
-// names of loggers do and those of files and users do not.
-func (d *draft) recurs() bool { return len(d.rows) < manyLines || d.distinct()*4 <= len(d.rows)*3 }
-
-// nameTest says how much a word before separator must look like a logger's name.
-func (d *draft) nameTest(separator string) func(string) bool {
-	next := d.with(part{kind: aName, text: separator})
-	if next == nil {
-		return isCode
-	}
-	spaced := next.mostly(func(r row) bool { return strings.HasSuffix(trimEnd(r.line[:r.at]), " "+separator) })
-	varied := next.distinct() > 1
-	switch {
-	case d.separator() == "--", separator == "|", separator == "]", separator == ":" && spaced, separator == d.separator() && d.repeats(separator):
-		return func(s string) bool { return s == "" || isName(s) || isCode(s) }
-	case d.last().kind == aGroup && d.last().name == "thread", next.distinct() > 2 && len(d.rows) >= manyLines, spaced && varied:
-		return func(s string) bool { return isCode(s) || isName(s) && (varied || spaced || isLower(s[0])) }
-	}
-	return func(s string) bool {
-		return isCode(s) || isProcess(s) || isName(s) && (varied && isLower(s[0]) || s == "root" || s == "app" || s == "main")
-	}
-}
-
-// withBareField adds a field that only blanks set apart.
-func (d *draft) withBareField() *draft {
-	next := d.withWord()
-	if next == nil {
-		return nil
-	}
-	column := commonest(next.rows, func(r row) int { return r.at })
-	padded := next.mostly(func(r row) bool { return strings.HasSuffix(r.line[:r.at], "  ") }) &&
-		next.nearlyAll(func(r row) bool { return r.at == column && isName(r.value) }) && column-d.rows[0].at < 28
-	tabbed := next.last().mark == '\t' && next.nearlyAll(func(r row) bool { return !strings.Contains(r.value, " ") && peek(r.line, r.at) != '{' })
-	switch {
-	case !next.recurs() && !next.nearlyAll(valueIs(isNumber)):
-	case next.nearlyAll(valueIs(isQualified)) && (len(d.rows) >= manyLines || next.mostly(valueIs(isLongQualified))), tabbed:
-		return next.proven()
-	case padded && next.distinct() < len(next.rows):
-		return next.proven().renamed("component")
-	case next.nearlyAll(valueIs(isNumber)):
-		if after := firstDraft(next.withMark("-|"), next.withTailGroup(), next.withName("]", isCode), next.withName(":", isQualified)); after != nil {
-			after.last().optional = false
-			return after
-		}
-		if d.last().kind == aRoughStamp && next.distinct() <= 3 {
-			return next.proven().renamed("flag")
-		}
-	}
-	// A plain name counts where a field that is surely header follows it.
-	if next.nearlyAll(valueIs(isName)) && next.recurs() && next.count(valueIs(isCode)) > 0 && next.distinct() > 1 {
-		if after := next.renamed("logger").withTailGroup(); after != nil {
-			after.last().optional = false
-			return after
-		}
-	}
-	return nil
 }
