@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/dhowden/tag"
@@ -35,9 +36,16 @@ func Audio(f *io.SectionReader) (tags Tags, err error) {
 	}
 	track, tracks := m.Track()
 	disc, discs := m.Disc()
+	composer := m.Composer()
+	if raw := m.Raw(); m.Format() == tag.VORBIS {
+		// The library gives the artist for a missing composer, and nothing for "3/12".
+		composer, _ = raw["composer"].(string)
+		track, tracks = outOf(raw["tracknumber"], tracks)
+		disc, discs = outOf(raw["discnumber"], discs)
+	}
 	values := []value.Value{
 		textValue(m.Title()), textValue(m.Artist()), textValue(m.Album()), textValue(m.AlbumArtist()),
-		textValue(m.Composer()), textValue(m.Genre()), counted(m.Year()),
+		textValue(composer), textValue(m.Genre()), counted(m.Year()),
 		counted(track), counted(tracks), counted(disc), counted(discs), textValue(m.Comment()),
 	}
 	for i, name := range AudioNames() {
@@ -46,6 +54,17 @@ func Audio(f *io.SectionReader) (tags Tags, err error) {
 		}
 	}
 	return tags, nil
+}
+
+// outOf reads a comment such as "3" or "3/12".
+func outOf(comment any, total int) (int, int) {
+	text, _ := comment.(string)
+	first, second, _ := strings.Cut(text, "/")
+	if n, err := strconv.Atoi(strings.TrimSpace(second)); err == nil {
+		total = n
+	}
+	n, _ := strconv.Atoi(strings.TrimSpace(first))
+	return n, total
 }
 
 // hasAudioTags tells the files that may have tags from those, such as short

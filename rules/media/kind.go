@@ -89,3 +89,9 @@ func listed(words, word string) bool {
 	}
 	return false
 }
+
+// IsCompressed reports whether ext is that of a compressed file or archive.
+func IsCompressed(ext string) bool {
+	last := ext[strings.LastIndexByte(ext, '.')+1:]
+	return Type(ext) == "archives" && !listed("tar cpio ar", last)
+}

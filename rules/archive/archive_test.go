@@ -1,0 +1,185 @@
+package archive
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"hash/crc32"
+	"io"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+)
+
+// zipOf stores each member with its number as content, and its header as given.
+func zipOf(headers ...zip.FileHeader) []byte {
+	var b bytes.Buffer
+	z := zip.NewWriter(&b)
+	for i, h := range headers {
+		content := []byte{'1' + byte(i)}
+		h.CRC32, h.CompressedSize64, h.UncompressedSize64 = crc32.ChecksumIEEE(content), 1, max(h.UncompressedSize64, 1)
+		w, _ := z.CreateRaw(&h)
+		_, _ = w.Write(content)
+	}
+	_ = z.Close()
+	return b.Bytes()
+}
+
+func zipNamed(names ...string) []byte {
+	var headers []zip.FileHeader
+	for _, name := range names {
+		headers = append(headers, zip.FileHeader{Name: name})
+	}
+	return zipOf(headers...)
+}
+
+// tarOf takes "name", "link -> target" and "link = target".
+func tarOf(members ...string) []byte {
+	var b bytes.Buffer
+	w := tar.NewWriter(&b)
+	for i, m := range members {
+		if name, target, ok := strings.Cut(m, " -> "); ok {
+			_ = w.WriteHeader(&tar.Header{Name: name, Linkname: target, Typeflag: tar.TypeSymlink})
+		} else if name, target, ok := strings.Cut(m, " = "); ok {
+			_ = w.WriteHeader(&tar.Header{Name: name, Linkname: target, Typeflag: tar.TypeLink})
+		} else {
+			_ = w.WriteHeader(&tar.Header{Name: m, Size: 1})
+			_, _ = w.Write([]byte{'1' + byte(i)})
+		}
+	}
+	_ = w.Close()
+	return b.Bytes()
+}
+
+func packed(data []byte, with func(io.Writer) (io.WriteCloser, error)) []byte {
+	var b bytes.Buffer
+	w, _ := with(&b)
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return b.Bytes()
+}
+
+func gzipped(data []byte) []byte {
+	return packed(data, func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil })
+}
+
+// unpack returns each file's content by its path.
+func unpack(t *testing.T, data []byte, foldsCase bool) (map[string]string, error) {
+	f := io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+	a, err := List(t.Context(), f, Options{Zone: time.UTC, FoldsCase: foldsCase})
+	if err != nil {
+		return nil, err
+	}
+	contents, files := map[int][]byte{}, map[string]string{}
+	err = Read(t.Context(), f, func(n int, r io.Reader) (err error) {
+		contents[n], err = io.ReadAll(r)
+		return err
+	})
+	for _, file := range a.Files {
+		if _, twice := files[file.Path]; twice || !filepath.IsLocal(file.Path) {
+			t.Errorf("the path %q is handed out", file.Path)
+		}
+		files[file.Path] = string(contents[file.Content])
+	}
+	return files, err
+}
+
+func TestUnpacks(t *testing.T) {
+	plain, both := tarOf("./a.txt", "b/c.txt"), map[string]string{"a.txt": "1", "b/c.txt": "2"}
+	const gbk = "\xb1\xa8\xb8\xe6.txt"
+	unicodePath := slices.Concat([]byte("up\x0f\x00\x01"), binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE([]byte("__.txt"))), []byte("报告.txt"))
+	for name, c := range map[string]struct {
+		data []byte
+		want map[string]string
+	}{
+		"tar":          {plain, both},
+		"gz":           {gzipped(plain), both},
+		"padded gz":    {append(gzipped(plain), make([]byte, 512)...), both},
+		"zst":          {packed(plain, func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) }), both},
+		"xz":           {packed(plain, func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) }), both},
+		"backslashes":  {zipNamed("a.txt", `b\c.txt`), both},
+		"empty zip":    {zipOf(), nil},
+		"UTF-8":        {zipNamed("报告.txt"), map[string]string{"报告.txt": "1"}},
+		"flag and GBK": {zipOf(zip.FileHeader{Name: "目录.txt", Flags: flagUTF8}, zip.FileHeader{Name: gbk}), map[string]string{"目录.txt": "1", "报告.txt": "2"}},
+		"Unicode path": {zipOf(zip.FileHeader{Name: "__.txt", Extra: unicodePath}), map[string]string{"报告.txt": "1"}},
+		"CP437":        {zipNamed("\x9abung Gr\x94\xe1e.txt"), map[string]string{"Übung Größe.txt": "1"}},
+		"twice":        {zipNamed("a.txt", "a.txt", "a_2.txt", "a.txt"), map[string]string{"a_3.txt": "1", "a_4.txt": "2", "a_2.txt": "3", "a.txt": "4"}},
+		"file and dir": {tarOf("a", "a/b"), map[string]string{"a_2": "1", "a/b": "2"}},
+		"links":        {tarOf("d/l -> ../a", "a", "h = a", "loop -> loop"), map[string]string{"a": "2", "d/l": "2", "h": "2"}},
+	} {
+		if got, err := unpack(t, c.data, false); err != nil || !maps.Equal(got, c.want) {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestBzip2(t *testing.T) {
+	cmd := exec.CommandContext(t.Context(), "bzip2")
+	cmd.Stdin = bytes.NewReader(tarOf("a"))
+	data, err := cmd.Output()
+	if err != nil {
+		t.Skip("needs bzip2")
+	}
+	if got, err := unpack(t, data, false); got["a"] != "1" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestNamesThatDifferInCase(t *testing.T) {
+	if got, err := unpack(t, zipNamed("README", "readme"), true); !maps.Equal(got, map[string]string{"README_2": "1", "readme": "2"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestRefuses(t *testing.T) {
+	var huge bytes.Buffer
+	_ = tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "a", Size: 1 << 40})
+	flipped, badSum := zipNamed("a"), gzipped(tarOf("a"))
+	flipped[31]++
+	badSum[len(badSum)-6]++
+	for _, c := range []struct {
+		data []byte
+		want string
+	}{
+		{zipNamed("fine", "../x"), "outside the folder"},
+		{zipNamed(`a\..\..\x`), "outside the folder"},
+		{zipNamed(`C:\x`), "outside the folder"},
+		{tarOf("/tmp/x"), "outside the folder"},
+		{tarOf("l -> /tmp", "l/x"), "points outside"},
+		{tarOf("d/l -> ../../x"), "points outside"},
+		{tarOf("h = ../x"), "points outside"},
+		{zipNamed(strings.Repeat("n", 256)), "too long"},
+		{zipOf(zip.FileHeader{Name: "a", Flags: flagEncrypted}), "encrypted"},
+		{zipOf(zip.FileHeader{Name: "a", Method: 9}), "method 9"},
+		{zipOf(zip.FileHeader{Name: "a", UncompressedSize64: 1 << 30}), "more than 256 MB"},
+		{huge.Bytes(), "more than 256 MB"},
+		{zipOf(make([]zip.FileHeader, maxEntries+1)...), "limit of 200000 entries"},
+		{flipped, `"a": the archive is damaged`},
+		{badSum, "damaged"},
+		{zipNamed("a")[:40], "damaged"},
+		{gzipped(tarOf("a"))[:40], "cut short"},
+		{tarOf("a", "b")[:1024], "cut short"},
+		{gzipped(nil), "cut short"},
+		{[]byte("<html>Not found</html>"), "no zip or tar"},
+		{nil, "cut short"},
+	} {
+		if _, err := unpack(t, c.data, false); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+func FuzzUnpack(f *testing.F) {
+	f.Add(zipNamed("a", "a", "\xb1\xa8/b"))
+	f.Add(tarOf("a", "l -> a", "a/b"))
+	f.Fuzz(func(t *testing.T, data []byte) { _, _ = unpack(t, data, true) })
+}

@@ -1,0 +1,129 @@
+package archive
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	maxName     = 255
+	maxPath     = 2048
+	maxLinkHops = 40
+)
+
+// inside returns name as a clean relative path, or refuses it. The archive's own top is ".".
+func inside(name string) (string, error) {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' })
+	switch {
+	case isAbsolute(name) || slices.Contains(parts, ".."):
+		return "", fmt.Errorf("the archive is refused: its entry %q would land outside the folder", name)
+	case strings.ContainsRune(name, 0):
+		return "", fmt.Errorf("the archive is refused: the name %q holds a NUL", name)
+	case len(name) > maxPath || slices.ContainsFunc(parts, func(part string) bool { return len(part) > maxName }):
+		return "", fmt.Errorf("the archive is refused: the name that starts %.60q is too long for a disk", name)
+	}
+	return path.Clean(name), nil
+}
+
+func isAbsolute(name string) bool {
+	hasDrive := len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+	return hasDrive || strings.HasPrefix(name, "/") || strings.HasPrefix(name, `\`)
+}
+
+// lay turns the entries into files and folders.
+func (a *Archive) lay(entries []entry, foldsCase bool) error {
+	latest := make(map[string]*entry, len(entries))
+	for i := range entries {
+		if e := &entries[i]; e.kind == symlink || e.kind == hardLink {
+			if err := e.aim(); err != nil {
+				return err
+			}
+		}
+		latest[entries[i].Path] = &entries[i]
+	}
+	for _, e := range entries {
+		switch target := follow(&e, latest); {
+		case e.kind == folder && e.Path != ".":
+			a.Folders = append(a.Folders, e.Path)
+		case e.kind == folder:
+		case e.kind == special:
+			a.Notes = append(a.Notes, fmt.Sprintf("%q is a device or a pipe, and is left out", e.Path))
+		case target == nil:
+			a.Notes = append(a.Notes, fmt.Sprintf("%q is a link to %q, which is no file in the archive, and is left out", e.Path, e.target))
+		default:
+			file := target.File
+			file.Path = e.Path
+			a.Files = append(a.Files, file)
+		}
+	}
+	a.distinguish(foldsCase)
+	return nil
+}
+
+// aim makes a link's target a path from the archive's top, or refuses it.
+func (e *entry) aim() error {
+	target := path.Clean(e.target)
+	if e.kind == symlink {
+		target = path.Join(path.Dir(e.Path), target)
+	}
+	if isAbsolute(e.target) || target == ".." || strings.HasPrefix(target, "../") {
+		return fmt.Errorf("the archive is refused: its link %q points outside the folder, to %q", e.Path, e.target)
+	}
+	e.target = target
+	return nil
+}
+
+// follow returns the regular file that e is or links to, or nil. Links are
+// unpacked as copies, so that nothing is ever written through one.
+func follow(e *entry, byPath map[string]*entry) *entry {
+	for range maxLinkHops {
+		if e == nil || e.kind == regular {
+			return e
+		}
+		e = byPath[e.target]
+	}
+	return nil
+}
+
+// distinguish numbers the files whose path is that of a folder or of a later
+// file. The last of a name keeps it, as it would with tar or unzip.
+func (a *Archive) distinguish(foldsCase bool) {
+	key := func(p string) string {
+		if foldsCase {
+			return strings.ToLower(norm.NFC.String(p))
+		}
+		return p
+	}
+	next := map[string]int{".": 2} // for each path that is taken, the number to try
+	takeFolder := func(dir string) {
+		for ; next[key(dir)] == 0; dir = path.Dir(dir) {
+			next[key(dir)] = 2
+		}
+	}
+	for _, dir := range a.Folders {
+		takeFolder(dir)
+	}
+	for _, f := range a.Files {
+		takeFolder(path.Dir(f.Path))
+	}
+	var clashing []*File
+	for i, f := range slices.Backward(a.Files) {
+		if next[key(f.Path)] > 0 {
+			clashing = append(clashing, &a.Files[i])
+		}
+		next[key(f.Path)] = 2
+	}
+	for _, f := range slices.Backward(clashing) {
+		was, ext := f.Path, path.Ext(f.Path)
+		for ; next[key(f.Path)] > 0; next[key(was)]++ {
+			f.Path = strings.TrimSuffix(was, ext) + "_" + strconv.Itoa(next[key(was)]) + ext
+		}
+		next[key(f.Path)] = 2
+		a.Notes = append(a.Notes, fmt.Sprintf("the name %q is in the archive more than once: one is unpacked as %q", was, f.Path))
+	}
+}

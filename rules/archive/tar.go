@@ -1,0 +1,116 @@
+package archive
+
+import (
+	"archive/tar"
+	"bufio"
+	"compress/bzip2"
+	"errors"
+	"hash/crc32"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+)
+
+// maxPadding is how much is read after a tar's end to reach its compressor's checksum.
+const maxPadding = 16 << 20
+
+func tarWalker(f *io.SectionReader, head string) walker {
+	return func(visit func(entry, func() (io.ReadCloser, error)) error) error {
+		stream, err := decompress(bufio.NewReaderSize(io.NewSectionReader(f, 0, f.Size()), 128<<10), head)
+		if err != nil {
+			return damaged(err)
+		}
+		defer stream.Close()
+		watched := &endWatcher{Reader: stream}
+		members := tar.NewReader(watched)
+		open := func() (io.ReadCloser, error) { return io.NopCloser(members), nil }
+		for {
+			h, err := members.Next()
+			switch {
+			case errors.Is(err, io.EOF) && watched.starved:
+				return damaged(err)
+			case errors.Is(err, io.EOF):
+				return checkEnd(stream)
+			case err != nil:
+				return damaged(err)
+			case h.Typeflag == tar.TypeXGlobalHeader:
+				continue
+			}
+			if err := visit(tarEntry(h), open); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// endWatcher notes a read that found nothing left. archive/tar takes a file that
+// was cut between two members for a whole one, although it lacks the closing blocks.
+type endWatcher struct {
+	io.Reader
+	starved bool
+}
+
+func (w *endWatcher) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	w.starved = n == 0 && err != nil
+	return n, err
+}
+
+// checkEnd reads on to the checksum. What follows a whole gzip stream is only padding.
+func checkEnd(stream io.Reader) error {
+	if _, err := io.Copy(io.Discard, io.LimitReader(stream, maxPadding)); err != nil && !errors.Is(err, gzip.ErrHeader) {
+		return damaged(err)
+	}
+	return nil
+}
+
+func decompress(r io.Reader, head string) (io.ReadCloser, error) {
+	switch {
+	case strings.HasPrefix(head, "\x1f\x8b"):
+		return gzip.NewReader(r)
+	case strings.HasPrefix(head, "BZh") && head[4:] == "1A":
+		return io.NopCloser(bzip2.NewReader(r)), nil
+	case head == "\xfd7zXZ\x00":
+		x, err := xz.NewReader(r)
+		return io.NopCloser(x), err
+	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd") || head[1:4] == "\x2a\x4d\x18":
+		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, err
+		}
+		return z.IOReadCloser(), nil
+	}
+	return io.NopCloser(r), nil
+}
+
+func tarEntry(h *tar.Header) entry {
+	e := entry{File: File{Path: h.Name, Size: h.Size, Mode: h.FileInfo().Mode(), Modified: h.ModTime}, target: h.Linkname}
+	switch h.Typeflag {
+	case tar.TypeReg, tar.TypeGNUSparse, tar.TypeCont:
+	case tar.TypeDir:
+		e.kind = folder
+	case tar.TypeSymlink:
+		e.kind = symlink
+	case tar.TypeLink:
+		e.kind = hardLink
+	default:
+		e.kind = special
+	}
+	return e
+}
+
+func sumOf(open func() (io.ReadCloser, error)) (uint32, error) {
+	r, err := open()
+	if err != nil {
+		return 0, err
+	}
+	defer r.Close()
+	sum := crc32.NewIEEE()
+	if _, err := io.Copy(sum, r); err != nil {
+		return 0, damaged(err)
+	}
+	return sum.Sum32(), nil
+}
