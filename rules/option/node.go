@@ -64,3 +64,8 @@ func (n *Node) Many() []*Node {
 		return []*Node{n}
 	}
 }
+
+// PairOf returns the entry that has value under key, at value's place.
+func PairOf(key string, value *Node) Pair {
+	return Pair{Key: &Node{Shape: Scalar, Text: key, Pos: value.Pos}, Value: value}
+}
