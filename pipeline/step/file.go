@@ -1,0 +1,223 @@
+package step
+
+import (
+	"iter"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"filemill/pipeline/plan"
+	"filemill/rules/lang"
+	"filemill/rules/naming"
+	"filemill/rules/stream"
+	"filemill/rules/value"
+)
+
+// File is a file as the earlier steps of this pass left it. It is the lang.Env
+// of conditions and templates, and many goroutines may read it at once.
+// Dir and Name change only through Run.
+type File struct {
+	Source  *Source
+	Dir     *Folder
+	Name    string
+	Seq     int32 // what `seq` gives
+	state   state
+	outputs uint8
+	more    *more
+	live    *File // of a copy that was frozen for an output: the file that went on
+}
+
+type state uint8
+
+const (
+	touched state = 1 << iota // the plan would differ without it
+	stopped
+	trashed
+	held    // trashed because something takes its name
+	planned // does not exist yet
+	foreign // was not taken by the job
+	lifted  // is in no folder for the moment
+)
+
+// more is what only some files have.
+type more struct {
+	fields   []value.Value
+	records  stream.Source
+	count    func() (int64, error)
+	body     *Source // new content
+	pack     plan.Packing
+	unpacked string // its name before it was packed
+	keeper   *File
+	needs    []int
+}
+
+func (f *File) grow() *more {
+	if f.more == nil {
+		f.more = &more{}
+	}
+	return f.more
+}
+
+// Get implements lang.Env.
+func (f *File) Get(v *lang.Var) (value.Value, error) {
+	return f.Source.session.scope.getters[v.Slot](f)
+}
+
+// Path returns where the earlier steps left the file.
+func (f *File) Path() string { return f.Dir.Join(f.Name) }
+
+// Root returns the input that the file was found under.
+func (f *File) Root() *Folder { return f.Source.root }
+
+// IsDir reports whether the file is a folder, taken whole.
+func (f *File) IsDir() bool { return f.Source.isDir }
+
+// Split returns the file's stem, and its extension as spelled. A folder has none.
+func (f *File) Split() (stem, ext string) {
+	if f.IsDir() {
+		return f.Name, ""
+	}
+	return naming.Split(f.Name)
+}
+
+// Stem returns the fact `name`.
+func (f *File) Stem() string { stem, _ := f.Split(); return stem }
+
+// Ext returns the fact `ext`.
+func (f *File) Ext() string { _, ext := f.Split(); return lower(ext) }
+
+// Rel returns the fact `path`: below the input with forward slashes, or absolute outside it.
+func (f *File) Rel() string {
+	if dir := f.relDir(); dir != "" {
+		return strings.TrimSuffix(dir, "/") + "/" + f.Name
+	}
+	return f.Name
+}
+
+func (f *File) relDir() string {
+	rel, _ := f.Dir.Below(f.Root())
+	return filepath.ToSlash(rel)
+}
+
+// Body returns the file's bytes as the earlier steps left them.
+func (f *File) Body() *Source {
+	if f.more != nil && f.more.body != nil {
+		return f.more.body
+	}
+	return f.Source
+}
+
+// Set gives the file a value for a field. v must have memory of its own.
+func (f *File) Set(field *Field, v value.Value) {
+	if f.grow().fields == nil {
+		f.more.fields = make([]value.Value, f.Source.session.scope.nFields)
+	}
+	f.more.fields[field.index] = v
+}
+
+// Field returns what an earlier step set, which may be missing.
+func (f *File) Field(field *Field) value.Value {
+	if f.more == nil || f.more.fields == nil {
+		return value.Value{}
+	}
+	return f.more.fields[field.index]
+}
+
+// Fields yields every field of the job, by name, with the file's value.
+func (f *File) Fields() iter.Seq2[string, value.Value] {
+	return func(yield func(string, value.Value) bool) {
+		fields := f.Source.session.scope.fields
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			if !yield(name, f.Field(fields[name])) {
+				return
+			}
+		}
+	}
+}
+
+// Feeds returns how many copies and outputs have been asked of the file so far.
+func (f *File) Feeds() int {
+	if f.more == nil {
+		return int(f.outputs)
+	}
+	return int(f.outputs) + len(f.more.needs)
+}
+
+// Records returns the records that an earlier step extracted, or nil.
+func (f *File) Records() stream.Source {
+	if f.more == nil {
+		return nil
+	}
+	return f.more.records
+}
+
+// SetRecords gives the file its records. Nothing is read until a later step asks.
+func (f *File) SetRecords(records stream.Source) {
+	f.grow().records = records
+	f.more.count = sync.OnceValues(func() (int64, error) {
+		var total atomic.Int64
+		worker := func() stream.Worker { return &counter{total: &total} }
+		err := records.Run(f.Source.session.Ctx, stream.Sink{Worker: worker, Wants: []string{}})
+		return total.Load(), err
+	})
+}
+
+type counter struct {
+	n     int64
+	total *atomic.Int64
+}
+
+func (c *counter) Record(*value.Record) error { c.n++; return nil }
+func (c *counter) Flush() error               { c.total.Add(c.n); c.n = 0; return nil }
+
+// Count returns the fact `count`.
+func (f *File) Count() (value.Value, error) {
+	if f.Records() == nil {
+		return value.Value{}, nil
+	}
+	n, err := f.more.count()
+	return value.OfInt(n), err
+}
+
+// Stop ends the job for the file. What the steps so far did to it stands.
+func (f *File) Stop() { f.state |= stopped }
+
+// Active reports whether later steps should see the file.
+func (f *File) Active() bool { return f.Source.verdict == nil && f.state&(stopped|trashed) == 0 }
+
+// Dropped reports whether the file was skipped, failed or is the job's own output.
+func (f *File) Dropped() bool { return f.Source.verdict != nil }
+
+// Trashed reports whether the file ends in the trash.
+func (f *File) Trashed() bool { return f.Final().state&trashed != 0 }
+
+// Moved reports whether the file is somewhere else than before the run.
+func (f *File) Moved() bool {
+	return f.Source.OnDisk() && (f.Dir != f.Source.dir || f.Name != f.Source.name)
+}
+
+// Planned reports whether the file is one that this run will make.
+func (f *File) Planned() bool { return f.state&planned != 0 }
+
+// Final returns, for a file that was handed to an output, the file as the whole job leaves it.
+func (f *File) Final() *File {
+	if f.live != nil {
+		return f.live
+	}
+	return f
+}
+
+// Frozen returns a copy that later steps do not change.
+func (f *File) Frozen() *File {
+	view := *f
+	view.live = f
+	if f.more != nil {
+		m := *f.more
+		m.fields = slices.Clone(m.fields)
+		view.more = &m
+	}
+	return &view
+}

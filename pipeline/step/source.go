@@ -1,0 +1,220 @@
+package step
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+	"filemill/rules/media"
+	"filemill/rules/naming"
+)
+
+// Source is a file as it is before the run, or content that the run has staged.
+// It lasts for the whole session and reads each fact on first use, once. Its
+// methods are safe for many goroutines.
+type Source struct {
+	session *Session
+	root    *Folder
+	dir     *Folder // nil for standard input and literal text
+	name    string
+	isDir   bool
+	verdict *verdict
+	read    atomic.Pointer[readings]
+}
+
+// readings is apart from Source because most files of a large run need none.
+type readings struct {
+	staged *plan.Content
+	stamp  lazy[plan.Stamp]
+	deep   atomic.Pointer[deepReadings]
+}
+
+type deepReadings struct {
+	born       lazy[time.Time]
+	taken      lazy[time.Time]
+	hash, mime lazy[string]
+	sum        lazy[plan.Sum]
+	total      lazy[int64]
+	exif       lazy[media.Tags]
+	audio      lazy[media.Tags]
+	textMu     sync.Mutex
+	text       *string
+}
+
+type lazy[T any] struct {
+	once  sync.Once
+	done  bool
+	value T
+	err   error
+}
+
+func (l *lazy[T]) get(read func() (T, error)) (T, error) {
+	l.once.Do(func() { l.value, l.err = read(); l.done = true })
+	return l.value, l.err
+}
+
+func made[T any](p *atomic.Pointer[T]) *T {
+	if p.Load() == nil {
+		p.CompareAndSwap(nil, new(T))
+	}
+	return p.Load()
+}
+
+func (s *Source) deep() *deepReadings { return made(&made(&s.read).deep) }
+
+// Init makes src the entry called name in dir, found under the input root.
+func (s *Session) Init(src *Source, root, dir *Folder, name string, isDir bool) {
+	src.session, src.root, src.dir, src.name, src.isDir = s, root, dir, name, isDir
+}
+
+// Staged returns a source that is not on the disk, such as standard input.
+func (s *Session) Staged(root *Folder, name string, content *plan.Content) *Source {
+	src := &Source{session: s, root: root, name: name}
+	made(&src.read).staged = content
+	return src
+}
+
+// Path returns where the file is before the run. Staged content has only a name.
+func (s *Source) Path() string {
+	if s.dir == nil {
+		return s.name
+	}
+	return s.dir.Join(s.name)
+}
+
+// OnDisk reports whether the source is an entry of a folder.
+func (s *Source) OnDisk() bool { return s.dir != nil }
+
+// Stat returns the file's stamp, as it was when first asked for.
+func (s *Source) Stat() (*plan.Stamp, error) {
+	r := made(&s.read)
+	_, err := r.stamp.get(func() (plan.Stamp, error) {
+		if r.staged != nil {
+			return plan.Stamp{Size: r.staged.Size, Modified: s.session.Now.UnixNano()}, nil
+		}
+		return fsys.Lstat(s.Path())
+	})
+	return &r.stamp.value, err
+}
+
+// stamped returns the stamp if anything that was planned rests on it.
+func (s *Source) stamped() *plan.Stamp {
+	if r := s.read.Load(); r != nil && r.stamp.done && r.stamp.err == nil {
+		return &r.stamp.value
+	}
+	return nil
+}
+
+// Reader is an open file.
+type Reader interface {
+	io.ReadSeekCloser
+	io.ReaderAt
+}
+
+type stagedReader struct{ *io.SectionReader }
+
+func (stagedReader) Close() error { return nil }
+
+// Open opens the file, which is an *os.File unless it is staged. The file is
+// stamped first, so that any later change is seen before the plan is applied.
+func (s *Source) Open() (Reader, error) {
+	if _, err := s.Stat(); err != nil {
+		return nil, err
+	}
+	if staged := s.read.Load().staged; staged != nil {
+		return stagedReader{staged.Section()}, nil
+	}
+	f, err := fsys.OpenRegular(s.Path())
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Read hands the file, up to the size that it was stamped with, to use.
+func Read[T any](s *Source, use func(*io.SectionReader) (T, error)) (result T, err error) {
+	f, err := s.Open()
+	if err != nil {
+		return result, err
+	}
+	defer f.Close()
+	return use(io.NewSectionReader(f, 0, s.read.Load().stamp.value.Size))
+}
+
+// Sum returns the quick checksum of the file's bytes.
+func (s *Source) Sum() (plan.Sum, error) {
+	if staged := made(&s.read).staged; staged != nil {
+		return staged.Sum, nil
+	}
+	return s.deep().sum.get(func() (plan.Sum, error) {
+		return Read(s, func(r *io.SectionReader) (plan.Sum, error) { return plan.SumOf(r) })
+	})
+}
+
+// Same reports whether both are regular files with the same bytes.
+func (s *Source) Same(other *Source) (bool, error) {
+	a, errA := s.Stat()
+	b, errB := other.Stat()
+	if err := errors.Join(errA, errB); err != nil || a.Size != b.Size || (a.Mode|b.Mode)&fs.ModeType != 0 {
+		return false, err
+	}
+	sumA, errA := s.Sum()
+	sumB, errB := other.Sum()
+	return sumA == sumB, errors.Join(errA, errB)
+}
+
+// readOnce reads a fact of the file's content. A folder has none.
+func readOnce[T any](s *Source, into *lazy[T], read func(*io.SectionReader) (T, error)) (none T, err error) {
+	if s.isDir {
+		return none, nil
+	}
+	return into.get(func() (T, error) { return Read(s, read) })
+}
+
+func (s *Source) hash() (string, error) {
+	return readOnce(s, &s.deep().hash, func(r *io.SectionReader) (string, error) {
+		h := sha256.New()
+		_, err := io.Copy(h, r)
+		return hex.EncodeToString(h.Sum(nil)), err
+	})
+}
+
+func (s *Source) mime() (string, error) {
+	return readOnce(s, &s.deep().mime, func(r *io.SectionReader) (string, error) { return media.MIME(r) })
+}
+
+func (s *Source) exif() (media.Tags, error) {
+	return readOnce(s, &s.deep().exif, func(r *io.SectionReader) (media.Tags, error) { return media.Exif(extOf(s.name), r) })
+}
+
+func (s *Source) audio() (media.Tags, error) { return readOnce(s, &s.deep().audio, media.Audio) }
+
+func (s *Source) taken() (time.Time, error) {
+	ext := extOf(s.name)
+	if kind := media.Type(ext); kind != "images" && kind != "video" && kind != "other" {
+		return time.Time{}, nil
+	}
+	return readOnce(s, &s.deep().taken, func(r *io.SectionReader) (time.Time, error) { return media.Taken(ext, r, s.session.Zone) })
+}
+
+func (s *Source) born() (time.Time, error) {
+	return s.deep().born.get(func() (time.Time, error) {
+		_, err := s.Stat()
+		if born, ok := fsys.Born(s.Path()); ok && s.OnDisk() {
+			return born, err
+		}
+		return time.Time{}, err
+	})
+}
+
+func extOf(filename string) string {
+	_, ext := naming.Split(filename)
+	return lower(ext)
+}
