@@ -1,0 +1,56 @@
+package jobs
+
+import (
+	"errors"
+	"slices"
+
+	"filemill/pipeline/step"
+	"filemill/rules/option"
+)
+
+// Config is the user's config.yaml. The zero Config changes no default.
+type Config struct {
+	// Host is the Ollama server. It is no option of a step: a job never chooses where text goes.
+	Host string
+	tree *option.Node
+}
+
+// ReadConfig checks the tree of a config.yaml against the actions.
+func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
+	if tree.Shape != option.Map && tree.Shape != option.Null {
+		return Config{}, tree.Pos.Errorf("the config is a map such as `summarize: {model: llama3.2}`")
+	}
+	sections, errs := map[string]*option.Set{}, []error{}
+	var host option.Text
+	var names []string
+	for _, a := range actions {
+		_, set := a.Declared()
+		if set = configurable(set); a.Name == "summarize" {
+			set.Text(&host, "host", "The Ollama server")
+		}
+		if len(set.Specs) > 0 {
+			sections[a.Name], names = set, append(names, a.Name)
+		}
+	}
+	for _, p := range tree.Pairs {
+		if set := sections[p.Key.Text]; set == nil {
+			errs = append(errs, option.Unknown(p.Key, "key", "in the config", names))
+		} else {
+			errs = append(errs, set.Decode("the config's "+p.Key.Text, p.Value))
+		}
+	}
+	return Config{Host: host.Value, tree: tree}, errors.Join(errs...)
+}
+
+func configurable(set *option.Set) *option.Set {
+	return &option.Set{Specs: slices.DeleteFunc(slices.Clone(set.Specs), func(s *option.Spec) bool { return !s.InConfig })}
+}
+
+// apply sets an action's defaults.
+func (c Config) apply(action string, set *option.Set) error {
+	section := c.tree.Get(action)
+	if section == nil {
+		return nil
+	}
+	return configurable(set).Decode(action, withoutKeys(section, []string{"host"}))
+}

@@ -1,0 +1,189 @@
+package jobs
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"filemill/rules/option"
+	"filemill/skills"
+)
+
+//go:embed builtin
+var builtin embed.FS
+
+// Definition is a job as it was written.
+type Definition struct {
+	Name    string
+	File    string // "" for a built-in job or a one-step command
+	Dir     string // where its relative inputs start
+	Tree    *option.Node
+	OneStep bool
+}
+
+// Library finds jobs by path or by name.
+type Library struct {
+	WorkDir   string
+	ConfigDir string // "" if there is none
+}
+
+// Entry is a job that has a name.
+type Entry struct {
+	Name string
+	File string // "" for a built-in job
+}
+
+// List returns the named jobs. The user's hide the skills', and both hide the built-in ones.
+func (l Library) List() []Entry {
+	var entries []Entry
+	add := func(name, file string) {
+		if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == name }) {
+			entries = append(entries, Entry{Name: name, File: file})
+		}
+	}
+	skillDirs := []string{filepath.Join(l.WorkDir, "skills")}
+	if l.ConfigDir != "" {
+		dir := filepath.Join(l.ConfigDir, "jobs")
+		files, _ := os.ReadDir(dir) // Most users have no such folder.
+		for _, f := range files {
+			if isYAML(f.Name()) {
+				add(nameOf(f.Name()), filepath.Join(dir, f.Name()))
+			}
+		}
+		skillDirs = append([]string{filepath.Join(l.ConfigDir, "skills")}, skillDirs...)
+	}
+	own, _ := builtin.ReadDir("builtin") // It is embedded.
+	for i, dir := range skillDirs {
+		// A folder that one happens to be in must not stand in for a built-in job.
+		if i == len(skillDirs)-1 {
+			for _, f := range own {
+				add(nameOf(f.Name()), "")
+			}
+		}
+		for _, job := range skills.In(dir).Jobs() {
+			add(job.Name, job.Path)
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries
+}
+
+func isYAML(name string) bool {
+	ext := strings.ToLower(filepath.Ext(name))
+	return ext == ".yaml" || ext == ".yml"
+}
+
+// nameOf names a job after its file, or a job.yaml after its folder.
+func nameOf(file string) string {
+	name := filepath.Base(file)
+	if name = strings.TrimSuffix(name, filepath.Ext(name)); name == "job" && filepath.IsAbs(file) {
+		return filepath.Base(filepath.Dir(file))
+	}
+	return name
+}
+
+// Locate returns the job that ref, a file or a name, stands for, without reading it.
+func (l Library) Locate(ref string) (Entry, error) {
+	path := ref
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(l.WorkDir, ref)
+	}
+	isPath := isYAML(ref) || strings.ContainsAny(ref, `/\`)
+	if isPath && isFile(path) {
+		return Entry{Name: nameOf(path), File: path}, nil
+	}
+	var names []string
+	for _, e := range l.List() {
+		if names = append(names, e.Name); e.Name == ref {
+			return e, nil
+		}
+	}
+	for _, file := range []string{path + ".yaml", path + ".yml", filepath.Join(path, "job.yaml"), path} {
+		if isFile(file) {
+			return Entry{Name: nameOf(file), File: file}, nil
+		}
+	}
+	if isPath {
+		return Entry{}, option.Pos{}.Errorf("there is no job file %s", ref)
+	}
+	return Entry{}, option.Unknown(&option.Node{Text: ref}, "job", "", names)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// Source returns the text of e.
+func (e Entry) Source() ([]byte, error) {
+	if e.File == "" {
+		return builtin.ReadFile("builtin/" + e.Name + ".yaml")
+	}
+	return readSmall(e.File)
+}
+
+// readSmall reads enough of a file for the YAML reader to take it or refuse it as too large.
+func readSmall(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, 4<<20))
+}
+
+// Read returns the definition of e.
+func (l Library) Read(e Entry) (Definition, error) {
+	data, err := e.Source()
+	if err != nil {
+		return Definition{}, option.Pos{}.Errorf("the job cannot be read: %v", err)
+	}
+	d, shown := Definition{Name: e.Name, Dir: l.WorkDir}, fmt.Sprintf("%s (built in)", e.Name)
+	if e.File != "" {
+		d.File, d.Dir, shown = e.File, filepath.Dir(e.File), l.shown(e.File)
+	}
+	d.Tree, err = option.ReadYAML(shown, data)
+	return d, err
+}
+
+func (l Library) shown(path string) string {
+	if rel, err := filepath.Rel(l.WorkDir, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
+}
+
+// Find returns the definition of the job that ref, a file or a name, stands for.
+func (l Library) Find(ref string) (Definition, error) {
+	e, err := l.Locate(ref)
+	if err != nil {
+		return Definition{}, err
+	}
+	return l.Read(e)
+}
+
+// ReadConfigTree reads the config at path, or with "" the user's own, which need not exist.
+func (l Library) ReadConfigTree(path string) (*option.Node, error) {
+	optional := path == ""
+	if optional {
+		if l.ConfigDir == "" {
+			return &option.Node{}, nil
+		}
+		path = filepath.Join(l.ConfigDir, "config.yaml")
+	}
+	data, err := readSmall(path)
+	switch {
+	case optional && errors.Is(err, fs.ErrNotExist):
+		return &option.Node{}, nil
+	case err != nil:
+		return nil, option.Pos{}.Errorf("the config cannot be read: %v", err)
+	default:
+		return option.ReadYAML(l.shown(path), data)
+	}
+}
