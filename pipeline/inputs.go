@@ -1,0 +1,150 @@
+package pipeline
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/maruel/natural"
+
+	"filemill/jobs"
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
+)
+
+// input is a path that was given: a folder, or with a name, a file in it.
+type input struct {
+	path string
+	dir  *step.Folder
+	name string
+	root *step.Folder
+}
+
+// resolve looks at each path. One that is not there fails the run, and the others go on.
+func (s *scanner) resolve(paths []string) ([]input, error) {
+	var inputs []input
+	for _, path := range paths {
+		in, err := s.input(path)
+		var refused *step.Problem
+		switch {
+		case errors.As(err, &refused) && refused.Code == step.OutOfBounds:
+			return nil, err
+		case errors.Is(err, fs.ErrNotExist):
+			s.session.Note(plan.Note{Level: plan.Failed, Code: "not_found", Path: path, Message: "there is no such file or folder"})
+		case err != nil:
+			s.session.Note(step.NoteOf(path, err))
+		default:
+			inputs = append(inputs, in)
+		}
+	}
+	return inputs, nil
+}
+
+func (s *scanner) input(path string) (in input, err error) {
+	if err := s.Permit(path); err != nil {
+		return in, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return in, err
+	}
+	if info.IsDir() {
+		in.dir, err = s.session.Tree.Folder(path)
+		in.path, in.root = path, in.dir
+		return in, err
+	}
+	// A link that is named is read through. A job that changes its files skips it.
+	if e := s.Effects; !e.Renames && !e.Removes && !e.Rewrites && info.Mode().IsRegular() {
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return in, err
+		}
+	}
+	in.path, in.name = path, filepath.Base(path)
+	if in.dir, err = s.session.Tree.FolderOf(path); err == nil {
+		in.root = s.rootOf(in.dir)
+	}
+	return in, err
+}
+
+// rootOf returns the job's input that dir lies in, or else dir.
+func (s *scanner) rootOf(dir *step.Folder) *step.Folder {
+	for _, path := range s.Inputs {
+		if root, err := s.session.Tree.Folder(path); err == nil {
+			if _, inside := dir.Below(root); inside {
+				return root
+			}
+		}
+	}
+	return dir
+}
+
+// scan returns the files that the job takes from inputs, each once. left is
+// told why a file that was named is not among them.
+func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*step.Source {
+	if !s.Effects.KeepsOrder {
+		inputs = slices.Clone(inputs)
+		slices.SortStableFunc(inputs, func(a, b input) int { return natural.Compare(a.path, b.path) })
+	}
+	inFolder := make([][]*step.Source, len(inputs))
+	for i, in := range inputs {
+		if in.name == "" {
+			s.roots = append(s.roots, in.root)
+			inFolder[i] = s.folder(in.root)
+		}
+	}
+	if len(inputs) == 1 && inputs[0].name == "" {
+		return inFolder[0]
+	}
+	var all []*step.Source
+	seen, awaited := map[string]bool{}, map[*step.Folder]map[string]bool{}
+	for i, in := range inputs {
+		all = append(all, inFolder[i]...)
+		if in.name == "" || seen[in.dir.Join(in.name)] || s.entered[in.dir] && in.name[0] != '.' || s.entered[in.dir] && s.Hidden {
+			continue
+		}
+		seen[in.dir.Join(in.name)] = true
+		if why := s.refusesNamed(in, awaited); why != "" {
+			left(why)
+		} else if source := s.named(in); source != nil {
+			all = append(all, source)
+		}
+	}
+	return all
+}
+
+// refusesNamed holds a file that was named to the job's rules, so that a hook or
+// a shell's * may name any. Only being hidden or deep does not count against it.
+func (s *scanner) refusesNamed(in input, awaited map[*step.Folder]map[string]bool) jobs.Reason {
+	named := s.Selection
+	named.Hidden = true
+	if _, ok := awaited[in.dir]; !ok && (s.Effects.Renames || s.Effects.Removes || !s.OneStep) {
+		entries, _ := in.dir.Listing() // A folder that cannot be listed may still let its files be read.
+		awaited[in.dir] = s.awaitedIn(entries)
+	}
+	switch why := s.barsWay(in.root, in.dir); {
+	case s.never[in.dir.Join(in.name)]:
+		return isOwn
+	case s.Folders:
+		return "the job takes folders"
+	case why != "" && why != jobs.IsHidden:
+		return why
+	case awaited[in.dir][in.name]:
+		return jobs.Unfinished
+	default:
+		return named.Refuses(below(in.dir, in.root), in.name)
+	}
+}
+
+func (s *scanner) named(in input) *step.Source {
+	path := in.dir.Join(in.name)
+	if stamp, err := fsys.Lstat(path); err == nil && !stamp.Mode.IsRegular() {
+		s.skipSpecial(path, stamp.Mode)
+		return nil
+	}
+	source := &step.Source{}
+	s.session.Init(source, in.root, in.dir, in.name, false)
+	return source
+}
