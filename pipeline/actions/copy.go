@@ -1,0 +1,179 @@
+package actions
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
+	"filemill/rules/lang"
+	"filemill/rules/naming"
+)
+
+func copyAction() step.Action {
+	return step.Action{
+		Name:    "copy",
+		Summary: "Copy files to the place that a pattern gives",
+		Example: "filemill copy card -r --pattern '~/Pictures/{date:%Y}/'",
+		New:     func() step.Options { return &copyOptions{newPlaceOptions()} },
+	}
+}
+
+type copyOptions struct{ placeOptions }
+
+func (o *copyOptions) Build(b *step.Builder) step.Step {
+	if !o.pattern.Given && !o.ext.Given && len(o.replace) == 0 {
+		b.Refuse(b.Pos, "copy needs a pattern that says where to, such as backup/")
+	}
+	return copier{o.placer(b)}
+}
+
+type copier struct{ *placer }
+
+func (c copier) Plan(run *step.Run, files []*step.File) error {
+	for _, f := range files {
+		if f.IsDir() {
+			run.Drop(f, step.Failf("not_a_file", "copy takes files: use `recursive: true` and a pattern such as backup/{dir}/"))
+		}
+	}
+	wishes, err := c.wishes(run, step.Kept(files))
+	if err != nil {
+		return err
+	}
+	wishes = slices.DeleteFunc(wishes, func(w *wish) bool {
+		if w.stays() {
+			for _, own := range append(w.sidecars(), w.file) {
+				run.Disown(own)
+			}
+		}
+		return w.stays()
+	})
+	if wishes, err = c.prepare(run, wishes); err != nil {
+		return err
+	}
+	if wishes, err = c.withoutCopied(run, wishes); err != nil {
+		return err
+	}
+	c.count(run, wishes)
+	c.placeAll(run, wishes, run.Copy, func(_, _ *step.File) error { return nil })
+	return nil
+}
+
+// withoutCopied leaves out the files whose bytes are in their folder already,
+// and copies the sidecars that those copies lack.
+func (c copier) withoutCopied(run *step.Run, wishes []*wish) ([]*wish, error) {
+	files, shelves := make([]*step.File, len(wishes)), map[*step.Folder]*shelf{}
+	for i, w := range wishes {
+		if files[i] = w.file; shelves[w.dir] == nil {
+			shelves[w.dir] = newShelf(run, w.dir)
+		}
+	}
+	copies := make([]*step.File, len(wishes))
+	err := run.Each(files, func(_ *lang.Machine, i int, _ *step.File) (err error) {
+		// A job that also renames will meet this file again under another name.
+		copies[i], err = shelves[wishes[i].dir].copyOf(wishes[i], run.Effects().Renames)
+		return err
+	})
+	var fresh []*wish
+	for i, w := range wishes {
+		if copies[i] == nil && w.file.Active() {
+			fresh = append(fresh, w)
+		} else if copies[i] != nil {
+			copySidecars(run, w, copies[i])
+		}
+	}
+	return fresh, err
+}
+
+// copySidecars brings along the sidecars of a file that was copied before. One
+// that was edited since is copied under a number: the job may go on to trash it.
+func copySidecars(run *step.Run, w *wish, copied *step.File) {
+	for _, sidecar := range w.sidecars() {
+		name := naming.Of(naming.Follow(sidecar.Name, w.file.Name, copied.Name))
+		if err := run.Numbered(w.dir, name, sidecar.Body(), func(free string) error { return run.Copy(sidecar, w.dir, free) }); err != nil {
+			run.Drop(w.file, err)
+		}
+	}
+}
+
+// shelf is what a folder holds before a copy step, for many goroutines to search.
+type shelf struct {
+	byName map[string]*step.File
+	bySize func() map[int64]func() map[plan.Sum][]*step.File
+}
+
+func newShelf(run *step.Run, dir *step.Folder) *shelf {
+	s := &shelf{byName: map[string]*step.File{}}
+	var files []*step.File
+	for _, name := range run.Names(dir) {
+		if f := run.Occupant(dir, name); !f.IsDir() {
+			s.byName[name], files = f, append(files, f)
+		}
+	}
+	s.bySize = sync.OnceValue(func() map[int64]func() map[plan.Sum][]*step.File {
+		index := map[int64]func() map[plan.Sum][]*step.File{}
+		for size, group := range groupBy(files, (*step.File).Size) {
+			index[size] = sync.OnceValue(func() map[plan.Sum][]*step.File {
+				return groupBy(group, func(f *step.File) (plan.Sum, error) { return f.Body().Sum() })
+			})
+		}
+		return index
+	})
+	return s
+}
+
+// groupBy leaves out the files that cannot be read: they are no proof of a copy.
+func groupBy[K comparable](files []*step.File, key func(*step.File) (K, error)) map[K][]*step.File {
+	groups := map[K][]*step.File{}
+	for _, f := range files {
+		if k, err := key(f); err == nil {
+			groups[k] = append(groups[k], f)
+		}
+	}
+	return groups
+}
+
+// copyOf returns the file that has the bytes of w's, under w's name with any
+// number or, if anyName, under any name.
+func (s *shelf) copyOf(w *wish, anyName bool) (*step.File, error) {
+	if other := s.byName[w.name]; other != nil {
+		if same, _ := w.file.Body().Same(other.Body()); same {
+			return other, nil
+		}
+	}
+	size, err := w.file.Size()
+	bySum := s.bySize()[size]
+	if err != nil || bySum == nil {
+		return nil, err
+	}
+	sum, err := w.file.Body().Sum()
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range bySum()[sum] {
+		if other != w.file && (anyName || w.couldName(other)) {
+			return other, nil
+		}
+	}
+	return nil, nil
+}
+
+// couldName reports whether other has w's name, but for its numbers and dates.
+func (w *wish) couldName(other *step.File) bool {
+	name := w.parts()
+	pieces := []naming.Piece{{Role: naming.Value, Text: name.Head}, {Text: name.Tail}}
+	if w.more != nil && w.more.pieces != nil {
+		pieces = slices.Clone(w.more.pieces)
+	}
+	for i, p := range pieces {
+		if p.Role == naming.Own {
+			pieces[i].Role = naming.Value
+		}
+	}
+	stem, ok := strings.CutSuffix(other.Name, strings.TrimSuffix("."+name.Ext, "."))
+	if ok {
+		_, ok = naming.Match(pieces, stem, naming.IsCut(other.Name), make([]string, len(pieces)))
+	}
+	return ok
+}
