@@ -1,0 +1,113 @@
+// Package app wires filemill's parts together for its front ends: it knows the
+// user's folders and config, and plans and applies runs.
+package app
+
+import (
+	"context"
+	"os"
+	"os/user"
+	"path/filepath"
+	"runtime"
+
+	"filemill/jobs"
+	"filemill/pipeline/actions"
+	"filemill/pipeline/apply"
+	"filemill/pipeline/step"
+)
+
+// App is filemill for one user, in one working folder.
+type App struct {
+	Dirs
+	Actions step.Registry
+	Library jobs.Library
+	State   *apply.State
+	config  jobs.Config
+}
+
+// Dirs are the folders that filemill starts from. Those that cannot be told are "".
+type Dirs struct {
+	Work, Home                    string
+	StateDir, CacheDir, ConfigDir string
+}
+
+// Open reads the config at configFile, or with "" the user's own.
+func Open(configFile string) (*App, error) {
+	dirs, err := findDirs()
+	if err != nil {
+		return nil, err
+	}
+	a := &App{Dirs: dirs, Actions: actions.All(), Library: jobs.Library{WorkDir: dirs.Work, ConfigDir: dirs.ConfigDir}}
+	a.State = apply.Open(dirs.StateDir, apply.FromEnvironment(dirs.Home, os.Getenv))
+	tree, err := a.Library.ReadConfigTree(configFile)
+	if err == nil {
+		a.config, err = jobs.ReadConfig(tree, a.Actions)
+	}
+	return a, err
+}
+
+func findDirs() (d Dirs, err error) {
+	if d.Work, err = os.Getwd(); err == nil {
+		d.Work, err = filepath.EvalSymlinks(d.Work)
+	}
+	if d.Home, _ = os.UserHomeDir(); d.Home == "" {
+		if u, err := user.Current(); err == nil {
+			d.Home = u.HomeDir
+		}
+	}
+	state, cache, config := platformDirs(d.Home)
+	d.StateDir, d.CacheDir, d.ConfigDir = xdg("STATE", state), xdg("CACHE", cache), xdg("CONFIG", config)
+	return d, err
+}
+
+// platformDirs returns filemill's folders where no XDG variable names them.
+func platformDirs(home string) (state, cache, config string) {
+	switch runtime.GOOS {
+	case "darwin":
+		support := filepath.Join(home, "Library", "Application Support", "filemill")
+		return filepath.Join(support, "state"), filepath.Join(home, "Library", "Caches", "filemill"), support
+	case "windows":
+		local := filepath.Join(os.Getenv("LOCALAPPDATA"), "filemill")
+		return filepath.Join(local, "state"), filepath.Join(local, "cache"), filepath.Join(os.Getenv("APPDATA"), "filemill")
+	default:
+		return filepath.Join(home, ".local", "state", "filemill"), filepath.Join(home, ".cache", "filemill"), filepath.Join(home, ".config", "filemill")
+	}
+}
+
+func xdg(kind, otherwise string) string {
+	if dir := os.Getenv("XDG_" + kind + "_HOME"); filepath.IsAbs(dir) {
+		return filepath.Join(dir, "filemill")
+	}
+	if filepath.IsAbs(otherwise) {
+		return otherwise
+	}
+	return ""
+}
+
+// Abs returns a path from the command line or a call as an absolute one.
+func (d Dirs) Abs(path string) string {
+	return (&step.Settings{Home: d.Home}).Abs(path, d.Work)
+}
+
+// Settle finishes off the runs that were killed, so that no temporary name stays.
+// waiting is called if another run holds the lock.
+func (a *App) Settle(ctx context.Context, waiting func()) ([]apply.Run, error) {
+	if runs, err := a.State.Unsettled(); err != nil || len(runs) == 0 {
+		return nil, err
+	}
+	session, err := a.State.Lock(ctx, waiting)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	return session.Settle(ctx)
+}
+
+// Purge deletes what p lists, once no other run is at work. waiting is called if one is.
+func (a *App) Purge(ctx context.Context, p *apply.Purge, waiting func()) error {
+	session, err := a.State.Lock(ctx, waiting)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	return session.Purge(p)
+}

@@ -1,0 +1,57 @@
+package app
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"filemill/pipeline/plan"
+)
+
+// SavePlan writes p, content included, to a file that only the user can read.
+// It replaces an earlier plan there, and nothing else.
+func SavePlan(p *plan.Plan, path string) error {
+	if info, err := os.Lstat(path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
+		earlier, err := LoadPlan(path)
+		if err != nil {
+			return fmt.Errorf("%s exists and is not a saved plan: choose another name", path)
+		}
+		earlier.Close()
+	}
+	if err := Freeze(p); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), ".filemill-plan-")
+	if err != nil {
+		return fmt.Errorf("the plan cannot be saved: %w", err)
+	}
+	defer os.Remove(f.Name())
+	w := bufio.NewWriter(f)
+	if err := errors.Join(p.Save(w), w.Flush(), f.Close()); err != nil {
+		return fmt.Errorf("the plan cannot be saved: %w", err)
+	}
+	return os.Rename(f.Name(), path)
+}
+
+// LoadPlan opens a plan that SavePlan wrote.
+func LoadPlan(path string) (*Proposal, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a saved plan", path)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	p, err := plan.Load(f, info.Size())
+	if err != nil {
+		f.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return Propose(p, f), nil
+}

@@ -1,0 +1,181 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"filemill/jobs"
+	"filemill/pipeline"
+	"filemill/pipeline/apply"
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
+	"filemill/rules/doc"
+	"filemill/rules/option"
+)
+
+// Request is one run of a job.
+type Request struct {
+	Job jobs.Definition
+	// Paths replace the job's inputs. Relative ones start at the working folder.
+	Paths []string
+	// Text, if not nil, is one more input, called TextName.
+	Text     io.Reader
+	TextName string
+
+	Set        []option.Pair
+	Now        option.Text
+	Recursive  bool
+	ShowPrompt bool
+
+	// Allow, if not nil, refuses the paths that must be neither read nor written,
+	// and the job then has no env.
+	Allow func(path string) error
+	// Stdout takes the data that the job prints.
+	Stdout   io.Writer
+	Progress step.Progress // may be nil
+	Trace    pipeline.Trace
+	// Without lists the files that changed under an earlier plan of this run.
+	Without []string
+}
+
+// Proposal is a plan that is yet to be applied. It must be closed.
+type Proposal struct {
+	*plan.Plan
+	// Prints says that the job writes data to Request.Stdout.
+	Prints bool
+	// PrintData writes the part of that data that was held back while the plan could still change.
+	PrintData func() error
+	closer    io.Closer
+}
+
+// Propose wraps a plan that no job made. closer, which may be nil, holds its content.
+func Propose(p *plan.Plan, closer io.Closer) *Proposal {
+	return &Proposal{Plan: p, PrintData: func() error { return nil }, closer: closer}
+}
+
+// Close frees the plan's content.
+func (p *Proposal) Close() {
+	if p.closer != nil {
+		_ = p.closer.Close() // Nothing is written through it any more.
+	}
+}
+
+// Compile checks the request's job. It reads no file.
+func (a *App) Compile(req Request) (*jobs.Job, error) {
+	settings := step.Settings{WorkDir: a.Work, Home: a.Home, ConfigDir: a.ConfigDir, CacheDir: a.CacheDir, Now: time.Now(),
+		OllamaHost: cmp.Or(os.Getenv("OLLAMA_HOST"), a.config.Host), ShowPrompt: req.ShowPrompt, Allow: req.Allow}
+	if req.Allow == nil {
+		settings.Env = os.LookupEnv
+	}
+	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Settings: settings, Set: req.Set, Now: req.Now, Recursive: req.Recursive}
+	return compiler.Compile(req.Job)
+}
+
+// Plan checks and plans the request. A mistake in the job is an *option.Error.
+func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
+	job, err := a.Compile(req)
+	if err != nil {
+		return nil, err
+	}
+	if len(req.Paths)+len(job.Inputs) == 0 && req.Text == nil {
+		return nil, option.Pos{}.Errorf("%s has no input: name the folders or files to work on, or set `input` in a job", req.Job.Name)
+	}
+	session := a.session(ctx, req)
+	defer session.Docs.Close()
+	proposal := &Proposal{Prints: job.Effects.Prints || req.ShowPrompt, closer: session.Stage}
+	scan, err := a.scanRequest(req, session.Stage)
+	if err == nil {
+		proposal.Plan, proposal.PrintData, err = pipeline.Plan(session, job, scan)
+	}
+	if err != nil {
+		proposal.Close()
+		return nil, err
+	}
+	proposal.Made = time.Now()
+	return proposal, nil
+}
+
+func (a *App) session(ctx context.Context, req Request) *step.Session {
+	stageDirs := []string{os.TempDir()}
+	if a.CacheDir != "" { // The temporary folder is often memory.
+		stageDirs = slices.Insert(stageDirs, 0, a.CacheDir)
+	}
+	if req.Progress == nil {
+		req.Progress = silent{}
+	}
+	return &step.Session{Ctx: ctx, Stage: plan.NewStage(stageDirs...), Docs: doc.NewReader(a.CacheDir), Stdout: req.Stdout, Progress: req.Progress,
+		Wrote: func(path string) (plan.Sum, string, bool) {
+			written, ok := a.State.Wrote(path)
+			return written.Sum, written.Job, ok
+		}}
+}
+
+func (a *App) scanRequest(req Request, stage *plan.Stage) (pipeline.Request, error) {
+	scan := pipeline.Request{Without: req.Without, Trace: req.Trace,
+		Never: []string{a.StateDir, a.CacheDir, a.ConfigDir, filepath.Join(a.Home, ".local", "share", "Trash")}}
+	for _, path := range req.Paths {
+		scan.Paths = append(scan.Paths, a.Abs(path))
+	}
+	if req.Text == nil {
+		return scan, nil
+	}
+	draft := stage.Draft()
+	if _, err := io.CopyBuffer(draft, struct{ io.Reader }{req.Text}, make([]byte, 1<<20)); err != nil {
+		return scan, err
+	}
+	content, err := draft.Done()
+	scan.Text = &pipeline.Text{Name: req.TextName, Content: content}
+	return scan, err
+}
+
+type silent struct{}
+
+func (silent) Begin(string, int) {}
+func (silent) Advance(int)       {}
+
+// Freeze notes how each file that p moves or trashes looks now, where planning
+// had no need to look. A plan that waits for a yes is then refused if one changes.
+func Freeze(p *plan.Plan) error {
+	for i := range p.Ops {
+		if op := &p.Ops[i]; op.Was == nil && (op.Kind == plan.Move || op.Kind == plan.Trash) {
+			stamp, err := fsys.Lstat(op.From)
+			if err != nil {
+				return &apply.StaleError{Paths: []string{op.From}}
+			}
+			op.Was = &stamp
+		}
+	}
+	return nil
+}
+
+// Apply carries out p once no other run is doing so. waiting is called if one is.
+func (a *App) Apply(ctx context.Context, p *plan.Plan, waiting func(), progress func(done int)) (apply.Result, error) {
+	session, err := a.State.Lock(ctx, waiting)
+	if err != nil {
+		return apply.Result{}, err
+	}
+	defer session.Close()
+	if _, err := session.Settle(ctx); err != nil {
+		return apply.Result{}, err
+	}
+	return session.Apply(ctx, p, progress)
+}
+
+// PlanUndo plans the undoing of a run, of a job's last run, or with "" of the last of all.
+// A job may be given by its file.
+func (a *App) PlanUndo(runOrJob string) (*Proposal, error) {
+	if job, err := a.Library.Locate(runOrJob); err == nil && runOrJob != "" {
+		runOrJob = job.Name
+	}
+	p, err := a.State.PlanUndo(runOrJob)
+	if err != nil {
+		return nil, err
+	}
+	return Propose(p, nil), nil
+}

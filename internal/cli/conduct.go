@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"filemill/internal/app"
+	"filemill/pipeline/apply"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
+)
+
+// conductor takes a plan from its preview to its exit code. It is the only
+// place that knows whether a run is a dry one.
+type conductor struct {
+	*session
+	yes, dryRun, check         bool
+	quiet, strict, json, patch bool
+	save                       string
+	// replans says that under --yes the plan can be made again without the files that changed.
+	replans bool
+	data    *bytes.Buffer // what the job printed, under --json
+}
+
+func (s *session) conductor() *conductor {
+	f := s.flags
+	c := &conductor{session: s, check: f.Bool("check"), quiet: f.Bool("quiet"), strict: f.Bool("strict"),
+		json: f.Bool("json"), patch: f.Bool("patch"), save: f.String("save")}
+	c.dryRun = f.Bool("dry-run") || c.check || f.Bool("show-prompt")
+	c.yes = f.Bool("yes") && !c.dryRun
+	return c
+}
+
+// asks reports whether a person will be asked.
+func (c *conductor) asks() bool {
+	return c.canAsk && !c.yes && !c.dryRun && !c.json && !c.patch && c.save == ""
+}
+
+// conduct previews what propose gives and, if it may, applies it.
+func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error)) error {
+	if c.json && c.patch {
+		return usagef("--json and --patch both go to standard output: choose one")
+	}
+	before, err := c.settle()
+	if err != nil {
+		return err
+	}
+	const mostPlans = 4
+	var without []string
+	for attempt := 1; ; attempt++ {
+		p, err := propose(without)
+		if err != nil {
+			return err
+		}
+		p.Notes = append(slices.Clone(before), p.Notes...)
+		err = c.carryOut(p)
+		p.Close()
+		var stale *apply.StaleError
+		if !errors.As(err, &stale) || !c.yes || !c.replans || attempt == mostPlans {
+			return err
+		}
+		without = append(without, stale.Paths...)
+		c.say("Files changed while this was planned, so it is planned again without them.")
+	}
+}
+
+// settle finishes off killed runs if this one may apply, and otherwise only reports them.
+func (c *conductor) settle() (notes []plan.Note, err error) {
+	var runs []apply.Run
+	message := "run %s was killed part way; nothing is lost, and `filemill undo %[1]s` takes back what it did"
+	if c.yes || c.asks() {
+		runs, err = c.Settle(c.ctx, c.waiting)
+	} else {
+		runs, _ = c.State.Unsettled() // A preview needs no state.
+		message = "run %s was killed part way, and some of its files may have temporary names; the next command that may apply settles it"
+	}
+	for _, run := range runs {
+		notes = append(notes, plan.Note{Code: "killed_run", Message: fmt.Sprintf(message, run.ID)})
+	}
+	return notes, err
+}
+
+func (c *conductor) waiting() { c.say("Waiting for another run to finish...") }
+
+func (c *conductor) carryOut(p *app.Proposal) error {
+	if c.strict {
+		harden(p.Plan, c.replans)
+	}
+	if err := c.keep(p.Plan); err != nil {
+		return err
+	}
+	if !c.yes {
+		if err := p.PrintData(); err != nil {
+			return err
+		}
+	}
+	apply, err := c.present(p)
+	if err != nil {
+		return err
+	}
+	if !apply || p.Empty() {
+		return c.finish(p, nil, nil)
+	}
+	return c.apply(p)
+}
+
+// keep readies a plan that will wait: for an answer, or in a file.
+func (c *conductor) keep(p *plan.Plan) error {
+	switch {
+	case c.save != "":
+		return app.SavePlan(p, c.Abs(c.save))
+	case c.asks():
+		return app.Freeze(p)
+	default:
+		return nil
+	}
+}
+
+// harden makes the warnings errors. Of a job, it also wants at least one file.
+func harden(p *plan.Plan, isJob bool) {
+	for i := range p.Notes {
+		p.Notes[i].Level = plan.Failed
+	}
+	if isJob && p.Stats.Files == 0 && len(p.Notes) == 0 {
+		p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: "no_match", Message: "no file matched"})
+	}
+}
+
+func (c *conductor) apply(p *app.Proposal) error {
+	bar := c.progress(c.quiet)
+	bar.Begin("apply", len(p.Ops))
+	result, err := c.Apply(c.ctx, p.Plan, c.waiting, bar.Set)
+	bar.Stop()
+	if result.Run == "" && err != nil {
+		return err
+	}
+	for i := range result.Notes {
+		if c.strict {
+			result.Notes[i].Level = plan.Failed
+		}
+	}
+	return c.finish(p, &result, err)
+}
+
+// finish says how the run ended. result is nil if nothing was applied.
+func (c *conductor) finish(p *app.Proposal, result *apply.Result, stopped error) error {
+	if c.yes {
+		if err := p.PrintData(); err != nil {
+			return err
+		}
+	}
+	var late []plan.Note
+	if result != nil {
+		late = result.Notes
+	}
+	if stopped != nil {
+		late = append(late, app.Notes(stopped)...)
+	}
+	p.Notes = append(p.Notes, late...)
+	if err := c.report(p, result, late); err != nil {
+		return err
+	}
+	if os.Getenv("GITHUB_ACTIONS") == "true" {
+		c.annotate(p.Plan, c.check)
+	}
+	return c.code(p.Plan)
+}
+
+func (c *conductor) code(p *plan.Plan) exit {
+	isFailure := func(n plan.Note) bool { return n.Level == plan.Failed && (!c.check || n.Code != step.NotOurs) }
+	switch {
+	case c.ctx.Err() != nil:
+		return interrupted
+	case slices.ContainsFunc(p.Notes, isFailure):
+		return failed
+	case c.check && (!p.Empty() || p.Stats.Blocked > 0):
+		return wouldChange
+	default:
+		return done
+	}
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"filemill/internal/app"
+	"filemill/pipeline/apply"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/preview"
+)
+
+// screen returns where the preview goes: standard output, unless data does.
+func (c *conductor) screen(p *app.Proposal) *os.File {
+	if p.Prints || c.patch {
+		return os.Stderr
+	}
+	return os.Stdout
+}
+
+func (c *conductor) look(p *plan.Plan, to *os.File) preview.Options {
+	o := c.options(to)
+	o.Home, o.Full, o.Base = c.Home, c.flags.Bool("full"), c.Work
+	if len(p.Inputs) == 1 {
+		o.Base = p.Inputs[0]
+	}
+	return o
+}
+
+// present shows the plan and what it has to say, and reports whether to apply it.
+func (c *conductor) present(p *app.Proposal) (bool, error) {
+	if c.json {
+		return c.yes, nil
+	}
+	screen, notes, cut := c.screen(p), p.Notes, false
+	var err error
+	switch {
+	case c.patch:
+		err = preview.Patch(os.Stdout, p.Plan, c.look(p.Plan, os.Stdout))
+	case c.quiet && !c.asks(), p.Prints && p.Empty() && p.Stats.Files > 0 && p.Stats.Model == plan.ModelStats{}:
+	default:
+		cut, err = preview.Text(screen, p.Plan, c.look(p.Plan, screen))
+		if screen == os.Stderr || isTerminal(screen) && isTerminal(os.Stderr) { // The reader has just seen them.
+			notes = slices.DeleteFunc(slices.Clone(notes), func(n plan.Note) bool { return n.Level == plan.Skipped })
+		}
+	}
+	if err != nil {
+		return false, err
+	}
+	c.notes(notes)
+	if p.Empty() || !c.asks() {
+		return c.yes, nil
+	}
+	return c.confirm(c.ctx, "Apply?", cut, func() error {
+		all := c.look(p.Plan, screen)
+		all.Full = true
+		_, err := preview.Text(screen, p.Plan, all)
+		return err
+	})
+}
+
+func (c *conductor) notes(notes []plan.Note) {
+	o := c.options(os.Stderr)
+	o.Base, o.Home = c.Work, c.Home
+	_ = preview.Notes(os.Stderr, notes, o) // There is nowhere else to say it.
+}
+
+// say prints a line that a quiet run can do without.
+func (c *conductor) say(line string) {
+	if !c.quiet {
+		fmt.Fprintln(os.Stderr, line)
+	}
+}
+
+// leave ends a run that has no need to plan.
+func (c *conductor) leave(why plan.Note) error {
+	if c.json {
+		return preview.NewReport(&plan.Plan{Notes: []plan.Note{why}}, "", false).Write(os.Stdout)
+	}
+	c.say("filemill: " + why.Message)
+	return nil
+}
+
+// report prints the last words of a run. late are the notes that the preview did not have.
+func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.Note) error {
+	if c.json {
+		return c.writeJSON(p.Plan, result)
+	}
+	c.notes(late)
+	screen := c.screen(p)
+	switch {
+	case c.save != "" && result == nil:
+		return c.lastLine(screen, "Nothing was changed. To carry out this plan: filemill apply %s", preview.Escape(c.save))
+	case result != nil && result.Run != "":
+		return c.lastLine(screen, "%s To undo: filemill undo %s", outcome(result), result.Run)
+	case p.Empty(), c.patch, result != nil:
+		return nil
+	case c.dryRun:
+		return c.lastLine(screen, "Preview only: nothing was changed.")
+	case c.asks():
+		return c.lastLine(screen, "Nothing was changed.")
+	case c.quiet:
+		c.notes([]plan.Note{{Code: "not_applied", Message: "nothing was changed, because there is no terminal to ask at: add --yes to apply"}})
+		return nil
+	default:
+		return c.lastLine(screen, "Preview only: nothing was changed, because there is no terminal to ask at. Add --yes to apply.")
+	}
+}
+
+func (c *conductor) lastLine(w io.Writer, format string, args ...any) (err error) {
+	if !c.quiet {
+		_, err = fmt.Fprintf(w, format+"\n", args...)
+	}
+	return err
+}
+
+func outcome(result *apply.Result) string {
+	made := 0
+	for _, ok := range result.Done {
+		if ok {
+			made++
+		}
+	}
+	if made < len(result.Done) {
+		return fmt.Sprintf("Applied %d of %d changes.", made, len(result.Done))
+	}
+	return "Applied."
+}
+
+func (c *conductor) writeJSON(p *plan.Plan, result *apply.Result) error {
+	report := app.Report(p, result)
+	if c.data != nil {
+		report.Output = c.data.String()
+	}
+	return report.Write(os.Stdout)
+}
+
+// annotate speaks to GitHub Actions, which reads both streams. Standard output may hold data.
+func (c *conductor) annotate(p *plan.Plan, pending bool) {
+	_ = preview.Annotations(os.Stderr, p, pending, preview.Options{Base: cmp.Or(os.Getenv("GITHUB_WORKSPACE"), c.Work)})
+}

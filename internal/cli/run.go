@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"filemill/internal/app"
+	"filemill/jobs"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
+	"filemill/rules/option"
+)
+
+func runCommand() *cli.Command {
+	return &cli.Command{
+		Name: "run", Category: "Run and undo", ArgsUsage: "JOB [PATH...]",
+		Usage:       "Preview a job, then ask and apply it",
+		Description: "JOB is a YAML file, or a name from `filemill jobs`. Paths replace its input.\n\n" + example("filemill run downloads ~/Downloads"),
+		Flags:       runFlags(),
+		Action: action(1, -1, func(s *session) error {
+			req, err := s.jobRequest(s.args[0], s.args[1:])
+			if err != nil {
+				return err
+			}
+			return s.run(req)
+		}),
+	}
+}
+
+func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
+	command := &cli.Command{Name: a.Name, Category: "One step, with no YAML", ArgsUsage: "PATH...", Usage: a.Summary, Description: example(a.Example)}
+	var specs []*option.Spec
+	for _, group := range jobs.OneStepOptions(registry, a) {
+		category := "Options of " + group.Action
+		if group.Action == "" {
+			category = "Choosing files"
+		}
+		for _, spec := range group.Specs {
+			if flagNamed(command, spec.Flag()) == nil && spec.Name != "recursive" {
+				specs, command.Flags = append(specs, spec), append(command.Flags, optionFlag(category, spec))
+			}
+		}
+	}
+	for _, flag := range append(runFlags(), &cli.GenericFlag{Category: "Choosing files", Name: "text", Usage: "Work on this `TEXT`; a path of - is standard input", Value: &words{}}) {
+		if flagNamed(command, flag.Names()[0]) == nil {
+			command.Flags = append(command.Flags, flag)
+		}
+	}
+	command.Action = action(0, -1, func(s *session) error {
+		req, err := s.oneStepRequest(a, specs)
+		if err != nil {
+			return err
+		}
+		return s.run(req)
+	})
+	return command
+}
+
+func (s *session) jobRequest(ref string, paths []string) (app.Request, error) {
+	job, err := s.Library.Find(ref)
+	if err != nil {
+		return app.Request{}, err
+	}
+	return s.request(job, paths, s.words("set"))
+}
+
+func (s *session) oneStepRequest(a step.Action, specs []*option.Spec) (app.Request, error) {
+	options := &option.Node{Shape: option.Map, Pos: option.Pos{Source: &option.Source{Name: a.Name}}}
+	for _, spec := range specs {
+		if n := s.given(spec); n != nil {
+			options.Pairs = append(options.Pairs, option.PairOf(spec.Name, n))
+		}
+	}
+	job, err := jobs.OneStep(s.Actions, a, options, s.Work)
+	if err != nil {
+		return app.Request{}, err
+	}
+	// An action's own option of that name takes the flag.
+	set, literal := s.words("set"), s.words("text")
+	if options.Get("set") != nil {
+		set = nil
+	}
+	req, err := s.request(job, s.args, set)
+	if len(literal) > 0 && (options.Get("text") == nil || len(s.args) == 0) {
+		req.Text, req.TextName = strings.NewReader(strings.Join(literal, "\n")+"\n"), "text"
+	}
+	return req, err
+}
+
+func (s *session) request(job jobs.Definition, paths, set []string) (app.Request, error) {
+	req := app.Request{Job: job, Recursive: s.flags.Bool("recursive"), ShowPrompt: s.flags.Bool("show-prompt"), Stdout: os.Stdout}
+	if slices.Contains(paths, "") {
+		return req, usagef("a path is empty: is a shell variable unset?")
+	}
+	if req.Paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return p == "-" }); len(req.Paths) < len(paths) {
+		req.Text, req.TextName = os.Stdin, "stdin"
+	}
+	if s.flags.IsSet("now") {
+		req.Now = option.Text{Value: s.flags.String("now"), Pos: flagPos("--now"), Given: true}
+	}
+	for _, pair := range set {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return req, flagPos("--set").Errorf("%q has no value: write key=value", pair)
+		}
+		req.Set = append(req.Set, option.PairOf(key, &option.Node{Shape: option.Scalar, Text: value, Pos: flagPos("--set")}))
+	}
+	return req, nil
+}
+
+func flagPos(flag string) option.Pos { return option.Pos{Source: &option.Source{Name: flag}} }
+
+// run plans a job and conducts the plan.
+func (s *session) run(req app.Request) error {
+	c := s.conductor()
+	if c.json {
+		c.data = &bytes.Buffer{}
+		req.Stdout = c.data
+	}
+	if c.yes && !s.canAsk && req.Text == nil {
+		// An error here means that there is no state folder, which apply will report.
+		release, busy, err := s.State.Claim(claimKey(s.Work))
+		if busy {
+			return c.leave(plan.Note{Code: "busy", Message: "the same job is still at work on the same input, so this run leaves it to that"})
+		}
+		if err == nil {
+			defer release()
+		}
+	}
+	c.replans = req.Text == nil
+	return c.conduct(func(without []string) (*app.Proposal, error) {
+		bar := s.progress(c.quiet)
+		defer bar.Stop()
+		req.Without, req.Progress = without, bar
+		if !c.json {
+			req.Stdout = bar.Before(os.Stdout)
+		}
+		return s.Plan(s.ctx, req)
+	})
+}
+
+// claimKey tells one job on one input from any other: the command line, less
+// the flags that only say how to report.
+func claimKey(workDir string) string {
+	args := slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool {
+		return slices.Contains([]string{"-y", "--yes", "-q", "--quiet", "-qy", "-yq", "--json", "--full", "--strict"}, arg)
+	})
+	return workDir + "\x00" + strings.Join(args, "\x00")
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
+
+	"filemill/internal/app"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/preview"
+	"filemill/rules/option"
+)
+
+// terminal is the person at the other end, if there is one.
+type terminal struct {
+	canAsk bool
+}
+
+func newTerminal() *terminal {
+	return &terminal{canAsk: isTerminal(os.Stdin) && isTerminal(os.Stderr)}
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// options returns how things are shown on f.
+func (*terminal) options(f *os.File) preview.Options {
+	if !isTerminal(f) {
+		return preview.Options{}
+	}
+	width, _, _ := term.GetSize(int(f.Fd())) // 0 stands for the usual width.
+	return preview.Options{Terminal: true, Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && showsColor(f)}
+}
+
+// confirm asks until it has a yes or a no. If the preview was cut, showAll prints the whole.
+func (*terminal) confirm(ctx context.Context, question string, cut bool, showAll func() error) (bool, error) {
+	input := bufio.NewReader(os.Stdin)
+	for {
+		if cut {
+			fmt.Fprintf(os.Stderr, "%s [y]es, [N]o, [s]ee it all: ", question)
+		} else {
+			fmt.Fprintf(os.Stderr, "%s [y]es, [N]o: ", question)
+		}
+		answer := make(chan string, 1)
+		go func() {
+			line, _ := input.ReadString('\n') // The end of the input is a no.
+			answer <- strings.ToLower(strings.TrimSpace(line))
+		}()
+		select {
+		case <-ctx.Done():
+			fmt.Fprintln(os.Stderr)
+			return false, ctx.Err()
+		case word := <-answer:
+			switch word {
+			case "y", "yes":
+				return true, nil
+			case "", "n", "no", "q":
+				return false, nil
+			case "s", "see":
+				if err := showAll(); err != nil {
+					return false, err
+				}
+			}
+		}
+	}
+}
+
+// fail reports the error that ended a command, and returns its exit code.
+func (t *terminal) fail(err error, asJSON bool) exit {
+	code, mistakes, notes := failed, app.Mistakes(err), app.Notes(err)
+	switch {
+	case len(mistakes) > 0:
+		code = badUsage
+	case errors.Is(err, context.Canceled):
+		code = interrupted
+	}
+	for _, m := range mistakes {
+		fmt.Fprintf(os.Stderr, "filemill: %s\n%s", preview.Escape(m.Error()), excerpt(m.Pos))
+	}
+	if len(mistakes) == 0 {
+		fmt.Fprintf(os.Stderr, "filemill: %s\n", preview.Escape(notes[0].Message))
+	}
+	// A failure to report a failure has no other way out.
+	if asJSON {
+		_ = preview.NewReport(&plan.Plan{Notes: notes}, "", false).Write(os.Stdout)
+	}
+	if os.Getenv("GITHUB_ACTIONS") == "true" {
+		_ = preview.Annotations(os.Stderr, &plan.Plan{Notes: notes}, false, preview.Options{Base: os.Getenv("GITHUB_WORKSPACE")})
+	}
+	return code
+}
+
+// excerpt shows the line of a mistake, with a mark under its column.
+func excerpt(at option.Pos) string {
+	const around = 100
+	line := []rune(strings.ReplaceAll(at.SourceLine(), "\t", " "))
+	if len(line) == 0 {
+		return ""
+	}
+	column := min(max(at.Column-1, 0), len(line))
+	before := preview.Escape(string(line[max(column-around, 0):column]))
+	after := preview.Escape(string(line[column:min(column+around, len(line))]))
+	return fmt.Sprintf("%5d | %s%s\n      | %s^\n", at.Line, before, after, strings.Repeat(" ", runewidth.StringWidth(before)))
+}
