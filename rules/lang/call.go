@@ -100,7 +100,10 @@ func adapted(theirs *builtin.Function) function {
 			case 'n':
 				converted[i] = plain(ratOf(arg))
 			default:
-				converted[i] = plain(valueOf(arg))
+				converted[i] = plain(arg)
+				if items, ok := arg.([]any); ok {
+					converted[i] = plainEach(items)
+				}
 			}
 		}
 		return callBuiltin(theirs, converted)
@@ -154,6 +157,13 @@ func callBuiltin(f *builtin.Function, args []operand) (result operand) {
 	}
 	if err != nil {
 		failf("%w", err)
+	}
+	if texts, ok := result.([]string); ok {
+		items := make([]any, len(texts))
+		for i, text := range texts {
+			items[i] = text
+		}
+		return items
 	}
 	return result
 }

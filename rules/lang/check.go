@@ -16,6 +16,9 @@ func (l *lowerer) checkComparison(n *ast.BinaryNode, a, b term) {
 		l.checkConstant(n.Operator, a, b, n.Right)
 		l.checkConstant(n.Operator, b, a, n.Left)
 	}
+	if _, ok := n.Right.(*ast.StringNode); ok && n.Operator == "in" && !a.fixed {
+		l.refuse(n.Right, `in takes a list, as in ["jpg", "png"]; to look inside text, write contains`)
+	}
 	if items, ok := n.Right.(*ast.ArrayNode); ok && n.Operator == "in" {
 		for _, item := range items.Nodes {
 			if t, ok := literal(item); ok {
@@ -62,7 +65,7 @@ func (l *lowerer) checkConstant(operator string, x, with term, at ast.Node) {
 }
 
 func (l *lowerer) checkChoice(r *ref, text string, at ast.Node) {
-	if fix := strings.ToLower(strings.TrimLeft(text, "*.")); fix != text && (r.name == "ext" || r.name == "file.ext") {
+	if fix := strings.ToLower(strings.TrimLeft(text, "*.")); fix != text && r.isExt() {
 		column := ""
 		if r.column {
 			column = `, or record["ext"] for a column`

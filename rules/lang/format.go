@@ -147,7 +147,7 @@ func checkDirectives(format string) string {
 		}
 		after = strings.TrimLeft(after, "-_^#:")
 		width, after := cutCount(after)
-		if width > maxWidth || after == "" || !strings.Contains("aAbBcCdDeFfgGhHIjklmMnpPrRsStTuUvVwWxXyYzZ+%", after[:1]) {
+		if width > maxWidth || after == "" || !strings.ContainsAny(after[:1], "aAbBcCdDeFfgGhHIjklmMnpPrRsStTuUvVwWxXyYzZ+%") {
 			return value.Quote(format) + " has a % that strftime does not know: the usual ones are %Y %m %d %H %M %S, and %% is a percent sign"
 		}
 		rest = after[1:]

@@ -28,7 +28,7 @@ func sampleFile() *facts {
 		"date":     value.OfDateTime(time.Date(2026, 3, 1, 0, 30, 0, 0, east)),
 		"now":      value.OfDateTime(sampleNow()), "age": value.OfDuration(40 * day),
 		"taken": {}, "text": {}, "exif.Make": value.OfText("Canon"), "env.HOME": value.OfText("/home/ada"),
-		"limit": value.OfText("500"), "keep": value.OfText("30d"), "on": value.OfText("true"),
+		"wanted": value.OfText("pdfa, txt"), "limit": value.OfText("500"), "keep": value.OfText("30d"), "on": value.OfText("true"),
 		"kinds": value.OfJSON(`["pdf","txt"]`), "folders": value.OfJSON(`{"pdf":"Papers"}`),
 	}}
 }
@@ -117,7 +117,7 @@ func TestConditionsOnFacts(t *testing.T) {
 	wantAll(t, "false", nil,
 		`taken == "2026-03-01"`, `taken != "2026-03-01"`, `taken < now`, `taken in [1]`, `taken not in [1]`, `taken not in 1..2`,
 		`taken contains "x"`, `taken not matches "x"`, `lower(taken) == ""`, `taken.Year() == 1`, `taken == taken`,
-		`modified == "2026-02-28"`, `modified > "2026-03-01"`, `name == 5`, `false and text contains "x"`, `"" in name`,
+		`modified == "2026-02-28"`, `modified > "2026-03-01"`, `name == 5`, `false and text contains "x"`, `"" in name`, `ext in wanted`,
 	)
 }
 
@@ -142,7 +142,7 @@ func TestValues(t *testing.T) {
 	for src, want := range map[string]string{
 		`qty * price`: "59.97", `qty + qty`: "6", `"5" + "5"`: "10", `0.1 + 0.2`: "0.3", `10 / 3 * 3`: "10", `1 / 3`: "0.333333333333333",
 		`-price`: "-19.99", `7 % qty`: "1", `2 ** 70`: "1180591620717411303424", `9 ** 0.5`: "3", `id + 1`: "12345678901234567892",
-		`name + last`: "AdaByron", `name + " " + qty`: "Ada 3", `string(zip) + qty`: "007423", `"0" + qty`: "03", `"on " + modified`: "on 2026-03-01",
+		`file.ext + file.limit`: "pdf500", `first([date(due)])`: "2024-05-03", `sort(tags)`: `["5","x","y"]`, `name + last`: "AdaByron", `name + " " + qty`: "Ada 3", `string(zip) + qty`: "007423", `"0" + qty`: "03", `"on " + modified`: "on 2026-03-01",
 		`blank * 2`: "", `blank + qty`: "", `absent + 1`: "", `upper(absent)`: "", `blank ?? "none"`: "none", `blank ?: "none"`: "none",
 		`round(2.675, 2)`: "2.68", `round(-2.5)`: "-3", `floor(-price)`: "-20", `ceil(price)`: "20", `int(price)`: "19", `abs(-qty)`: "3",
 		`number(record["Unit Price"])`: "1234.56", `number(zip)`: "742", `number(amount)`: "612.50", `max(qty, sum)`: "10", `min(due, paid)`: "3 May 2024",
@@ -193,6 +193,7 @@ func TestMistakesAreRefusedWithPlaceAndFix(t *testing.T) {
 		{`NOT empty`, `NOT empty`, "lower case"},
 		{`ext <> "a"`, `<> "a"`, "!="},
 		{`ext in ("a", "b")`, `("a", "b")`, "square brackets"},
+		{`ext in ("docx")`, `"docx")`, "takes a list"},
 		{`name startswith "a"`, `startswith "a"`, "startsWith"},
 		{`not ext == "a"`, `not ext == "a"`, `not (ext == "a")`},
 		{`ext == "a" or "b"`, `"b"`, "write a list"},
@@ -323,7 +324,7 @@ func BenchmarkEval(b *testing.B) {
 func TestNearest(t *testing.T) {
 	known := []string{"name", "ext", "size", "modified", "on_conflict", "filename"}
 	for word, want := range map[string]string{
-		"nmae": "name", "NAME": "name", "extension": "ext", "modifed": "modified", "on-conflict": "on_conflict", "file_name": "filename", "x": "", "colour": "", "": "",
+		"naem": "name", "NAME": "name", "extension": "ext", "modifed": "modified", "on-conflict": "on_conflict", "file_name": "filename", "x": "", "colour": "", "": "",
 	} {
 		if got := Nearest(word, known); got != want {
 			t.Errorf("Nearest(%q) = %q, want %q", word, got, want)

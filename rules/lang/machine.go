@@ -30,7 +30,7 @@ type Machine struct {
 	binding *binding
 	env     Env
 	record  *value.Record
-	lacking *ref // the first name that had no value
+	lacking *ref // the last name that had no value
 }
 
 type bindingKey struct {
@@ -132,7 +132,8 @@ func (m *Machine) bind(e *Expr, rec *value.Record) *binding {
 		key.schema = rec.Schema
 	}
 	at := 0
-	for ; at < recentBindings-1 && m.recent[at] != nil && m.recent[at].expr != e; at++ {
+	for at < recentBindings-1 && m.recent[at] != nil && m.recent[at].expr != e {
+		at++
 	}
 	if b := m.recent[at]; b == nil || b.bindingKey != key {
 		m.recent[at] = m.cached(key)
@@ -173,7 +174,7 @@ func (m *Machine) read(r *ref) (*value.Value, error) {
 	default:
 		*v, err = r.fact(m.env)
 	}
-	if v.IsMissing() && m.lacking == nil {
+	if v.IsMissing() {
 		m.lacking = r
 	}
 	return v, err

@@ -21,6 +21,13 @@ type ref struct {
 	source   bool   // its text can reach the result
 }
 
+func (r *ref) isExt() bool { return r.name == "ext" || r.name == "file.ext" }
+
+// isPathPart reports whether r is the file's name or folder, which is text even if it is all digits.
+func (r *ref) isPathPart() bool {
+	return r != nil && !r.column && slices.Contains([]string{"name", "filename", "ext", "dir", "path", "parent"}, strings.TrimPrefix(r.name, "file."))
+}
+
 func (r *ref) fact(env Env) (value.Value, error) {
 	if r.variable == nil || env == nil {
 		return value.Value{}, nil
@@ -115,14 +122,13 @@ func (l *lowerer) suggest(name string) string {
 		names = l.Scope.Names()
 	}
 	near := Nearest(name, names)
-	env, _ := l.lookUp("env." + name)
 	switch {
 	case strings.EqualFold(near, name):
 	case name == "record" || strings.HasPrefix(name, "record.") || name == "line":
 		return ": it exists only in expressions about a record, such as where, set and columns"
 	case datePart(name) != "":
 		return ": for a part of a date, write {date:" + datePart(name) + "}"
-	case env != nil && name == strings.ToUpper(name) && l.testing == 0:
+	case name == strings.ToUpper(name) && name != strings.ToLower(name) && l.testing == 0:
 		return ": for the environment's, write env." + name
 	case near == "" || l.testing > 0 && distance([]rune(name), []rune(near)) > 1 && len(name) <= 4:
 		return ": if it is text, write " + value.Quote(name)

@@ -1,11 +1,6 @@
 package lang
 
 import (
-	"regexp"
-	"slices"
-	"strings"
-	"sync/atomic"
-
 	"github.com/expr-lang/expr/ast"
 
 	"filemill/rules/value"
@@ -47,7 +42,7 @@ func (l *lowerer) lowerBinary(n *ast.BinaryNode) term {
 func (l *lowerer) lowerArithmetic(n *ast.BinaryNode) term {
 	l.checkUnquotedDate(n)
 	a, b := l.lower(n.Left), l.lower(n.Right)
-	if n.Operator == "+" && (a.joins || b.joins) && (!isNumeric(a) || !isNumeric(b)) {
+	if n.Operator == "+" && meantAsText(a, b) {
 		t := l.apply2(n, join, a, b).of(value.Text)
 		t.joins = true
 		return t
@@ -56,6 +51,14 @@ func (l *lowerer) lowerArithmetic(n *ast.BinaryNode) term {
 		l.checkBareNumber(n, a, b)
 	}
 	return l.apply2(n, arithmetic{n.Operator, l.Zone}.apply, a, b).of(resultKind(n.Operator, a.kind, b.kind))
+}
+
+// meantAsText reports whether a + b joins, whatever digits the two may hold.
+func meantAsText(a, b term) bool {
+	if a.ref.isPathPart() && b.kind == value.Text || b.ref.isPathPart() && a.kind == value.Text {
+		return true
+	}
+	return (a.joins || b.joins) && (!isNumeric(a) || !isNumeric(b))
 }
 
 func isNumeric(t term) bool {
@@ -84,7 +87,7 @@ func (l *lowerer) lowerComparison(n *ast.BinaryNode, negated bool) term {
 	if holds, ok := orderings(n.Operator); ok {
 		return l.lowerOrdering(holds, a, b)
 	}
-	holds := l.search(n, b)
+	holds := l.search(n, a, b)
 	test := func(x, y operand) bool { return x != nil && y != nil && holds(x, y) != negated }
 	return boolean(call(test, a.node, b.node))
 }
@@ -110,69 +113,4 @@ func (l *lowerer) lowerBetween(x ast.Node, bounds *ast.BinaryNode, negated bool)
 		from, to := l.lowerOrdering(low, x, l.lower(bounds.Left)), l.lowerOrdering(high, x, l.lower(bounds.Right))
 		return boolean(&ast.BinaryNode{Operator: operator, Left: from.node, Right: to.node})
 	})
-}
-
-// search returns the test for in, contains, startsWith, endsWith and matches.
-func (l *lowerer) search(n *ast.BinaryNode, right term) func(x, y operand) bool {
-	equal := comparison{same, l.Zone}
-	switch n.Operator {
-	case "in":
-		return func(x, y operand) bool { return !isBlankText(x, y) && equal.within(x, y) }
-	case "contains":
-		return func(x, y operand) bool { return equal.within(y, x) }
-	case "startsWith":
-		return func(x, y operand) bool { return strings.HasPrefix(textOf(x), textOf(y)) }
-	case "endsWith":
-		return func(x, y operand) bool { return strings.HasSuffix(textOf(x), textOf(y)) }
-	}
-	var last atomic.Pointer[regexp.Regexp]
-	if right.fixed {
-		l.fold(n.Right, func() operand { last.Store(regex(textOf(right.operand))); return nil })
-	}
-	return func(x, y operand) bool {
-		pattern := last.Load()
-		if pattern == nil || !right.fixed && pattern.String() != textOf(y) {
-			pattern = regex(textOf(y))
-			last.Store(pattern)
-		}
-		return pattern.MatchString(textOf(x))
-	}
-}
-
-// isBlankText keeps a file with no extension out of ext in "jpg png".
-func isBlankText(x, y operand) bool {
-	_, isList := y.([]any)
-	return !isList && valueOf(y).Kind() == value.Text && isBlank(valueOf(x))
-}
-
-func regex(pattern string) *regexp.Regexp {
-	compiled, err := regexp.Compile(pattern)
-	switch {
-	case err != nil && strings.HasPrefix(pattern, "*"):
-		failf("matches takes a regex, not a glob: write .* for *, or use endsWith")
-	case err != nil:
-		failf("%w", err)
-	}
-	return compiled
-}
-
-// within reports whether x is an item of a list, a key of an object or a part of a text.
-func (c comparison) within(x, container operand) bool {
-	v := valueOf(x)
-	if items, ok := container.([]any); ok {
-		return slices.ContainsFunc(items, func(item any) bool { return c.test(v, valueOf(item)) })
-	}
-	whole := valueOf(container)
-	if whole.Kind() != value.JSON {
-		return strings.Contains(textOf(container), textOf(x))
-	}
-	for key, item := range whole.Members() {
-		if !whole.IsList() {
-			item = value.OfText(key)
-		}
-		if c.test(v, item) {
-			return true
-		}
-	}
-	return false
 }

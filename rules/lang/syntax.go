@@ -37,7 +37,7 @@ func explainSyntax(src string, at int, complaint string, records bool) *Error {
 
 func oddCharacter(src string, at int, complaint string) *Error {
 	var c rune
-	if _, err := fmt.Sscanf(complaint, "unrecognized character: %U", &c); err != nil {
+	if found, _ := fmt.Sscanf(complaint, "unrecognized character: %U", &c); found == 0 {
 		return nil
 	}
 	at = max(0, strings.IndexRune(src[max(0, at-utf8.UTFMax):], c)) + max(0, at-utf8.UTFMax)

@@ -174,10 +174,10 @@ func foreignPlaceholder(text string, c Config) *Error {
 			continue
 		}
 		literally := value.Quote(text[at : at+1])
-		v, _ := (&lowerer{Config: c}).lookUp(word)
+		v, _ := (&lowerer{Config: c}).lookUp(strings.TrimRight(word, "_"))
 		switch {
 		case text[at] == '$' && v != nil:
-			return errorAt(at, "write {%s} for $%[1]s, or {%s} for the character", word, literally)
+			return errorAt(at, "write {%s} for $%[1]s, or {%s} for the character", v.Name, literally)
 		case len(word) > 3 && !isDigit(word[0]) && word == strings.ToUpper(word) && word != strings.ToLower(word) &&
 			(text[at] == '$' || strings.HasPrefix(text[at+1+len(word):], "%")):
 			return errorAt(at, "write {env.%s} for a variable of the environment, or {%s} for the character", word, literally)

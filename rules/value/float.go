@@ -32,25 +32,33 @@ func (v Value) Float() (float64, bool) {
 	if v.kind != Number && v.kind != Text {
 		return 0, false
 	}
-	s := v.text
-	var digits, scale int64 = 0, 0
+	if digits, scale := shortDecimal(v.text); scale != 0 {
+		return float64(digits) / float64(scale), true
+	}
+	return longFloat(v.text)
+}
+
+// shortDecimal reads a decimal of few digits as digits/scale, both exact in a
+// float64. For anything else the scale is 0.
+func shortDecimal(s string) (digits, scale int64) {
 	count := 0
-	for i := 0; i < len(s); i++ {
+	for i := range len(s) {
 		switch c := s[i]; {
 		case isDigit(c) && count < exactDigits:
 			digits, scale, count = digits*10+int64(c-'0'), scale*10, count+1
 		case c == '.' && scale == 0:
 			scale = 1
-		case c == '-' && i == 0:
-		default:
-			return longFloat(s)
+		case c != '-' || i > 0:
+			return 0, 0
 		}
 	}
-	f := float64(digits) / float64(max(scale, 1))
-	if count > 0 && s[0] == '-' {
-		f = -f
+	if count == 0 {
+		return 0, 0
 	}
-	return f, count > 0
+	if s[0] == '-' {
+		digits = -digits
+	}
+	return digits, max(scale, 1)
 }
 
 // longFloat checks the grammar itself, since strconv also takes "inf" and
@@ -80,6 +88,11 @@ func cutExponent(s string) (mantissa, exponent string, ok bool) {
 func (v Value) Rat() (*big.Rat, bool) {
 	if _, ok := v.Float(); !ok {
 		return nil, false
+	}
+	if digits, scale := shortDecimal(v.text); scale == 1 {
+		return new(big.Rat).SetInt64(digits), true
+	} else if scale != 0 {
+		return big.NewRat(digits, scale), true
 	}
 	return new(big.Rat).SetString(strings.TrimSpace(v.text))
 }

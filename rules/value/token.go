@@ -15,7 +15,7 @@ const (
 type token struct {
 	text   string
 	number bool
-	mark   byte // the punctuation just before it, or 0
+	mark   byte // the punctuation before it, or 0
 	spaced bool // a space lies between it and the token before
 }
 
@@ -60,7 +60,9 @@ func (ts *tokens) split(s string) bool {
 		size := 1
 		switch c := s[0]; c {
 		case ' ', '\t', '\r', '\n':
-			t.mark, t.spaced = 0, true
+			if t.spaced = true; t.mark != '.' { // 3. 5. 2024
+				t.mark = 0
+			}
 		case '-', '/', '.', ',', ':', '+', '_', '\'', '(', ')', '[', ']', '@':
 			t.mark = c
 		default:

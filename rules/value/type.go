@@ -163,7 +163,7 @@ func notInCalendar(text string) error {
 	return fmt.Errorf("%s is not a day in the calendar", Quote(text))
 }
 
-// layoutAdvice spells the two layouts that an ambiguous date may have.
+// layoutAdvice spells the layouts that an ambiguous date may have.
 func layoutAdvice(text string) string {
 	var m moment
 	m.read(text, false)
@@ -177,7 +177,12 @@ func layoutAdvice(text string) string {
 	case m.hasClock:
 		clock = " %H:%M:%S"[:3+3*colons]
 	}
-	return fmt.Sprintf(`give it the type "date:%%d%[1]s%%m%[1]s%[2]s" if the day is first, or "date:%%m%[1]s%%d%[1]s%[2]s" if the month is`, mark, year+clock)
+	layout := func(parts ...string) string { return `"date:` + strings.Join(parts, mark) + clock + `"` }
+	advice := "give it the type " + layout("%d", "%m", year) + " if the day is first, or " + layout("%m", "%d", year) + " if the month is"
+	if mark == "-" && m.inOrder(YearFirst).exists() {
+		advice += ", or " + layout(year, "%m", "%d") + " if the year is"
+	}
+	return advice
 }
 
 func bothWays(mixed bool) string {

@@ -3,6 +3,7 @@ package value
 import (
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -27,24 +28,24 @@ type word struct {
 
 // The months in English, German, French, Spanish, Italian, Portuguese and Dutch.
 const monthNames = `january jan januar jänner jän janvier janv enero ene gennaio gen janeiro januari
-february feb februar febr février fevrier févr fevr fév fev febrero febbraio fevereiro februari
-march mar märz maerz marz mär mrz mars marzo março marco maart mrt
+february feb februar febr février févr fév febrero febbraio fevereiro februari
+march mar märz maerz mär mrz mars marzo março maart mrt
 april apr avril avr abril abr aprile
 may mai mayo maggio mag maio mei
 june jun juni juin junio giugno giu junho
 july jul juli juillet juil julio luglio lug julho
-august aug août aout aoû agosto ago augustus
+august aug août aoû agosto ago augustus
 september sep sept septembre septiembre setiembre settembre set sett setembro
 october oct oktober okt octobre octubre ottobre ott outubro out
 november nov novembre noviembre novembro
-december dec dezember dez décembre decembre déc diciembre dic dicembre dezembro`
+december dec dezember dez décembre déc diciembre dic dicembre dezembro`
 
 const fillers = `monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
 montag dienstag mittwoch donnerstag freitag samstag sonnabend sonntag mo di mi do fr sa so
 lundi mardi mercredi jeudi vendredi samedi dimanche lun mer jeu ven sam dim
-lunes martes miércoles miercoles jueves viernes sábado sabado domingo mié mie jue vie sáb sab dom
-lunedì martedì mercoledì giovedì venerdì sabato domenica lunedi martedi mercoledi giovedi venerdi gio
-segunda terça terca quarta quinta sexta feira seg ter qua qui sex
+lunes martes miércoles jueves viernes sábado domingo mié jue vie sáb dom
+lunedì martedì mercoledì giovedì venerdì sabato domenica gio
+segunda terça quarta quinta sexta feira seg ter qua qui sex
 maandag dinsdag woensdag donderdag vrijdag zaterdag zondag ma wo vr za zo
 st nd rd th er re e º ª ° o ste of de del at um à a las às as alle ore om the le den der il el on uhr uur t h
 月 日 号 號 星 期 周 週 一 二 三 四 五 六 天 曜 火 水 木 金 土 午 分 秒 월 일`
@@ -53,7 +54,8 @@ var vocabulary = sync.OnceValue(func() map[string]word {
 	words := map[string]word{}
 	add := func(names string, w word) {
 		for name := range strings.FieldsSeq(names) {
-			words[name], words[norm.NFD.String(name)] = w, w
+			apart := norm.NFD.String(name)
+			words[name], words[apart], words[strings.Map(dropAccent, apart)] = w, w, w
 		}
 	}
 	add(fillers, word{kind: fillerWord})
@@ -73,6 +75,13 @@ var vocabulary = sync.OnceValue(func() map[string]word {
 	add("ist", word{zoneWord, 5*60 + 30})
 	return words
 })
+
+func dropAccent(r rune) rune {
+	if unicode.IsMark(r) {
+		return -1
+	}
+	return r
+}
 
 func lookUp(text string) word {
 	var lower [16]byte
