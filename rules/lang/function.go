@@ -49,6 +49,7 @@ func (c Config) functions() map[string]function {
 		"string":   {1, 1, value.Text, func(args []operand) operand { return valueOf(args[0]).String() }},
 		"toJSON":   {1, 1, value.Text, func(args []operand) operand { return jsonText(valueOf(args[0])) }},
 		"fromJSON": {1, 1, value.Missing, fromJSON},
+		"type":     {1, 1, value.Text, typeName},
 		"date":     {1, 3, value.DateTime, c.date},
 		"duration": {1, 1, value.Duration, func(args []operand) operand { return durationOf(valueOf(args[0])) }},
 		"now":      {0, 0, value.DateTime, func([]operand) operand { return c.Now.In(c.Zone) }},
@@ -96,6 +97,17 @@ func round(args []operand) operand {
 		rounded, _ := new(big.Rat).SetString(r.FloatString(places))
 		return rounded
 	}).call(args)
+}
+
+// typeName gives expr's names for the kinds that stay values of ours.
+func typeName(args []operand) operand {
+	x := plain(args[0])
+	if v, ours := x.(value.Value); ours && isTime(v.Kind()) {
+		x = time.Time{}
+	} else if ours {
+		x = 0.0
+	}
+	return builtin.Type(x)
 }
 
 // slugOrMissing keeps a name that is all emoji or punctuation from becoming no name.

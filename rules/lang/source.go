@@ -140,7 +140,7 @@ func (r *repaired) repairPipe(at int) int {
 // repairNumber hands a long number over as text, to keep every digit.
 func (r *repaired) repairNumber(at int) int {
 	rest := r.source[at:]
-	literal := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789."))]
+	literal := rest[:len(rest)-len(strings.TrimLeft(rest, numberCharacters))]
 	if len(literal) <= maxExactLiteral || strings.Count(literal, ".") > 1 || leadingWord(rest[len(literal):]) != "" {
 		return r.keep(at, len(literal))
 	}

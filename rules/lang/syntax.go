@@ -11,6 +11,8 @@ import (
 	"filemill/rules/value"
 )
 
+const numberCharacters = "0123456789."
+
 // explainSyntax turns the parser's complaint into the cause and the fix.
 func explainSyntax(src string, at int, complaint string, records bool) *Error {
 	if mistake := oddCharacter(src, at, complaint); mistake != nil {
@@ -19,9 +21,9 @@ func explainSyntax(src string, at int, complaint string, records bool) *Error {
 	if strings.HasPrefix(complaint, "bad number syntax") {
 		_, literal, _ := strings.Cut(strings.TrimSuffix(complaint, `"`), `"`)
 		at = max(0, strings.LastIndex(src[:min(len(src), at+len(literal))], literal))
-		word := leadingWord(src[at:])
-		unit := strings.TrimLeft(word, "0123456789")
-		return errorAt(at, "%s", cmp.Or(unitFix(word[:len(word)-len(unit)], unit), word+" is not a number: put text in quotes"))
+		after := strings.TrimLeft(src[at:], numberCharacters)
+		number, unit := src[at:len(src)-len(after)], leadingWord(after)
+		return errorAt(at, "%s", cmp.Or(unitFix(number, unit), number+unit+" is not a number: put text in quotes"))
 	}
 	if strings.Contains(complaint, "EOF") || strings.Contains(complaint, "end of expression") {
 		return errorAt(len(strings.TrimRight(src, " \t\r\n")), "the expression ends too soon: a value or a closing bracket is missing")
@@ -84,8 +86,9 @@ func foreignOperator(src string, at int) *Error {
 			return errorAt(at, "write %s for %s", operator, word)
 		}
 	}
-	if fix := unitFix(previous, word); fix != "" {
-		return errorAt(len(before)-len(previous), "%s", fix)
+	start := len(strings.TrimRight(before, numberCharacters))
+	if fix := unitFix(before[start:], word); fix != "" {
+		return errorAt(start, "%s", fix)
 	}
 	return nil
 }
@@ -98,6 +101,8 @@ func unexpected(src string, at int, records bool) *Error {
 		return errorAt(at, "unexpected %s: a column with a space in its name is written record[%q]", value.Quote(word), previous+" "+word)
 	case word != "":
 		return errorAt(at, "unexpected %s: put an operator before it, or text in quotes", value.Quote(word))
+	case c == ',' && previous != "" && isDigit(previous[0]):
+		return errorAt(at, "a number has no commas here: write it as in 1234.5")
 	case c == '}':
 		return errorAt(at, "unexpected }: in an expression, names are written without braces")
 	default:
