@@ -66,6 +66,9 @@ func lineSlip(pos Pos, line string) *Error {
 		return pos.after(line[:tab]).Errorf("this line is indented with a tab: YAML needs spaces")
 	}
 	pos = pos.after(indent)
+	if strings.HasPrefix(entry, "```") {
+		return pos.Errorf("this is a Markdown code fence: remove it, and the one at the other end")
+	}
 	if slip := typographySlip(pos, entry, true); slip != nil {
 		return slip
 	}

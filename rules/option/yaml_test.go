@@ -139,6 +139,7 @@ func TestOtherYAMLMistakes(t *testing.T) {
 		{"steps:\n\u00a0\u00a0- rename: x\n", "2:1:", "no-break"},
 		{"steps:\n  - a: 1\n \u00a0 \u00a0b: 2\n", "3:2:", "no-break"},
 		{"steps:\n  - rename:\u00a0x\n", "2:12:", "no-break"},
+		{"```yaml\na: 1\n```\n", "1:1:", "code fence"},
 		{"input:x\nsteps: []\n", "1:7:", "space after the colon"},
 		{"format: {as:csv}\n", "1:9:", "space after each colon"},
 		{"steps:\n  - a: 1\n   b: 2\n  - c: 3\n", "3:4:", "line up"},
