@@ -118,7 +118,7 @@ func (t *printer) hunkLines(body string, room int, short, partial bool) (shown, 
 		if run++; line[0] != '-' {
 			run = 0
 		}
-		if short && run > max(room/3, 2) {
+		if short && run > max(room/2, 2) {
 			pending++
 			continue
 		}

@@ -11,7 +11,7 @@ import (
 
 // What a terminal shows of each kind of change, unless all is asked for.
 const (
-	mostRows    = 30
+	mostRows    = 24
 	mostFolders = 8
 	mostOthers  = 10 // skips, and folders made or removed
 )
@@ -116,10 +116,10 @@ func (t *printer) table(ops []plan.Op, kind plan.Kind) {
 	}
 	for _, f := range folders[:shown] {
 		t.section()
-		t.line(t.paint(bold, heading(f, kind)+Escape(t.showFolder(f.path))), t.paint(dim, " ("+number(len(f.ops))+")"))
+		t.line(t.paint(bold, heading(f, kind)+t.title(f.path)), t.paint(dim, " ("+number(len(f.ops))+")"))
 		n := t.shown(len(f.ops), each)
 		t.rows(f.ops[:n], f.path)
-		t.more(len(f.ops)-n, t.destinations(f.ops[n:], f.path))
+		t.unlisted(f.ops[n:], f.path, len(folders) <= 2)
 	}
 	if rest := folders[shown:]; len(rest) > 0 {
 		n := 0
@@ -156,29 +156,39 @@ func heading(f folder, kind plan.Kind) string {
 	return "Rename in "
 }
 
-// destinations says where most of the ops that are not listed go, as far as
-// fits on the line.
-func (t *printer) destinations(ops []*plan.Op, from string) string {
+// unlisted counts the ops of dir that are not listed, by where they go.
+func (t *printer) unlisted(ops []*plan.Op, dir string, detailed bool) {
 	if len(ops) == 0 || ops[0].Kind == plan.Trash {
-		return ""
+		t.more(len(ops), "")
+		return
 	}
 	folders := byFolder(ops, target)
-	if len(folders) == 1 && folders[0].path == from {
-		return ""
+	switch {
+	case len(folders) > 1:
+		t.more(len(ops), " to "+count(len(folders), "folder"))
+	case folders[0].path == dir:
+		t.more(len(ops), "")
+	default:
+		t.more(len(ops), " to "+Escape(t.showFolder(folders[0].path)))
 	}
-	if len(folders) == 1 {
-		return " to " + Escape(t.showFolder(folders[0].path))
+	if len(folders) == 1 || !detailed {
+		return
 	}
 	slices.SortStableFunc(folders, func(a, b folder) int { return cmp.Compare(len(b.ops), len(a.ops)) })
-	text, joint := " to "+count(len(folders), "folder"), ": "
-	for _, f := range folders {
-		item := joint + Escape(t.showFolder(f.path)) + " " + number(len(f.ops))
-		if width(text+item)+len("  ... 100,000 more, ...") > t.Width {
-			return text + joint + "..."
-		}
-		text, joint = text+item, ", "
+	column := len(number(len(folders[0].ops)))
+	for _, f := range folders[:min(len(folders), mostOthers)] {
+		n := number(len(f.ops))
+		t.line(spaces(len("  ... ")+column-len(n)), n, " to ", Escape(t.showFolder(f.path)))
 	}
-	return text
+}
+
+// title names a folder in a heading, where "./" would not say which.
+func (t *printer) title(dir string) string {
+	o := t.Options
+	if dir == o.Base {
+		o.Base = ""
+	}
+	return Escape(o.showFolder(dir))
 }
 
 func (t *printer) rows(ops []*plan.Op, dir string) {

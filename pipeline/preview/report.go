@@ -26,6 +26,8 @@ type Report struct {
 	Warnings []Problem `json:"warnings"`
 	Errors   []Problem `json:"errors"`
 	Stats    Stats     `json:"stats"`
+	// Output is the data that the job printed, which has no other way out beside the JSON.
+	Output string `json:"output,omitempty"`
 }
 
 // Change is one op, or a folder that is made (mkdir) or removed (prune).

@@ -131,7 +131,7 @@ Create new.csv (4 bytes)
 @@ -0,0 +1,1 @@
 +a,b
 
-Copy from ./ (1)
+Copy from /in/ (1)
   c.txt -> old/c.txt
 
 Rename in a/ (3)
@@ -143,7 +143,7 @@ Rename in a/ (3)
 Move from b/ (1)
   x.pdf -> ./x.pdf
 
-Trash from ./ (1)
+Trash from /in/ (1)
   cv (1).pdf  same as cv.pdf
 
 Remove emptied folders (1)
@@ -184,6 +184,18 @@ func TestLongListsAreCutOnlyOnATerminal(t *testing.T) {
 	}
 }
 
+func TestUnlistedMovesAreCountedByTarget(t *testing.T) {
+	p := &plan.Plan{}
+	for i := range mostRows + 1500 {
+		p.Ops = append(p.Ops, move(fmt.Sprint(i), fmt.Sprint([]string{"a/", "b/", "b/"}[i%3], i)))
+	}
+	o := holding(nil)
+	o.Terminal = true
+	if got, _ := text(t, p, o); !strings.Contains(got, "  ... 1,500 more to 2 folders\n      1,000 to b/\n        500 to a/\n") {
+		t.Error(got)
+	}
+}
+
 func TestLongDiffsAreCut(t *testing.T) {
 	numbered := func(format string, n int) string {
 		var lines strings.Builder
@@ -197,7 +209,7 @@ func TestLongDiffsAreCut(t *testing.T) {
 		before, after string
 		has, lacks    []string
 	}{
-		"all lines":  {numbered("a%d \n", 100), numbered("a%d\n", 100), []string{"-a1 \n", "... 80 more lines removed\n+a1\n", "+a40\n... 60 more lines\n"}, nil},
+		"all lines":  {numbered("a%d \n", 100), numbered("a%d\n", 100), []string{"-a1 \n", "... 70 more lines removed\n+a1\n", "+a30\n... 70 more lines\n"}, nil},
 		"far down":   {big, strings.Replace(big, "line 100000\n", "new\n", 1), []string{"@@ -99997 +99997 @@", "-line 100000\n+new\n"}, nil},
 		"one on top": {big, "a new first line\n" + big, []string{"+a new first line\n"}, []string{"\n-line"}},
 		"one line":   {strings.Repeat("x", 1<<20), strings.Repeat("y", 1<<20), []string{"x...\n", "y...\n"}, nil},

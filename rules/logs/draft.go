@@ -27,7 +27,7 @@ func (r row) rest() string { return r.line[r.at:] }
 const oddShare = 20
 
 func newDraft(lines []string) *draft {
-	d := &draft{spare: len(lines) / oddShare}
+	d := &draft{spare: (len(lines) + oddShare/2) / oddShare}
 	for _, line := range lines {
 		d.rows = append(d.rows, row{line: line, at: blanksEnd(line, 0)})
 	}

@@ -8,7 +8,7 @@ import "strings"
 // markEnd leaves the message its own -5 and --flag.
 func markEnd(line string, at int, mark string) int {
 	end := at + len(mark)
-	if !strings.HasPrefix(line[at:], mark) {
+	if peek(line, at) != mark[0] || len(mark) > 1 && !strings.HasPrefix(line[at:], mark) {
 		return -1
 	}
 	if mark[0] == '-' && isBlank(peek(line, at-1)) && !endsToken(line, end) && line[end] != '[' {
@@ -56,7 +56,7 @@ func name(line string, at int, separator string) (span, int) {
 	if end < 0 {
 		return span{}, -1
 	}
-	if word := line[at:end]; strings.HasSuffix(word, separator) {
+	if word := line[at:end]; len(separator) == 1 && peek(word, len(word)-1) == separator[0] {
 		return span{at, end - len(separator)}, end
 	}
 	next := blanksEnd(line, end)
@@ -106,20 +106,30 @@ func splitTag(line string, whole span) (program, pid span) {
 	return whole, span{}
 }
 
-// gap scans up to a level that stands out: by its capitals, or by the mark
-// before it, if that is not a blank.
+// gap scans up to a level that follows mark and stands out.
 func gap(line string, at int, mark byte) (span, int) {
 	for i := at; i < min(len(line), at+maxField); i++ {
 		if peek(line, i-1) != mark {
 			continue
 		}
 		start := blanksEnd(line, i)
-		_, end := levelAt(line, start)
-		if end > 0 && (isShouted(line[start:end]) || mark == '=' || mark != ' ' && oneOf(peek(line, blanksEnd(line, end)), "])>|")) {
+		if _, end := levelAt(line, start); end > 0 && standsOut(line, span{start, end}, mark, line[at:max(at, i-1)]) {
 			return span{at, max(at, i-1)}.trim(line), start
 		}
 	}
 	return span{}, -1
+}
+
+// standsOut knows ERROR, level=error, [core:error] and syslog's daemon.err.
+func standsOut(line string, level span, mark byte, before string) bool {
+	if isShouted(level.of(line)) || mark == '=' {
+		return true
+	}
+	switch strings.TrimRight(before, "01234567") {
+	case "kern", "user", "mail", "daemon", "auth", "authpriv", "syslog", "cron", "local":
+		return mark == '.'
+	}
+	return mark != ' ' && oneOf(peek(line, blanksEnd(line, level.to)), "])>|")
 }
 
 func quote(line string, at int) (span, int) {

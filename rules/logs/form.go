@@ -16,12 +16,12 @@ const (
 
 // form is one way in which a log's headers are written.
 type form struct {
-	parts  []part
-	needed int // a line starts an entry if it has this many of the parts
-	indent int // the blanks that may come before a header
-	order  value.Order
-	pid    int  // the column for the pid in a tag
-	access bool // the message is a request, to be parted into the last columns
+	parts    []part
+	needed   int // a line starts an entry if it has this many of the parts
+	indent   int // the blanks that may come before a header
+	order    value.Order
+	tag, pid int  // the columns into which a tag is parted, if the form has one
+	access   bool // the message is a request, to be parted into the last columns
 }
 
 // header is what was found at the start of a line.
@@ -41,8 +41,7 @@ const (
 	goodFit     // an entry, perhaps without some fields
 )
 
-// scan fills h, which is zero, from line. It stops once it has the level and
-// every column up to the part numbered last.
+// scan fills h, which is empty, from line by the first last parts.
 func (f *form) scan(line string, h *header, last int) fit {
 	at := blanksEnd(line, 0)
 	if at > f.indent {
@@ -51,7 +50,15 @@ func (f *form) scan(line string, h *header, last int) fit {
 	h.form = f
 	for i := range f.parts[:last] {
 		p := &f.parts[i]
-		end := f.take(p, line, at, h)
+		var end int
+		if p.isLevel() {
+			end = f.takeLevel(i, line, at, h)
+		} else {
+			var found span
+			if found, end = p.scan(line, at); end >= 0 && p.column >= 0 {
+				h.fields[p.column] = found
+			}
+		}
 		switch {
 		case end >= 0:
 			if at = blanksEnd(line, end); !p.unproven {
@@ -66,46 +73,28 @@ func (f *form) scan(line string, h *header, last int) fit {
 	return goodFit
 }
 
-func (f *form) take(p *part, line string, at int, h *header) int {
-	if p.isLevel() {
-		level, end := p.level(line, at)
-		if end < 0 && p.kind == aLevel {
-			level, end = f.customLevel(p, line, at)
-		}
-		if end >= 0 {
-			h.level = level
-		}
-		return end
+func (f *form) takeLevel(i int, line string, at int, h *header) int {
+	level, end := f.parts[i].level(line, at)
+	if end < 0 {
+		level, end = f.customLevel(i, line, at)
 	}
-	found, end := p.scan(line, at)
-	if end < 0 || p.column < 0 {
-		return end
+	if end >= 0 {
+		h.level = level
 	}
-	if p.kind == aTag && f.pid > 0 {
-		var pid span
-		if found, pid = splitTag(line, found); pid.to > 0 {
-			h.fields[f.pid] = pid
-		}
-	}
-	h.fields[p.column] = found
 	return end
 }
 
 // customLevel takes a word in capitals that a program has for a level of its own,
-// if it stands in the level's place and the next part of the header follows it.
-func (f *form) customLevel(level *part, line string, at int) (string, int) {
-	end := wordEnd(line, at)
-	if end-at < 3 || !isShouted(line[at:end]) {
+// if it stands in the place of part i and the next part of the header follows it.
+func (f *form) customLevel(i int, line string, at int) (string, int) {
+	if f.parts[i].kind != aLevel || i < f.needed || i+1 == len(f.parts) || f.parts[i+1].kind == aWord {
 		return "", -1
 	}
-	for i := range f.parts[:len(f.parts)-1] {
-		if next := &f.parts[i+1]; &f.parts[i] == level && i >= f.needed && next.kind != aWord {
-			if _, after := next.scan(line, blanksEnd(line, end)); after >= 0 {
-				return line[at:end], end
-			}
-		}
+	end := wordEnd(line, at)
+	if _, after := f.parts[i+1].scan(line, blanksEnd(line, end)); after < 0 || end-at < 3 || !isShouted(line[at:end]) {
+		return "", -1
 	}
-	return "", -1
+	return line[at:end], end
 }
 
 // stopAt ends a header that lacks part i, and gives the message back the words
@@ -124,7 +113,7 @@ func (f *form) stopAt(i int, h *header) fit {
 	return goodFit
 }
 
-// scanOdd reads the header of a line that has a time, at from, and fits no form.
+// scanOdd reads the header of a line that has a time and fits no form.
 // It takes the time and, if one comes before any plain word, a level.
 func scanOdd(line string, stamp span, h *header) {
 	*h = header{form: h.form}

@@ -29,8 +29,10 @@ type Layout struct {
 	origin int
 }
 
-// maxSample is how many lines a layout is learned from.
-const maxSample = 600
+const (
+	maxSample  = 600      // lines that a layout is learned from
+	longSample = 16 << 10 // bytes past which a sample's last line was probably cut
+)
 
 // Detect learns the layout from the start of a file, of which 64 KB is plenty.
 // It reports false for text that is not a log.
@@ -51,6 +53,9 @@ func Detect(sample string, o Options) (*Layout, bool) {
 }
 
 func sampleLines(sample string) []string {
+	if end := strings.LastIndexByte(sample, '\n'); end > 0 && len(sample) > longSample {
+		sample = sample[:end]
+	}
 	var lines []string
 	for line := range strings.Lines(withoutColor(sample)) {
 		// Indented lines are mostly those of traces, and say nothing of headers.
@@ -73,8 +78,8 @@ func newLayout(forms []*form, lines []string, o Options) *Layout {
 	for _, f := range forms {
 		for i := range f.parts {
 			p := &f.parts[i]
-			if p.column = l.column(p.name); p.kind == aTag && f.pid > 0 {
-				f.pid = l.column("pid")
+			if p.column = l.column(p.name); p.kind == aTag {
+				f.tag, f.pid = p.column, l.column("pid")
 			}
 		}
 		if f.access {

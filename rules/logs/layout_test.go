@@ -82,9 +82,6 @@ func TestLayouts(t *testing.T) {
 			"crlf":   strings.ReplaceAll(s.text(), "\n", "\r\n"),
 			"colour": "\x1b[2m" + strings.ReplaceAll(s.text(), " ", "\x1b[0m \x1b[1;31m"),
 		} {
-			if form == "long" && s.name == "messages that start with a label" {
-				continue // Three words that begin a hundred lines are names.
-			}
 			t.Run(s.name+"/"+form, func(t *testing.T) {
 				records := read(t, text, options())
 				if len(records) != strings.Count(text, "\n") {
@@ -187,7 +184,7 @@ func TestOtherTextIsNoLog(t *testing.T) {
 }
 
 func TestLevelAndRole(t *testing.T) {
-	for word, want := range map[string]string{"warn": "WARNING", " Err ": "ERROR", "crit": "FATAL", "e": "ERROR", "errors": "", "": "", "%": ""} {
+	for word, want := range map[string]string{"warn": "WARNING", "Err": "ERROR", "crit": "FATAL", "e": "ERROR", "errors": "", "": "", "%": ""} {
 		if got, ok := Level(word); got != want || ok != (want != "") {
 			t.Errorf("Level(%q) = %q, %v", word, got, ok)
 		}

@@ -135,9 +135,6 @@ func (d *draft) form(needed int) *form {
 	if f.parts[0].isLevel() && d.count(func(r row) bool { return isBlank(r.line[0]) }) > 0 {
 		f.indent = maxIndent
 	}
-	if d.has(func(p *part) bool { return p.kind == aTag }) {
-		f.pid = 1 // any column, until the layout gives it its own
-	}
 	return f
 }
 
@@ -146,7 +143,7 @@ func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
 	holds := func(s string) bool { return findStamp(s, 0, scan) >= 0 || isLevel(s) }
 	at := d
 	for range maxSteps {
-		if found := at.withStamp(stamp); found != nil {
+		if found := firstDraft(at.withStamp(stamp), at.withMark("[").withStamp(stamp)); found != nil {
 			return found
 		}
 		if level := at.withLeadingLevel(); level != nil {

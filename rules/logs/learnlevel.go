@@ -107,7 +107,7 @@ func (d *draft) withBrackets() *draft {
 }
 
 func (d *draft) withGap(before byte) *draft {
-	next := d.with(part{kind: aGap, mark: before, unproven: true}).named("context").with(part{kind: aLevel})
+	next := d.with(part{kind: aGap, mark: before, name: "context", unproven: true}).with(part{kind: aLevel})
 	if next != nil && before == '[' {
 		next.closer = ']'
 	}

@@ -80,7 +80,6 @@ func detectPairs(lines []string, o Options) (value.Order, bool) {
 		if !startsPairs(line) {
 			continue
 		}
-		entries++
 		r := value.Record{Text: line}
 		reader.read(&r, len(line), &Layout{})
 		if !r.Values[dateColumn].IsMissing() {
@@ -88,7 +87,10 @@ func detectPairs(lines []string, o Options) (value.Order, bool) {
 		}
 		if !r.Values[levelColumn].IsMissing() || !r.Values[messageColumn].IsMissing() {
 			known++
+		} else if stamp, _ := pairsStart(line); stamp != "" {
+			continue // an ordinary header, and a message that starts with pairs
 		}
+		entries++
 	}
 	return settleOrder(stamps, o.NotAfter), entries*2 > flush || known > 0 && (known*4 > flush || startsPairs(lines[0]))
 }

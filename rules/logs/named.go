@@ -42,7 +42,7 @@ func (d *draft) recurs() bool {
 // nameTest says how much a word before separator must look like a logger's name.
 func (d *draft) nameTest(separator string) func(string) bool {
 	next := d.with(part{kind: aName, text: separator})
-	if next == nil {
+	if next == nil || next.mostly(valueIs(isVerb)) {
 		return isCode
 	}
 	spaced := next.mostly(func(r row) bool { return strings.HasSuffix(trimEnd(r.line[:r.at]), " "+separator) })

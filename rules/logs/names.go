@@ -81,6 +81,11 @@ func isPlainWord(s string) bool {
 	return s != "" && lettersEnd(s, 0) == len(s) && s[1:] == strings.ToLower(s[1:])
 }
 
+// isVerb knows Starting and failed.
+func isVerb(s string) bool {
+	return isPlainWord(s) && (strings.HasSuffix(s, "ed") || strings.HasSuffix(s, "ing") && isUpper(s[0]))
+}
+
 // isName reports whether s could name a logger.
 func isName(s string) bool {
 	if !isLetter(peek(s, 0)) && peek(s, 0) != '_' {
@@ -94,10 +99,14 @@ func isName(s string) bool {
 	return !strings.Contains(s, "://") && !isDataFile(s)
 }
 
+// isDataFile knows the names of files and sites, which a logger's may resemble.
 func isDataFile(s string) bool {
+	if strings.HasSuffix(s, ".com") || strings.HasSuffix(s, ".org") {
+		return true
+	}
 	dot := strings.LastIndexByte(s, '.')
 	return dot > 0 && strings.Count(s, ".") == 1 && slices.Contains(
-		[]string{"txt", "csv", "pdf", "jpg", "png", "zip", "gz", "xlsx", "docx", "html", "json", "xml", "yaml", "com", "org"}, strings.ToLower(s[dot+1:]))
+		[]string{"txt", "csv", "pdf", "jpg", "png", "zip", "gz", "xlsx", "docx", "html", "json", "xml", "yaml"}, strings.ToLower(s[dot+1:]))
 }
 
 // isCode reports whether s is a name from a program's source, not a word.

@@ -68,7 +68,8 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 			if err := p.flush(chunk, &open, emit); err != nil {
 				return unfit, err
 			}
-			open = entry{header: next, line: number, from: at, first: at + len(line), to: at + len(line)}
+			open.header, open.line = next, number
+			open.from, open.first, open.to = at, at+len(line), at+len(line)
 		case line != "":
 			if open.to == 0 {
 				open = entry{line: number, from: at, first: at}
@@ -124,6 +125,11 @@ func (p *Parser) fill(h *header, text string) {
 	message := text[h.message:]
 	if message != "" && message[0] <= ' ' && h.message > 0 {
 		message = strings.TrimLeft(message, " \t\n")
+	}
+	if f := h.form; f.pid > 0 && p.fields != nil {
+		if program, pid := splitTag(text, h.fields[f.tag]); pid.to > 0 {
+			h.fields[f.tag], h.fields[f.pid] = program, pid
+		}
 	}
 	if request := h.fields[messageColumn]; request.to > 0 {
 		splitRequest(text, h, len(values)-4)

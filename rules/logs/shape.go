@@ -1,5 +1,7 @@
 package logs
 
+import "encoding/binary"
+
 // shape remembers that text with digits and marks in certain places scans as a
 // stamp up to its seconds, so that the lines of a log, which nearly all share
 // one shape, are checked eight bytes at a time.
@@ -43,21 +45,16 @@ func (sh *shape) stampEnd(s string, at int) int {
 	if sh.size == 0 || end > len(s) || isDigit(peek(s, end)) {
 		return stampEnd(s, at)
 	}
-	var odd uint64
-	for i := range sh.words {
-		w := &sh.words[i]
-		x := eightBytes(s[at+w.at:]) ^ w.marks
-		// A digit leaves 0 to 9, which stays in its four bits when 6 is added.
-		odd |= (x | (x + w.digits*6)) &^ (w.digits * 0x0f)
-	}
-	if odd != 0 {
+	w := &sh.words
+	if w[0].differs(s[at:at+8])|w[1].differs(s[at+w[1].at:][:8])|w[2].differs(s[end-8:end]) != 0 {
 		return stampEnd(s, at)
 	}
 	return suffixEnd(s, end, sh.yearLast)
 }
 
-func eightBytes(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+// differs is not 0 unless the first eight bytes of s have the word's shape.
+func (w *shapeWord) differs(s string) uint64 {
+	x := binary.LittleEndian.Uint64([]byte(s)) ^ w.marks
+	// A digit leaves 0 to 9, which stays in its four bits when 6 is added.
+	return (x | (x + w.digits*6)) &^ (w.digits * 0x0f)
 }

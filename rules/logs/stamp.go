@@ -118,8 +118,10 @@ func clockStart(s string, at int) int {
 		return at + 1
 	}
 	i := blanksEnd(s, skip(s, at, ','))
-	if strings.HasPrefix(s[i:], "- ") {
-		return i + 2
+	for _, between := range [...]string{"- ", "|", "][", "] ["} {
+		if strings.HasPrefix(s[i:], between) {
+			return blanksEnd(s, i+len(between))
+		}
 	}
 	return i
 }

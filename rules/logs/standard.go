@@ -34,12 +34,12 @@ func word(name string) part { return part{kind: aWord, mark: ' ', name: name} }
 func mark(text string) part { return part{kind: aMark, text: text} }
 
 // accessForm is the common log format of web servers, and its combined form.
-func accessForm(before ...part) *form {
-	head := append(before, word("ip"), word(""), word("user"), mark("["), part{kind: aStamp, name: "date"})
-	return &form{access: true, needed: len(head), parts: append(head,
-		mark("]"), part{kind: aQuote, name: "message"}, word("status"), word("bytes"),
-		part{kind: aQuote, name: "referer", optional: true}, part{kind: aQuote, name: "agent", optional: true},
-	)}
+func accessForm(parts ...part) *form {
+	parts = append(parts, word("ip"), word(""), word("user"), mark("["), part{kind: aStamp, name: "date"})
+	needed := len(parts)
+	parts = append(parts, mark("]"), part{kind: aQuote, name: "message"}, word("status"), word("bytes"),
+		part{kind: aQuote, name: "referer", optional: true}, part{kind: aQuote, name: "agent", optional: true})
+	return &form{access: true, needed: needed, parts: parts}
 }
 
 func syslog5424Form() *form {
