@@ -123,13 +123,10 @@ func (d *Document) standing(s Section) (best *writtenSection) {
 	return best
 }
 
-// Append returns d with the sections that it lacks. An unedited stand-in gives
-// way to a model's summary where it stands, and nothing else is changed.
-func (d *Document) Append(sections []Section) string {
-	var text string
-	if d != nil {
-		text = d.text
-	}
+// Append adds the sections that d lacks. An unedited stand-in gives way to a
+// model's summary where it stands, and nothing else is changed. If extends, the
+// text goes after d; otherwise it is the whole output.
+func (d *Document) Append(sections []Section) (text string, extends bool) {
 	var added []string
 	better := map[*writtenSection]Summary{}
 	for _, s := range sections {
@@ -142,16 +139,18 @@ func (d *Document) Append(sections []Section) string {
 			better[known[i]] = s.Summary
 		}
 	}
+	if text = strings.Join(added, "\n"); d == nil || d.text == "" {
+		return text, false
+	}
+	if text != "" && !strings.HasSuffix(d.text, "\n") {
+		text = "\n\n" + text
+	} else if text != "" {
+		text = "\n" + text
+	}
 	if len(better) > 0 {
-		text = d.with(better)
+		return d.with(better) + text, false
 	}
-	if len(added) == 0 || text == "" {
-		return text + strings.Join(added, "\n")
-	}
-	if !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	return text + "\n" + strings.Join(added, "\n")
+	return text, true
 }
 
 func (d *Document) with(better map[*writtenSection]Summary) string {

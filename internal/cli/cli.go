@@ -67,7 +67,7 @@ func Program() *cli.App {
 	for _, action := range registry {
 		commands = append(commands, oneStepCommand(registry, action))
 	}
-	commands = append(commands, explainCommand(), validateCommand(), jobsCommand(), initCommand())
+	commands = append(commands, explainCommand(), validateCommand(), jobsCommand(), initCommand(), skillsCommand())
 	program := &cli.App{
 		Name:      "filemill",
 		Usage:     "run YAML jobs over folders, with a preview first and an undo after",

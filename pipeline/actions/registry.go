@@ -8,12 +8,15 @@ import "filemill/pipeline/step"
 func All() step.Registry {
 	return step.Registry{
 		renameAction(),
+		extractAction(),
 		formatAction(),
+		summarizeAction(),
 		copyAction(),
 		trashAction(),
 		dedupeAction(),
 		compressAction(),
 		unpackAction(),
 		qrAction(),
+		failAction(),
 	}
 }

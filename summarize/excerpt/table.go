@@ -48,11 +48,12 @@ func OfTable(ctx context.Context, src stream.Source, o Options) (*Excerpt, error
 
 type table struct {
 	Options
-	pool   *pool
-	packer packer
-	hash   *xxh3.Hasher
-	count  int64
-	rows   int64
+	pool    *pool
+	packer  packer
+	hash    *xxh3.Hasher
+	count   int64
+	rows    int64
+	clipped bool // some row was
 
 	first   *value.Schema // rows with other columns name them
 	header  string
@@ -88,7 +89,9 @@ func (t *table) row(r *value.Record) error {
 	_, _ = t.hash.WriteString(line)
 	_, _ = t.hash.WriteString("\n")
 	t.count += int64(chars(line)) + 1
-	t.pool.add(passage{text: Clip(line, max(maxRow, t.Budget/4)), opens: true, boost: 1})
+	row := Clip(line, max(maxRow, t.Budget/4))
+	t.clipped = t.clipped || row != line
+	t.pool.add(passage{text: row, opens: true, boost: 1})
 	if t.Whole {
 		return t.packer.add("\n" + line)
 	}
@@ -128,7 +131,7 @@ func (t *table) text(profile []string, budget int) (string, bool) {
 		label = "\nSome rows:"
 		rows, _ = t.pool.text(max(1, budget-chars(head)-len(label)))
 	}
-	return Clip(figures+label+"\n"+t.header+"\n"+rows, budget), truncated
+	return Clip(figures+label+"\n"+t.header+"\n"+rows, budget), truncated || t.clipped
 }
 
 // fitLines joins as many of lines as fit in budget characters, and at least part of the first.

@@ -1,0 +1,150 @@
+package actions
+
+import (
+	"errors"
+	"iter"
+	"sync"
+
+	"filemill/pipeline/step"
+	"filemill/rules/codec"
+	"filemill/rules/extract"
+	"filemill/rules/stream"
+	"filemill/rules/value"
+	"filemill/summarize"
+	"filemill/summarize/excerpt"
+)
+
+type excerpted struct {
+	file    *step.File
+	excerpt *excerpt.Excerpt
+	err     error
+}
+
+// readAhead yields the files' excerpts in order, and reads the next few while its caller waits for the model.
+func (s *summarizeStep) readAhead(run *step.Run, files []*step.File) iter.Seq[excerpted] {
+	const ahead = 3
+	reader := &excerptReader{run: run, encoding: s.encoding,
+		options: excerpt.Options{Budget: s.options.MaxInput, Whole: s.options.Whole && s.options.Model != summarize.NoModel}}
+	return func(yield func(excerpted) bool) {
+		var queue []chan excerpted
+		defer func() {
+			for _, result := range queue {
+				<-result
+			}
+		}()
+		for len(files)+len(queue) > 0 && run.Ctx.Err() == nil {
+			for ; len(files) > 0 && len(queue) < ahead; files = files[1:] {
+				result := make(chan excerpted, 1)
+				queue = append(queue, result)
+				go reader.send(files[0], result)
+			}
+			next := <-queue[0]
+			if queue = queue[1:]; !yield(next) {
+				return
+			}
+		}
+	}
+}
+
+type excerptReader struct {
+	run      *step.Run
+	options  excerpt.Options
+	encoding string
+	alone    sync.Mutex // A large file keeps every core busy by itself, and memory flat.
+}
+
+func (r *excerptReader) send(f *step.File, to chan<- excerpted) {
+	result := excerpted{file: f}
+	defer func() {
+		if p := recover(); p != nil {
+			result.err = step.Failf("internal", "filemill could not handle this file: %v", p)
+		}
+		to <- result
+	}()
+	switch result.excerpt, result.err = r.read(f); {
+	case errors.Is(result.err, codec.ErrBinary):
+		result.err = step.Skipf("no_text", "not summarized: it is a binary file, not text")
+	case errors.Is(result.err, excerpt.ErrEmpty):
+		result.err = step.Skipf("no_text", "not summarized: %s", whyEmpty(f))
+	case errors.Is(result.err, excerpt.ErrTooLong):
+		result.err = step.Failf("too_large", "%v", result.err)
+	}
+}
+
+func whyEmpty(f *step.File) string {
+	switch stamp, err := f.Body().Stat(); {
+	case f.IsDir():
+		return "it is a folder"
+	case err == nil && stamp.Size == 0:
+		return "the file is empty"
+	case f.Ext() == "pdf":
+		return "the PDF holds no text; a scan needs OCR first"
+	case f.Records() != nil:
+		return "extract found no records in it"
+	}
+	return "it holds no text"
+}
+
+func (r *excerptReader) read(f *step.File) (*excerpt.Excerpt, error) {
+	const large = 1 << 20
+	in, err := f.Input()
+	switch {
+	case err != nil:
+		return nil, err
+	case f.IsDir() || in.Size == 0:
+		return nil, excerpt.ErrEmpty
+	case in.Size > large:
+		r.alone.Lock()
+		defer r.alone.Unlock()
+	}
+	o := codec.Options{Encoding: r.encoding, Zone: r.run.Zone, Docs: r.run.Docs}
+	format, records, err := r.records(f, in, o)
+	switch {
+	case err != nil:
+		return nil, err
+	case format == codec.Log:
+		return excerpt.OfLog(r.run.Ctx, records, r.options)
+	case format == codec.Email:
+		return excerpt.OfMail(r.run.Ctx, records, r.options)
+	case format != codec.Text:
+		return excerpt.OfTable(r.run.Ctx, records, r.options)
+	}
+	text, err := codec.OpenText(r.run.Ctx, in, o)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	return excerpt.OfText(r.run.Ctx, text, r.options)
+}
+
+// records returns what extract found in f, else all of its records, and their
+// format. For codec.Text there are none: it is the text that is summarized.
+func (r *excerptReader) records(f *step.File, in codec.Input, o codec.Options) (string, stream.Source, error) {
+	if found, ok := f.Records().(*extract.Source); ok && found.Format() != codec.Text {
+		return found.Format(), found, nil
+	}
+	format, err := codec.FormatOf(in, o)
+	if err != nil || format == codec.Text {
+		return format, nil, err
+	}
+	file, err := codec.Open(r.run.Ctx, in, o)
+	if err != nil {
+		return "", nil, err
+	}
+	if (format == codec.JSON || format == codec.YAML) && r.isOneObject(file) {
+		return codec.Text, nil, nil
+	}
+	return file.Format, file, nil
+}
+
+// isOneObject reports whether a JSON or YAML file reads better as a text than as a table of one row.
+func (r *excerptReader) isOneObject(src stream.Source) bool {
+	n := 0
+	err := stream.Each(r.run.Ctx, src, func(*value.Record) error {
+		if n++; n > 1 {
+			return stream.ErrStop
+		}
+		return nil
+	})
+	return err == nil && n == 1
+}
