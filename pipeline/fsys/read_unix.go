@@ -29,6 +29,8 @@ func statAt(dir int, name string) (plan.Stamp, error) {
 		Device:   uint64(st.Dev), //nolint:unconvert // Its type differs by platform.
 		Inode:    st.Ino,
 		Mode:     fileMode(uint32(st.Mode)), //nolint:unconvert // Likewise.
+		Links:    uint32(st.Nlink),          //nolint:unconvert // Likewise.
+		Owner:    st.Uid,
 	}, nil
 }
 

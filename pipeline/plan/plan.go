@@ -43,19 +43,36 @@ const (
 type Op struct {
 	Kind   Kind
 	Pack   Packing // Move: compress on the way
+	Unpack bool    // Move, in an undo: decompress by Pack instead
 	Append bool    // Replace: Content goes after what To holds
 	Hold   bool    // Trash: to filemill's holding folder, because something takes its name
 	From   string
 	To     string
 	// Was is how the entry that the Op moves, replaces or trashes looked at
-	// planning. A plan that is applied or saved has it on every such Op.
+	// planning. A plan that is saved has it on every such Op; without it, apply
+	// takes the entry as it finds it.
 	Was     *Stamp
 	Content *Content
 	// Keeper, on the Trash of a duplicate, is the file with the same bytes that
 	// stays, by its path after the plan.
 	Keeper string
 	// Needs lists the ops, by index, without whose success this one must not run.
+	// Ops must not need each other in a circle.
 	Needs []int
+	// Reverts, in an undo, is the index of the op that this one takes back.
+	Reverts int
+}
+
+// Subject returns the path that Was describes, or "" if the Op leaves every
+// existing entry alone.
+func (o *Op) Subject() string {
+	switch o.Kind {
+	case Move, Trash:
+		return o.From
+	case Replace:
+		return o.To
+	}
+	return ""
 }
 
 // Stamp tells one state of a directory entry from another.
@@ -66,6 +83,8 @@ type Stamp struct {
 	Device   uint64
 	Inode    uint64
 	Mode     fs.FileMode
+	Links    uint32
+	Owner    uint32
 }
 
 // Plan is everything that a run would do, and what it has to say.
@@ -73,6 +92,7 @@ type Plan struct {
 	Job    string    // the job's name, or the one-step command's
 	Inputs []string  // the folders that were read; paths are shown from the first
 	Made   time.Time // by the real clock
+	Undoes string    // the id of the run that this plan takes back, if it is an undo
 	Ops    []Op
 	// Folders are made although no Op lands in them. Missing folders above an
 	// Op's To are made without being listed.

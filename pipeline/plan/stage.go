@@ -30,6 +30,15 @@ type Content struct {
 	parts    []*io.SectionReader
 }
 
+// ContentAt returns the first size bytes of r as content. It reads them once
+// now, for their Sum, and again whenever the content is opened.
+func ContentAt(r io.ReaderAt, size int64) (*Content, error) {
+	c := &Content{Size: size, parts: []*io.SectionReader{io.NewSectionReader(r, 0, size)}}
+	var err error
+	c.Sum, err = SumOf(c.Open())
+	return c, err
+}
+
 // Open returns a reader of the content, from its start.
 func (c *Content) Open() io.Reader {
 	readers := make([]io.Reader, len(c.parts))

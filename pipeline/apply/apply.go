@@ -1,0 +1,259 @@
+package apply
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/plan/wire"
+)
+
+// The codes of this package's notes.
+const (
+	codeFailed   = "apply-failed"
+	codeMetadata = "metadata-not-kept"
+	codeLeftover = "leftover"
+	codeConflict = "undo-conflict"
+	codeGone     = "output-gone"
+)
+
+// Result is what Apply did.
+type Result struct {
+	Run   string // the run's id, or "" if nothing changed
+	Done  []bool // by op
+	Notes []plan.Note
+}
+
+// StaleError says that files are not as the plan found them. Nothing was written.
+type StaleError struct {
+	// Paths has, for each such op, the From of a Move, Copy or Trash, else the To.
+	Paths []string
+}
+
+func (e *StaleError) Error() string {
+	what := fmt.Sprintf("%q or its new name", e.Paths[0])
+	if len(e.Paths) > 1 {
+		what = fmt.Sprintf("%q and %d more, or their new names", e.Paths[0], len(e.Paths)-1)
+	}
+	return "the plan is out of date: something changed at " + what + ". Nothing was done; plan again"
+}
+
+// run is a journal at work: one being applied, or one being settled, which has no plan.
+type run struct {
+	*journal
+	state  *State
+	plan   *plan.Plan
+	origin *journal // the run that it undoes
+	notes  []plan.Note
+
+	started   bool            // the journal is on disk and the folders are made
+	dirty     map[string]bool // folders changed since the last sync
+	lastDirty string
+
+	progressMu sync.Mutex
+	progress   func(done int)
+	doneCount  int
+}
+
+func (s *State) runOf(j *journal) *run { return &run{journal: j, state: s, dirty: map[string]bool{}} }
+
+// Apply carries out the plan. An op that fails is a Failed note, and the others
+// go on. An error means that the run was refused, as with *StaleError, or was
+// stopped, as with ctx's own; the Result then tells what was done before.
+// progress, if not nil, gets the count of finished ops, one call at a time.
+//
+// An undo should be applied even if it is empty, so that the next one walks on.
+func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done int)) (Result, error) {
+	r, err := s.state.newRun(p)
+	if err == nil {
+		r.progress = progress
+		err = r.preflight(ctx)
+	}
+	if err != nil || p.Empty() && p.Undoes == "" {
+		return Result{Done: make([]bool, len(p.Ops))}, err
+	}
+	if err = r.execute(ctx); err == nil {
+		s.state.expire()
+		if r.interrupted {
+			err = ctx.Err()
+		}
+		return r.result(), err
+	}
+	return r.stop(err)
+}
+
+func (s *State) newRun(p *plan.Plan) (*run, error) {
+	if err := p.Check(); err != nil {
+		return nil, err
+	}
+	now := s.options.Now()
+	id, err := s.newRunID(now)
+	if err != nil {
+		return nil, err
+	}
+	r := s.runOf(&journal{
+		id: id, path: s.path(activeDir, id), token: strings.ToLower(rand.Text()[:8]),
+		job: p.Job, inputs: p.Inputs, time: now.UnixNano(), undoes: p.Undoes,
+		ops: make([]op, len(p.Ops)),
+	})
+	r.plan = p
+	if p.Undoes != "" {
+		r.origin, err = s.readOrigin(p)
+	}
+	return r, err
+}
+
+func (r *run) execute(ctx context.Context) error {
+	r.pending = wire.Writer(1024 + 96*len(r.ops))
+	r.add(beginRecord)
+	r.openCycles()
+	for ctx.Err() == nil {
+		ready := r.ready()
+		if len(ready) == 0 {
+			break
+		}
+		if err := r.stage(ctx, ready); err != nil {
+			return err
+		}
+		if err := r.commit(ctx, r.chains(ready), r.state.workers); err != nil {
+			return err
+		}
+	}
+	if err := r.start(); err != nil {
+		return err
+	}
+	r.interrupted = ctx.Err() != nil && slices.ContainsFunc(r.ops, func(o op) bool { return !o.complete() })
+	return r.windUp()
+}
+
+// start makes the journal durable and then, the first time, the run's folders.
+func (r *run) start() error {
+	if r.started {
+		return nil
+	}
+	if err := r.state.makeFolder(r.state.path(activeDir)); err != nil {
+		return r.state.unwritable(err)
+	}
+	if err := r.state.flush(r.journal); err != nil {
+		return err
+	}
+	r.started = true
+	unmade := map[string]error{}
+	for _, f := range r.made {
+		err := unmade[folderOf(f.path)]
+		if err == nil {
+			err = r.makeFolder(f)
+		}
+		if err != nil {
+			unmade[f.path] = fmt.Errorf("cannot make the folder %s: %w", f.path, cause(err))
+		}
+		if err != nil && f.listed {
+			r.note(plan.Failed, codeFailed, f.path, "cannot make the folder: %v", cause(err))
+		}
+	}
+	for i := 0; i < len(r.ops) && len(unmade) > 0; i++ {
+		if err := unmade[folderOf(r.ops[i].to)]; err != nil {
+			r.fail(i, err)
+		}
+	}
+	return nil
+}
+
+func (r *run) makeFolder(f folder) error {
+	err := r.state.disk.Mkdir(f.path, f.mode.Perm()|0o700)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err == nil && f.mode.IsDir() { // It is coming back, with the mode that it had.
+		_ = r.state.disk.Dress(f.path, fsys.Attrs{SetMode: true, Mode: f.mode | 0o700})
+	}
+	r.touch(f.path)
+	return err
+}
+
+// stop deals with an error that ended the run. Unless a sync failed, the run is
+// settled at once, as after a crash.
+func (r *run) stop(err error) (Result, error) {
+	if _, unsynced := errors.AsType[syncError](err); !unsynced {
+		settled, settleErr := r.state.settle(r.id)
+		if settleErr == nil {
+			for i := range settled.ops {
+				r.ops[i].progress = settled.ops[i].progress
+			}
+			r.made, r.prune, r.notes = settled.made, settled.prune, append(r.notes, settled.notes...)
+		}
+		if settleErr == nil || isAbsent(settleErr) && !r.started {
+			return r.result(), fmt.Errorf("the run was stopped: %w", err)
+		}
+	}
+	return r.result(), fmt.Errorf("the run was stopped: %w. Nothing is lost: the next run or undo will tidy up after it", err)
+}
+
+func (r *run) result() Result {
+	result := Result{Done: make([]bool, len(r.ops))}
+	if r.changes() > 0 {
+		result.Run = r.id
+	}
+	warned := map[string]bool{}
+	for i := range r.ops {
+		o := &r.ops[i]
+		switch result.Done[i] = o.complete(); {
+		case !o.complete() && o.failed != nil:
+			r.note(plan.Failed, codeFailed, o.subject(), "%s: %v", o.failure(), cause(o.failed))
+		case o.complete() && o.extra != nil && o.extra.warning != nil && !warned[folderOf(o.to)]:
+			warned[folderOf(o.to)] = true // One disk refuses all alike.
+			r.note(plan.Warning, codeMetadata, o.to, "written, but %v", o.extra.warning)
+		}
+	}
+	result.Notes = r.notes
+	return result
+}
+
+func (o *op) failure() string {
+	switch o.kind {
+	case plan.Move:
+		return "not moved to " + o.to
+	case plan.Copy:
+		return "not copied from " + o.from
+	case plan.Trash:
+		return "not trashed"
+	}
+	return "not written"
+}
+
+func (r *run) note(level plan.Level, code, path, format string, args ...any) {
+	r.notes = append(r.notes, plan.Note{Level: level, Code: code, Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+func (r *run) advance(ops int) {
+	if r.progress == nil || ops == 0 {
+		return
+	}
+	r.progressMu.Lock()
+	defer r.progressMu.Unlock()
+	r.doneCount += ops
+	r.progress(r.doneCount)
+}
+
+// touch notes that the folder of path has changed.
+func (r *run) touch(path string) {
+	if dir := folderOf(path); dir != r.lastDirty {
+		r.dirty[dir], r.lastDirty = true, dir
+	}
+}
+
+// sync makes the files, and every folder touched so far, durable.
+func (r *run) sync(files []string) error {
+	folders := slices.Sorted(maps.Keys(r.dirty))
+	clear(r.dirty)
+	r.lastDirty = ""
+	return r.state.sync(files, folders)
+}

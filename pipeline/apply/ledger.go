@@ -1,0 +1,196 @@
+package apply
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"filemill/pipeline/plan"
+	"filemill/pipeline/plan/wire"
+)
+
+const (
+	ledgerVersion = 1
+	ledgerPages   = 256
+)
+
+// Written is what filemill last wrote at a path.
+type Written struct {
+	Sum plan.Sum // of the whole file
+	Job string
+}
+
+// entry is the ledger's line for one path.
+type entry struct {
+	path string
+	Written
+	generated bool     // none of it is the user's own, as a copy or what an append found is
+	versions  []string // its held earlier versions, below held/, oldest first
+}
+
+// ledger is the pages of the ledger that have been read. A path's page follows
+// from its folder, so a run reads and rewrites only what is near its own files.
+type ledger struct {
+	mu    sync.Mutex
+	pages map[int]page
+}
+
+type page map[string]entry
+
+func (l *ledger) forget() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.pages = nil
+}
+
+func pageOf(path string) int { return int(xxh3.HashString(folderOf(path)) % ledgerPages) }
+
+func (s *State) pagePath(n int) string { return s.path(ledgerDir, fmt.Sprintf("%02x", n)) }
+
+// Wrote returns what filemill last wrote at path, or moved there after writing
+// it. It is safe for goroutines. It sees what other processes have written up
+// to the last Lock, or to its own first call if that is later.
+func (s *State) Wrote(path string) (Written, bool) {
+	entries, _ := s.page(pageOf(path)) // What cannot be read is not ours, which is the safe side.
+	e, ok := entries[path]
+	return e.Written, ok
+}
+
+// page returns a page, which must not be changed. A damaged one is empty.
+func (s *State) page(n int) (page, error) {
+	s.ledger.mu.Lock()
+	defer s.ledger.mu.Unlock()
+	if entries, ok := s.ledger.pages[n]; ok {
+		return entries, nil
+	}
+	data, err := s.readFile(s.pagePath(n))
+	if err != nil && !isAbsent(err) {
+		return nil, err
+	}
+	if s.ledger.pages == nil {
+		s.ledger.pages = map[int]page{}
+	}
+	s.ledger.pages[n] = decodePage(data)
+	return s.ledger.pages[n], nil
+}
+
+func decodePage(data []byte) page {
+	if len(data) == 0 {
+		return nil
+	}
+	data, _ = wire.CutMagic(data, "ledger", ledgerVersion) // Each fault leaves nothing for the next step.
+	payload, _, _ := wire.CutFrame(data)
+	var list []entry
+	c := wire.Reader(payload)
+	if wire.List(c, &list, func(e *entry) { e.code(c) }); c.Err() != nil {
+		return nil
+	}
+	entries := make(page, len(list))
+	for _, e := range list {
+		entries[e.path] = e
+	}
+	return entries
+}
+
+func (p page) encode() []byte {
+	list := slices.SortedFunc(maps.Values(p), func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	var c wire.Coder
+	wire.List(&c, &list, func(e *entry) { e.code(&c) })
+	return wire.AppendFrame(wire.Magic("ledger", ledgerVersion), c.Bytes())
+}
+
+// ledgerEdit is changed copies of pages.
+type ledgerEdit struct {
+	state *State
+	pages map[int]page
+	err   error
+}
+
+func (e *ledgerEdit) page(path string) page {
+	n := pageOf(path)
+	if e.pages[n] == nil {
+		entries, err := e.state.page(n)
+		if err != nil {
+			e.err = err
+		}
+		e.pages[n] = make(page, len(entries))
+		maps.Copy(e.pages[n], entries)
+	}
+	return e.pages[n]
+}
+
+// set puts the entries, whose paths are relative, at or below path.
+func (e *ledgerEdit) set(path string, entries []entry) {
+	for _, added := range entries {
+		added.path = path + added.path
+		e.page(added.path)[added.path] = added
+	}
+}
+
+func (e *ledgerEdit) remove(path string, entries []entry) {
+	for _, removed := range entries {
+		delete(e.page(path+removed.path), path+removed.path)
+	}
+}
+
+// save replaces the changed pages, each whole or not at all. The caller syncs their folder.
+func (e *ledgerEdit) save(sync func(files []string) error) error {
+	s := e.state
+	defer s.ledger.forget()
+	if e.err != nil {
+		return e.err
+	}
+	if err := s.makeFolder(s.path(ledgerDir)); err != nil {
+		return err
+	}
+	var files []string
+	for _, n := range slices.Sorted(maps.Keys(e.pages)) {
+		file := s.pagePath(n) + ".new"
+		if err := s.removeAll(file); err != nil {
+			return err
+		}
+		if err := s.writeBytes(file, e.pages[n].encode()); err != nil {
+			return err
+		}
+		files = append(files, file)
+	}
+	if err := sync(files); err != nil {
+		return err
+	}
+	for _, file := range files {
+		if err := s.disk.Overwrite(file, strings.TrimSuffix(file, ".new")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// entriesBelow returns the ledger's entries inside each of the folders, by what follows the folder's path.
+func (s *State) entriesBelow(folders map[string]int) (map[int][]entry, error) {
+	found := map[int][]entry{}
+	names, err := s.disk.List(s.path(ledgerDir))
+	if isAbsent(err) {
+		return nil, nil
+	}
+	for i := 0; err == nil && i < len(names); i++ {
+		var n int
+		var entries page
+		if _, scanErr := fmt.Sscanf(names[i].Name, "%02x", &n); scanErr == nil && filepath.Ext(names[i].Name) == "" {
+			entries, err = s.page(n)
+		}
+		for path, e := range entries {
+			for _, dir := range above(folderOf(path)) {
+				if index, ok := folders[dir]; ok {
+					e.path = path[len(dir):]
+					found[index] = append(found[index], e)
+				}
+			}
+		}
+	}
+	return found, err
+}

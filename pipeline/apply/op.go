@@ -1,0 +1,164 @@
+package apply
+
+import (
+	"errors"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"filemill/pipeline/plan"
+)
+
+// none is the index of no op.
+const none = -1
+
+// op is a plan.Op as the journal keeps it, with how far it has come.
+type op struct {
+	kind     plan.Kind
+	pack     plan.Packing
+	unpack   bool
+	appends  bool
+	held     bool // a Trash into the holding folder
+	ours     bool // what it holds is filemill's own output, unedited
+	undone   bool
+	progress progress
+	from     string
+	to       string // for a Trash, the place in the trash
+	was      plan.Stamp
+	blocker  int32  // the op that must leave to first
+	taker    int32  // the op whose blocker this is
+	rewrite  int32  // the Replace whose content this Move or Trash carries
+	reverts  int32  // in an undo, the op that this takes back
+	extra    *extra // nil for most renames
+	failed   error  // not journaled
+	copying  bool   // not journaled: it crosses devices, or packs
+	parks    bool   // not journaled: it steps aside first, to open a cycle
+	staged   bool   // not journaled
+}
+
+// extra is what a plain rename does without.
+type extra struct {
+	info    string  // the .trashinfo file
+	carried []entry // the ledger's entries at and below the subject, by what follows its path
+	fresh   plan.Stamp
+	sum     plan.Sum // the digest of what was staged
+	// The rest is not journaled.
+	quiet   bool     // it needs no watching
+	source  plan.Sum // the digest of what was copied
+	outline plan.Sum // of a folder, when it was copied
+	keeper  plan.Stamp
+	warning error
+}
+
+func (o *op) more() *extra {
+	if o.extra == nil {
+		o.extra = new(extra)
+	}
+	return o.extra
+}
+
+func (o *op) carried() []entry {
+	if o.extra == nil {
+		return nil
+	}
+	return o.extra.carried
+}
+
+func (o *op) info() string {
+	if o.extra == nil {
+		return ""
+	}
+	return o.extra.info
+}
+
+// progress says which of an op's names have changed hands.
+type progress uint8
+
+const (
+	moved     progress = 1 << iota // the original is at to
+	parked                         // the original is under its temporary name
+	published                      // what was staged is at to
+	rescued                        // the original found both its names taken, and has a third
+)
+
+// leaves reports whether the op takes an entry away from from.
+func (o *op) leaves() bool { return o.kind == plan.Move || o.kind == plan.Trash }
+
+func (o *op) complete() bool {
+	if o.leaves() {
+		return o.progress == moved || o.progress == parked|published
+	}
+	return o.progress == published
+}
+
+// changed reports whether the op, in a run that has ended, left something to undo.
+func (o *op) changed() bool { return o.complete() || o.progress&rescued != 0 }
+
+func (o *op) pending() bool { return o.failed == nil && !o.complete() }
+
+func (o *op) vacated() bool { return o.progress&(moved|parked) != 0 }
+
+func (o *op) arrived() bool { return o.progress&(moved|published) != 0 }
+
+// subject returns the path that messages name: the original's, else the output's.
+func (o *op) subject() string {
+	if o.leaves() {
+		return o.from
+	}
+	return o.to
+}
+
+// freshPath is where op i stages its content.
+func (j *journal) freshPath(i int) string { return j.temporary(j.ops[i].to, i, ".new") }
+
+// asidePath is where op i parks its original.
+func (j *journal) asidePath(i int) string { return j.temporary(j.ops[i].from, i, ".old") }
+
+func (j *journal) temporary(beside string, i int, ending string) string {
+	return filepath.Join(folderOf(beside), ".filemill-"+j.token+"-"+strconv.Itoa(i)+ending)
+}
+
+// rescuePath is a name in plain sight for the original of op i.
+func (j *journal) rescuePath(i int) string {
+	from := j.ops[i].from
+	return filepath.Join(folderOf(from), "recovered-"+j.token+"-"+shortName(i, from))
+}
+
+// current returns where the original of op i is, until it has moved.
+func (j *journal) current(i int) string {
+	if o := &j.ops[i]; o.progress&parked == 0 {
+		return o.subject()
+	}
+	return j.asidePath(i)
+}
+
+// original returns the stamp of the entry that op i moves or replaces.
+func (j *journal) original(i int) plan.Stamp {
+	if rewrite := j.ops[i].rewrite; rewrite != none {
+		return j.ops[rewrite].more().fresh
+	}
+	return j.ops[i].was
+}
+
+// heldPath is where the run holds what op i replaces or trashes.
+func (s *State) heldPath(j *journal, i int) string {
+	return s.path(heldDir, j.id, shortName(i, j.ops[i].subject()))
+}
+
+// shortName is a name for path that is unique in a run, keeps its extension and fits any disk.
+func shortName(i int, path string) string {
+	name := filepath.Base(path)
+	return strconv.Itoa(i) + "_" + strings.ToValidUTF8(name[max(0, len(name)-100):], "")
+}
+
+var errChanged = errors.New("it changed during the run")
+
+// alike reports whether two stamps can be of the same content. It holds across
+// renames and remounts, which whole stamps do not.
+func alike(a, b plan.Stamp) bool {
+	return a.Modified == b.Modified && a.Mode.Type() == b.Mode.Type() && (a.Size == b.Size || a.Mode.IsDir())
+}
+
+func sameInode(a, b plan.Stamp) bool {
+	return a.Inode != 0 && a.Inode == b.Inode && a.Device == b.Device
+}

@@ -1,0 +1,151 @@
+package apply
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"filemill/pipeline/plan"
+)
+
+// keptVersions is how many replaced versions of a generated file are held.
+const keptVersions = 10
+
+// consultLedger copies into the ops what the ledger says of their files, so
+// that the ledger after the run follows from the journal alone.
+func (r *run) consultLedger() error {
+	folders := map[string]int{}
+	var known []int
+	var entries page
+	lastDir := ""
+	for i := range r.ops {
+		o := &r.ops[i]
+		if o.kind == plan.Create || o.kind == plan.Copy {
+			continue
+		}
+		if o.was.Mode.IsDir() {
+			folders[o.from] = i
+		}
+		if dir := folderOf(o.subject()); dir != lastDir {
+			var err error
+			if entries, err = r.state.page(pageOf(o.subject())); err != nil {
+				return err
+			}
+			lastDir = dir
+		}
+		if e, ok := entries[o.subject()]; ok && o.was.Mode.IsRegular() {
+			e.path = ""
+			o.more().carried = []entry{e}
+			known = append(known, i)
+		}
+	}
+	r.state.each(len(known), 16, func(_ cursor, n int) { r.recognize(&r.ops[known[n]]) })
+	if len(folders) > 0 {
+		below, err := r.state.entriesBelow(folders)
+		if err != nil {
+			return err
+		}
+		for i, entries := range below {
+			r.ops[i].more().carried = entries
+		}
+	}
+	r.recallLedger()
+	return nil
+}
+
+// recognize finds out whether a file to be replaced or trashed is as filemill wrote it.
+func (r *run) recognize(o *op) {
+	if e := o.extra.carried[0]; o.kind != plan.Move {
+		sum, err := r.state.digest(context.Background(), o.subject())
+		o.extra.quiet = err == nil && sum == e.Sum
+		o.ours = o.extra.quiet && e.generated
+	}
+}
+
+// recallLedger gives what an undo brings back the entries that it had.
+func (r *run) recallLedger() {
+	for i := 0; i < len(r.ops) && r.origin != nil; i++ {
+		o := &r.ops[i]
+		if first := &r.origin.ops[o.reverts]; first.kind == plan.Replace || first.kind == plan.Trash || o.unpack {
+			o.more().carried = first.carried()
+		}
+		if o.kind != plan.Move { // Planning the undo has just checked its content.
+			o.more().quiet = true
+		}
+	}
+}
+
+// updateLedger enters what the run wrote and moved, and lets old versions go.
+func (r *run) updateLedger() error {
+	edit := &ledgerEdit{state: r.state, pages: map[int]page{}}
+	// In this order, a name that changes hands ends with its last holder's entry.
+	for _, step := range []func(*ledgerEdit, int){r.enterReplace, r.enterLeaving, r.enterArrival} {
+		for i := range r.ops {
+			if r.ops[i].complete() {
+				step(edit, i)
+			}
+		}
+	}
+	if len(edit.pages) == 0 {
+		return nil
+	}
+	err := edit.save(r.sync)
+	r.touch(r.state.pagePath(0))
+	return r.state.unwritable(err)
+}
+
+func (r *run) enterReplace(edit *ledgerEdit, i int) {
+	o := &r.ops[i]
+	if o.kind != plan.Replace {
+		return
+	}
+	edit.remove(o.to, []entry{{}})
+	edit.set(o.to, r.entriesAfter(i))
+	if versions := r.versions(i); len(versions) > keptVersions {
+		oldest := r.state.path(heldDir, versions[0])
+		_ = r.state.disk.Remove(oldest) // If it stays, it expires with time.
+		_ = r.state.disk.Rmdir(folderOf(oldest))
+	}
+}
+
+func (r *run) enterLeaving(edit *ledgerEdit, i int) {
+	if o := &r.ops[i]; o.leaves() {
+		edit.remove(o.from, o.carried())
+		edit.remove(o.from, r.entriesAfter(i))
+	}
+}
+
+func (r *run) enterArrival(edit *ledgerEdit, i int) {
+	if o := &r.ops[i]; o.kind != plan.Replace && o.kind != plan.Trash && (o.pack == plan.Plain || o.unpack) {
+		edit.set(o.to, r.entriesAfter(i))
+	}
+}
+
+// entriesAfter returns the entries for what op i leaves at its To.
+func (r *run) entriesAfter(i int) []entry {
+	o := &r.ops[i]
+	if o.rewrite != none {
+		i, o = int(o.rewrite), &r.ops[o.rewrite]
+	}
+	if o.leaves() || r.undoes != "" {
+		return o.carried()
+	}
+	versions := r.versions(i)
+	return []entry{{
+		Written:   Written{Sum: o.more().sum, Job: r.job},
+		generated: o.kind != plan.Copy && (!o.appends || o.ours),
+		versions:  versions[max(0, len(versions)-keptVersions):],
+	}}
+}
+
+// versions returns the held versions of the file that op i replaces, with the one that it adds.
+func (r *run) versions(i int) (versions []string) {
+	o := &r.ops[i]
+	if len(o.carried()) > 0 {
+		versions = slices.Clone(o.carried()[0].versions)
+	}
+	if o.ours && !o.appends && r.undoes == "" {
+		versions = append(versions, filepath.Join(r.id, shortName(i, o.to)))
+	}
+	return versions
+}

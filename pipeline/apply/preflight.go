@@ -1,0 +1,172 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+)
+
+var errStale = errors.New("stale")
+
+// preflight checks every precondition and works out what the journal needs. It
+// changes no file of the user's.
+func (r *run) preflight(ctx context.Context) error {
+	taken := make([]bool, len(r.ops))
+	r.state.each(len(r.ops), 512, func(c cursor, i int) { taken[i] = r.inspect(c, i) })
+	for _, i := range r.state.findBlockers(r.ops, taken) {
+		r.ops[i].failed = errStale
+	}
+	if err := r.stale(); err != nil {
+		return err
+	}
+	r.tieRewrites()
+	r.refuseNested()
+	if err := r.consultLedger(); err != nil {
+		return err
+	}
+	folders := &folderPlan{run: r, known: map[string]folderFacts{}}
+	folders.plan()
+	if err := r.watchFirst(ctx, folders); err != nil {
+		return err
+	}
+	r.placeTrash(folders)
+	for i := range r.ops {
+		if err := r.ops[i].failed; err != nil {
+			r.fail(i, err)
+		}
+	}
+	return nil
+}
+
+// inspect fills op i from the plan and the disk, and reports whether its new name is taken.
+func (r *run) inspect(c cursor, i int) (taken bool) {
+	source, o := &r.plan.Ops[i], &r.ops[i]
+	*o = op{
+		kind: source.Kind, pack: source.Pack, unpack: source.Unpack, appends: source.Append, held: source.Hold,
+		from: source.From, to: source.To, copying: source.Pack != plan.Plain,
+		blocker: none, taker: none, rewrite: none, reverts: int32(source.Reverts),
+	}
+	if subject := source.Subject(); subject != "" {
+		o.was, o.failed = c.Lstat(subject)
+		if isAbsent(o.failed) || o.failed == nil && source.Was != nil && !unchanged(*source.Was, o.was) {
+			o.failed = errStale
+		} else if o.failed == nil && (o.kind == plan.Replace || o.copying) && !o.was.Mode.IsRegular() {
+			o.failed = fsys.ErrNotRegular
+		}
+	}
+	if o.failed != nil || o.kind == plan.Replace || o.kind == plan.Trash {
+		return false
+	}
+	_, err := c.Lstat(o.to)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		o.failed = err
+	}
+	return err == nil
+}
+
+// unchanged leaves out the device, whose number a restart may change.
+func unchanged(was, now plan.Stamp) bool {
+	return alike(was, now) && was.Changed == now.Changed && was.Inode == now.Inode && was.Mode == now.Mode
+}
+
+func (r *run) stale() error {
+	var paths []string
+	for i := range r.ops {
+		switch o := &r.ops[i]; {
+		case o.failed == nil || !errors.Is(o.failed, errStale):
+		case o.kind == plan.Copy:
+			paths = append(paths, o.from)
+		default:
+			paths = append(paths, o.subject())
+		}
+	}
+	if paths == nil {
+		return nil
+	}
+	return &StaleError{Paths: paths}
+}
+
+// tieRewrites makes an op that moves a replaced file wait for its new content.
+func (r *run) tieRewrites() {
+	replaces := map[string]int32{}
+	for i := range r.ops {
+		if o := &r.ops[i]; o.kind == plan.Replace {
+			replaces[o.to] = int32(i)
+		}
+	}
+	for i := 0; i < len(r.ops) && len(replaces) > 0; i++ {
+		if rewrite, ok := replaces[r.ops[i].from]; ok && r.ops[i].leaves() {
+			r.ops[i].rewrite = rewrite
+		}
+	}
+}
+
+// refuseNested fails the move of a folder in which another op works, since that
+// op's paths would mean one thing before the move and another after.
+func (r *run) refuseNested() {
+	moving := map[string]int{}
+	for i := range r.ops {
+		if o := &r.ops[i]; o.leaves() && o.was.Mode&(fs.ModeDir|fs.ModeSymlink) != 0 {
+			moving[o.from] = i
+		}
+	}
+	for i := 0; i < len(r.ops) && len(moving) > 0; i++ {
+		for _, path := range [...]string{r.ops[i].subject(), r.ops[i].to} {
+			for _, dir := range above(folderOf(path)) {
+				if outer, ok := moving[dir]; ok {
+					r.ops[outer].failed = fmt.Errorf("this run also changes %s, inside it; do that in a run of its own", path)
+				}
+			}
+		}
+	}
+}
+
+// watchFirst waits out the files that are known now to need it. One that changes meanwhile is stale.
+func (r *run) watchFirst(ctx context.Context, folders *folderPlan) error {
+	var risky []int
+	for i := range r.ops {
+		o := &r.ops[i]
+		if o.failed != nil || o.kind == plan.Create || o.kind == plan.Copy {
+			continue
+		}
+		if o.kind != plan.Move || o.copying || folders.need(folderOf(o.to)).device != o.was.Device {
+			risky = append(risky, i)
+		}
+	}
+	for _, i := range r.watch(ctx, risky) {
+		if now, err := r.state.disk.Lstat(r.ops[i].subject()); err != nil || !unchanged(r.ops[i].was, now) {
+			r.ops[i].failed = errStale
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return r.stale()
+}
+
+// watch waits, once for all, until the ops' files are old enough. It returns those that were not.
+func (r *run) watch(ctx context.Context, ops []int) (watched []int) {
+	now, limit := r.state.options.Now(), r.state.options.Watch
+	var wait time.Duration
+	for _, i := range ops {
+		o := &r.ops[i]
+		// A time far ahead is a wrong clock, not a writer.
+		if age := now.Sub(time.Unix(0, o.was.Modified)); !o.more().quiet && age.Abs() < limit {
+			wait = max(wait, min(limit-age, limit))
+			watched = append(watched, i)
+		}
+		o.extra.quiet = true
+	}
+	if wait > 0 {
+		select {
+		case <-ctx.Done():
+		case <-time.After(wait):
+		}
+	}
+	return watched
+}

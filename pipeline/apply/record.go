@@ -1,0 +1,134 @@
+package apply
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"filemill/pipeline/plan"
+	"filemill/pipeline/plan/wire"
+)
+
+// record is the kind of one entry of a journal.
+type record uint8
+
+const (
+	beginRecord   record = iota + 1 // the whole plan, without content
+	batchRecord                     // hops about to be made
+	outcomeRecord                   // what became of them
+	woundRecord                     // no hop follows: temporary names may go
+	endRecord
+	undoneRecord // which ops have been taken back since
+)
+
+// folder is one that a run makes or prunes.
+type folder struct {
+	path   string
+	mode   fs.FileMode
+	listed bool // it stays even if nothing lands in it
+	own    bool // it is in the state folder
+	done   bool
+}
+
+// code writes a record from the journal's state, or reads one into it.
+func (j *journal) code(c *wire.Coder, kind record) {
+	wire.Int(c, &kind)
+	if !c.Require((kind == beginRecord) != j.begun) {
+		return
+	}
+	switch kind {
+	case beginRecord:
+		j.codeBegin(c)
+		j.begun = true
+	case batchRecord:
+		wire.List(c, &j.batch, func(h *hop) { j.codeHop(c, h) })
+	case outcomeRecord:
+		for i := range j.batch {
+			wire.Int(c, &j.ops[j.batch[i].op].progress)
+		}
+		j.batch = nil
+	case woundRecord:
+		c.Flags(&j.interrupted)
+		j.wound = true
+	case endRecord:
+		for _, folders := range [][]folder{j.made, j.prune} {
+			for i := range folders {
+				c.Flags(&folders[i].done)
+			}
+		}
+		j.ended = true
+	case undoneRecord:
+		c.Flags(&j.undoEnded)
+		for i := range j.ops {
+			c.Flags(&j.ops[i].undone)
+		}
+	default:
+		c.Require(false)
+	}
+}
+
+func (j *journal) codeBegin(c *wire.Coder) {
+	c.Text(&j.token)
+	c.Text(&j.job)
+	wire.List(c, &j.inputs, c.Text)
+	wire.Int(c, &j.time)
+	c.Text(&j.undoes)
+	c.Require(!strings.ContainsAny(j.token, `/\`) && (j.undoes == "" || isRunID(j.undoes)))
+	wire.List(c, &j.ops, func(o *op) { o.code(c) })
+	for _, folders := range []*[]folder{&j.made, &j.prune} {
+		wire.List(c, folders, func(f *folder) {
+			c.Path(&f.path)
+			wire.Int(c, &f.mode)
+			c.Flags(&f.listed, &f.own)
+		})
+	}
+	for i := range j.ops {
+		o := &j.ops[i]
+		c.Require(j.isOp(o.blocker) && j.isOp(o.taker) && j.isOp(o.rewrite))
+	}
+}
+
+func (j *journal) isOp(i int32) bool { return none <= i && int(i) < len(j.ops) }
+
+func (o *op) code(c *wire.Coder) {
+	wire.Int(c, &o.kind)
+	wire.Int(c, &o.pack)
+	c.Require(plan.Move <= o.kind && o.kind <= plan.Trash && o.pack <= plan.Zstd)
+	c.Flags(&o.unpack, &o.appends, &o.held, &o.ours)
+	c.Path(&o.from)
+	c.Path(&o.to)
+	o.was.Code(c)
+	for _, index := range [...]*int32{&o.blocker, &o.taker, &o.rewrite, &o.reverts} {
+		wire.Int(c, index)
+	}
+	wire.Optional(c, &o.extra, func(x *extra) {
+		c.Path(&x.info)
+		wire.List(c, &x.carried, func(e *entry) { e.code(c) })
+	})
+}
+
+func (j *journal) codeHop(c *wire.Coder, h *hop) {
+	wire.Int(c, &h.op)
+	wire.Int(c, &h.kind)
+	wire.Int(c, &h.link)
+	c.Flags(&h.back)
+	if !c.Require(h.op != none && j.isOp(h.op) && h.kind <= rescueHop) {
+		return
+	}
+	if h.kind == publishHop || h.kind == swapHop {
+		x := j.ops[h.op].more()
+		x.fresh.Code(c)
+		c.Raw(x.sum[:])
+	}
+}
+
+func (e *entry) code(c *wire.Coder) {
+	c.Path(&e.path)
+	c.Raw(e.Sum[:])
+	c.Text(&e.Job)
+	c.Flags(&e.generated)
+	wire.List(c, &e.versions, func(name *string) {
+		c.Text(name)
+		c.Require(filepath.IsLocal(*name))
+	})
+}

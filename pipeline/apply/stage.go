@@ -1,0 +1,202 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+)
+
+// stage durably prepares what the ready ops need before their hops: new content
+// under temporary names, held versions, and the trash's records.
+func (r *run) stage(ctx context.Context, ready []int) error {
+	todo := r.unstaged(ready)
+	if len(todo) == 0 {
+		return nil
+	}
+	if err := r.start(); err != nil {
+		return err
+	}
+	r.watch(ctx, slices.DeleteFunc(slices.Clone(todo), func(i int) bool { return !r.ops[i].copying }))
+	writers := make([]writer, len(todo))
+	r.eachStaged(ctx, todo, func(n, i int) error {
+		writers[n] = writer{state: r.state, ctx: ctx}
+		return r.stageOp(&writers[n], i)
+	})
+	var files []string
+	for n, i := range todo {
+		if w := &writers[n]; r.ops[i].failed == nil {
+			files, r.ops[i].extra.warning = append(files, w.files...), w.warning
+			for _, folder := range w.folders {
+				r.dirty[folder] = true
+			}
+		}
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	if err := r.sync(files); err != nil {
+		return err
+	}
+	r.eachStaged(ctx, todo, func(_, i int) error { return r.verify(ctx, i) })
+	return nil
+}
+
+// unstaged returns the ops to stage now. Once the copies are under way that is
+// every output, so that none can fail for lack of room after a file made way for it.
+func (r *run) unstaged(ready []int) (todo []int) {
+	add := func(i int) {
+		o := &r.ops[i]
+		if o.pending() && !o.staged && !o.mustPark() && (o.writes() || o.kind == plan.Trash) {
+			o.staged = true
+			o.more()
+			todo = append(todo, i)
+		}
+	}
+	for _, i := range ready {
+		add(i)
+	}
+	for i := 0; i < len(r.ops) && r.ops[ready[0]].rank() != copyRank; i++ {
+		if !r.ops[i].leaves() {
+			add(i)
+		}
+	}
+	return todo
+}
+
+// eachStaged does some work for the ops side by side. One that fails gives its room back at once.
+func (r *run) eachStaged(ctx context.Context, todo []int, work func(n, i int) error) {
+	errs := make([]error, len(todo))
+	r.state.each(len(todo), 1+len(todo)/64, func(_ cursor, n int) {
+		i := todo[n]
+		if errs[n] = ctx.Err(); errs[n] != nil || r.ops[i].failed != nil {
+			return
+		}
+		if errs[n] = work(n, i); errs[n] != nil {
+			_ = r.state.removeAll(r.freshPath(i)) // Winding up tries again.
+		}
+	})
+	for n, err := range errs {
+		if err != nil && ctx.Err() == nil {
+			r.fail(todo[n], err)
+		}
+	}
+}
+
+func (r *run) stageOp(w *writer, i int) (err error) {
+	o := &r.ops[i]
+	if o.kind == plan.Trash {
+		if err := r.stageTrash(w, i); err != nil || !o.copying {
+			return err
+		}
+	}
+	switch o.kind {
+	case plan.Create, plan.Replace:
+		err = r.stageContent(w, i)
+	case plan.Copy:
+		o.extra.source, err = w.copy(o.from, r.freshPath(i), copying{})
+	default:
+		err = r.stageMove(w, i)
+	}
+	if err == nil {
+		o.extra.fresh, err = r.state.disk.Lstat(r.freshPath(i))
+	}
+	return err
+}
+
+func (r *run) stageMove(w *writer, i int) (err error) {
+	o, source := &r.ops[i], r.current(i)
+	if err := r.state.expect(source, r.original(i)); err != nil {
+		return err
+	}
+	if o.was.Mode.IsDir() {
+		if o.extra.outline, err = r.state.outline(source); err != nil {
+			return err
+		}
+	}
+	how := copying{owner: true, pack: o.pack, unpack: o.unpack}
+	if r.origin != nil {
+		// Coming back unedited, it regains what the other disk could not keep.
+		if first := &r.origin.ops[o.reverts]; first.extra != nil && first.rewrite == none && alike(first.extra.fresh, o.was) {
+			how.as = &first.was
+		}
+	}
+	o.extra.source, err = w.copy(source, r.freshPath(i), how)
+	return err
+}
+
+var errContent = errors.New("its content is not what was planned")
+
+// stageContent writes an append as a whole new file too, so that no crash can leave half a row.
+func (r *run) stageContent(w *writer, i int) error {
+	o, content, path := &r.ops[i], r.plan.Ops[i].Content, r.freshPath(i)
+	mode, attrs := fs.FileMode(0o666), fsys.Attrs{Modified: content.Modified}
+	if content.Mode != 0 {
+		mode = content.Mode
+	}
+	if o.kind == plan.Replace {
+		mode, attrs = 0o600, fsys.Attrs{Like: o.to, Owner: true, SetMode: true, Mode: o.was.Mode, Modified: content.Modified}
+		if content.Mode != 0 {
+			attrs.Mode = content.Mode
+		}
+	}
+	whole, added := xxh3.New(), xxh3.New()
+	err := w.file(path, mode, func(out io.Writer) error {
+		out = io.MultiWriter(out, whole)
+		if o.appends {
+			if err := r.state.read(w.ctx, o.to, out); err != nil {
+				return err
+			}
+		}
+		return pour(w.ctx, io.MultiWriter(out, added), content.Open())
+	})
+	if o.extra.sum = whole.Sum128().Bytes(); err == nil && added.Sum128().Bytes() != content.Sum {
+		return errContent
+	}
+	if err == nil && attrs != (fsys.Attrs{}) {
+		w.dress(path, attrs)
+	}
+	if err != nil || o.kind == plan.Create || o.appends {
+		return err
+	}
+	return r.hold(w, i)
+}
+
+// hold keeps the file that op i replaces: by a second name if it has no other
+// by which it could be edited, else by a copy.
+func (r *run) hold(w *writer, i int) error {
+	o, held := &r.ops[i], r.state.heldPath(r.journal, i)
+	if o.was.Links == 1 && r.state.disk.Link(o.to, held) == nil {
+		w.folders = append(w.folders, folderOf(held))
+		return nil
+	}
+	warning := w.warning
+	_, err := w.copy(o.to, held, copying{owner: true})
+	w.warning = warning
+	return r.state.unwritable(cause(err))
+}
+
+var errVerify = errors.New("the copy differs from the original")
+
+// verify reads a copy back.
+func (r *run) verify(ctx context.Context, i int) (err error) {
+	o, path := &r.ops[i], r.freshPath(i)
+	if o.kind != plan.Copy && !o.copying {
+		return nil
+	}
+	if o.pack != plan.Plain && !o.unpack {
+		o.extra.sum, err = r.state.unpackedSum(ctx, path, o.pack)
+	} else {
+		o.extra.sum, err = r.state.digest(ctx, path)
+	}
+	if err == nil && o.extra.sum != o.extra.source {
+		return errVerify
+	}
+	return err
+}

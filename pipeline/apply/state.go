@@ -1,0 +1,124 @@
+// Package apply carries out plans so that a crash loses nothing, and plans
+// their undoing. It is the only code that changes a user's file.
+//
+// Every op is made of renames, called hops. New content is first staged under
+// a temporary name. Hops run in batches, and a batch is in the journal before
+// it starts, so after a crash only the last batch is in doubt, and a look at
+// its names settles it. An op that is half done is then taken back.
+package apply
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/zeebo/xxh3"
+)
+
+// The folders of the state folder.
+const (
+	activeDir = "active" // journals of runs that have not ended
+	runsDir   = "runs"   // journals of the others
+	heldDir   = "held"   // a folder a run, of what it holds for undo
+	ledgerDir = "wrote"
+	locksDir  = "locks"
+)
+
+// Options are what a State needs from its surroundings.
+type Options struct {
+	Trash Trash
+	// Now is the real clock: it is compared with files' times. Default: time.Now.
+	Now func() time.Time
+	// Watch is how long a file must have been left alone before it is rewritten,
+	// trashed or moved across devices.
+	Watch time.Duration
+}
+
+// FromEnvironment returns the options of the user with this home and environment.
+func FromEnvironment(home string, getenv func(string) string) Options {
+	return Options{Trash: userTrash(home, getenv), Now: time.Now, Watch: 2 * time.Second}
+}
+
+// State is the state folder: journals, held files and the ledger of outputs.
+type State struct {
+	dir     string
+	options Options
+	disk    disk
+	workers int
+	ledger  ledger
+}
+
+// Open returns the state kept in dir. It touches nothing.
+func Open(dir string, o Options) *State {
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	return &State{dir: dir, options: o, disk: realDisk{}, workers: min(runtime.GOMAXPROCS(0), 8)}
+}
+
+func (s *State) path(parts ...string) string { return filepath.Join(s.dir, filepath.Join(parts...)) }
+
+// Claim marks key, a job on an input, as being worked on until release is
+// called or the process dies. If another process has claimed it, busy is true.
+func (s *State) Claim(key string) (release func(), busy bool, err error) {
+	lock, got, err := s.tryLock(fmt.Sprintf("%016x", xxh3.HashString(key)))
+	if !got {
+		return func() {}, err == nil, err
+	}
+	return func() { lock.Close() }, false, nil
+}
+
+// Session is the right to change files. One process has it at a time.
+type Session struct {
+	state *State
+	lock  *flock.Flock
+}
+
+// Lock starts a session. If another is open it calls waiting, which may be nil, and waits.
+func (s *State) Lock(ctx context.Context, waiting func()) (*Session, error) {
+	lock, got, err := s.tryLock("apply")
+	if err == nil && !got {
+		if waiting != nil {
+			waiting()
+		}
+		_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.ledger.forget()
+	return &Session{state: s, lock: lock}, nil
+}
+
+// Close ends the session.
+func (s *Session) Close() error { return s.lock.Close() }
+
+func (s *State) tryLock(name string) (lock *flock.Flock, got bool, err error) {
+	if err = s.makeFolder(s.path(locksDir)); err == nil {
+		lock = flock.New(s.path(locksDir, name), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+		got, err = lock.TryLock()
+	}
+	return lock, got, s.unwritable(err)
+}
+
+// isLocked reports whether a session is open, in this process or another.
+func (s *State) isLocked() bool {
+	lock := flock.New(s.path(locksDir, "apply"), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	got, err := lock.TryRLock()
+	return err == nil && !got
+}
+
+func (s *State) unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write to the state folder %s, so a run could not be undone: %w; make room there, or set XDG_STATE_HOME to a folder that you can write to", s.dir, err)
+}

@@ -1,0 +1,18 @@
+//go:build !linux
+
+package fsys
+
+import "filemill/pipeline/plan"
+
+// Cursor stats and renames for one goroutine. The zero value is ready.
+type Cursor struct{}
+
+// Lstat is the package's Lstat.
+func (*Cursor) Lstat(path string) (plan.Stamp, error) { return lstat(path) }
+
+// Rename renames, but never onto an entry. Where the disk cannot promise that,
+// it does nothing and its error is errors.ErrUnsupported.
+func (*Cursor) Rename(from, to string) error { return renameNew(from, to) }
+
+// Close ends the cursor's use.
+func (*Cursor) Close() {}

@@ -1,0 +1,127 @@
+package fsys
+
+import (
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"filemill/pipeline/plan"
+)
+
+// Cursor stats and renames for one goroutine. It keeps the last two folders
+// open, which must not move meanwhile. The zero value is ready.
+type Cursor struct {
+	folders [2]openFolder // the latest first
+}
+
+type openFolder struct {
+	path string // with its last slash; "" if the slot is empty
+	fd   int
+}
+
+// Lstat is the package's Lstat.
+func (c *Cursor) Lstat(path string) (plan.Stamp, error) {
+	stamp, err := statAt(c.at(path))
+	return stamp, pathError("lstat", path, err)
+}
+
+// Rename renames, but never onto an entry. Where the disk cannot promise that,
+// it does nothing and its error is errors.ErrUnsupported.
+func (c *Cursor) Rename(from, to string) error {
+	fromDir, fromName := c.at(from)
+	toDir, toName := c.at(to)
+	err := retry(func() error { return unix.Renameat2(fromDir, fromName, toDir, toName, unix.RENAME_NOREPLACE) })
+	if err == nil {
+		return nil
+	}
+	return renameError(to, err)
+}
+
+// Close closes the open folders.
+func (c *Cursor) Close() {
+	c.push(openFolder{})
+	c.push(openFolder{})
+}
+
+func (c *Cursor) at(path string) (dir int, name string) {
+	cut := strings.LastIndexByte(path, '/') + 1
+	switch folder := path[:cut]; folder {
+	case "":
+		return unix.AT_FDCWD, path
+	case c.folders[0].path:
+	case c.folders[1].path:
+		c.folders[0], c.folders[1] = c.folders[1], c.folders[0]
+	default:
+		fd, err := open(folder, unix.O_PATH|unix.O_DIRECTORY, 0)
+		if err != nil {
+			return unix.AT_FDCWD, path // The call itself will say why.
+		}
+		c.push(openFolder{folder, fd})
+	}
+	return c.folders[0].fd, path[cut:]
+}
+
+func (c *Cursor) push(folder openFolder) {
+	if c.folders[1].path != "" {
+		unix.Close(c.folders[1].fd)
+	}
+	c.folders = [2]openFolder{folder, c.folders[0]}
+}
+
+// Past these counts one syncfs is cheaper than an fsync each, although it also
+// waits for what other programs have written.
+const (
+	manyFiles   = 64
+	manyFolders = 512
+)
+
+func syncAll(files, folders []string) error {
+	if len(files) <= manyFiles && len(folders) <= manyFolders {
+		return syncEach(files, folders, unix.Fsync)
+	}
+	disks := wholeDisks{covered: map[string]bool{}, devices: map[uint64]bool{}}
+	var otherFiles, otherFolders []string
+	for _, file := range files {
+		if !disks.cover(filepath.Dir(file)) {
+			otherFiles = append(otherFiles, file)
+		}
+	}
+	for _, folder := range folders {
+		if !disks.cover(folder) {
+			otherFolders = append(otherFolders, folder)
+		}
+	}
+	if err := syncEach(nil, disks.folders, unix.Syncfs); err != nil {
+		return err
+	}
+	return syncEach(otherFiles, otherFolders, unix.Fsync)
+}
+
+// wholeDisks gathers one folder of each disk that syncfs can serve.
+type wholeDisks struct {
+	folders []string
+	covered map[string]bool
+	devices map[uint64]bool
+}
+
+func (w *wholeDisks) cover(folder string) bool {
+	covered, seen := w.covered[folder]
+	if seen {
+		return covered
+	}
+	if stamp, err := lstat(folder + "/."); err == nil {
+		if covered, seen = w.devices[stamp.Device]; !seen {
+			var st unix.Statfs_t
+			// FUSE does not pass syncfs on.
+			if covered = unix.Statfs(folder, &st) == nil && st.Type != unix.FUSE_SUPER_MAGIC; covered {
+				w.folders = append(w.folders, folder)
+			}
+			w.devices[stamp.Device] = covered
+		}
+	}
+	w.covered[folder] = covered
+	return covered
+}
+
+func syncEverything() { unix.Sync() }

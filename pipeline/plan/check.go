@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Check returns an error if the plan is not well formed. It reads no file.
+func (p *Plan) Check() error {
+	for i := range p.Ops {
+		if err := p.checkOp(&p.Ops[i]); err != nil {
+			return fmt.Errorf("change %d of the plan %w", i+1, err)
+		}
+	}
+	for _, folder := range slices.Concat(p.Folders, p.Prune) {
+		if !isPath(folder) {
+			return fmt.Errorf("the plan's folder %q is not a clean, absolute path", folder)
+		}
+	}
+	return nil
+}
+
+func (p *Plan) checkOp(o *Op) error {
+	if o.Kind < Move || o.Kind > Trash || o.Pack > Zstd {
+		return errors.New("is of an unknown kind")
+	}
+	writes := o.Kind == Create || o.Kind == Replace
+	switch {
+	case !writes && !isPath(o.From), o.Kind != Trash && !isPath(o.To), o.Keeper != "" && !isPath(o.Keeper):
+		return fmt.Errorf("(%q to %q) has a path that is not clean and absolute", o.From, o.To)
+	case writes != (o.Content != nil),
+		o.Pack != Plain && o.Kind != Move,
+		o.Unpack && (o.Pack == Plain || p.Undoes == ""),
+		o.Append && o.Kind != Replace,
+		(o.Hold || o.Keeper != "") && o.Kind != Trash:
+		return fmt.Errorf("is not a well-formed %s", o.Kind)
+	case slices.ContainsFunc(o.Needs, func(n int) bool { return n < 0 || n >= len(p.Ops) }):
+		return errors.New("needs a change that is not in it")
+	}
+	return nil
+}
+
+func isPath(path string) bool {
+	return filepath.IsAbs(path) && filepath.Clean(path) == path && strings.IndexByte(path, 0) < 0
+}
+
+// checkSaved adds what only a plan that leaves the process must show.
+func (p *Plan) checkSaved() error {
+	if err := p.Check(); err != nil {
+		return err
+	}
+	type claim struct {
+		kind Kind // Move for a name that is left, Create for one that is taken
+		path string
+	}
+	claimed := make(map[claim]bool, len(p.Ops))
+	for i := range p.Ops {
+		o := &p.Ops[i]
+		if o.Subject() != "" && o.Was == nil {
+			return fmt.Errorf("the plan does not say how %q looked", o.Subject())
+		}
+		claims := [...][]claim{
+			Move:    {{Move, o.From}, {Create, o.To}},
+			Copy:    {{Create, o.To}},
+			Create:  {{Create, o.To}},
+			Replace: {{Replace, o.To}},
+			Trash:   {{Move, o.From}},
+		}
+		for _, c := range claims[o.Kind] {
+			if claimed[c] {
+				return fmt.Errorf("the plan changes %q twice", c.path)
+			}
+			claimed[c] = true
+		}
+	}
+	return nil
+}
