@@ -191,3 +191,23 @@ func (e edit) result(before blob) (after blob, err error) {
 	}
 	return after, err
 }
+
+// repack returns what a packing move makes of data.
+func repack(op *plan.Op, data []byte) ([]byte, error) {
+	if op.Unpack {
+		r, err := op.Pack.Reader(bytes.NewReader(data))
+		if err != nil {
+			return nil, err
+		}
+		data, err = io.ReadAll(r)
+		return data, errors.Join(err, r.Close())
+	}
+	var packed bytes.Buffer
+	w, err := op.Pack.Writer(&packed)
+	if err != nil {
+		return nil, err
+	}
+	_, err = w.Write(data)
+	err = errors.Join(err, w.Close())
+	return packed.Bytes(), err
+}
