@@ -135,8 +135,8 @@ func (s *formatStep) Plan(r *step.Run, files []*step.File) error {
 func (s *formatStep) writeRecords(r *step.Run, t *step.Target) error {
 	rows, done := s.shape.rows(r, t)
 	o := s.encoding
-	// An output that gathers a folder's files keeps its shape when there is only one.
-	o.List = t.Shared && !r.OneStep && t.Path != ""
+	// What a job extracts into a shared output is a list, also on a day with one file.
+	o.List = s.shape.extracted && t.Shared && !r.OneStep
 	var written int64
 	var err error
 	if t.Append {

@@ -27,11 +27,14 @@ type gathering struct {
 
 // rows returns what t is to hold, and what to call once that has been read.
 func (s *shape) rows(r *step.Run, t *step.Target) (rows stream.Source, done func()) {
-	g := &gathering{shape: s, run: r, target: t, unknown: newUnknownColumns(s.needs, len(t.Files))}
+	g := &gathering{shape: s, run: r, target: t, unknown: newUnknownColumns(s, len(t.Files))}
 	g.listing = s.factsOnly && (s.extracted || !g.allTablesWithColumns())
 	rows = table.Concat(len(t.Files), g.file, func(i int, err error) error {
 		if g.unknown.fault != nil {
 			return g.unknown.fault
+		}
+		if len(t.Files) == 1 {
+			return err // Printed, the output would look complete.
 		}
 		r.Drop(t.Files[i], err)
 		return nil
@@ -61,15 +64,21 @@ func (g *gathering) allTablesWithColumns() bool {
 			return true
 		}
 		file, err := openRecords(g.run, f, false)
-		has := false
-		if err == nil && !file.Document {
-			err = stream.Each(g.run.Ctx, file, func(r *value.Record) error {
-				has = !slices.ContainsFunc(g.reads, func(name string) bool { return !hasColumn(r.Schema, name) })
-				return stream.ErrStop
-			})
-		}
-		return err != nil || !has
+		return err != nil || file.Document || g.columnsIn(file) < len(g.reads)
 	})
+}
+
+// columnsIn returns how many of the columns to be read the first record of src has.
+func (g *gathering) columnsIn(src stream.Source) (n int) {
+	_ = stream.Each(g.run.Ctx, src, func(r *value.Record) error { // A fault is reported when the records are read in earnest.
+		for _, name := range g.reads {
+			if hasColumn(r.Schema, name) {
+				n++
+			}
+		}
+		return stream.ErrStop
+	})
+	return n
 }
 
 func hasColumn(s *value.Schema, name string) bool {
@@ -105,6 +114,9 @@ func (g *gathering) file(i int) (stream.Source, error) {
 	src, columns := f.Records(), g.columns
 	switch {
 	case src != nil:
+		if g.factsOnly && len(g.groups) == 0 && slices.Contains(g.reads, countColumn) && g.columnsIn(src) == 0 {
+			src = oneRow()
+		}
 	case g.listing:
 		src = oneRow()
 	default:

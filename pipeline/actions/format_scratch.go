@@ -64,8 +64,9 @@ func (w *targetWriter) Write(p []byte) (int, error) {
 // Keep implements scratch.Keeper.
 func (w *targetWriter) Keep(c scratch.Content) bool {
 	staged, ok := c.(*plan.Content)
-	if ok && !w.written {
-		_ = staged
+	if !ok || w.written || w.target.Path == "" {
+		return false
 	}
-	return false
+	w.target.Content = staged
+	return true
 }

@@ -31,6 +31,7 @@ type shape struct {
 	extracted bool     // an earlier step extracts
 	reads     []string // the columns that are looked for in records
 	needs     []string // those of reads that no fact stands in for
+	facts     []string // the names that one of needs may be a slip for
 	factsOnly bool     // nothing needs a record
 	passing   []string // columns that change from run to run by themselves
 }
@@ -139,43 +140,6 @@ func indexOfColumn(columns []table.Column, name string) int {
 	return slices.IndexFunc(columns, func(c table.Column) bool { return table.Fold(c.Name) == table.Fold(name) })
 }
 
-// overCounts turns columns to the rows that count_by makes: the groups, then count.
-func (s *shape) overCounts() {
-	if len(s.columns) == 0 {
-		s.columns = append(slices.Clone(s.groups), table.Column{Name: countColumn})
-	}
-	for i, c := range s.columns {
-		if s.template == nil && (indexOfColumn(s.groups, c.Name) >= 0 || c.Name == countColumn) {
-			s.columns[i] = table.Column{Name: c.Name, From: c.Name}
-		}
-	}
-}
-
-func (s *shape) checkCounted(b *step.Builder) {
-	for _, c := range slices.Concat(s.columns, s.keys) {
-		for _, name := range columnsRead(c) {
-			if indexOfColumn(s.groups, name) < 0 && name != countColumn && !isConstant(b, name) {
-				b.Refuse(b.Pos, "after count_by, a row has only count and what it counts by: add %q to count_by, or leave it out", name)
-			}
-		}
-	}
-}
-
-func isConstant(b *step.Builder, name string) bool {
-	v, ok := b.Config(false).Scope.Lookup(name)
-	return ok && v.Traits&step.OfFile == 0
-}
-
-// orderCounts puts the most frequent first, unless sort says otherwise, and settles ties by value.
-func (s *shape) orderCounts() {
-	if len(s.keys) == 0 {
-		s.keys, s.descending = []table.Column{{From: countColumn}}, []bool{true}
-	}
-	for _, group := range s.groups {
-		s.keys, s.descending = append(s.keys, table.Column{From: group.Name}), append(s.descending, false)
-	}
-}
-
 func expressionsOf(c table.Column) (all []*lang.Expr) {
 	if c.Expr != nil {
 		return []*lang.Expr{c.Expr}
@@ -212,5 +176,8 @@ func (s *shape) survey(b *step.Builder, columns, keys []table.Column) {
 				s.factsOnly = false
 			}
 		}
+	}
+	if len(s.needs) > 0 {
+		s.facts = b.Config(false).Scope.Names()
 	}
 }

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ type unknownColumns struct {
 	mu      sync.Mutex
 	unseen  []string
 	known   []string
+	facts   []string
 	files   int
 	headers int
 	fault   error
@@ -26,8 +28,8 @@ type unknownColumns struct {
 // mostKnown is how many of the columns that do exist are remembered, for the message.
 const mostKnown = 200
 
-func newUnknownColumns(needs []string, files int) *unknownColumns {
-	return &unknownColumns{unseen: slices.Compact(slices.Sorted(slices.Values(needs))), files: files}
+func newUnknownColumns(s *shape, files int) *unknownColumns {
+	return &unknownColumns{unseen: slices.Compact(slices.Sorted(slices.Values(s.needs))), facts: s.facts, files: files}
 }
 
 // saw is a table.Choice's Saw.
@@ -51,7 +53,7 @@ func (u *unknownColumns) saw(s *value.Schema, header bool) error {
 }
 
 func (u *unknownColumns) describe(name string) string {
-	if near := lang.Nearest(name, u.known); near != "" {
+	if near := cmp.Or(lang.Nearest(name, u.known), lang.Nearest(name, u.facts)); near != "" {
 		return fmt.Sprintf("there is no column %q: did you mean %q?", name, near)
 	}
 	return fmt.Sprintf("there is no column %q: the columns are %s", name, strings.Join(u.known[:min(len(u.known), 30)], ", "))

@@ -34,6 +34,8 @@ type Target struct {
 	// Vouched, set by the step, says that Old is recognisably filemill's own
 	// work and unedited, so it may be replaced although no saved state says so.
 	Vouched bool
+	// Content may be set by the step, instead of writing to W, unless the output is printed.
+	Content *plan.Content
 
 	place
 	content *plan.Content
@@ -142,7 +144,9 @@ func (r *Run) stage(m *lang.Machine, t *Target, fill Fill) {
 	draft := r.Stage.Draft()
 	t.W = draft
 	err := guarded(func() error { return fill(m, t) })
-	if err == nil {
+	if err == nil && t.Content != nil {
+		t.content = t.Content
+	} else if err == nil {
 		t.content, err = draft.Done()
 	}
 	t.W = nil

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -51,7 +52,7 @@ func (c *candidates) counts(folded string) bool {
 func (c *candidates) Run(ctx context.Context, sink stream.Sink) error {
 	return table.Feed(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
 		var r value.Record
-		rows := table.NewRowReader(c.rows.Open())
+		rows := table.NewRowReader(bufio.NewReaderSize(c.rows.Open(), 256<<10))
 		for i := 0; ; i++ {
 			row, err := rows.Next()
 			if errors.Is(err, io.EOF) {

@@ -2,8 +2,6 @@ package table
 
 import (
 	"encoding/binary"
-	"errors"
-	"io"
 	"strings"
 	"sync"
 	"time"
@@ -152,51 +150,4 @@ func cutUvarint(s string) (n uint64, rest string) {
 			return n, s[i+1:]
 		}
 	}
-}
-
-// RowReader reads packed records from scratch space.
-type RowReader struct {
-	r       io.Reader
-	buf     []byte
-	pending string
-}
-
-// rowBlock is how much a RowReader reads at a time.
-const rowBlock = 16 << 10
-
-// NewRowReader returns a reader of the rows that AppendRow wrote to r.
-func NewRowReader(r io.Reader) *RowReader { return &RowReader{r: r} }
-
-// Next returns the next packed record, which stays valid, or io.EOF.
-func (r *RowReader) Next() (row string, err error) {
-	if err := r.need(4); err != nil {
-		return "", err
-	}
-	if err := r.need(int(binary.LittleEndian.Uint32([]byte(r.pending[:4])))); err != nil {
-		return "", err
-	}
-	row, r.pending = CutRow(r.pending)
-	return row, nil
-}
-
-func (r *RowReader) need(size int) error {
-	if len(r.pending) >= size {
-		return nil
-	}
-	if r.buf == nil {
-		r.buf = make([]byte, rowBlock)
-	}
-	buf := r.buf
-	if size > len(buf) {
-		buf = make([]byte, size)
-	}
-	n, err := io.ReadFull(r.r, buf)
-	r.pending += string(buf[:n])
-	if len(r.pending) >= size {
-		return nil
-	}
-	if len(r.pending) > 0 && errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
-	}
-	return err
 }

@@ -22,9 +22,9 @@ type Order struct {
 }
 
 const (
-	defaultBudget = 8 << 20
-	fanIn         = 256 // runs merged at once
-	keySize       = 48  // of a key in memory
+	defaultBudget = 4 << 20
+	fanIn         = 1024 // runs merged at once
+	keySize       = 48   // of a key in memory
 	itemSize      = 32
 )
 

@@ -74,7 +74,7 @@ func TestSortIsStableWhateverItsBudget(t *testing.T) {
 	type row struct{ id, a, b int }
 	var all []row
 	lines := []string{"id,a,b"}
-	for id := range 1500 {
+	for id := range 2500 {
 		all = append(all, row{id, r.IntN(12), r.IntN(12)})
 		lines = append(lines, fmt.Sprintf("%d,%d,x%d", id, all[id].a, all[id].b))
 	}

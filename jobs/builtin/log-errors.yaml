@@ -1,0 +1,11 @@
+description: Collect the errors of every log, rotated ones too, in one table that grows from run to run
+include: ["*.log", "*.log.*", "*.log-*"]
+vars:
+  to: errors.csv # or .xlsx, .jsonl, .md...
+steps:
+  - extract:
+      fields: [date, level, message]
+      where: level in ["ERROR", "FATAL"]
+  - format:
+      to: "{to}"
+      mode: append
