@@ -68,6 +68,8 @@ type File struct {
 	Format string
 	// Document says that the file is one record, whose one column is "text".
 	Document bool
+	// Converted says that its text was dear to make, so the File is worth keeping.
+	Converted bool
 }
 
 // Open works out the file's format and, for a table or log, its layout.
@@ -103,6 +105,15 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 		return nil, err
 	}
 	return &File{Source: src, Format: format}, nil
+}
+
+// FormatOf returns the Format that Open would give, having read only the file's start.
+func FormatOf(in Input, o Options) (string, error) {
+	f, err := newFile(in, o)
+	if err != nil {
+		return "", err
+	}
+	return f.format(), nil
 }
 
 // file is an Input with what has been learned of it.

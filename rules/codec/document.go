@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"filemill/rules/doc"
+	"filemill/rules/prose"
 	"filemill/rules/stream"
 	"filemill/rules/value"
 )
@@ -66,11 +67,22 @@ func (f *file) openDocument(ctx context.Context) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	//PROSE
-	if f.documentKind() == "pdf" && strings.TrimSpace(text) == "" {
-		f.warn("no-text", "the PDF holds no text; a scan needs OCR first")
+	if f.Convert {
+		if records, ok := prose.Records(text); ok && len(records) > 0 {
+			return &File{Source: stream.List{Records: records}, Format: Text}, nil
+		}
 	}
+	if f.documentKind() == "pdf" && strings.TrimSpace(text) == "" {
+		f.warn("no_text", "the PDF holds no text; a scan needs OCR first")
+	}
+	file := Document(text)
+	file.Converted = f.documentKind() != ""
+	return file, nil
+}
+
+// Document returns text as a file of one record.
+func Document(text string) *File {
 	record := &value.Record{Schema: &value.Schema{Names: []string{"text"}}, Values: []value.Value{value.OfText(text)}, Line: 1, Text: text}
 	list := stream.List{Header: stream.Header{Schema: record.Schema, Flat: true}, Records: []*value.Record{record}}
-	return &File{Source: list, Format: Text, Document: true}, nil
+	return &File{Source: list, Format: Text, Document: true}
 }

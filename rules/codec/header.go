@@ -32,10 +32,10 @@ func (f *file) findHeader(rows []row) int {
 		}
 	}
 	if above > 2 || above > 0 && !rows[header].apart {
-		f.warn("header", "line %d is read as the header, and the lines above it are left out as a title", rows[header].line)
+		f.warn("header_unsure", "line %d is read as the header, and the lines above it are left out as a title", rows[header].line)
 	}
 	if !slices.ContainsFunc(rows[header].cells, isWord) {
-		f.warn("header", "line %d is read as the header, but looks like data; add a row of column names above it", rows[header].line)
+		f.warn("header_unsure", "line %d is read as the header, but looks like data; add a row of column names above it", rows[header].line)
 	}
 	return header
 }

@@ -47,9 +47,9 @@ func (f *file) openLog() (stream.Source, error) {
 			}
 		}})
 		if n := unfit.Load(); n == 1 {
-			f.warn("unfit-lines", "1 line fits no log layout, and has only a message")
+			f.warn("unfit_lines", "1 line fits no log layout, and has only a message")
 		} else if n > 1 {
-			f.warn("unfit-lines", "%d lines fit no log layout, and have only a message; regex reads a layout of your own", n)
+			f.warn("unfit_lines", "%d lines fit no log layout, and have only a message; regex reads a layout of your own", n)
 		}
 		return err
 	}), err

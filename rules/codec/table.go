@@ -107,7 +107,7 @@ func (s *shaper) widen(cells []value.Value, end int) {
 	numberRepeats(names)
 	if s.wide == nil || !slices.Equal(s.wide.Names, names) {
 		s.wide = &value.Schema{Names: names}
-		s.file.warn("ragged", "line %d has more cells than the header has names; the rest are kept, starting with %s",
+		s.file.warn("ragged_row", "line %d has more cells than the header has names; the rest are kept, starting with %s",
 			s.record.Line, names[len(s.schema.Names)])
 	}
 	s.record.Schema, s.record.Values = s.wide, values

@@ -57,7 +57,7 @@ func (f *file) emitSheet(ctx context.Context, sheet string, t table, headerLine 
 	return f.withWorkbook(func(book *workbook.Book) error {
 		return book.Rows(ctx, sheet, func(r workbook.Row) error {
 			if r.Uncomputed {
-				f.warn("formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)
+				f.warn("unsaved_formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)
 			}
 			if r.Number <= headerLine {
 				return nil
@@ -103,7 +103,7 @@ func (f *file) chooseSheet(ctx context.Context, book *workbook.Book) (string, er
 	}
 	first := filled[max(0, slices.IndexFunc(filled, book.Visible))]
 	if others := slices.DeleteFunc(filled, func(name string) bool { return name == first }); len(others) > 0 {
-		f.warn("other-sheets", "only the sheet %q is read, not %q; set sheet to choose", first, others)
+		f.warn("other_sheets", "only the sheet %q is read, not %q; set sheet to choose", first, others)
 	}
 	return first, nil
 }
