@@ -71,7 +71,8 @@ func (s *session) jobRequest(ref string, paths []string) (app.Request, error) {
 func (s *session) oneStepRequest(a step.Action, specs []*option.Spec) (app.Request, error) {
 	options := &option.Node{Shape: option.Map, Pos: option.Pos{Source: &option.Source{Name: a.Name}}}
 	for _, spec := range specs {
-		if n := s.given(spec); n != nil {
+		// With no path to render a template for, --text is the literal input.
+		if n := s.given(spec); n != nil && (spec.Name != "text" || len(s.args) > 0) {
 			options.Pairs = append(options.Pairs, option.PairOf(spec.Name, n))
 		}
 	}
@@ -85,7 +86,7 @@ func (s *session) oneStepRequest(a step.Action, specs []*option.Spec) (app.Reque
 		set = nil
 	}
 	req, err := s.request(job, s.args, set)
-	if len(literal) > 0 && (options.Get("text") == nil || len(s.args) == 0) {
+	if len(literal) > 0 && options.Get("text") == nil {
 		req.Text, req.TextName = strings.NewReader(strings.Join(literal, "\n")+"\n"), "text"
 	}
 	return req, err

@@ -1,3 +1,3 @@
 description: Give files plain lower-case names with hyphens, safe in a shell or a link
 steps:
-  - rename: "{slug(name)}.{lower(ext)}"
+  - rename: "{slug(name) ?? name}.{lower(ext)}"

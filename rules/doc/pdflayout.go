@@ -24,6 +24,15 @@ func (b box) level(c box) bool {
 	return math.Min(b.top, c.top)-math.Max(b.bottom, c.bottom) > math.Min(b.height(), c.height())/2
 }
 
+// through returns the box of a text that starts at b and ends at c, which may be on its left.
+func (b box) through(c box) box {
+	if c.height() > b.height() && b.level(c) {
+		b.bottom, b.top = c.bottom, c.top
+	}
+	b.left, b.right = math.Min(b.left, c.left), math.Max(b.right, c.right)
+	return b
+}
+
 // spaceBefore returns what stands for the room between b and c, on its right.
 func (b box) spaceBefore(c box) string {
 	switch room := (c.left - b.right) / math.Max(b.height(), c.height()); {
@@ -114,7 +123,7 @@ func isFigure(text string) bool {
 
 // between returns a line end, or an empty line where the page has room for one.
 func between(above, below row) string {
-	a, b := above[0], below[0]
+	a, b := above[len(above)-1], below[len(below)-1] // The first may be a bullet.
 	small, large := math.Min(a.height(), b.height()), math.Max(a.height(), b.height())
 	if len(above) > 1 && len(below) > 1 || math.Abs(a.bottom-b.top) < 0.6*small && large < 1.4*small {
 		return "\n"

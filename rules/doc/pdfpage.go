@@ -60,9 +60,7 @@ func (p *pdfPage) pieces() []piece {
 	start, last := -1, -1 // the first and the latest visible character of the piece in hand
 	end := func() {
 		if start >= 0 {
-			first := p.box(start)
-			first.right = p.box(last).right
-			pieces = append(pieces, piece{spell(p.chars[start : last+1]), first})
+			pieces = append(pieces, piece{spell(p.chars[start : last+1]), p.box(start).through(p.box(last))})
 		}
 		start = -1
 	}

@@ -1,0 +1,31 @@
+package cli_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestRecipes saves each job of docs/recipes.md under its name, and runs a script that uses them all.
+func TestRecipes(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "recipes.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Files: []string{filepath.Join("testdata", "recipes.txtar")},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"tree": tree, "touch": touch},
+		Setup: func(env *testscript.Env) error {
+			errs := []error{privateHome(env)}
+			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			for _, job := range regexp.MustCompile("(?s)```yaml\n# (\\S+)\n(.*?)```").FindAllSubmatch(page, -1) {
+				errs = append(errs, os.WriteFile(filepath.Join(env.WorkDir, string(job[1])), job[2], 0o600))
+			}
+			return errors.Join(errs...)
+		},
+	})
+}
