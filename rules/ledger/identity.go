@@ -23,12 +23,13 @@ type identity struct {
 
 // hasher works out identities for one goroutine.
 type hasher struct {
-	counts   func(folded string) bool // whether a column is part of the identity
-	sheet    bool
-	columns  table.Layout
-	seeds    []uint64 // for each column
-	lastFile string
-	lastHash uint64
+	counts    func(folded string) bool // whether a column is part of the identity
+	sheet     bool
+	columns   table.Layout
+	seeds     []uint64   // for each column
+	spellings []spelling // that each column has had
+	lastFile  string
+	lastHash  uint64
 }
 
 // The seeds that are not hashes of a name.
@@ -41,7 +42,7 @@ func (h *hasher) identify(r *value.Record) (identity, error) {
 	var id identity
 	row, err := h.columns.Place(r)
 	for _, name := range h.columns.Names()[len(h.seeds):] {
-		h.seeds = append(h.seeds, h.seed(table.Fold(name)))
+		h.seeds, h.spellings = append(h.seeds, h.seed(table.Fold(name))), append(h.spellings, 0)
 	}
 	for i, v := range row {
 		switch h.seeds[i] {
@@ -50,6 +51,7 @@ func (h *hasher) identify(r *value.Record) (identity, error) {
 			id.file += h.file(v.String())
 		default:
 			if s := h.plain(v); s != "" {
+				h.spellings[i] |= spellingOf(s)
 				sum := xxh3.HashString128Seed(s, h.seeds[i])
 				id.cells.Hi += sum.Hi
 				id.cells.Lo += sum.Lo
@@ -85,7 +87,6 @@ func (h *hasher) file(name string) uint64 {
 var rotation = sync.OnceValue(func() *regexp.Regexp {
 	const date = `[-._]\d{4}-?\d\d-?\d\d(?:[-_T.]?\d+)*`
 	return regexp.MustCompile(`(?:([^/])(?:\.\d+|` + date + `)*|([^/\d])\.\d+(\.log)|([^/])` + date + `(\.log))(?:\.gz|\.zst)?$`)
-
 })
 
 // Unrotated returns the name that a log had before it was rotated and

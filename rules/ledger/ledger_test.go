@@ -125,6 +125,21 @@ func TestDamagedLedgersAreRefused(t *testing.T) {
 	}
 }
 
+func TestRespelledRowsAreNotAddedAgain(t *testing.T) {
+	rows := offer("day|id|file", "2026-03-01 10:00:05|1234567890123456|a")
+	for old, want := range map[string]string{
+		"3/1/2026 10:00,1234567890123456,a":    `dates in column "day"`,
+		"01.03.26,1234567890123456,a":          `dates in column "day"`,
+		"2026-03-01 10:00:05,1.23457E+15,a":    `numbers in column "id"`,
+		"3/1/2026 10:00,1.23457E+15,long gone": "",
+	} {
+		_, change, err := add("day,id,file\n"+old+"\n", rows, as(encode.CSV))
+		if want == "" && change.Records != 1 || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%s: %+v, %v, want %q", old, change, err, want)
+		}
+	}
+}
+
 func TestUnrotated(t *testing.T) {
 	for path, want := range map[string]string{
 		"app.log": "app.log", "app.log.1": "app.log", "x/app.log.2.gz": "x/app.log", "app.log-20260301": "app.log", "app.log-20260301.zst": "app.log",
@@ -152,7 +167,7 @@ func TestAGrowingSourceIsAddedOnce(t *testing.T) {
 	for _, format := range []encode.Format{encode.CSV, encode.TSV, encode.Markdown, encode.JSONL, encode.JSON, encode.YAML, encode.XLSX, encode.Text} {
 		for seed := range uint64(25) {
 			r, o := rand.New(rand.NewPCG(seed, 4)), as(format)
-			o.PartRows = 7
+			o.PartRows = 1 + int(seed)%3*20
 			var src stream.List
 			book := ""
 			for range 6 {

@@ -94,7 +94,7 @@ func unescape(cell string) string {
 	for cell != "" {
 		text, size := cell[:1], 1
 		switch {
-		case cell[0] == '\\' && len(cell) > 1 && strings.Contains("\\|*`[]~_<>&#!", cell[1:2]):
+		case cell[0] == '\\' && len(cell) > 1 && strings.ContainsAny(cell[1:2], "\\|*`[]~_<>&#!"):
 			text, size = cell[1:2], 2
 		case strings.HasPrefix(cell, "<br>"):
 			text, size = "\n", len("<br>")

@@ -18,18 +18,20 @@ import (
 // it gives those that have not been struck out.
 type candidates struct {
 	Options
-	space   scratch.Space
-	packer  table.Packer
-	columns table.Layout
-	rows    scratch.Content
-	marks   scratch.Content // of the rows that the ledger may have
-	count   int64
-	struck  int64
-	held    []uint64 // a bit for each row
+	space     scratch.Space
+	packer    table.Packer
+	columns   table.Layout
+	rows      scratch.Content
+	marks     scratch.Content // of the rows that the ledger may have
+	count     int64
+	struck    int64
+	files     map[uint64]bool     // of the rows that have marks
+	spellings map[string]spelling // by folded name
+	held      []uint64            // a bit for each row
 }
 
 func takeRows(ctx context.Context, src stream.Source, space scratch.Space, o Options) (*candidates, error) {
-	c := &candidates{Options: o, space: space}
+	c := &candidates{Options: o, space: space, files: map[uint64]bool{}, spellings: map[string]spelling{}}
 	rows, marks := space.Draft(), space.Draft()
 	err := src.Run(ctx, stream.Sink{Worker: func() stream.Worker {
 		return &taker{all: c, rows: rows, marks: marks, hasher: hasher{counts: c.counts, sheet: o.Format == encode.XLSX}}
@@ -80,7 +82,6 @@ type taker struct {
 	buf         []byte
 	found       []mark // numbered within the chunk
 	count       int64
-	told        int // how many of its columns all has heard of
 }
 
 func (t *taker) Record(r *value.Record) error {
@@ -110,15 +111,18 @@ func (t *taker) asLine(r *value.Record) *value.Record {
 }
 
 func (t *taker) Flush() error {
-	for _, name := range t.columns.Names()[t.told:] {
+	for i, name := range t.columns.Names() {
 		t.all.columns.Slot(name)
-		t.told++
+		t.all.spellings[table.Fold(name)] |= t.spellings[i]
 	}
 	if _, err := t.rows.Write(t.buf); err != nil {
 		return err
 	}
 	t.buf = t.buf[:0]
-	for _, m := range t.found {
+	for i, m := range t.found {
+		if i == 0 || m.file != t.found[i-1].file {
+			t.all.files[m.file] = true
+		}
 		m.row += t.all.count
 		t.buf = m.append(t.buf)
 	}

@@ -17,7 +17,7 @@ import (
 	"filemill/rules/value"
 )
 
-const defaultPartRows = 200_000
+const defaultPartRows = 100_000
 
 // mark is a row's identity and, for a candidate, its number.
 type mark struct {
@@ -51,69 +51,74 @@ func eachMark(marks scratch.Content, visit func(mark)) error {
 	}
 }
 
-// parts divides marks by their cells, so that equal rows meet in one part and
-// one part at a time fits in memory.
-type parts struct {
-	drafts  []scratch.Draft
-	buf     []byte
-	unfiled bool // some row names no file
-	err     error
+// fanOut is the most parts that marks are divided into at once.
+const fanOut = 32
+
+// divide deals marks into n parts by their cells, so that equal rows meet in
+// one part. Each depth goes by other bits.
+func divide(space scratch.Space, marks scratch.Content, n int, depth uint) (parts []scratch.Content, err error) {
+	drafts := make([]scratch.Draft, n)
+	for i := range drafts {
+		drafts[i] = space.Draft()
+	}
+	var buf []byte
+	unread := eachMark(marks, func(m mark) {
+		if buf = m.append(buf[:0]); err == nil {
+			_, err = drafts[uint16(m.cells.Lo>>(16*depth))%uint16(n)].Write(buf)
+		}
+	})
+	parts, err = make([]scratch.Content, n), cmp.Or(unread, err)
+	for i := 0; i < n && err == nil; i++ {
+		parts[i], err = drafts[i].Done()
+	}
+	return parts, err
 }
 
-func newParts(space scratch.Space, n int) *parts {
-	p := &parts{}
-	for range n {
-		p.drafts = append(p.drafts, space.Draft())
-	}
-	return p
-}
-
-func (p *parts) add(m mark) {
-	p.buf, p.unfiled = m.append(p.buf[:0]), p.unfiled || m.file == 0
-	if p.err == nil {
-		_, p.err = p.drafts[m.cells.Lo%uint64(len(p.drafts))].Write(p.buf)
-	}
-}
-
-func (p *parts) done() (contents []scratch.Content, err error) {
-	contents = make([]scratch.Content, len(p.drafts))
-	for i := 0; i < len(contents) && p.err == nil; i++ {
-		contents[i], p.err = p.drafts[i].Done()
-	}
-	p.drafts = nil
-	return contents, p.err
+// striker strikes out the candidates that a ledger holds.
+type striker struct {
+	*candidates
+	unfiled bool // some row of the ledger names no file
+	counts  map[xxh3.Uint128]int64
 }
 
 // strike marks the candidates that ledger holds. Its columns that no candidate
 // has, such as someone's notes, do not count.
 func (c *candidates) strike(ctx context.Context, ledger stream.Source) error {
-	n := int(c.count)/cmp.Or(c.PartRows, defaultPartRows) + 1
-	ours, theirs := newParts(c.space, n), newParts(c.space, n)
-	if err := eachMark(c.marks, ours.add); err != nil {
-		return err
-	}
-	offered, err := ours.done()
-	if err != nil {
-		return err
-	}
 	known := map[string]bool{}
 	for _, name := range c.columns.Names() {
 		known[table.Fold(name)] = c.counts(table.Fold(name))
 	}
-	err = ledger.Run(ctx, stream.Sink{Worker: func() stream.Worker {
-		return &marker{parts: theirs, hasher: hasher{counts: func(name string) bool { return known[name] }, sheet: c.Format == encode.XLSX}}
-	}})
+	s := &striker{candidates: c, counts: map[xxh3.Uint128]int64{}}
+	held, err := scratch.Fill(c.space, func(w io.Writer) error {
+		return ledger.Run(ctx, stream.Sink{Worker: func() stream.Worker {
+			return &marker{striker: s, out: w, hasher: hasher{counts: func(name string) bool { return known[name] }, sheet: c.Format == encode.XLSX}}
+		}})
+	})
 	if err != nil {
 		return err
 	}
-	held, err := theirs.done()
 	c.held = make([]uint64, c.count/64+1)
-	counts := map[xxh3.Uint128]int64{}
-	for i := 0; i < n && err == nil; i++ {
-		err = cmp.Or(ctx.Err(), c.strikePart(offered[i], held[i], counts, false))
-		if err == nil && theirs.unfiled {
-			err = c.strikePart(offered[i], held[i], counts, true)
+	return s.compare(ctx, c.marks, held, int(c.count), 0)
+}
+
+// compare divides the marks of about that many candidates until a part fits in memory.
+func (s *striker) compare(ctx context.Context, offered, held scratch.Content, about int, depth uint) error {
+	fit := cmp.Or(s.PartRows, defaultPartRows)
+	if about <= fit {
+		err := cmp.Or(ctx.Err(), s.strikePart(offered, held, false))
+		if err == nil && s.unfiled {
+			err = s.strikePart(offered, held, true)
 		}
+		return err
+	}
+	n := min(about/fit+1, fanOut)
+	ours, err := divide(s.space, offered, n, depth)
+	if err != nil {
+		return err
+	}
+	theirs, err := divide(s.space, held, n, depth)
+	for i := 0; i < n && err == nil; i++ {
+		err = s.compare(ctx, ours[i], theirs[i], about/n, depth+1)
 	}
 	return err
 }
@@ -121,7 +126,8 @@ func (c *candidates) strike(ctx context.Context, ledger stream.Source) error {
 // strikePart strikes out one candidate for each held row like it, the earliest
 // first. With anyFile it does so for the held rows that name no file, as in a
 // table that was begun by hand.
-func (c *candidates) strikePart(offered, held scratch.Content, counts map[xxh3.Uint128]int64, anyFile bool) error {
+func (s *striker) strikePart(offered, held scratch.Content, anyFile bool) error {
+	c, counts := s.candidates, s.counts
 	eachOffered := func(visit func(key xxh3.Uint128, row int64)) error {
 		return eachMark(offered, func(m mark) {
 			if anyFile {
@@ -154,20 +160,24 @@ func (c *candidates) strikePart(offered, held scratch.Content, counts map[xxh3.U
 // marker identifies a chunk of the ledger's rows.
 type marker struct {
 	hasher
-	parts *parts
-	found []identity
+	striker *striker
+	out     io.Writer
+	buf     []byte
+	unfiled bool
 }
 
 func (m *marker) Record(r *value.Record) error {
 	id, err := m.identify(r)
-	m.found = append(m.found, id)
+	m.buf, m.unfiled = mark{identity: id}.append(m.buf), m.unfiled || id.file == 0
+	if format := m.striker.Format; err == nil && (format == encode.CSV || format == encode.TSV) {
+		err = m.striker.checkSpelling(&m.hasher, id)
+	}
 	return err
 }
 
 func (m *marker) Flush() error {
-	for _, id := range m.found {
-		m.parts.add(mark{identity: id})
-	}
-	m.found = m.found[:0]
-	return m.parts.err
+	m.striker.unfiled = m.striker.unfiled || m.unfiled
+	_, err := m.out.Write(m.buf)
+	m.buf = m.buf[:0]
+	return err
 }

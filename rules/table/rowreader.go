@@ -9,7 +9,7 @@ import (
 )
 
 // rowBlock is how much a RowReader reads at a time. A merge has many at once.
-const rowBlock = 6 << 10
+const rowBlock = 4 << 10
 
 // RowReader reads packed records from scratch space.
 type RowReader struct {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"io"
@@ -22,7 +23,7 @@ type Order struct {
 }
 
 const (
-	defaultBudget = 4 << 20
+	defaultBudget = 3 << 20
 	fanIn         = 1024 // runs merged at once
 	keySize       = 48   // of a key in memory
 	itemSize      = 32
@@ -65,6 +66,7 @@ type sorter struct {
 	keys   []value.Key
 	size   int
 	runs   []scratch.Content
+	out    *bufio.Writer
 }
 
 type item struct {
@@ -138,13 +140,15 @@ func (s *sorter) eachHeld(visit func(entry string) error) error {
 
 // spill adds a run of the entries that each visits.
 func (s *sorter) spill(each func(visit func(string) error) error) error {
+	if s.out == nil {
+		s.out = bufio.NewWriterSize(nil, 512<<10)
+	}
 	run, err := scratch.Fill(s.space, func(w io.Writer) error {
-		var buf []byte
-		return each(func(entry string) error {
-			buf = append(buf[:0], entry...)
-			_, err := w.Write(buf)
+		s.out.Reset(w)
+		return cmp.Or(each(func(entry string) error {
+			_, err := s.out.WriteString(entry)
 			return err
-		})
+		}), s.out.Flush())
 	})
 	s.runs = append(s.runs, run)
 	return err
