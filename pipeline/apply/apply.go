@@ -123,7 +123,11 @@ func (r *run) execute(ctx context.Context) error {
 		if err := r.stage(ctx, ready); err != nil {
 			return err
 		}
-		if err := r.commit(ctx, r.chains(ready), r.state.workers); err != nil {
+		workers := r.state.workers
+		if r.ops[ready[0]].rank() == trashRank {
+			workers = 1 // Each looks at its keeper after those before it have gone.
+		}
+		if err := r.commit(ctx, r.chains(ready), workers); err != nil {
 			return err
 		}
 	}
@@ -208,6 +212,8 @@ func (r *run) result() Result {
 		switch result.Done[i] = o.complete(); {
 		case !o.complete() && o.failed != nil:
 			r.note(plan.Failed, codeFailed, o.subject(), "%s: %v", o.failure(), cause(o.failed))
+		case !o.complete() && r.ended && !r.interrupted:
+			r.note(plan.Failed, codeFailed, o.subject(), "%s: a change that goes with it failed", o.failure())
 		case o.complete() && o.extra != nil && o.extra.warning != nil && !warned[folderOf(o.to)]:
 			warned[folderOf(o.to)] = true // One disk refuses all alike.
 			r.note(plan.Warning, codeMetadata, o.to, "written, but %v", o.extra.warning)

@@ -209,7 +209,7 @@ func isAbsent(err error) bool {
 // isLasting reports whether trying again later would only fail again.
 func isLasting(err error) bool {
 	return isAbsent(err) || errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrPermission) ||
-		errors.Is(err, syscall.EROFS) || errors.Is(err, errChanged)
+		errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, errChanged)
 }
 
 // cause strips the call and path, which may be a temporary name, from a system error.

@@ -6,9 +6,33 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"filemill/pipeline/plan"
 )
 
 var errDiffers = errors.New("it holds other bytes")
+
+// tieKeepers makes the trashing of a duplicate wait until its keeper has arrived.
+func (r *run) tieKeepers() {
+	var arrivals map[string]int32
+	for i := range r.ops {
+		keeper := r.plan.Ops[i].Keeper
+		if keeper == "" {
+			continue
+		}
+		if arrivals == nil {
+			arrivals = make(map[string]int32, len(r.ops))
+			for n := range r.ops {
+				if r.ops[n].kind != plan.Replace {
+					arrivals[r.ops[n].to] = int32(n)
+				}
+			}
+		}
+		if arrival, ok := arrivals[keeper]; ok {
+			r.ops[i].keeper = arrival
+		}
+	}
+}
 
 // compareKeeper checks that the copy which op i counts on is another entry with the same bytes.
 func (r *run) compareKeeper(ctx context.Context, i int) (err error) {

@@ -3,8 +3,8 @@ package apply
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -142,7 +142,7 @@ func (e *ledgerEdit) remove(path string, entries []entry) {
 func (e *ledgerEdit) save(sync func(files []string) error) error {
 	s := e.state
 	defer s.ledger.forget()
-	if e.err != nil {
+	if e.err != nil || len(e.pages) == 0 {
 		return e.err
 	}
 	if err := s.makeFolder(s.path(ledgerDir)); err != nil {
@@ -170,27 +170,20 @@ func (e *ledgerEdit) save(sync func(files []string) error) error {
 	return nil
 }
 
-// entriesBelow returns the ledger's entries inside each of the folders, by what follows the folder's path.
-func (s *State) entriesBelow(folders map[string]int) (map[int][]entry, error) {
-	found := map[int][]entry{}
+// allEntries calls each with every entry of the ledger.
+func (s *State) allEntries(each func(entry)) error {
 	names, err := s.disk.List(s.path(ledgerDir))
 	if isAbsent(err) {
-		return nil, nil
+		return nil
 	}
 	for i := 0; err == nil && i < len(names); i++ {
-		var n int
-		var entries page
-		if _, scanErr := fmt.Sscanf(names[i].Name, "%02x", &n); scanErr == nil && filepath.Ext(names[i].Name) == "" {
-			entries, err = s.page(n)
-		}
-		for path, e := range entries {
-			for _, dir := range above(folderOf(path)) {
-				if index, ok := folders[dir]; ok {
-					e.path = path[len(dir):]
-					found[index] = append(found[index], e)
-				}
+		if n, parseErr := strconv.ParseUint(names[i].Name, 16, 8); parseErr == nil {
+			var entries page
+			entries, err = s.page(int(n))
+			for _, e := range entries {
+				each(e)
 			}
 		}
 	}
-	return found, err
+	return err
 }

@@ -29,6 +29,7 @@ type op struct {
 	taker    int32  // the op whose blocker this is
 	rewrite  int32  // the Replace whose content this Move or Trash carries
 	reverts  int32  // in an undo, the op that this takes back
+	keeper   int32  // not journaled: the op that puts its keeper in place
 	extra    *extra // nil for most renames
 	failed   error  // not journaled
 	copying  bool   // not journaled: it crosses devices, or packs

@@ -40,17 +40,25 @@ func (r *run) consultLedger() error {
 		}
 	}
 	r.state.each(len(known), 16, func(_ cursor, n int) { r.recognize(&r.ops[known[n]]) })
-	if len(folders) > 0 {
-		below, err := r.state.entriesBelow(folders)
-		if err != nil {
-			return err
-		}
-		for i, entries := range below {
-			r.ops[i].more().carried = entries
-		}
-	}
+	err := r.carryBelow(folders)
 	r.recallLedger()
-	return nil
+	return err
+}
+
+// carryBelow gives the op of each folder the ledger's entries inside it.
+func (r *run) carryBelow(folders map[string]int) error {
+	if len(folders) == 0 {
+		return nil
+	}
+	return r.state.allEntries(func(e entry) {
+		for _, dir := range above(folderOf(e.path)) {
+			if i, ok := folders[dir]; ok {
+				e.path = e.path[len(dir):]
+				r.ops[i].more().carried = append(r.ops[i].carried(), e)
+				return
+			}
+		}
+	})
 }
 
 // recognize finds out whether a file to be replaced or trashed is as filemill wrote it.
@@ -58,7 +66,8 @@ func (r *run) recognize(o *op) {
 	if e := o.extra.carried[0]; o.kind != plan.Move {
 		sum, err := r.state.digest(context.Background(), o.subject())
 		o.extra.quiet = err == nil && sum == e.Sum
-		o.ours = o.extra.quiet && e.generated
+		// What another job rewrote in place may be a document of the user's.
+		o.ours = o.extra.quiet && e.generated && (r.undoes != "" || o.kind == plan.Replace && e.Job == r.job)
 	}
 }
 

@@ -25,6 +25,7 @@ func (r *run) preflight(ctx context.Context) error {
 		return err
 	}
 	r.tieRewrites()
+	r.tieKeepers()
 	r.refuseNested()
 	if err := r.consultLedger(); err != nil {
 		return err
@@ -49,7 +50,7 @@ func (r *run) inspect(c cursor, i int) (taken bool) {
 	*o = op{
 		kind: source.Kind, pack: source.Pack, unpack: source.Unpack, appends: source.Append, held: source.Hold,
 		from: source.From, to: source.To, copying: source.Pack != plan.Plain,
-		blocker: none, taker: none, rewrite: none, reverts: int32(source.Reverts),
+		blocker: none, taker: none, rewrite: none, keeper: none, reverts: int32(source.Reverts),
 	}
 	if subject := source.Subject(); subject != "" {
 		o.was, o.failed = c.Lstat(subject)

@@ -90,7 +90,8 @@ func (s *Session) Purge(p *Purge) error {
 func (s *State) expire() {
 	now := s.options.Now()
 	marker, today := s.path("expired"), now.UTC().Format(time.DateOnly)
-	if last, _ := s.readFile(marker); string(last) == today {
+	last, _ := s.readFile(marker)
+	if string(last) == today {
 		return
 	}
 	_ = s.disk.Remove(marker)
@@ -102,6 +103,22 @@ func (s *State) expire() {
 			_ = s.disk.Remove(s.path(runsDir, id))
 		}
 	}
+	if len(last) > 0 {
+		s.expireLedger()
+	}
+}
+
+// expireLedger forgets the outputs that have been deleted from a folder that is still there.
+func (s *State) expireLedger() {
+	edit := &ledgerEdit{state: s, pages: map[int]page{}}
+	_ = s.allEntries(func(e entry) {
+		if _, err := s.disk.Lstat(e.path); isAbsent(err) {
+			if _, err := s.disk.Lstat(folderOf(e.path)); err == nil {
+				edit.remove(e.path, []entry{{}})
+			}
+		}
+	})
+	_ = edit.save(func(files []string) error { return s.sync(files, nil) })
 }
 
 // expireVersions reports whether the run may still hold something afterwards.

@@ -109,7 +109,7 @@ func (r *run) copySize(i int) int64 {
 func (r *run) isReady(i int) bool {
 	o := &r.ops[i]
 	if o.mustPark() {
-		return o.rewrite == none || r.ops[o.rewrite].complete()
+		return r.isComplete(o.rewrite)
 	}
 	return (o.blocker == none || r.ops[o.blocker].vacated()) && r.needsMet(i)
 }
@@ -122,8 +122,10 @@ func (r *run) needsMet(i int) bool {
 			return false
 		}
 	}
-	return o.rewrite == none || r.ops[o.rewrite].complete()
+	return r.isComplete(o.rewrite) && r.isComplete(o.keeper)
 }
+
+func (r *run) isComplete(i int32) bool { return i == none || r.ops[i].complete() }
 
 // failDependents fails the ops that need a failed one, and reports whether there were any.
 func (r *run) failDependents() (found bool) {
@@ -139,6 +141,7 @@ func (r *run) failDependents() (found bool) {
 			check(i, need)
 		}
 		check(i, int(o.rewrite))
+		check(i, int(o.keeper))
 		if o.held { // It only makes way.
 			check(i, int(o.taker))
 		}

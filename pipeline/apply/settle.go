@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -155,7 +156,9 @@ func (r *run) survey() ([]sight, error) {
 		at.to, errTo = c.Lstat(to)
 		at.hasFrom, at.hasTo = errFrom == nil, errTo == nil
 		for _, err := range []error{errFrom, errTo} {
-			if err != nil && !isAbsent(err) {
+			if patient && errors.Is(err, fs.ErrPermission) {
+				return nil, errAway
+			} else if err != nil && !isLasting(err) {
 				return nil, err
 			}
 		}

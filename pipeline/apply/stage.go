@@ -121,9 +121,9 @@ func (r *run) stageMove(w *writer, i int) (err error) {
 		}
 	}
 	how := copying{owner: true, pack: o.pack, unpack: o.unpack}
-	if r.origin != nil {
+	if r.origin != nil && o.kind == plan.Move {
 		// Coming back unedited, it regains what the other disk could not keep.
-		if first := &r.origin.ops[o.reverts]; first.extra != nil && first.rewrite == none && alike(first.extra.fresh, o.was) {
+		if first := &r.origin.ops[o.reverts]; first.progress == parked|published && first.rewrite == none && alike(first.extra.fresh, o.was) {
 			how.as = &first.was
 		}
 	}

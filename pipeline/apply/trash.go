@@ -122,7 +122,9 @@ func (s *State) topOf(dir string, device uint64) (top string) {
 		return ""
 	}
 	for _, at := range above(dir) {
-		if stamp, err := s.disk.Lstat(at); err != nil || stamp.Device != device {
+		if stamp, err := s.disk.Lstat(at); err != nil {
+			return ""
+		} else if stamp.Device != device {
 			break
 		}
 		top = at

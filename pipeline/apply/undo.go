@@ -118,8 +118,13 @@ func (r *run) markUndone() (err error) {
 			return err
 		}
 	}
-	_ = r.state.disk.Rmdir(r.state.path(heldDir, first.id)) // Only if it is empty now.
-	first.undoEnded = !r.interrupted
+	if holding := r.state.path(heldDir, first.id); r.state.disk.Rmdir(holding) == nil || r.plan == nil {
+		r.touch(holding)
+	}
+	if err := r.sync(nil); err != nil {
+		return err
+	}
+	first.undoEnded = !r.interrupted && !slices.ContainsFunc(r.made, func(f folder) bool { return f.listed && !f.done })
 	first.add(undoneRecord)
 	return r.state.flush(first.journal)
 }

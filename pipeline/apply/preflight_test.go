@@ -1,0 +1,90 @@
+//go:build unix
+
+package apply
+
+import (
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+)
+
+func TestAChangedFileRefusesThePlan(t *testing.T) {
+	w := realWorld(t)
+	w.write("a/edited", "one", "a/disguised", "two", "a/gone", "three", "a/fine", "four", "a/read", "five")
+	p := w.plan(move("a/fine", "a/x"), replace("a/edited", "new"), move("a/disguised", "a/y"), trash("a/gone"),
+		plan.Op{Kind: plan.Copy, From: "a/read", To: "a/copy"}, create("a/late", "new"))
+	for was := p.Ops[2].Was; ; { // The clock behind ctime is coarse.
+		w.write("a/disguised", "TWO")
+		w.check(w.disk.Dress(w.abs("a/disguised"), fsys.Attrs{Modified: time.Unix(0, was.Modified)}))
+		if now, _ := w.disk.Lstat(w.abs("a/disguised")); now.Changed != was.Changed {
+			break
+		}
+	}
+	w.write("a/edited", "edited", "a/read", "grown", "a/late", "theirs")
+	w.check(w.disk.Remove(w.abs("a/gone")))
+	w.wantStale(p, "a/edited", "a/disguised", "a/gone", "a/late")
+}
+
+// The clock is asked for the run's id, then for the files' ages as the watch begins.
+func TestAFileThatChangesWhileWatchedIsStale(t *testing.T) {
+	w, _ := memWorld(t, flavor{})
+	w.write("a/trashed", "1", "a/rewritten", "2", "a/crossing", "3", "a/renamed", "4", "a/still", "5")
+	p := w.plan(trash("a/trashed"), replace("a/rewritten", "new"), move("a/crossing", "b/x"), move("a/renamed", "a/x"), trash("a/still"))
+	asked := 0
+	w.options.Now = func() time.Time {
+		if asked++; asked == 2 {
+			w.write("a/trashed", "1+", "a/rewritten", "2+", "a/crossing", "3+", "a/renamed", "4+")
+		}
+		return time.Unix(0, p.Ops[0].Was.Modified)
+	}
+	for i := range p.Ops {
+		w.check(w.disk.Dress(p.Ops[i].Subject(), fsys.Attrs{Modified: time.Unix(0, 1e18)}))
+		*p.Ops[i].Was, _ = w.disk.Lstat(p.Ops[i].Subject())
+	}
+	w.options.Watch = time.Millisecond
+	_, err := w.try(p)
+	stale, ok := errors.AsType[*StaleError](err)
+	w.want(ok && slices.Equal(stale.Paths, []string{w.abs("a/trashed"), w.abs("a/rewritten"), w.abs("a/crossing")}), "got %v", err)
+}
+
+func TestOwnOutputIsNotWatched(t *testing.T) {
+	w := realWorld(t)
+	w.options.Now, w.options.Watch = time.Now, time.Hour
+	w.run(create("a/out", "1"))
+	w.run(replace("a/out", "2"))
+	w.undoAll()
+	w.wantFiles()
+}
+
+func TestANameTakenAtTheLastMomentIsNotReplaced(t *testing.T) {
+	for _, f := range flavors {
+		w, _ := memWorld(t, f)
+		w.write("a/1", "1", "a/2", "2", "a/other", "other")
+		w.onRenameTo("a/3", func() error { w.write("a/3", "theirs"); return nil })
+		w.wantDone(w.plan(move("a/1", "a/2"), move("a/2", "a/3"), move("a/other", "a/moved")), false, false, true)
+		w.wantFiles("a/1", "1", "a/2", "2", "a/3", "theirs", "a/moved", "other")
+	}
+}
+
+func TestAnotherSpellingIsTakenUnlessItIsTheFileItself(t *testing.T) {
+	w, _ := memWorld(t, flavor{folds: true})
+	w.write("a/cat.JPG", "cat", "a/dog.jpg", "dog")
+	w.wantStale(w.plan(move("a/dog.jpg", "a/cat.jpg")), "a/dog.jpg")
+	w.run(move("a/cat.JPG", "a/cat.jpg"))
+	w.wantFiles("a/cat.jpg", "cat", "a/dog.jpg", "dog")
+}
+
+func TestAHardLinkIsAnotherName(t *testing.T) {
+	w := realWorld(t)
+	w.write("a/x", "x")
+	w.check(w.disk.Link(w.abs("a/x"), w.abs("a/X")))
+	w.wantStale(w.plan(move("a/x", "a/X")), "a/x")
+	w.run(replace("a/x", "new"))
+	w.write("a/X", "edited by its other name")
+	w.undoAll()
+	w.wantFiles("a/x", "x", "a/X", "edited by its other name")
+}

@@ -1,0 +1,278 @@
+//go:build unix
+
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"filemill/pipeline/plan"
+)
+
+// fault is what happens at the chosen call.
+type fault int
+
+const (
+	failOnce  fault = iota // the call fails, the work goes on, and then the power fails
+	interrupt              // Ctrl-C, and then the power fails
+	kill                   // the process dies, and the system keeps its writes
+	blackout               // all that is not synced is lost
+	brownout               // a random part of it is
+	faults
+)
+
+func (f fault) String() string {
+	return [...]string{"failure", "Ctrl-C", "kill", "blackout", "brownout"}[f]
+}
+
+// trial is one scene in a world of its own.
+type trial struct {
+	*world
+	scene
+	mem    *memDisk
+	random *rand.Rand
+}
+
+type maker func(w *world) scene
+
+func newTrial(t *testing.T, f flavor, build maker, seed int) *trial {
+	w, mem := memWorld(t, f)
+	tr := &trial{world: w, scene: build(w), mem: mem, random: rand.New(rand.NewPCG(uint64(seed), 2))}
+	mem.syncAll()
+	return tr
+}
+
+// strike does some work with a fault at its nth call, and reports whether it got that far.
+func (tr *trial) strike(what string, f fault, n int, work func(context.Context)) (struck bool) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	tr.about += fmt.Sprintf("%v at call %d of %s: ", f, n, what)
+	tr.mem.calls = 0
+	tr.mem.before = func(call int) error {
+		if struck = call >= n; call == n && f == interrupt {
+			cancel()
+		} else if call == n || struck && f >= kill {
+			return syscall.EIO
+		}
+		return nil
+	}
+	work(ctx)
+	switch tr.mem.before = nil; f {
+	case kill:
+	case blackout:
+		tr.mem.losePower(nil)
+	default:
+		tr.mem.losePower(tr.random)
+	}
+	tr.wantNothingLost()
+	return struck
+}
+
+func (tr *trial) everything() tree {
+	all := tree{}
+	tr.scan(all, "", "/")
+	return all
+}
+
+// wantNothingLost holds the promise before any settling. An append keeps what it found.
+func (tr *trial) wantNothingLost() {
+	all := tr.everything().files()
+	for name, original := range tr.start.files() {
+		found := false
+		for _, text := range all {
+			found = found || strings.Contains(text, original)
+		}
+		tr.want(found, "the content of %q is lost: %q", name, tr.tree().files())
+	}
+}
+
+func (tr *trial) settle(ctx context.Context) { _, _ = tr.session().Settle(ctx) }
+
+// recover settles, loses power once more, and wants all tidy.
+func (tr *trial) recover() {
+	_, err := tr.session().Settle(context.Background())
+	tr.check(err)
+	tr.mem.losePower(nil)
+	_, err = tr.session().Settle(context.Background())
+	tr.check(err)
+	active, err := tr.runIDs(activeDir)
+	tr.want(err == nil && len(active) == 0, "unsettled: %v %v", active, err)
+	all := tr.everything()
+	for name := range all {
+		tr.want(!strings.Contains(name, ".filemill-") && !strings.HasSuffix(name, ".new"), "%q stays", name)
+		if can, file, ok := strings.Cut(name, "/info/"); ok {
+			_, there := all[can+"/files/"+strings.TrimSuffix(file, ".trashinfo")]
+			tr.want(there, "%q describes nothing", name)
+		}
+		if can, file, ok := strings.Cut(name, "/files/"); ok && strings.Contains(can, "Trash") && !strings.Contains(file, "/") {
+			tr.want(strings.Contains(all[can+"/info/"+file+".trashinfo"].text, "DeletionDate="), "%q has no record", name)
+		}
+	}
+}
+
+// wantWholeOps wants each op done or not done, as the journal says, and the ledger to agree.
+func (tr *trial) wantWholeOps() (done []bool) {
+	done = make([]bool, len(tr.ops))
+	ids, err := tr.runIDs(runsDir)
+	tr.check(err)
+	if len(ids) > 0 {
+		j, err := tr.readJournal(runsDir, ids[0])
+		tr.check(err)
+		for i := range done {
+			done[i] = j.ops[i].complete()
+		}
+	}
+	tr.wantTexts(after(tr.start, tr.ops, done))
+	for i, o := range tr.ops {
+		if done[i] && o.Kind == plan.Create {
+			written, _ := tr.Wrote(tr.abs(o.To))
+			tr.want(written.Sum == o.Content.Sum, "the ledger lacks %q", o.To)
+		}
+		for _, need := range o.Needs {
+			tr.want(!done[i] || done[need], "op %d ran without op %d", i, need)
+		}
+	}
+	return done
+}
+
+// wantStartAgain leaves out modes and times if a call failed, since that may have been the one that sets them.
+func (tr *trial) wantStartAgain(f fault) {
+	tr.undoAll()
+	if f == failOnce {
+		tr.wantTexts(tr.start.files())
+	} else {
+		tr.wantTree(tr.start)
+	}
+}
+
+// sweepApply strikes every call of an apply, and then a random call of settling.
+func sweepApply(t *testing.T, f flavor, build maker, kind fault) (points int) {
+	for n := 1; ; n++ {
+		tr := newTrial(t, f, build, n)
+		p := tr.planOf(tr.scene)
+		var result Result
+		var err error
+		struck := tr.strike("apply", kind, n, func(ctx context.Context) { result, err = tr.session().Apply(ctx, p, nil) })
+		if points++; tr.strike("settle", kill+fault(n%3), 1+tr.random.IntN(60), tr.settle) {
+			points++
+		}
+		tr.recover()
+		done := tr.wantWholeOps()
+		if kind < kill && (err == nil || errors.Is(err, context.Canceled)) {
+			tr.want(slices.Equal(done, result.Done), "Apply said %v, but %v is done", result.Done, done)
+			tr.want(err != nil || len(result.Notes) > 0 || !slices.Contains(done, false), "a failure went unreported")
+		}
+		if tr.wantStartAgain(kind); !struck {
+			return points
+		}
+	}
+}
+
+// sweepUndo strikes every call of an undo.
+func sweepUndo(t *testing.T, f flavor, build maker, kind fault) (points int) {
+	for n := 1; ; n++ {
+		tr := newTrial(t, f, build, n)
+		tr.apply(tr.planOf(tr.scene))
+		struck := tr.strike("undo", kind, n, func(ctx context.Context) {
+			if p, err := tr.PlanUndo(""); err == nil {
+				_, _ = tr.session().Apply(ctx, p, nil)
+			}
+		})
+		tr.recover()
+		if tr.wantStartAgain(kind); !struck {
+			return n
+		}
+	}
+}
+
+// sweepSettle kills an apply at every call, and strikes every call of the settling of each.
+func sweepSettle(t *testing.T, f flavor, build maker) (points int) {
+	for n, m := 1, 1; ; m++ {
+		tr := newTrial(t, f, build, points)
+		p := tr.planOf(tr.scene)
+		if !tr.strike("apply", kill, n, func(ctx context.Context) { _, _ = tr.session().Apply(ctx, p, nil) }) {
+			return points
+		}
+		kind := []fault{failOnce, kill, blackout, brownout}[(n+m)%4]
+		if points++; !tr.strike("settle", kind, m, tr.settle) {
+			n, m = n+1, 0
+		}
+		tr.recover()
+		tr.wantWholeOps()
+		tr.wantStartAgain(kind)
+	}
+}
+
+func fixed(ops ...plan.Op) maker {
+	return func(w *world) scene {
+		for _, o := range ops {
+			if name := o.Subject(); name != "" {
+				w.write(name, "was "+name+".")
+			}
+		}
+		return scene{start: w.tree(), ops: ops}
+	}
+}
+
+var (
+	cycle       = fixed(move("a/1", "a/2"), move("a/2", "a/d/3"), move("a/d/3", "a/1"), move("a/x", "a/X"))
+	crossCycle  = fixed(move("a/1", "b/2"), move("b/2", "a/1"))
+	rewriteOver = fixed(replace("a/1", "new"), move("a/1", "a/2"), plan.Op{Kind: plan.Trash, From: "a/2", Hold: true})
+	convert     = fixed(create("b/new/out", "out"), plan.Op{Kind: plan.Trash, From: "a/in", Needs: []int{0}}, replace("b/log", "new"))
+)
+
+// twins is a chain of files that nothing but their names tells apart.
+func twins(w *world) scene {
+	w.write("a/1", "twin")
+	w.check(w.disk.Link(w.abs("a/1"), w.abs("a/2")))
+	w.check(w.disk.Link(w.abs("a/1"), w.abs("a/3")))
+	return scene{start: w.tree(), ops: []plan.Op{move("a/1", "a/2"), move("a/2", "a/3"), move("a/3", "a/4")}}
+}
+
+func TestSweep(t *testing.T) {
+	type sweep struct {
+		name   string
+		flavor flavor
+		build  maker
+		deep   bool
+	}
+	sweeps := []sweep{
+		{"cycle", flavors[0], cycle, true}, {"cycle by links", flavors[1], cycle, true}, {"cycle on a stick", flavors[2], cycle, false},
+		{"cycle across devices", flavors[0], crossCycle, true}, {"rewrite and move over", flavors[0], rewriteOver, false},
+		{"convert and trash", flavors[0], convert, false}, {"twins", flavors[0], twins, false}, {"twins by links", flavors[1], twins, false},
+	}
+	for seed := range uint64(sweepSeeds()) {
+		build := func(w *world) scene { return randomScene(w, seed, 6, plan.Gzip) }
+		sweeps = append(sweeps, sweep{fmt.Sprint("seed ", seed), flavors[seed%4], build, false})
+	}
+	var total atomic.Int64
+	t.Cleanup(func() { t.Logf("%d crash points", total.Load()) })
+	for _, s := range sweeps {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			for kind := range faults {
+				total.Add(int64(sweepApply(t, s.flavor, s.build, kind) + sweepUndo(t, s.flavor, s.build, kind)))
+			}
+			if s.deep {
+				total.Add(int64(sweepSettle(t, s.flavor, s.build)))
+			}
+		})
+	}
+}
+
+// sweepSeeds is how many random scenes to sweep. FILEMILL_SWEEP asks for a longer hunt.
+func sweepSeeds() int {
+	if n, err := strconv.Atoi(os.Getenv("FILEMILL_SWEEP")); err == nil {
+		return n
+	}
+	return 4
+}
