@@ -43,8 +43,12 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(s.rows) == 0 && s.err != nil {
+		return nil, s.err
+	}
 	if len(s.rows) == 0 {
-		return stream.List{Header: stream.Header{Schema: &value.Schema{}}}, s.err
+		f.warn("empty_table", "the file is empty: it has not even a header")
+		return stream.List{Header: stream.Header{Schema: &value.Schema{}}}, nil
 	}
 	header := f.findHeader(s.rows)
 	t, offset := newTable(s.rows, header), s.rows[header].end
@@ -64,13 +68,17 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 }
 
 func csvParser(d dialect, shape *shaper) stream.Parser {
-	s := &csvScanner{dialect: d}
+	const fence = "```" // around a table that was pasted from Markdown
+	s, fenced := &csvScanner{dialect: d}, strings.HasPrefix(shape.file.head.text, fence)
 	return func(c stream.Chunk, emit stream.Emit) error {
 		for s.reset(c.Text, c.Line); s.pos < len(s.text); {
 			line := s.line
 			text, err := s.row()
 			if err != nil {
 				return err
+			}
+			if text == fence && fenced {
+				continue
 			}
 			if err := shape.emit(s.cells, line, text, emit); err != nil {
 				return err

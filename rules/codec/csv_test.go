@@ -47,7 +47,9 @@ func TestCSV(t *testing.T) {
 		{about: "quote closed by a later cell", content: "a,b\n\"x,3\n4,\"y\"\n", fault: "line 2: a cell opens a quote"},
 		{about: "unclosed header", content: "\"a,b\n1,2\n", fault: "line 1: a cell opens a quote"},
 		{about: "only a header", content: "a,b\n"},
-		{about: "empty"},
+		{about: "empty", warning: "empty_table"},
+		{about: "pasted from Markdown", content: "```csv\na,b\n1,2\n```\n", want: `3:a="1" b="2"`},
+		{about: "a stray NUL", content: "name,town\nAnn\x00,Oslo\n", want: `2:name="Ann\x00" town="Oslo"`},
 	}
 	for i := range cases {
 		cases[i].name = "a.csv"

@@ -60,6 +60,10 @@ func (s *jsonScanner) expected(i int, what string) int {
 	switch {
 	case found == '/' || found == '#':
 		message += "; JSON has no comments"
+	case found == '`':
+		message += "; remove the Markdown fence"
+	case strings.HasPrefix(s.text[i:], "NaN") || strings.HasPrefix(s.text[i:], "Infinity"):
+		message += "; JSON has no NaN or Infinity, so write null"
 	case strings.ContainsRune("'“”‘’", found):
 		message += `; JSON needs straight double quotes (")`
 	case (found == '}' || found == ']') && strings.HasSuffix(strings.TrimSpace(s.text[:i]), ","):

@@ -80,8 +80,14 @@ func endsLinesInCR(text string) bool {
 	return !strings.Contains(text, "\n") && strings.Contains(strings.TrimSuffix(text, "\r"), "\r")
 }
 
+// isBinary lets text hold the odd NUL, as exports and crashes leave them.
 func (f *file) isBinary() bool {
-	return strings.Contains(f.head.text[:min(len(f.head.text), 4096)], "\x00")
+	start := f.head.text[:min(len(f.head.text), 4096)]
+	nuls := strings.Count(start, "\x00")
+	if nuls == 0 {
+		return false
+	}
+	return nuls*8 > len(start) || len(strings.ToValidUTF8(start, "")) <= len(start)-utf8.UTFMax
 }
 
 // decoded returns the file's text, which may still hold invalid bytes.
