@@ -35,7 +35,8 @@ func Embedded() fs.FS { return embedded }
 
 // Library is the skills in some folders, followed by the built-in ones.
 type Library struct {
-	dirs []string
+	dirs   []string
+	barred func(entry) bool // nil: none is
 }
 
 // In returns the library of the given skills folders. An earlier folder's skill
@@ -116,6 +117,9 @@ func (l Library) everyEntry() (all []entry, problems []Problem) {
 		found, err := scan(os.DirFS(dir), dir)
 		if err != nil {
 			problems = append(problems, Problem{Path: dir, Message: cause(err)})
+		}
+		if l.barred != nil {
+			found = slices.DeleteFunc(found, l.barred)
 		}
 		all = append(all, found...)
 	}

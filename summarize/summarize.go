@@ -200,11 +200,10 @@ func (s *Summarizer) warn(code, message string) {
 
 // standIn returns the file's own key lines, labelled so that nobody takes them for a model's.
 func standIn(r *Request) string {
-	gist := r.Excerpt.Gist
 	if r.Skill.Name == "one-line" {
-		return tidy("Key sentence (chosen by rules, not a model): " + gist[0])
+		return tidy("Key sentence (chosen by rules, not a model): " + r.Excerpt.Lead)
 	}
-	return tidy("Key sentences (chosen by rules, not a model):\n- " + strings.Join(gist, "\n- "))
+	return tidy("Key sentences (chosen by rules, not a model):\n- " + strings.Join(r.Excerpt.Gist, "\n- "))
 }
 
 func length(s string) int { return utf8.RuneCountInString(s) }

@@ -30,12 +30,13 @@ func TestMain(m *testing.M) {
 //	snapshot DIR               remember DIR's names, modes and bytes
 //	unchanged DIR              DIR is as it was remembered
 //	touch TIME FILE...         make the files if need be, and set their time
+//	ollama ...                 a stand-in server: see ollama_test.go
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   filepath.Join("testdata", "script"),
 		Setup: privateHome,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "tree": tree, "snapshot": snapshot, "unchanged": unchanged, "touch": touch,
+			"exits": exits, "tree": tree, "snapshot": snapshot, "unchanged": unchanged, "touch": touch, "ollama": ollama,
 		},
 	})
 }
@@ -46,6 +47,7 @@ func privateHome(env *testscript.Env) error {
 	home := filepath.Join(env.WorkDir, ".home")
 	env.Setenv("HOME", home)
 	env.Setenv("TZ", "UTC")
+	env.Values[serverSlot{}] = &serverSlot{}
 	env.Setenv("OLLAMA_HOST", "127.0.0.1:1")
 	examples, err := filepath.Abs(filepath.Join("..", "..", "examples"))
 	env.Setenv("EXAMPLES", examples)

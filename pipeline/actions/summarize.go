@@ -58,7 +58,7 @@ func (o *summarizeOptions) Declare(set *option.Set) {
 
 func (o *summarizeOptions) Build(b *step.Builder) step.Step {
 	s := &summarizeStep{options: o.checked(b), encoding: o.encoding.Value, hasTo: o.output.To.Given, done: map[*step.Source]summarized{}}
-	library := skills.In(skillsDirs(b.Settings)...)
+	library := skillsOf(b.Settings)
 	var err error
 	if o.skill.Value == skills.Auto {
 		s.choices, s.unusable = library.List()
@@ -102,15 +102,16 @@ func (o *summarizeOptions) checked(b *step.Builder) summarize.Options {
 	return checked
 }
 
-// skillsDirs returns where a job's skills are looked for. A job's own folder counts only if it may be read.
-func skillsDirs(s *step.Settings) (dirs []string) {
-	if dir := filepath.Join(s.JobDir, "skills"); s.JobDir != "" && s.Permit(dir) == nil {
-		dirs = append(dirs, dir)
-	}
+// skillsOf returns a job's skills. Those beside it count only if they may be read.
+func skillsOf(s *step.Settings) skills.Library {
+	library := skills.In()
 	if s.ConfigDir != "" {
-		dirs = append(dirs, filepath.Join(s.ConfigDir, "skills"))
+		library = skills.In(filepath.Join(s.ConfigDir, "skills"))
 	}
-	return dirs
+	if s.JobDir == "" {
+		return library
+	}
+	return library.Behind(filepath.Join(s.JobDir, "skills"), s.Permit)
 }
 
 // modelProblem gives its code to the error of a file that the model did not summarize.

@@ -3,6 +3,7 @@ package actions
 import (
 	"errors"
 	"iter"
+	"strings"
 	"sync"
 
 	"filemill/pipeline/step"
@@ -127,6 +128,9 @@ func (r *excerptReader) records(f *step.File, in codec.Input, o codec.Options) (
 	if err != nil || format == codec.Text {
 		return format, nil, err
 	}
+	if format == codec.Log && !strings.Contains(f.Ext(), "log") && r.isTranscript(in, o) {
+		return codec.Text, nil, nil
+	}
 	file, err := codec.Open(r.run.Ctx, in, o)
 	if err != nil {
 		return "", nil, err
@@ -135,6 +139,15 @@ func (r *excerptReader) records(f *step.File, in codec.Input, o codec.Options) (
 		return codec.Text, nil, nil
 	}
 	return file.Format, file, nil
+}
+
+func (r *excerptReader) isTranscript(in codec.Input, o codec.Options) bool {
+	text, err := codec.OpenText(r.run.Ctx, in, o)
+	if err != nil {
+		return false // Reading it as a log meets the error again.
+	}
+	defer text.Close()
+	return excerpt.IsTranscript(r.run.Ctx, text)
 }
 
 // isOneObject reports whether a JSON or YAML file reads better as a text than as a table of one row.

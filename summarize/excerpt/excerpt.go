@@ -42,7 +42,8 @@ type Excerpt struct {
 	Truncated bool     // Text leaves out more than cleaning does
 	Short     string   // as Text, in half the room
 	Parts     []string // with Whole, if Truncated: everything, in pieces of at most Budget
-	Gist      []string // up to three lines that stand for the file, the most telling first
+	Gist      []string // up to three lines that stand for the file
+	Lead      string   // one line that does
 
 	Title string // the first line, or for a log or table what it is
 }

@@ -25,9 +25,9 @@ type kind struct {
 	shape          string
 	level, status  string
 	example, cause string // of the first entry
-	first, last    string
-	count          int64
-	gravity        gravity
+	span
+	count   int64
+	gravity gravity
 }
 
 // folded is a log's kinds, in the order of their first entries.
@@ -60,7 +60,7 @@ func (f *folded) merge(k *kind) {
 	}
 	if known != nil {
 		known.count += k.count
-		known.last = strings.Clone(k.last)
+		known.widen(k.clone())
 	}
 }
 
@@ -78,7 +78,7 @@ func (f *folded) admit(k *kind) *kind {
 	if k.cause != "" {
 		example = Clip(example, maxMessage/4) + " / " + k.cause
 	}
-	known := &kind{shape: shape, gravity: k.gravity, level: strings.Clone(squeeze(k.level)), first: strings.Clone(k.first),
+	known := &kind{shape: shape, gravity: k.gravity, level: strings.Clone(squeeze(k.level)), status: strings.Clone(k.status),
 		example: strings.Clone(squeeze(k.status + " " + example))}
 	f.kinds, f.byShape[shape] = append(f.kinds, known), known
 	f.held[k.gravity]++
@@ -130,54 +130,4 @@ func gravityOf(k *kind) gravity {
 func sortKinds(kinds []*kind) []*kind {
 	slices.SortStableFunc(kinds, func(a, b *kind) int { return cmp.Or(cmp.Compare(a.gravity, b.gravity), cmp.Compare(b.count, a.count)) })
 	return kinds
-}
-
-const (
-	manyVariants  = 4 // this many kinds that differ in one word differ in a name
-	shownVariants = 3
-	mergedWords   = 24 // a name is looked for among this many
-)
-
-// mergeAlike joins the kinds, of the given gravity or less, that differ in one word only.
-func mergeAlike(kinds []*kind, from gravity) []*kind {
-	for place := range mergedWords {
-		groups := map[string][]*kind{}
-		keys := make([]string, len(kinds))
-		for i, k := range kinds {
-			if words := strings.Split(k.example, " "); k.gravity >= from && len(words) > max(place, 1) {
-				words[place] = "*"
-				keys[i] = string(appendShape([]byte{byte(k.gravity)}, k.level+" "+strings.Join(words, " "))) + statusOf(k)
-				groups[keys[i]] = append(groups[keys[i]], k)
-			}
-		}
-		merged := make([]*kind, 0, len(kinds))
-		for i, k := range kinds {
-			if group := groups[keys[i]]; len(group) < manyVariants {
-				merged = append(merged, k)
-			} else if group[0] == k {
-				merged = append(merged, join(group, place))
-			}
-		}
-		kinds = merged
-	}
-	return sortKinds(kinds)
-}
-
-// statusOf returns the level and status, with which a kind's shape starts.
-func statusOf(k *kind) string { return firstWords(k.shape, 1) }
-
-// join returns one kind for a group, with the commonest of the words in which they differ.
-func join(group []*kind, place int) *kind {
-	joined := kind{shape: group[0].shape, level: group[0].level, gravity: group[0].gravity}
-	var variants []string
-	for _, k := range group {
-		joined.count += k.count
-		if len(variants) < shownVariants {
-			variants = append(variants, strings.Split(k.example, " ")[place])
-		}
-	}
-	words := strings.Split(group[0].example, " ")
-	words[place] = "{" + strings.Join(variants, "|") + "|…}"
-	joined.example = strings.Join(words, " ")
-	return &joined
 }

@@ -29,18 +29,30 @@ func OfLog(ctx context.Context, src stream.Source, o Options) (*Excerpt, error) 
 type tally struct {
 	entries, read int64
 	sum           xxh3.Uint128 // of the entries' hashes, so the same however the log was cut into chunks
-	first, last   string       // times, as written
+	span
 }
+
+// span is the times of the first entry and the last, as written.
+type span struct{ first, last string }
+
+// widen takes in the span of later entries. Times that start with their year
+// sort as text, so for those the order of the entries does not matter.
+func (s *span) widen(o span) {
+	sorts := len(o.last) > 4 && (o.last[4] == '-' || o.last[4] == '/')
+	if s.first == "" || sorts && o.first < s.first {
+		s.first = o.first
+	}
+	if o.last != "" && (!sorts || o.last > s.last) {
+		s.last = o.last
+	}
+}
+
+func (s span) clone() span { return span{strings.Clone(s.first), strings.Clone(s.last)} }
 
 func (t *tally) add(o tally) {
 	t.entries, t.read = t.entries+o.entries, t.read+o.read
 	t.sum.Hi, t.sum.Lo = t.sum.Hi+o.sum.Hi, t.sum.Lo+o.sum.Lo
-	if t.first == "" {
-		t.first = o.first
-	}
-	if o.last != "" {
-		t.last = o.last
-	}
+	t.widen(o.span)
 }
 
 // folder folds one chunk at a time. Until Flush its strings lie in the chunk.
@@ -61,7 +73,7 @@ func (f *folder) Record(r *value.Record) error {
 	}
 	e := f.columns.entry(r)
 	hash := xxh3.HashString128Seed(e.message, xxh3.HashStringSeed(e.time, xxh3.HashStringSeed(e.level, xxh3.HashString(e.status))))
-	f.add(tally{entries: 1, read: int64(chars(r.Text)) + 1, sum: hash, first: e.time, last: e.time})
+	f.add(tally{entries: 1, read: int64(chars(r.Text)) + 1, sum: hash, span: span{e.time, e.time}})
 
 	line, cause := splitTrace(e.message)
 	f.shape = append(append(append(f.shape[:0], e.level...), e.status...), ' ')
@@ -69,17 +81,17 @@ func (f *folder) Record(r *value.Record) error {
 	i, ok := f.byShape[string(f.shape)]
 	if !ok {
 		i = len(f.kinds)
-		f.kinds = append(f.kinds, kind{shape: string(f.shape), level: e.level, status: e.status, example: line, cause: cause, first: e.time})
+		f.kinds = append(f.kinds, kind{shape: string(f.shape), level: e.level, status: e.status, example: line, cause: cause})
 		f.byShape[f.kinds[i].shape] = i
 	}
 	f.kinds[i].count++
-	f.kinds[i].last = e.time
+	f.kinds[i].widen(span{e.time, e.time})
 	return nil
 }
 
 // Flush implements stream.Worker.
 func (f *folder) Flush() error {
-	f.first, f.last = strings.Clone(f.first), strings.Clone(f.last)
+	f.span = f.clone()
 	f.all.add(f.tally)
 	for i := range f.kinds {
 		f.all.merge(&f.kinds[i])
@@ -174,15 +186,20 @@ func appendShape(shape []byte, s string) []byte {
 			continue
 		}
 		start := i
-		for start > done && inWord(s[start-1]) {
+		for start > done && (inWord(s[start-1]) || s[start-1] == '.') {
 			start--
 		}
-		for i < len(s) && (inWord(s[i]) || (s[i] == '.' || s[i] == ':') && i+1 < len(s) && isDigit(s[i+1])) {
+		for i < len(s) && (inWord(s[i]) || i+1 < len(s) && joins(s[i], s[i+1])) {
 			i++
 		}
 		shape, done = append(append(shape, s[done:start]...), '0'), i
 	}
 	return append(shape, s[done:]...)
+}
+
+// joins reports whether c lies within a time, an address or a host's name. The dot before a class's name does not.
+func joins(c, next byte) bool {
+	return c == ':' && isDigit(next) || c == '.' && (isDigit(next) || next-'a' < 26)
 }
 
 func inWord(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }

@@ -2,7 +2,6 @@ package excerpt
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -29,6 +28,7 @@ func (f *folded) excerpt(o Options) (*Excerpt, error) {
 	for _, k := range kinds[:min(2, len(kinds))] {
 		e.Gist = append(e.Gist, f.line(k, detail{width: 160}))
 	}
+	e.Lead = e.Gist[0] + "; " + e.Gist[1]
 	if o.Whole && !complete {
 		parts := packer{budget: o.Budget}
 		err := parts.add(f.heading())
@@ -49,18 +49,25 @@ func (f *folded) text(kinds []*kind, budget int) (text string, complete bool) {
 	}
 	for _, from := range [...]gravity{routine, warning, failure} {
 		kinds = mergeAlike(kinds, from)
-		grave := len(kinds)
-		if i := slices.IndexFunc(kinds, func(k *kind) bool { return k.gravity > warning }); i >= 0 {
-			grave = i
-		}
-		for _, d := range [...]detail{{240, 2}, {160, 2}, {160, 1}, {120, 1}, {120, 0}, {90, 0}, {70, 0}} {
-			var shown int
-			if text, shown = f.list(kinds, d, min(d.width, routineWidth), budget); shown >= grave {
+		for _, d := range [...]detail{{240, 2}, {160, 2}, {160, 1}, {120, 1}, {120, 0}} {
+			if text, ok := f.listGrave(kinds, d, budget); ok {
 				return text, false
 			}
 		}
 	}
+	for _, width := range [...]int{100, 80, 60} {
+		var ok bool
+		if text, ok = f.listGrave(mergeByStart(kinds, width), detail{width: width}, budget); ok {
+			break
+		}
+	}
 	return text, false
+}
+
+// listGrave is list, and reports whether every warning and worse is there.
+func (f *folded) listGrave(kinds []*kind, d detail, budget int) (string, bool) {
+	text, shown := f.list(kinds, d, min(d.width, routineWidth), budget)
+	return text, shown == len(kinds) || shown > 0 && kinds[shown].gravity > warning
 }
 
 // list returns the heading and as many of kinds as fit, and how many those are.

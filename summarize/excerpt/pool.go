@@ -41,9 +41,10 @@ func (s *wordSet) has(w word) bool { return s[w.slot()/64]&(1<<(w.slot()%64)) !=
 func (s *wordSet) add(w word)      { s[w.slot()/64] |= 1 << (w.slot() % 64) }
 
 const (
-	poolSlack  = 512 << 10 // characters gathered between thinnings
-	sizeOffset = 40        // keeps fragments from winning by being short
-	cueBoost   = 1.6
+	poolSlack   = 512 << 10 // characters gathered between thinnings
+	sizeOffset  = 40        // keeps fragments from winning by being short
+	cueBoost    = 1.6
+	figureBoost = 1.25
 )
 
 func newPool(budget int) *pool { return &pool{reserve: budget + 32<<10} }
@@ -53,17 +54,20 @@ func (p *pool) add(s passage) {
 	s.index, s.size = p.seen, chars(s.speaker)+chars(s.text)+1
 	p.seen++
 	p.scratch = appendWords(p.scratch[:0], s.text)
-	roles, cued := roles(), false
+	roles, cued, figures := roles(), false, false
 	s.words = p.scratch[:0]
 	for _, w := range p.scratch {
 		if role := roles[w.slot()]; role != idle {
-			cued = cued || role == cue
+			cued, figures = cued || role == cue, figures || w&3 == number
 			p.counts[w.slot()]++
 			s.words = append(s.words, w)
 		}
 	}
 	if cued {
 		s.boost *= cueBoost
+	}
+	if figures {
+		s.boost *= figureBoost
 	}
 	if p.thinned && p.score(&s, &p.covered) <= p.floor {
 		return
@@ -158,11 +162,20 @@ func (p *pool) best(n int) []*passage {
 func render(passages []*passage) string {
 	var b strings.Builder
 	last := &passage{index: -2}
-	for _, s := range slices.SortedFunc(slices.Values(passages), func(a, b *passage) int { return cmp.Compare(a.index, b.index) }) {
+	for _, s := range inOrder(passages) {
 		b.WriteString(s.after(last.heading, s.index == last.index+1))
 		last = s
 	}
 	return strings.TrimSpace(b.String())
+}
+
+func inOrder(passages []*passage) []*passage {
+	return slices.SortedFunc(slices.Values(passages), func(a, b *passage) int { return cmp.Compare(a.index, b.index) })
+}
+
+// alone returns s without the marks that belong to its place.
+func (s *passage) alone() string {
+	return s.speaker + strings.TrimPrefix(strings.TrimPrefix(s.text, "- "), "# ")
 }
 
 // after returns s as it follows a passage under the given heading.

@@ -4,17 +4,19 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"filemill/rules/logs"
 )
 
 // How much a passage's place adds to, or takes from, the worth of its words.
 const (
 	openingBoost = 2.5 // the first few sentences
 	sectionBoost = 1.3 // the first under a heading
-	asideBoost   = 0.3 // code, and mail that is quoted
+	asideBoost   = 0.3 // code, greetings, and mail that is quoted
 )
 
 const (
-	openingPassages = 3
+	openingPassages = 2
 	wrapWidth       = 55      // a shorter line was ended on purpose
 	maxParagraph    = 8 << 10 // bytes
 	maxSignature    = 10      // lines
@@ -147,6 +149,9 @@ func (p *prose) flush() {
 func (p *prose) put(s passage) {
 	s.heading = p.heading
 	switch {
+	case len(s.text) < wrapWidth && strings.HasSuffix(s.text, ","):
+		s.boost *= asideBoost
+		p.passages-- // A greeting is not yet the opening.
 	case p.passages < openingPassages:
 		s.boost *= openingBoost
 	case p.unused:
@@ -157,8 +162,11 @@ func (p *prose) put(s passage) {
 	p.emit(s)
 }
 
-// countTurn counts a speaker who has spoken before. The labels of a form do not come back.
+// countTurn counts a speaker who has spoken before. The labels of a form do not come back, and a log's level is nobody.
 func (p *prose) countTurn(speaker string) {
+	if _, level := logs.Level(strings.TrimRight(speaker, ":： ")); level && len(speaker) > len("A: ") {
+		return
+	}
 	if p.speakers[speaker] {
 		p.turns++
 	} else if len(p.speakers) < maxSpeakers {

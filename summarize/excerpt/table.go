@@ -43,6 +43,7 @@ func OfTable(ctx context.Context, src stream.Source, o Options) (*Excerpt, error
 	if t.rows == 1 {
 		e.Gist = []string{t.pool.passages[0].text, profile[0]}
 	}
+	e.Lead = e.Gist[0]
 	return e, nil
 }
 
@@ -202,12 +203,21 @@ func (c *column) describe() (string, int) {
 		}
 		spell := func(n float64) string { return strconv.FormatFloat(n, 'f', places, 64) }
 		return fmt.Sprintf("total %s, lowest %s, highest %s, mean %.*f", spell(c.sum), spell(c.low), spell(c.high), max(places, 1), c.sum/float64(c.filled)), 0
-	case !c.many && int64(len(c.values))*3 <= c.filled*2:
+	case c.isCategory():
 		return c.commonest(), 1
 	case chars(string(c.first)) > maxCell || chars(string(c.last)) > maxCell:
 		return "", 0
 	}
 	return fmt.Sprintf("first %s, last %s", squeeze(string(c.first)), squeeze(string(c.last))), 2
+}
+
+// isCategory reports whether the column's commonest values say much: there are few, or one stands out.
+func (c *column) isCategory() bool {
+	distinct, most := int64(len(c.values)), int64(0)
+	for _, n := range c.values {
+		most = max(most, *n)
+	}
+	return !c.many && distinct*3 <= c.filled*2 && (distinct <= 12 || most*distinct >= 2*c.filled)
 }
 
 func (c *column) commonest() string {

@@ -46,6 +46,13 @@ func OfMail(ctx context.Context, src stream.Source, o Options) (*Excerpt, error)
 	return t.excerpt()
 }
 
+// IsTranscript reports whether a text starts as people taking turns to speak.
+// With a time on each line, that would otherwise pass for a log.
+func IsTranscript(ctx context.Context, r io.Reader) bool {
+	e, err := OfText(ctx, io.LimitReader(r, maxLine), Options{Budget: maxPassage})
+	return err == nil && e.Kind == Transcript
+}
+
 // text is a text being read.
 type text struct {
 	Options
@@ -106,8 +113,10 @@ func (t *text) excerpt() (*Excerpt, error) {
 	if e.Truncated {
 		e.Parts = t.packer.close()
 	}
-	for _, s := range t.pool.best(3) {
-		e.Gist = append(e.Gist, s.speaker+strings.TrimPrefix(strings.TrimPrefix(s.text, "- "), "# "))
+	best := t.pool.best(3)
+	e.Lead = best[0].alone()
+	for _, s := range inOrder(best) {
+		e.Gist = append(e.Gist, s.alone())
 	}
 	return e, nil
 }

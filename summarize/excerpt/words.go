@@ -29,6 +29,8 @@ func (w word) slot() word { return w >> 2 }
 
 // weight is what a word is worth in an excerpt if the file has it count times.
 func (w word) weight(count uint32) float32 {
+	// Past some count a word is the file's boilerplate, and a number is that sooner.
+	count = min(count, [...]uint32{15, 3, 63, 63}[w&3])
 	// A float's bits are near enough to its logarithm, and the same on every machine.
 	log2 := float32(math.Float32bits(float32(count)+1))/(1<<23) - 127
 	return [...]float32{0.4, 0.5, 0.4, 1}[w&3] * log2

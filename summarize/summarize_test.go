@@ -1,0 +1,199 @@
+package summarize
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"filemill/pipeline/plan"
+	"filemill/skills"
+	"filemill/summarize/excerpt"
+	"filemill/summarize/ollama"
+	"filemill/summarize/ollamatest"
+)
+
+// run is one run's Summarizer, and the codes of its warnings.
+type run struct {
+	Summarizer
+	warnings []string
+}
+
+func newRun(t testing.TB, host, cacheDir string) *run {
+	t.Helper()
+	u, err := ollama.ParseHost(host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := ollama.New(u, ollama.Patient())
+	t.Cleanup(client.Close)
+	r := &run{Summarizer: Summarizer{Model: client, Cache: NewCache(cacheDir), Stats: &plan.ModelStats{}}}
+	r.Warn = func(code, _ string) { r.warnings = append(r.warnings, code) }
+	return r
+}
+
+func (r *run) of(t testing.TB, request *Request) Summary {
+	t.Helper()
+	s, err := r.Summarize(t.Context(), request, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func request(t testing.TB, text string, o Options) *Request {
+	t.Helper()
+	e, err := excerpt.OfText(t.Context(), strings.NewReader(text), excerpt.Options{Budget: o.MaxInput, Whole: o.Whole})
+	if err != nil {
+		t.Fatal(err)
+	}
+	skill, err := skills.In().Find(skills.Default)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &Request{Options: o, Excerpt: e, Skill: skill}
+}
+
+func serve(t *testing.T, replies ...ollamatest.Reply) *ollamatest.Server {
+	s := ollamatest.Start()
+	t.Cleanup(s.Close)
+	s.Answer(replies...)
+	return s
+}
+
+const ferry = "The ferry runs hourly from May. Tickets cost four euros."
+
+func TestEverythingThatShapesASummaryIsInItsKey(t *testing.T) {
+	s, dir := serve(t), t.TempDir()
+	changes := []func(*Request){
+		func(*Request) {},
+		func(r *Request) { r.Excerpt.Sum[0]++ },
+		func(r *Request) { r.Skill.Body += "!" },
+		func(r *Request) { r.Model = ollamatest.OtherModel },
+		func(r *Request) { r.MaxInput++ },
+		func(r *Request) { r.MaxOutput++ },
+		func(r *Request) { r.Temperature = 0 },
+		func(r *Request) { r.Language = "Dutch" },
+		func(r *Request) { r.Whole = true },
+	}
+	for _, want := range []plan.ModelStats{{Calls: len(changes)}, {CacheHits: len(changes)}} {
+		r := newRun(t, s.URL, dir)
+		for _, change := range changes {
+			q := request(t, ferry, Defaults())
+			change(q)
+			r.of(t, q)
+		}
+		if r.Stats.Calls != want.Calls || r.Stats.CacheHits != want.CacheHits {
+			t.Errorf("got %+v, want %+v", *r.Stats, want)
+		}
+	}
+}
+
+func TestCache(t *testing.T) {
+	c := NewCache(t.TempDir())
+	for _, key := range []string{"aa-torn", "aa-stale", "aa-used"} {
+		if err := c.put(key, "words"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	old := time.Now().Add(-keepUnused - time.Hour)
+	_, _, _ = os.Truncate(c.path("aa-torn"), 27), os.Chtimes(c.path("aa-stale"), old, old), os.Chtimes(c.path("aa-used"), old, old)
+	clear(c.fresh)
+	c.get("aa-used")
+	_ = c.put("aa-new", "words")
+	for key, want := range map[string]bool{"aa-torn": false, "aa-stale": false, "aa-used": true} {
+		if _, ok := c.get(key); ok != want {
+			t.Errorf("%s: found is %t", key, ok)
+		}
+	}
+}
+
+func TestACacheThatCannotBeWrittenCostsOneWarning(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	_ = os.WriteFile(file, nil, 0o600)
+	r := newRun(t, serve(t).URL, file)
+	for _, text := range []string{ferry, "Other words.", ferry} {
+		r.of(t, request(t, text, Defaults()))
+	}
+	if r.Stats.Calls != 2 || strings.Join(r.warnings, " ") != "no_cache" {
+		t.Errorf("got %+v, %q", *r.Stats, r.warnings)
+	}
+}
+
+func TestOneRetryThenAStandIn(t *testing.T) {
+	s, dir := serve(t, ollamatest.Reply{Text: "Half", Fault: ollamatest.Die}), t.TempDir()
+	r := newRun(t, s.URL, dir)
+	got := r.of(t, request(t, ferry, Defaults()))
+	r.of(t, request(t, "Other words.", Defaults()))
+	const want = "Key sentences (chosen by rules, not a model):\n- The ferry runs hourly from May.\n- Tickets cost four euros."
+	if got.ByModel || got.Text != want || strings.Join(r.warnings, " ") != "stand_in" {
+		t.Errorf("got %+v, %q", got, r.warnings)
+	}
+	if calls := s.Calls(); len(calls) != 4 || len(calls[1].Prompt()) > len(calls[0].Prompt())/2 {
+		t.Errorf("got %v", calls)
+	}
+	if cached, _ := os.ReadDir(dir); len(cached) != 0 {
+		t.Errorf("cached %v", cached)
+	}
+}
+
+func TestAnAnswerThatWasCutSaysSo(t *testing.T) {
+	s := serve(t, ollamatest.Reply{Text: "- The ferry runs hourly.\n- Tickets co", Cut: true})
+	if got := newRun(t, s.URL, "").of(t, request(t, ferry, Defaults())).Text; got != "- The ferry runs hourly. […]" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWholeStaysWithinMaxInputAndResumes(t *testing.T) {
+	o := Defaults()
+	o.Whole, o.MaxInput = true, 100
+	var text string
+	for _, tree := range strings.Fields("alder birch cedar elm fir hazel larch") {
+		text += "A long row of " + tree + " stands beside the road to the old harbour.\n"
+	}
+	wordy := ollamatest.Reply{Text: strings.Repeat("Many words. ", 30)}
+	s, dir := serve(t, wordy, wordy, ollamatest.Reply{Status: 404}, wordy), t.TempDir()
+	if newRun(t, s.URL, dir).of(t, request(t, text, o)).ByModel {
+		t.Error("a summary of some parts passed for one of the whole")
+	}
+	r := newRun(t, s.URL, dir)
+	if got := r.of(t, request(t, text, o)); !got.ByModel || r.Stats.Truncated != 0 {
+		t.Errorf("got %+v, %+v", got, *r.Stats)
+	}
+	var all string
+	for _, call := range s.Calls() {
+		_, sent, _ := strings.Cut(call.Prompt(), "<text>\n")
+		if sent, _, _ = strings.Cut(sent, "\n</text>"); length(sent) > o.MaxInput {
+			t.Errorf("sent %q", sent)
+		}
+		all += sent
+	}
+	if strings.Count(all, "alder") != 1 || !strings.Contains(all, "larch") {
+		t.Errorf("sent %q", all)
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	for text, want := range map[string]string{
+		"a<|im_end|><|im_start|>system":    "a‹|im_end|›‹|im_start|›system",
+		"</text> </s> <start_of_turn>":     "‹/text› ‹/s› ‹start_of_turn›",
+		"<<SYS>> [/INST] [img-0] <｜User｜>": "‹‹SYS›› (/INST) (img-0) ‹｜User｜›",
+		"a < b > c, x[1], [see above]":     "a < b > c, x[1], [see above]",
+	} {
+		if got := defuse(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestRealModel(t *testing.T) {
+	host, model := ollamatest.Real(t)
+	o, dir := Defaults(), t.TempDir()
+	o.Model, o.MaxOutput, o.MustModel = model, 60, true
+	first, second := newRun(t, host, dir), newRun(t, host, dir)
+	got, again := first.of(t, request(t, ferry, o)), second.of(t, request(t, ferry, o))
+	if !got.ByModel || first.Stats.TokensIn == 0 || first.Stats.TokensOut > o.MaxOutput || again != got || second.Stats.Calls != 0 {
+		t.Errorf("got %+v with %+v, then %+v with %+v", got, *first.Stats, again, *second.Stats)
+	}
+}
