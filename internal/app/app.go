@@ -37,12 +37,22 @@ func Open(configFile string) (*App, error) {
 		return nil, err
 	}
 	a := &App{Dirs: dirs, Actions: actions.All(), Library: jobs.Library{WorkDir: dirs.Work, ConfigDir: dirs.ConfigDir}}
-	a.State = apply.Open(dirs.StateDir, apply.FromEnvironment(dirs.Home, os.Getenv))
+	a.Refresh()
 	tree, err := a.Library.ReadConfigTree(configFile)
 	if err == nil {
 		a.config, err = jobs.ReadConfig(tree, a.Actions)
 	}
 	return a, err
+}
+
+// Refresh forgets what was read of the state, which other processes may have changed since.
+func (a *App) Refresh() {
+	a.State = apply.Open(a.StateDir, apply.FromEnvironment(a.Home, os.Getenv))
+}
+
+// Own returns the folders that no job takes files from: filemill's, and the trash.
+func (d Dirs) Own() []string {
+	return []string{d.StateDir, d.CacheDir, d.ConfigDir, filepath.Join(d.Home, ".local", "share", "Trash")}
 }
 
 func findDirs() (d Dirs, err error) {

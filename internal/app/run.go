@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -42,6 +41,8 @@ type Request struct {
 	Trace    pipeline.Trace
 	// Without lists the files that changed under an earlier plan of this run.
 	Without []string
+	// Gate, if not nil, keeps out the files that are still being written.
+	Gate Gate
 }
 
 // Proposal is a plan that is yet to be applied. It must be closed.
@@ -86,6 +87,7 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	if len(req.Paths)+len(job.Inputs) == 0 && req.Text == nil {
 		return nil, option.Pos{}.Errorf("%s has no input: name the folders or files to work on, or set `input` in a job", req.Job.Name)
 	}
+	req.Gate.guard(job)
 	session := a.session(ctx, req)
 	defer session.Docs.Close()
 	proposal := &Proposal{Prints: job.Effects.Prints || req.ShowPrompt, closer: session.Stage}
@@ -117,8 +119,7 @@ func (a *App) session(ctx context.Context, req Request) *step.Session {
 }
 
 func (a *App) scanRequest(req Request, stage *plan.Stage) (pipeline.Request, error) {
-	scan := pipeline.Request{Without: req.Without, Trace: req.Trace,
-		Never: []string{a.StateDir, a.CacheDir, a.ConfigDir, filepath.Join(a.Home, ".local", "share", "Trash")}}
+	scan := pipeline.Request{Without: req.Without, Trace: req.Trace, Never: a.Own()}
 	for _, path := range req.Paths {
 		scan.Paths = append(scan.Paths, a.Abs(path))
 	}

@@ -62,12 +62,13 @@ func Main(ctx context.Context, args []string) int {
 
 // Program returns the commands and their flags.
 func Program() *cli.App {
-	commands := []*cli.Command{runCommand(), applyCommand(), undoCommand(), historyCommand(), purgeCommand()}
+	commands := []*cli.Command{runCommand(), watchCommand(), applyCommand(), undoCommand(), historyCommand(), purgeCommand()}
 	registry := actions.All()
 	for _, action := range registry {
 		commands = append(commands, oneStepCommand(registry, action))
 	}
-	commands = append(commands, explainCommand(), validateCommand(), jobsCommand(), initCommand(), skillsCommand())
+	commands = append(commands, explainCommand(), validateCommand(), jobsCommand(), initCommand(), schemaCommand(), skillsCommand(),
+		callCommand(), mcpCommand(), completionCommand(), completeCommand(), manCommand())
 	program := &cli.App{
 		Name:      "filemill",
 		Usage:     "run YAML jobs over folders, with a preview first and an undo after",

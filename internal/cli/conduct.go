@@ -23,6 +23,8 @@ type conductor struct {
 	// replans says that under --yes the plan can be made again without the files that changed.
 	replans bool
 	data    *bytes.Buffer // what the job printed, under --json
+	// applied, if not nil, is told which ops of a plan were carried out.
+	applied func(p *plan.Plan, done []bool)
 }
 
 func (s *session) conductor() *conductor {
@@ -79,6 +81,7 @@ func (c *conductor) settle() (notes []plan.Note, err error) {
 	}
 	for _, run := range runs {
 		notes = append(notes, plan.Note{Code: "killed_run", Message: fmt.Sprintf(message, run.ID)})
+		notes = append(notes, run.Notes...)
 	}
 	return notes, err
 }
@@ -101,7 +104,8 @@ func (c *conductor) carryOut(p *app.Proposal) error {
 	if err != nil {
 		return err
 	}
-	if !apply || p.Empty() {
+	// An undo with nothing left to do must still be recorded, or the next would not walk back.
+	if !apply || p.Empty() && p.Undoes == "" {
 		return c.finish(p, nil, nil)
 	}
 	return c.apply(p)
@@ -136,6 +140,9 @@ func (c *conductor) apply(p *app.Proposal) error {
 	bar.Stop()
 	if result.Run == "" && err != nil {
 		return err
+	}
+	if c.applied != nil {
+		c.applied(p.Plan, result.Done)
 	}
 	for i := range result.Notes {
 		if c.strict {

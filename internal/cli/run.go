@@ -118,10 +118,6 @@ func flagPos(flag string) option.Pos { return option.Pos{Source: &option.Source{
 // run plans a job and conducts the plan.
 func (s *session) run(req app.Request) error {
 	c := s.conductor()
-	if c.json {
-		c.data = &bytes.Buffer{}
-		req.Stdout = c.data
-	}
 	if c.yes && !s.canAsk && req.Text == nil {
 		// An error here means that there is no state folder, which apply will report.
 		release, busy, err := s.State.Claim(claimKey(s.Work))
@@ -133,15 +129,19 @@ func (s *session) run(req app.Request) error {
 		}
 	}
 	c.replans = req.Text == nil
-	return c.conduct(func(without []string) (*app.Proposal, error) {
-		bar := s.progress(c.quiet)
-		defer bar.Stop()
-		req.Without, req.Progress = without, bar
-		if !c.json {
-			req.Stdout = bar.Before(os.Stdout)
-		}
-		return s.Plan(s.ctx, req)
-	})
+	return c.conduct(func(without []string) (*app.Proposal, error) { return c.plan(req, without) })
+}
+
+// plan plans req under a progress bar, and sends its data where the flags say.
+func (c *conductor) plan(req app.Request, without []string) (*app.Proposal, error) {
+	bar := c.progress(c.quiet)
+	defer bar.Stop()
+	req.Without, req.Progress, req.Stdout = without, bar, bar.Before(os.Stdout)
+	if c.json {
+		c.data = &bytes.Buffer{}
+		req.Stdout = c.data
+	}
+	return c.Plan(c.ctx, req)
 }
 
 // claimKey tells one job on one input from any other: the command line, less

@@ -34,7 +34,7 @@ func skillsCommand() *cli.Command {
 			Description: "PATH is a skill's file, its folder, or a folder of skills. With none, every skill is checked.\n\n" + example("filemill skills check"),
 			Flags:       []cli.Flag{configFlag()},
 			Action:      action(0, -1, (*session).checkSkills),
-		}},
+		}, installCommand()},
 	}
 }
 

@@ -160,14 +160,17 @@ func filesWith(notes []plan.Note, level plan.Level) int {
 	return len(paths)
 }
 
-// Write writes r as indented JSON, with the characters that Escape would not
-// show as JSON's own escapes.
-func (r *Report) Write(w io.Writer) error {
+// Write writes r as indented JSON.
+func (r *Report) Write(w io.Writer) error { return WriteJSON(w, r, "  ") }
+
+// WriteJSON writes object, with the characters that Escape would not show as
+// JSON's own escapes. With no indent, it is one line.
+func WriteJSON[T any](w io.Writer, object T, indent string) error {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(r); err != nil {
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(object); err != nil {
 		return err
 	}
 	for rest := text.Bytes(); ; {

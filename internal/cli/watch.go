@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"filemill/internal/app"
+	"filemill/internal/watch"
+	"filemill/jobs"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/preview"
+)
+
+func watchCommand() *cli.Command {
+	flags := slices.DeleteFunc(askFlags(), func(f cli.Flag) bool { return f.Names()[0] == "check" })
+	return &cli.Command{
+		Name: "watch", Category: "Run and undo", ArgsUsage: "JOB [PATH...]",
+		Usage: "Run a job whenever files have arrived and stopped changing",
+		Description: "It never asks: without --yes it only previews. An edit to the job counts at once. Ctrl-C stops it.\n\n" +
+			example("filemill watch downloads --yes"),
+		Flags: append(append(flags, jobFlags()...),
+			&cli.StringFlag{Category: running, Name: "settle", Value: "2s", Usage: "Take a file once it has not changed for `TIME`"}),
+		Action: action(1, -1, (*session).watch),
+	}
+}
+
+func (s *session) watch() error {
+	text := s.flags.String("settle")
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	settle, err := time.ParseDuration(text)
+	if err != nil || settle < 20*time.Millisecond || settle > 24*time.Hour {
+		return usagef("--settle takes a time from 20ms to 24h, such as 500ms, 10s or 2m")
+	}
+	if slices.Contains(s.args, "-") {
+		return usagef("standard input cannot be watched: name a folder")
+	}
+	s.canAsk = false
+	err = watch.Watch(s.ctx, &watchedJob{session: s}, settle)
+	if s.ctx.Err() != nil {
+		return interrupted
+	}
+	return err
+}
+
+// watchedJob runs a job for the watcher, and says each thing only once.
+type watchedJob struct {
+	*session
+	req    app.Request
+	inputs []string
+	said   map[plan.Note]bool // by the last run
+	ran    bool
+}
+
+// Scope implements watch.Job.
+func (w *watchedJob) Scope() (watch.Scope, error) {
+	req, err := w.jobRequest(w.args[0], w.args[1:])
+	if err != nil {
+		return watch.Scope{}, err
+	}
+	job, err := w.Compile(req)
+	if err != nil {
+		return watch.Scope{}, err
+	}
+	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), OnlyReads: onlyReads(job)}
+	for _, path := range req.Paths {
+		scope.Inputs = append(scope.Inputs, w.Abs(path))
+	}
+	if len(scope.Inputs) == 0 {
+		scope.Inputs = job.Inputs
+	}
+	if len(scope.Inputs) == 0 {
+		return scope, usagef("%s has no input: name the folders to watch, or set `input` in the job", req.Job.Name)
+	}
+	if w.ran && req.Job.Tree.Pos.Source.Text != w.req.Job.Tree.Pos.Source.Text {
+		w.conductor().say("Reloaded " + preview.Escape(w.args[0]) + ".")
+	}
+	w.req, w.inputs = req, scope.Inputs
+	return scope, nil
+}
+
+func onlyReads(job *jobs.Job) bool {
+	e := job.Effects
+	return e.Renames == 0 && !e.Removes && !e.Rewrites && !e.Creates && !slices.ContainsFunc(job.Steps, func(s jobs.Step) bool { return s.Name == "copy" })
+}
+
+var errNoNews = errors.New("nothing to do or to say")
+
+// Run implements watch.Job.
+func (w *watchedJob) Run(round *watch.Round) {
+	w.Refresh()
+	c := w.conductor()
+	c.dryRun, c.replans, c.applied = !c.yes, true, round.Applied
+	if !w.ran {
+		w.greet(c)
+	}
+	req := w.req
+	req.Gate = round.Gate
+	err := c.conduct(func(without []string) (*app.Proposal, error) {
+		p, err := c.plan(req, without)
+		if err != nil {
+			return nil, err
+		}
+		round.Hush(p.Plan)
+		if w.dropRepeats(p.Plan); p.Empty() && len(p.Notes) == 0 && (!p.Prints || p.Stats.Files == 0) {
+			p.Close()
+			return nil, errNoNews
+		}
+		return p, nil
+	})
+	if _, reported := errors.AsType[exit](err); !reported && err != nil && !errors.Is(err, errNoNews) && w.ctx.Err() == nil {
+		w.fail(err, c.json)
+	}
+}
+
+func (w *watchedJob) greet(c *conductor) {
+	w.ran = true
+	c.say("Watching " + preview.Escape(strings.Join(w.inputs, ", ")) + ". Ctrl-C stops.")
+	if !c.yes && !w.flags.Bool("dry-run") {
+		c.notes([]plan.Note{{Code: "not_applied", Message: "this watch only previews: add --yes to apply"}})
+	}
+}
+
+// dropRepeats keeps a file that is skipped for good from being reported at every arrival.
+func (w *watchedJob) dropRepeats(p *plan.Plan) {
+	before := w.said
+	w.said = make(map[plan.Note]bool, len(p.Notes))
+	p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool {
+		w.said[n] = true
+		return before[n]
+	})
+}
+
+// Warn implements watch.Job.
+func (w *watchedJob) Warn(code string, err error) {
+	notes := app.Notes(err)
+	for i := range notes {
+		notes[i] = plan.Note{Code: code, Message: notes[i].Message}
+	}
+	if code == "job_kept" {
+		notes = append(notes, plan.Note{Code: code, Message: "the job goes on as it was before this edit"})
+	}
+	if c := w.conductor(); c.json {
+		_ = preview.NewReport(&plan.Plan{Notes: notes}, "", false).Write(os.Stdout) // There is nowhere else to say it.
+	} else {
+		c.notes(notes)
+	}
+}

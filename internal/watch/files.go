@@ -1,0 +1,108 @@
+package watch
+
+import (
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+)
+
+// In units of the time to settle:
+const (
+	// gathering is how long a complete file waits for the rest of its burst.
+	gathering = 3
+	// patience is how long a file that never rests, such as a live log, holds up what it feeds.
+	patience = 30
+)
+
+// files knows which of a job's files are changing. It holds only what the last
+// run changed and what has happened since, so it does not grow with the folders.
+type files struct {
+	settle  time.Duration
+	pending map[string]change
+	// calm are the stamps that look recent but are known to be final: those that
+	// the last run left, and those from a clock that is ahead. An absent file has the zero stamp.
+	calm map[string]plan.Stamp
+	// heldSince is when a shared output began to wait for files; zero if none does.
+	heldSince time.Time
+	lastRun   time.Time
+}
+
+// change is a file's unrest since a run last took it.
+type change struct {
+	first, last time.Time
+	stamp       plan.Stamp // as a run last saw it
+}
+
+func newFiles(settle time.Duration) *files {
+	return &files{settle: settle, pending: map[string]change{}, calm: map[string]plan.Stamp{}}
+}
+
+// notice takes an event at path, unless it is the echo of the last run.
+func (f *files) notice(path string, onlyAttributes bool, now time.Time) {
+	if left, known := f.calm[path]; known || onlyAttributes {
+		// Some systems report that a file was read as a change of its attributes.
+		if stamp := look(path); known && stamp == left || onlyAttributes && changedAt(stamp).Before(f.lastRun.Add(-f.settle)) {
+			return
+		}
+	}
+	f.stir(path, now)
+}
+
+func (f *files) stir(path string, now time.Time) {
+	c, known := f.pending[path]
+	if c.last = now; !known {
+		c.first = now
+	}
+	f.pending[path] = c
+}
+
+// due reports whether a run is worth making: all files are at rest, or some have waited long enough.
+func (f *files) due(now time.Time) bool {
+	all := len(f.pending) > 0
+	for _, c := range f.pending {
+		rest := now.Sub(c.last)
+		if rest >= gathering*f.settle || f.overdue(c.first, now) && f.overdue(f.lastRun, now) {
+			return true
+		}
+		all = all && rest >= f.settle
+	}
+	return all
+}
+
+func (f *files) overdue(since, now time.Time) bool {
+	return !since.IsZero() && now.Sub(since) >= patience*f.settle
+}
+
+// changedAt prefers the time that a copy cannot put back.
+func changedAt(s plan.Stamp) time.Time {
+	if s.Changed != 0 {
+		return time.Unix(0, s.Changed)
+	}
+	return time.Unix(0, s.Modified)
+}
+
+// look returns the stamp of path, or the zero stamp if nothing is there.
+func look(path string) plan.Stamp {
+	stamp, err := fsys.Lstat(path)
+	if err != nil {
+		return plan.Stamp{}
+	}
+	return whole(path, stamp)
+}
+
+// whole makes a folder's stamp change with anything below it.
+func whole(path string, stamp plan.Stamp) plan.Stamp {
+	if !stamp.Mode.IsDir() {
+		return stamp
+	}
+	_ = filepath.WalkDir(path, func(below string, _ fs.DirEntry, _ error) error { // What cannot be seen cannot count.
+		if s, err := fsys.Lstat(below); err == nil {
+			stamp.Size, stamp.Changed = stamp.Size+s.Size, max(stamp.Changed, changedAt(s).UnixNano())
+		}
+		return nil
+	})
+	return stamp
+}

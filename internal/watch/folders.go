@@ -1,0 +1,192 @@
+package watch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/fsnotify/fsnotify"
+
+	"filemill/jobs"
+	"filemill/pipeline/fsys"
+)
+
+// Scope is what a job looks at. Its paths are absolute.
+type Scope struct {
+	jobs.Selection
+	Inputs []string
+	File   string   // the job's own; "" if it has none
+	Never  []string // filemill's own folders
+	// OnlyReads says that the job leaves its files where and as they are, and copies none.
+	OnlyReads bool
+}
+
+// folders keeps a watch on each folder that the job's files can appear in.
+type folders struct {
+	events  *fsnotify.Watcher
+	scope   Scope
+	watched map[string]bool
+	// These are the scope's paths with their links resolved, as the planner spells them.
+	roots, named, jobFiles, never []string
+	// missing are the inputs that are not there. No event tells of their return, so lost has them polled for.
+	missing []string
+	lost    bool
+}
+
+// follow watches what scope needs, and nothing else.
+func (f *folders) follow(scope Scope) error {
+	before := f.watched
+	*f = folders{events: f.events, scope: scope, watched: map[string]bool{}}
+	for dir := range before {
+		_ = f.events.Remove(dir) // It may be gone already.
+	}
+	for _, dir := range scope.Never {
+		f.never = append(f.never, resolved(dir))
+	}
+	var errs []error
+	if scope.File != "" { // Editors replace a file, so its folder is watched.
+		f.jobFiles = []string{filepath.Join(resolved(filepath.Dir(scope.File)), filepath.Base(scope.File)), resolved(scope.File)}
+		errs = append(errs, f.add(filepath.Dir(f.jobFiles[0])), f.add(filepath.Dir(f.jobFiles[1])))
+	}
+	for _, input := range scope.Inputs {
+		errs = append(errs, f.followInput(input))
+	}
+	return errors.Join(errs...)
+}
+
+func (f *folders) followInput(input string) error {
+	path := resolved(input)
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		f.missing, f.lost = append(f.missing, input), true
+		return fmt.Errorf("%s cannot be watched: %w", input, errors.Unwrap(err))
+	case !info.IsDir():
+		f.named = append(f.named, path)
+		return f.add(filepath.Dir(path))
+	default:
+		f.roots = append(f.roots, path)
+		_, err := f.enter(path)
+		return err
+	}
+}
+
+func resolved(path string) string {
+	if actual, err := filepath.EvalSymlinks(path); err == nil && path != "" {
+		return actual
+	}
+	return path
+}
+
+// found reports whether an input that was missing is back.
+func (f *folders) found() bool {
+	return slices.ContainsFunc(f.missing, func(input string) bool {
+		_, err := os.Stat(input)
+		return err == nil
+	})
+}
+
+func (f *folders) add(dir string) error {
+	err := f.events.Add(dir)
+	switch {
+	case err == nil:
+		f.watched[dir] = true
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission): // A run reports a folder that it cannot read.
+		return fmt.Errorf("%s cannot be watched: %w", dir, explain(err))
+	}
+	return nil
+}
+
+func explain(err error) error {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE) {
+		return fmt.Errorf("the system allows no more watches (%w): exclude some folders, or raise the limit "+
+			"(fs.inotify.max_user_watches and max_user_instances on Linux, ulimit -n on macOS)", err)
+	}
+	return err
+}
+
+// enter watches dir and, for a recursive job, the folders below it. It returns
+// what the job takes there, which may have arrived before the watch did.
+func (f *folders) enter(dir string) (paths []string, err error) {
+	if err := f.add(dir); err != nil || !f.scope.Recursive {
+		return nil, err
+	}
+	entries, _ := fsys.List(dir) // As in add.
+	for _, e := range entries {
+		path := filepath.Join(dir, e.Name)
+		if e.Type.IsDir() == f.scope.Folders && f.judge(path, f.scope.Refuses) == "" {
+			paths = append(paths, path)
+		}
+		if e.Type.IsDir() && f.judge(path, f.scope.Bars) == "" {
+			below, err := f.enter(path)
+			if paths = append(paths, below...); err != nil {
+				return paths, err
+			}
+		}
+	}
+	return paths, nil
+}
+
+const elsewhere jobs.Reason = "it is in none of the inputs"
+
+// judge returns "" if rule lets path through under one of the inputs, and otherwise why not.
+func (f *folders) judge(path string, rule func(dir, name string) jobs.Reason) jobs.Reason {
+	why, name := elsewhere, filepath.Base(path)
+	if slices.Contains(f.never, path) || strings.HasPrefix(name, ".filemill-") {
+		return why
+	}
+	for _, root := range f.roots {
+		switch dir, err := filepath.Rel(root, filepath.Dir(path)); {
+		case err != nil || why == "":
+		case dir == ".":
+			why = rule("", name)
+		case filepath.IsLocal(dir) && f.scope.Recursive:
+			why = rule(filepath.ToSlash(dir), name)
+		}
+	}
+	return why
+}
+
+func (f *folders) isJob(path string) bool { return slices.Contains(f.jobFiles, path) }
+
+// affected keeps the watches in step with an event, and returns the paths that it may have changed for the job.
+func (f *folders) affected(event fsnotify.Event) (paths []string, err error) {
+	path, gone := event.Name, event.Has(fsnotify.Remove|fsnotify.Rename)
+	if gone && f.watched[path] {
+		f.leave(path)
+		if slices.Contains(f.roots, path) || f.judge(path, f.scope.Bars) != "" {
+			f.missing, f.lost = append(f.missing, path), true
+			return nil, nil
+		}
+		return []string{path}, nil
+	}
+	isDir := false
+	if !gone && event.Op != fsnotify.Write {
+		stamp, _ := fsys.Lstat(path) // What has vanished is no folder.
+		isDir = stamp.Mode.IsDir()
+	}
+	if isDir && f.scope.Recursive && !f.watched[path] && f.judge(path, f.scope.Bars) == "" {
+		paths, err = f.enter(path)
+	}
+	// The end of x.part frees the x beside it.
+	why := f.judge(path, f.scope.Refuses)
+	if why == "" && (gone || isDir == f.scope.Folders) || why == jobs.Unfinished && gone || slices.Contains(f.named, path) {
+		paths = append(paths, path)
+	}
+	return paths, err
+}
+
+// leave drops the watches at and below dir, which would go on reporting under the old name.
+func (f *folders) leave(dir string) {
+	prefix := dir + string(filepath.Separator)
+	for path := range f.watched {
+		if path == dir || strings.HasPrefix(path, prefix) {
+			_ = f.events.Remove(path) // It may be gone already.
+			delete(f.watched, path)
+		}
+	}
+}
