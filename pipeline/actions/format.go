@@ -1,17 +1,13 @@
 package actions
 
 import (
-	"errors"
-	"io"
 	"path"
 	"strings"
 
 	"filemill/pipeline/step"
 	"filemill/rules/encode"
 	"filemill/rules/lang"
-	"filemill/rules/ledger"
 	"filemill/rules/option"
-	"filemill/rules/stream"
 	"filemill/rules/table"
 )
 
@@ -133,38 +129,20 @@ func (s *formatStep) Plan(r *step.Run, files []*step.File) error {
 }
 
 func (s *formatStep) writeRecords(r *step.Run, t *step.Target) error {
-	rows, done := s.shape.rows(r, t)
+	g := s.shape.gather(r, t)
 	o := s.encoding
 	// What a job extracts into a shared output is a list, also on a day with one file.
 	o.List = s.shape.extracted && t.Shared && !r.OneStep
 	var written int64
 	var err error
 	if t.Append {
-		written, err = s.append(r, t, rows, o)
+		written, err = g.append(o)
 	} else {
-		written, err = encode.Write(r.Ctx, &targetWriter{target: t}, rows, stageSpace{r.Stage}, o)
+		written, err = encode.Write(r.Ctx, &targetWriter{target: t}, g.rows(), stageSpace{r.Stage}, o)
 	}
 	r.Written.Add(written)
 	if err == nil {
-		done()
+		g.unknown.warn(r, t)
 	}
 	return err
-}
-
-func (s *formatStep) append(r *step.Run, t *step.Target, rows stream.Source, o encode.Options) (int64, error) {
-	add := func(old *io.SectionReader) (ledger.Change, error) {
-		return ledger.Append(r.Ctx, &targetWriter{target: t}, rows, old, stageSpace{r.Stage}, ledger.Options{Options: o, Ignore: s.shape.passing})
-	}
-	var change ledger.Change
-	var err error
-	if t.Old == nil {
-		change, err = add(nil)
-	} else {
-		change, err = step.Read(t.Old, add)
-	}
-	if fault, ok := errors.AsType[*ledger.Error](err); ok {
-		return 0, step.Failf("bad_output", "nothing is added to %s: %v", t.Path, fault)
-	}
-	t.Extends = change.Tail
-	return change.Records, err
 }

@@ -25,11 +25,16 @@ type gathering struct {
 	unknown *unknownColumns
 }
 
-// rows returns what t is to hold, and what to call once that has been read.
-func (s *shape) rows(r *step.Run, t *step.Target) (rows stream.Source, done func()) {
+func (s *shape) gather(r *step.Run, t *step.Target) *gathering {
 	g := &gathering{shape: s, run: r, target: t, unknown: newUnknownColumns(s, len(t.Files))}
 	g.listing = s.factsOnly && (s.extracted || !g.allTablesWithColumns())
-	rows = table.Concat(len(t.Files), g.file, func(i int, err error) error {
+	return g
+}
+
+// rows returns what the target is to hold.
+func (g *gathering) rows() stream.Source {
+	s, r, t := g.shape, g.run, g.target
+	rows := table.Concat(len(t.Files), g.file, func(i int, err error) error {
 		if g.unknown.fault != nil {
 			return g.unknown.fault
 		}
@@ -53,7 +58,7 @@ func (s *shape) rows(r *step.Run, t *step.Target) (rows stream.Source, done func
 	if s.limit >= 0 {
 		rows = table.Limit(rows, s.limit)
 	}
-	return rows, func() { g.unknown.warn(r, t) }
+	return rows
 }
 
 // allTablesWithColumns reports whether columns such as name and date, which
@@ -64,14 +69,14 @@ func (g *gathering) allTablesWithColumns() bool {
 			return true
 		}
 		file, err := openRecords(g.run, f, false)
-		return err != nil || file.Document || g.columnsIn(file) < len(g.reads)
+		return err != nil || file.Document || g.columnsIn(file, g.reads) < len(g.reads)
 	})
 }
 
-// columnsIn returns how many of the columns to be read the first record of src has.
-func (g *gathering) columnsIn(src stream.Source) (n int) {
+// columnsIn returns how many of names are columns in the first record of src.
+func (g *gathering) columnsIn(src stream.Source, names []string) (n int) {
 	_ = stream.Each(g.run.Ctx, src, func(r *value.Record) error { // A fault is reported when the records are read in earnest.
-		for _, name := range g.reads {
+		for _, name := range names {
 			if hasColumn(r.Schema, name) {
 				n++
 			}
@@ -114,7 +119,7 @@ func (g *gathering) file(i int) (stream.Source, error) {
 	src, columns := f.Records(), g.columns
 	switch {
 	case src != nil:
-		if g.factsOnly && len(g.groups) == 0 && slices.Contains(g.reads, countColumn) && g.columnsIn(src) == 0 {
+		if g.factsOnly && len(g.groups) == 0 && slices.Contains(g.reads, countColumn) && g.columnsIn(src, g.reads) == 0 {
 			src = oneRow()
 		}
 	case g.listing:

@@ -33,11 +33,10 @@ type shape struct {
 	needs     []string // those of reads that no fact stands in for
 	facts     []string // the names that one of needs may be a slip for
 	factsOnly bool     // nothing needs a record
-	passing   []string // columns that change from run to run by themselves
 }
 
 func newShape(b *step.Builder, o *formatOptions) *shape {
-	s := &shape{limit: o.limit, summary: b.Field(summaryColumn), extracted: b.HasRecords(), passing: []string{summaryColumn}}
+	s := &shape{limit: o.limit, summary: b.Field(summaryColumn), extracted: b.HasRecords()}
 	s.template = b.RecordTemplate(o.template)
 	if o.template.Given && len(o.columns) > 0 {
 		b.Refuse(o.template.Pos, "template already says what to write: leave columns out")
@@ -85,14 +84,6 @@ func (s *shape) addColumn(b *step.Builder, entry option.Entry) {
 	}
 	column.Name = name
 	s.columns = append(s.columns, column)
-	if column.Expr != nil && slices.ContainsFunc(column.Expr.Vars(), changesByItself) {
-		s.passing = append(s.passing, name)
-	}
-}
-
-func changesByItself(v *lang.Var) bool {
-	name := strings.TrimPrefix(v.Name, "file.")
-	return v.Traits&step.FromModel != 0 || v.Traits&step.FromStep == 0 && (name == "now" || name == "age")
 }
 
 // namedColumn is the record's column of that name, or else the fact.

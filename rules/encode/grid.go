@@ -53,6 +53,7 @@ func gather(ctx context.Context, w io.Writer, src stream.Source, space scratch.S
 			return nil
 		},
 		Worker: func() stream.Worker { return &gridWorker{grid: g} },
+		Serial: o.Format == XLSX, // Its XML is many times the size of its input, and packing it is serial anyway.
 	})
 	if g.records == 0 && header.Schema != nil && o.Columns == nil {
 		g.columns.Reset(header.Schema.Names)
