@@ -66,7 +66,7 @@ func (d *deduper) Plan(run *step.Run, files []*step.File) error {
 	if err != nil {
 		return err
 	}
-	groups, faults, err := twins.Find(run.Ctx, sizes, func(i int) (twins.Content, error) { return p.files[i].Body().Open() })
+	groups, faults, err := twins.Find(run.Ctx, sizes, func(i int) (twins.Content, error) { return p.files[i].Body().OpenAt() })
 	for _, fault := range faults {
 		p.fail(run, fault.Index, fault.Err)
 	}
@@ -99,7 +99,7 @@ func (d *deduper) pool(run *step.Run, files []*step.File) (*pool, error) {
 	if err != nil {
 		return nil, d.against.Pos.Errorf("the folder to compare with cannot be read: %v", err)
 	}
-	if len(others) == 0 && !dir.Exists() && !run.Effects().Renames {
+	if len(others) == 0 && !dir.Exists() && run.Effects().Renames == 0 {
 		return nil, d.against.Pos.Errorf("there is no folder %s to compare with", dir.Path)
 	}
 	for _, f := range others {

@@ -140,7 +140,7 @@ func (s *Source) Open() (Reader, error) {
 
 // Read hands the file, up to the size that it was stamped with, to use.
 func Read[T any](s *Source, use func(*io.SectionReader) (T, error)) (result T, err error) {
-	f, err := s.Open()
+	f, err := s.OpenAt()
 	if err != nil {
 		return result, err
 	}

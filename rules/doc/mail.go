@@ -34,12 +34,15 @@ func readMail(r io.Reader) (*Mail, *html.Node, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if bytes.IndexByte(data, '\n') < 0 { // saved by an old Mac
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
 	data = bytes.TrimLeft(data, "\ufeff\r\n")
 	if bytes.HasPrefix(data, []byte("From ")) { // saved from a mailbox with its separator
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
 	if !isHeader(data) {
-		return nil, nil, errors.New("the file is not an email: it does not start with a header such as From:")
+		return nil, nil, errors.New("the file is not an email: it does not start with a header such as From or Subject")
 	}
 	env, err := enmime.NewParser(enmime.DisableTextConversion(true)).ReadEnvelope(bytes.NewReader(data))
 	if err != nil {

@@ -33,7 +33,8 @@ x
 func TestReadMail(t *testing.T) {
 	want := &Mail{From: "张三 <zhang@example.com>", To: "ann@example.com, bob@example.com", Subject: "Café bill",
 		Body: "Grüße\n\nTotal\t12.50", Attachments: []string{"résumé.pdf"}}
-	for _, saved := range []string{mixedMail, "\ufeff" + strings.ReplaceAll(mixedMail, "\n", "\r\n"), "From x Fri May 3 00:30:00 2024\n" + mixedMail} {
+	for _, saved := range []string{mixedMail, strings.ReplaceAll(mixedMail, "\n", "\r"),
+		"\ufeff" + strings.ReplaceAll(mixedMail, "\n", "\r\n"), "From x Fri May 3 00:30:00 2024\n" + mixedMail} {
 		got, err := ReadMail(strings.NewReader(saved))
 		if err != nil {
 			t.Fatal(err)

@@ -78,8 +78,10 @@ var copyMark = sync.OnceValue(func() *regexp.Regexp {
 
 // unmark returns name, which is in lower case, without its last mark.
 func unmark(name string) string {
-	if parts := copyMark().FindStringSubmatch(name); parts != nil {
-		return parts[1] + parts[2]
+	if strings.ContainsAny(name, " _-([（的の") {
+		if parts := copyMark().FindStringSubmatch(name); parts != nil {
+			return parts[1] + parts[2]
+		}
 	}
 	if ext := filepath.Ext(name); len(ext) > 1 && strings.Trim(ext, ".0123456789") == "" { // wget's a.pdf.1
 		return strings.TrimSuffix(name, ext)

@@ -123,7 +123,6 @@ func hashAll(ctx context.Context, files []candidate, from, to int64, open func(i
 type hasher struct {
 	open   func(int) (Content, error)
 	buffer []byte
-	state  xxh3.Hasher
 }
 
 func (h *hasher) add(ctx context.Context, c *candidate, from, to int64) error {
@@ -132,9 +131,6 @@ func (h *hasher) add(ctx context.Context, c *candidate, from, to int64) error {
 		return err
 	}
 	defer f.Close()
-	h.state.Reset()
-	before := c.sum.Bytes()
-	_, _ = h.state.Write(before[:]) // A hash takes every write.
 	for from < to && ctx.Err() == nil {
 		block := h.buffer[:min(int64(len(h.buffer)), to-from)]
 		if n, err := f.ReadAt(block, from); n < len(block) {
@@ -143,9 +139,15 @@ func (h *hasher) add(ctx context.Context, c *candidate, from, to int64) error {
 			}
 			return err
 		}
-		_, _ = h.state.Write(block)
+		c.sum = chain(c.sum, xxh3.Hash128(block))
 		from += int64(len(block))
 	}
-	c.sum = h.state.Sum128()
 	return nil
+}
+
+// chain joins the sums of two runs of bytes. Files of one size are cut into the same blocks.
+func chain(before, next xxh3.Uint128) xxh3.Uint128 {
+	var both [32]byte
+	*(*[16]byte)(both[:]), *(*[16]byte)(both[16:]) = before.Bytes(), next.Bytes()
+	return xxh3.Hash128(both[:])
 }
