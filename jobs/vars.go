@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,8 +14,9 @@ import (
 
 // vars are a job's vars while it is compiled.
 type vars struct {
-	texts map[string]string
-	extra []*option.Node // the keys that only --set gives
+	texts    map[string]string
+	declared []string
+	extra    []*option.Node // the keys that only --set gives
 }
 
 func (c Compiler) defineVars(b *step.Builder, declared *option.Node) *vars {
@@ -26,7 +26,9 @@ func (c Compiler) defineVars(b *step.Builder, declared *option.Node) *vars {
 		if declared.Shape != option.Map && declared.Shape != option.Null {
 			b.Refuse(declared.Pos, "vars takes names and values, as in `vars: {archive: ~/Archive}`")
 		}
-		pairs = slices.Clone(declared.Pairs)
+		for _, p := range declared.Pairs {
+			pairs, v.declared = append(pairs, p), append(v.declared, p.Key.Text)
+		}
 	}
 	for _, override := range c.Set {
 		i := slices.IndexFunc(pairs, func(p option.Pair) bool { return p.Key.Text == override.Key.Text })
@@ -133,12 +135,8 @@ func (v *vars) expand(b *step.Builder, t option.Text) string {
 // refuseIdle refuses a --set that nothing reads, which is surely a slip.
 func (v *vars) refuseIdle(b *step.Builder) {
 	for _, key := range v.extra {
-		delete(v.texts, key.Text)
-	}
-	delete(v.texts, "job_dir")
-	for _, key := range v.extra {
 		if !b.Uses(key.Text) {
-			b.Add(option.Unknown(key, "var", "in this job", slices.Sorted(maps.Keys(v.texts))))
+			b.Add(option.Unknown(key, "var", "in this job", v.declared))
 		}
 	}
 }

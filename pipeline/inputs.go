@@ -57,7 +57,7 @@ func (s *scanner) input(path string) (in input, err error) {
 		return in, err
 	}
 	// A link that is named is read through. A job that changes its files skips it.
-	if e := s.Effects; !e.Renames && !e.Removes && !e.Rewrites && info.Mode().IsRegular() {
+	if e := s.Effects; e.Renames == 0 && !e.Removes && !e.Rewrites && info.Mode().IsRegular() {
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return in, err
 		}
@@ -120,7 +120,7 @@ func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*step.Source {
 func (s *scanner) refusesNamed(in input, awaited map[*step.Folder]map[string]bool) jobs.Reason {
 	named := s.Selection
 	named.Hidden = true
-	if _, ok := awaited[in.dir]; !ok && (s.Effects.Renames || s.Effects.Removes || !s.OneStep) {
+	if _, ok := awaited[in.dir]; !ok && (s.Effects.Renames > 0 || s.Effects.Removes || !s.OneStep) {
 		entries, _ := in.dir.Listing() // A folder that cannot be listed may still let its files be read.
 		awaited[in.dir] = s.awaitedIn(entries)
 	}

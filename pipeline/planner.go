@@ -142,7 +142,7 @@ func (pl *planner) pass(run *step.Run, files []*step.File) (*plan.Plan, error) {
 	if p.Stats.Files = taken; pl.job.Prune {
 		p.Prune = run.Emptied()
 	}
-	if !pl.job.OneStep && pl.job.Effects.Renames {
+	if !pl.job.OneStep && pl.job.Effects.Renames > 0 {
 		err = pl.rehearse(run)
 	}
 	return p, err

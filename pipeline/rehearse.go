@@ -1,7 +1,10 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
+
+	"github.com/maruel/natural"
 
 	"filemill/pipeline/step"
 )
@@ -13,7 +16,15 @@ func (pl *planner) rehearse(run *step.Run) error {
 		dir  *step.Folder
 		name string
 	}
-	moved := run.Rehearse()
+	// Between two renames, files can meet under names that neither ends with.
+	// Who gets which then depends on all of them, and on their order.
+	chained := pl.job.Effects.Renames > 1
+	moved := run.Rehearse(chained)
+	if chained {
+		slices.SortFunc(moved, func(a, b *step.File) int {
+			return cmp.Or(natural.Compare(a.Dir.Path, b.Dir.Path), natural.Compare(a.Name, b.Name))
+		})
+	}
 	ends := make([]place, len(moved))
 	for i, f := range moved {
 		ends[i] = place{f.Dir, f.Name}

@@ -52,7 +52,7 @@ func (c *conductor) present(p *app.Proposal) (bool, error) {
 	}
 	c.notes(notes)
 	if p.Empty() || !c.asks() {
-		return c.yes, nil
+		return c.yes || c.asks(), nil
 	}
 	return c.confirm(c.ctx, "Apply?", cut, func() error {
 		all := c.look(p.Plan, screen)
@@ -94,6 +94,10 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 	switch {
 	case c.save != "" && result == nil:
 		return c.lastLine(screen, "Nothing was changed. To carry out this plan: filemill apply %s", preview.Escape(c.save))
+	case p.Undoes != "" && result != nil && c.code(p.Plan) != done:
+		return c.lastLine(screen, "Run %s is not wholly undone. Clear the conflicts and undo again, or name an earlier run from `filemill history`.", p.Undoes)
+	case p.Undoes != "" && result != nil:
+		return c.lastLine(screen, "Run %s is undone.", p.Undoes)
 	case result != nil && result.Run != "":
 		return c.lastLine(screen, "%s To undo: filemill undo %s", outcome(result), result.Run)
 	case p.Empty(), c.patch, result != nil:

@@ -69,12 +69,15 @@ func (c copier) withoutCopied(run *step.Run, wishes []*wish) ([]*wish, error) {
 			shelves[w.dir] = newShelf(run, w.dir)
 		}
 	}
-	copies := make([]*step.File, len(wishes))
+	copies := make([][]*step.File, len(wishes))
 	err := run.Each(files, func(_ *lang.Machine, i int, _ *step.File) (err error) {
 		// A job that also renames will meet this file again under another name.
-		copies[i], err = shelves[wishes[i].dir].copyOf(wishes[i], run.Effects().Renames)
+		copies[i], err = shelves[wishes[i].dir].copiesOf(wishes[i], run.Effects().Renames > 0)
 		return err
 	})
+	for _, copied := range slices.Concat(copies...) {
+		run.Disown(copied)
+	}
 	var fresh []*wish
 	for i, w := range wishes {
 		if copies[i] == nil && w.file.Active() {
@@ -88,13 +91,27 @@ func (c copier) withoutCopied(run *step.Run, wishes []*wish) ([]*wish, error) {
 
 // copySidecars brings along the sidecars of a file that was copied before. One
 // that was edited since is copied under a number: the job may go on to trash it.
-func copySidecars(run *step.Run, w *wish, copied *step.File) {
+func copySidecars(run *step.Run, w *wish, copies []*step.File) {
 	for _, sidecar := range w.sidecars() {
-		name := naming.Of(naming.Follow(sidecar.Name, w.file.Name, copied.Name))
+		if slices.ContainsFunc(copies, func(copied *step.File) bool {
+			return isTwin(sidecar, run.Occupant(w.dir, naming.Follow(sidecar.Name, w.file.Name, copied.Name)))
+		}) {
+			continue
+		}
+		name := naming.Of(naming.Follow(sidecar.Name, w.file.Name, copies[0].Name))
 		if err := run.Numbered(w.dir, name, sidecar.Body(), func(free string) error { return run.Copy(sidecar, w.dir, free) }); err != nil {
 			run.Drop(w.file, err)
 		}
 	}
+}
+
+// isTwin takes a file that cannot be read for another.
+func isTwin(f, other *step.File) bool {
+	if other == nil {
+		return false
+	}
+	same, _ := f.Body().Same(other.Body())
+	return same
 }
 
 // shelf is what a folder holds before a copy step, for many goroutines to search.
@@ -134,13 +151,11 @@ func groupBy[K comparable](files []*step.File, key func(*step.File) (K, error)) 
 	return groups
 }
 
-// copyOf returns the file that has the bytes of w's, under w's name with any
-// number or, if anyName, under any name.
-func (s *shelf) copyOf(w *wish, anyName bool) (*step.File, error) {
-	if other := s.byName[w.name]; other != nil {
-		if same, _ := w.file.Body().Same(other.Body()); same {
-			return other, nil
-		}
+// copiesOf returns the files that have the bytes of w's, under w's name with
+// any number or, if anyName, under any name.
+func (s *shelf) copiesOf(w *wish, anyName bool) (copies []*step.File, err error) {
+	if other := s.byName[w.name]; s.byName[w.parts().Numbered(2)] == nil && isTwin(w.file, other) {
+		return []*step.File{other}, nil
 	}
 	size, err := w.file.Size()
 	bySum := s.bySize()[size]
@@ -153,10 +168,10 @@ func (s *shelf) copyOf(w *wish, anyName bool) (*step.File, error) {
 	}
 	for _, other := range bySum()[sum] {
 		if other != w.file && (anyName || w.couldName(other)) {
-			return other, nil
+			copies = append(copies, other)
 		}
 	}
-	return nil, nil
+	return copies, nil
 }
 
 // couldName reports whether other has w's name, but for its numbers and dates.

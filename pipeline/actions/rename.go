@@ -134,11 +134,27 @@ func (r renamer) Plan(run *step.Run, files []*step.File) error {
 		}
 	}
 	r.count(run, wishes)
+	if run.Effects().Renames > 1 || r.renumber {
+		wishes = homecomersFirst(wishes)
+	}
 	r.placeAll(run, wishes, func(f *step.File, d *step.Folder, name string) error {
 		run.Put(f, d, name)
 		return nil
 	}, run.Trash)
 	return nil
+}
+
+// homecomersFirst gives a file that ends where it began the first claim to its name.
+func homecomersFirst(wishes []*wish) []*wish {
+	var home, away []*wish
+	for _, w := range wishes {
+		if w.file.Source.Path() == w.dir.Join(w.name) {
+			home = append(home, w)
+		} else {
+			away = append(away, w)
+		}
+	}
+	return append(home, away...)
 }
 
 // Rehearse leaves numbers as they are: it sees only the files that moved.

@@ -34,8 +34,8 @@ type Effects struct {
 	Rewrites bool
 	// Prints says that the job writes data to standard output.
 	Prints bool
-	// Renames says that the job gives files other names or places.
-	Renames bool
+	// Renames counts the steps that give files other names or places.
+	Renames int
 	// KeepsOrder says that the paths given are taken in their order, not by name.
 	KeepsOrder bool
 	// Creates says that the job makes files by other means than Outputs.
@@ -72,7 +72,8 @@ func (b *Builder) Rewrites() { b.effects.Rewrites = true }
 // Renames tells the planner that the step gives files other names. Unless sorted,
 // the paths given are taken in their order.
 func (b *Builder) Renames(sorted bool) {
-	b.effects.Renames, b.effects.KeepsOrder = true, b.effects.KeepsOrder || !sorted
+	b.effects.Renames++
+	b.effects.KeepsOrder = b.effects.KeepsOrder || !sorted
 }
 
 // Creates tells the planner that the step makes files itself, with Run.Create.

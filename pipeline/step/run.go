@@ -133,12 +133,13 @@ func Kept(files []*File) []*File {
 }
 
 // Rehearse turns the finished pass into a rehearsal of the job's next run, and
-// returns the files that it moved to where that run will find them.
-func (r *Run) Rehearse() []*File {
+// returns the files that it moved to where that run will find them, or with
+// all, every file that it will find.
+func (r *Run) Rehearse(all bool) []*File {
 	r.rehearsal = true
 	var moved []*File
 	for _, f := range r.files {
-		if f.Moved() && !f.Dropped() && !f.Trashed() && r.IsInput(f) {
+		if (all || f.Moved()) && !f.Dropped() && !f.Trashed() && r.IsInput(f) {
 			f.state = touched
 			moved = append(moved, f)
 		}
