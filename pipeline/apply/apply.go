@@ -18,11 +18,11 @@ import (
 
 // The codes of this package's notes.
 const (
-	codeFailed   = "apply-failed"
-	codeMetadata = "metadata-not-kept"
+	codeFailed   = "apply_failed"
+	codeMetadata = "metadata_not_kept"
 	codeLeftover = "leftover"
-	codeConflict = "undo-conflict"
-	codeGone     = "output-gone"
+	codeConflict = "undo_conflict"
+	codeGone     = "output_gone"
 )
 
 // Result is what Apply did.

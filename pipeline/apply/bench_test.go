@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"syscall"
 	"testing"
@@ -28,23 +29,35 @@ func BenchmarkRenames(b *testing.B) {
 		w.check(os.MkdirAll(w.abs(dir), 0o700))
 		w.check(os.WriteFile(w.abs(ops[i].From), nil, 0o600))
 	}
-	var bare, apply, undo time.Duration
-	timed := func(total *time.Duration, work func()) {
-		syscall.Sync()
-		start := time.Now()
-		work()
-		*total += time.Since(start)
-	}
+	var bare, apply, undo cost
 	for b.Loop() {
 		p := w.plan(ops...)
-		timed(&apply, func() { w.apply(p) })
-		timed(&undo, func() { w.undo("") })
-		timed(&bare, func() { bareRenames(b, p.Ops, false) })
-		timed(&bare, func() { bareRenames(b, p.Ops, true) })
+		apply.add(func() { w.apply(p) })
+		undo.add(func() { w.undo("") })
+		bare.add(func() { bareRenames(b, p.Ops, false) })
+		bare.add(func() { bareRenames(b, p.Ops, true) })
 	}
-	b.ReportMetric(bare.Seconds()*1000/2/float64(b.N), "bare-ms")
-	b.ReportMetric(2*apply.Seconds()/bare.Seconds(), "apply/bare")
-	b.ReportMetric(2*undo.Seconds()/bare.Seconds(), "undo/bare")
+	b.ReportMetric(bare.wall.Seconds()*1000/2/float64(b.N), "bare-ms")
+	for name, c := range map[string]cost{"apply": apply, "undo": undo} {
+		b.ReportMetric(2*c.wall.Seconds()/bare.wall.Seconds(), name+"/bare")
+		b.ReportMetric(2*c.cpu.Seconds()/bare.cpu.Seconds(), name+"-cpu/bare")
+	}
+}
+
+type cost struct{ wall, cpu time.Duration }
+
+func (c *cost) add(work func()) {
+	syscall.Sync()
+	runtime.GC()
+	start, used := time.Now(), cpuTime()
+	work()
+	c.wall, c.cpu = c.wall+time.Since(start), c.cpu+cpuTime()-used
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func bareRenames(b *testing.B, ops []plan.Op, back bool) {
