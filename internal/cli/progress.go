@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -49,21 +48,6 @@ func (p *progress) Set(done int) { p.phase.Load().done.Store(int64(done)) }
 
 // Stop clears the bar for good.
 func (p *progress) Stop() { p.stop() }
-
-// Before returns a writer to f that, if f is a terminal, first takes the bar out of the way.
-func (p *progress) Before(f *os.File) io.Writer {
-	if !isTerminal(f) {
-		return f
-	}
-	return writerFunc(func(b []byte) (int, error) {
-		p.Stop()
-		return f.Write(b)
-	})
-}
-
-type writerFunc func([]byte) (int, error)
-
-func (w writerFunc) Write(b []byte) (int, error) { return w(b) }
 
 // draw ignores the bar's errors: it is an ornament.
 func (p *progress) draw(stop <-chan struct{}) {
