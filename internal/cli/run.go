@@ -136,7 +136,7 @@ func (s *session) run(req app.Request) error {
 func (c *conductor) plan(req app.Request, without []string) (*app.Proposal, error) {
 	bar := c.progress(c.quiet)
 	defer bar.Stop()
-	req.Without, req.Progress, req.Stdout = without, bar, bar.Before(os.Stdout)
+	req.Without, req.Progress, req.Stdout = without, bar, dataOutput(bar)
 	if c.json {
 		c.data = &bytes.Buffer{}
 		req.Stdout = c.data
