@@ -137,6 +137,6 @@ func (s *failer) report(run *step.Run, m *lang.Machine, f *step.File, r *value.R
 	if r != nil {
 		line = r.Line
 	}
-	run.Report(f, line, "failed_check", message.String())
+	run.Report(f, line, "failed_check", strings.TrimSpace(message.String()))
 	return nil
 }

@@ -1,7 +1,9 @@
 package codec
 
 import (
+	"encoding/binary"
 	"errors"
+	"math/bits"
 	"strings"
 
 	"filemill/rules/stream"
@@ -33,17 +35,27 @@ func quoted(s string, open int) (closing int, doubled bool) {
 	}
 }
 
-// cut returns the end of the last whole row. Only a quote at the start of a
-// cell can hide a line end, so it goes from quote to quote.
+// cut returns the end of the last whole row, which is nearly always close to the end.
 func (d dialect) cut(s string) int {
+	if cut := d.cutNear(s, len(s)-4096); cut > 0 {
+		return cut
+	}
+	return d.cutNear(s, 0)
+}
+
+// cutNear may miss a row's end that lies before near. Only a quote at the start
+// of a cell can hide a line end, so it goes from quote to quote.
+func (d dialect) cutNear(s string, near int) int {
 	cut := 0
 	for i := 0; ; {
 		n := strings.IndexByte(s[i:], '"')
 		if n < 0 {
 			n = len(s) - i
 		}
-		if eol := strings.LastIndexByte(s[i:i+n], d.newline); eol >= 0 {
-			cut = i + eol + 1
+		if i+n >= near {
+			if eol := strings.LastIndexByte(s[i:i+n], d.newline); eol >= 0 {
+				cut = i + eol + 1
+			}
 		}
 		if i += n; i == len(s) {
 			return cut
@@ -94,14 +106,10 @@ func (s *csvScanner) row() (string, error) {
 	s.cells = s.cells[:0]
 	s.findEOL()
 	for {
-		var cell string
-		if rest := s.text[s.pos:s.eol]; rest != "" && (rest[0] == '"' || rest[0] == ' ') {
-			var err error
-			if cell, err = s.unusualCell(); err != nil {
-				return "", err
-			}
-		} else {
-			cell = s.bareCell()
+		s.takePlainCells()
+		cell, err := s.cell()
+		if err != nil {
+			return "", err
 		}
 		s.cells = append(s.cells, value.OfText(cell))
 		if s.pos++; s.pos > s.eol {
@@ -111,6 +119,33 @@ func (s *csvScanner) row() (string, error) {
 		}
 	}
 }
+
+// takePlainCells goes on up to the line's last cell, or one that starts with a
+// quote or a space. Cells are short, so it looks at eight bytes at a time
+// rather than pay for a call to search each.
+func (s *csvScanner) takePlainCells() {
+	line, start, cells := s.text[:s.eol], s.pos, s.cells
+	commas := ones * uint64(s.comma)
+scan:
+	for i := start; i+8 <= len(line); i += 8 {
+		for found := zeroBytes(wordAt(line, i) ^ commas); found != 0; found &= found - 1 {
+			if c := line[start]; c == '"' || c == ' ' {
+				break scan
+			}
+			end := i + bits.TrailingZeros64(found)/8
+			cells, start = append(cells, value.OfText(line[start:end])), end+1
+		}
+	}
+	s.pos, s.cells = start, cells
+}
+
+// ones has 1 in each byte of a word, and tops has each byte's top bit.
+const ones, tops = 0x0101010101010101, 0x8080808080808080
+
+func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(text[i : i+8])) }
+
+// zeroBytes returns the top bit of each byte of w that is zero.
+func zeroBytes(w uint64) uint64 { return ^(w&^tops + ones*0x7f | w) & tops }
 
 // bareCell takes the text up to the next separator or the end of the line.
 func (s *csvScanner) bareCell() string {
@@ -130,8 +165,8 @@ func trimReturns(s string) string {
 	return s
 }
 
-// unusualCell reads a cell that starts with a quote or a space.
-func (s *csvScanner) unusualCell() (string, error) {
+// cell reads any cell.
+func (s *csvScanner) cell() (string, error) {
 	open := s.pos
 	for open < s.eol && s.text[open] == ' ' && s.comma != ' ' {
 		open++

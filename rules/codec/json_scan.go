@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"strings"
@@ -229,9 +228,8 @@ func (s *jsonScanner) escape(i int) int {
 // plainRun returns the offset of the next quote, backslash or control
 // character. It looks at eight bytes at a time.
 func plainRun(text string, i int) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(text); i += 8 {
-		w := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		w := wordAt(text, i)
 		if found := ((w ^ ones*'"' - ones) | (w ^ ones*'\\' - ones) | (w - ones*' ')) &^ w & tops; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}

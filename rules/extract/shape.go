@@ -21,6 +21,7 @@ type shape struct {
 	set      []int         // a column for each of Rules.Set
 	keep     []place       // nil if out is work
 	expected []place
+	tested   int // see testedColumn
 }
 
 // place is a column, which is -1 if there is none, and a path into its JSON.
@@ -85,6 +86,7 @@ func (p *pass) newShape(in *value.Schema) *shape {
 	if len(s.work.Names) == len(in.Names) {
 		s.work = in
 	}
+	s.tested = p.testedColumn(s.work)
 	s.choose(p.out, nested)
 	return s
 }

@@ -17,11 +17,12 @@ const maxShapes = 1024
 // worker applies the rules on one goroutine.
 type worker struct {
 	*pass
-	next    stream.Worker
-	machine lang.Machine
-	matcher match.Matcher
-	local   findings // since the last Flush
-	unseen  []int    // indexes of the expected fields that it has not met
+	next     stream.Worker
+	machine  lang.Machine
+	matcher  match.Matcher
+	local    findings // since the last Flush
+	unseen   []int    // indexes of the expected fields that it has not met
+	verdicts []verdict
 
 	schema *value.Schema // of the last record
 	shape  *shape
@@ -142,7 +143,7 @@ func (w *worker) apply(r *value.Record) (_ *value.Record, passes bool, err error
 	if w.Where == nil {
 		return r, true, nil
 	}
-	if passes, err = w.machine.Test(w.Where, w.env, r); err != nil {
+	if passes, err = w.test(r); err != nil {
 		err = fmt.Errorf("where: %w", err)
 	}
 	return r, passes, err

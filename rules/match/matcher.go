@@ -30,8 +30,12 @@ type retry struct{ pc, low, high int }
 // First returns the offsets of the leftmost match's groups, as
 // regexp.FindStringSubmatchIndex does. They hold until the next call.
 func (m *Matcher) First(p *Pattern, text string) []int {
-	if p.literal != "" && !strings.Contains(text, p.literal) {
+	from := strings.Index(text, p.literal)
+	if from < 0 {
 		return nil
+	}
+	if !p.leads {
+		from = 0
 	}
 	m.words = len(text)/64 + 1
 	size := m.words * p.branches
@@ -45,17 +49,27 @@ func (m *Matcher) First(p *Pattern, text string) []int {
 	for range 2 * len(p.Names()) {
 		m.groups = append(m.groups, -1)
 	}
-	starts := p.steps[p.start].starts
-	for at := 0; ; {
-		if m.groups[0] = at; (at == len(text) || starts[text[at]]) && m.search(p.start, at) {
+	for at := from; at <= len(text); at++ {
+		if !p.anchored {
+			at = p.nextStart(text, at)
+		}
+		if m.groups[0] = at; m.startsCharacter(at) && m.search(p.start, at) {
 			return m.groups
 		}
-		if p.anchored || at == len(text) {
-			return nil
+		if p.anchored {
+			break
 		}
-		_, width := utf8.DecodeRuneInString(text[at:])
-		at += width
 	}
+	return nil
+}
+
+// nextStart skips the bytes that no match starts with.
+func (p *Pattern) nextStart(text string, at int) int {
+	starts := p.steps[p.start].starts
+	for at < len(text) && !starts[text[at]] {
+		at++
+	}
+	return at
 }
 
 // Last is like First, for the last match.
@@ -199,6 +213,9 @@ func (m *Matcher) back() (pc, at int, ok bool) {
 
 // startsCharacter counts a stray byte as a character, as regexp does.
 func (m *Matcher) startsCharacter(at int) bool {
+	if at == len(m.text) {
+		return true
+	}
 	for start := at; start >= 0 && start > at-utf8.UTFMax; start-- {
 		if utf8.RuneStart(m.text[start]) {
 			_, width := utf8.DecodeRuneInString(m.text[start:])

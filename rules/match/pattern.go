@@ -9,6 +9,7 @@ package match
 import (
 	"regexp"
 	"regexp/syntax"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -20,6 +21,7 @@ type Pattern struct {
 	branches int
 	anchored bool
 	literal  string // every match holds it
+	leads    bool   // every match starts with literal
 }
 
 // step is an instruction of regexp's, with what was worked out for it.
@@ -47,6 +49,9 @@ func Compile(expr string) (*Pattern, error) {
 		return nil, err
 	}
 	p := &Pattern{re: re, start: prog.Start, anchored: prog.StartCond()&syntax.EmptyBeginText != 0, literal: requiredText(tree)}
+	if prefix, _ := prog.Prefix(); len(prefix) > 2 && !strings.ContainsRune(prefix, utf8.RuneError) {
+		p.literal, p.leads = prefix, true
+	}
 	p.steps = make([]step, len(prog.Inst))
 	for pc, inst := range prog.Inst {
 		p.steps[pc].Inst = inst

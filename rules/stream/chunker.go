@@ -13,21 +13,22 @@ import (
 // RecordLimit is the most bytes that one line, row or log entry may hold.
 const RecordLimit = 16 << 20
 
-const (
-	chunkSize  = 512 << 10
-	bufferSize = chunkSize + 64<<10 // leaves room for the end of the chunk before
-)
+// chunkSize shares 1.5 MB among the workers, so that memory does not grow with the cores.
+func chunkSize() int { return (1536 << 10) / workers() }
+
+// bufferSize leaves room for the end of the chunk before.
+func bufferSize() int { return chunkSize() + 64<<10 }
 
 // A small file touches only the start of its buffer, and the next file reuses it.
 var buffers = sync.Pool{New: func() any {
-	buf := make([]byte, 0, bufferSize)
+	buf := make([]byte, 0, bufferSize())
 	return &buf
 }}
 
 func takeBuffer() *[]byte { return buffers.Get().(*[]byte) }
 
 func releaseBuffer(buf *[]byte) {
-	if cap(*buf) == bufferSize {
+	if cap(*buf) == bufferSize() {
 		buffers.Put(buf)
 	}
 }
@@ -45,7 +46,7 @@ func newChunker(f Format, r io.Reader) *chunker {
 	f.Line = cmp.Or(f.Line, 1)
 	f.Newline = cmp.Or(f.Newline, '\n')
 	f.Limit = cmp.Or(f.Limit, RecordLimit)
-	f.ChunkSize = cmp.Or(f.ChunkSize, chunkSize)
+	f.ChunkSize = cmp.Or(f.ChunkSize, chunkSize())
 	return &chunker{Format: f, r: r}
 }
 

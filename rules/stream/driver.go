@@ -3,6 +3,7 @@ package stream
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"runtime"
 	"sync"
@@ -11,8 +12,9 @@ import (
 	"filemill/rules/value"
 )
 
-// maxWorkers bounds the chunks in memory at once, whatever the machine.
-const maxWorkers = 10
+// workers is one more than the cores, so that one can run while another waits
+// its turn to flush. Past ten, reading is the limit.
+func workers() int { return min(runtime.GOMAXPROCS(0)+1, 10) }
 
 // Chunk is a run of whole records.
 type Chunk struct {
@@ -38,7 +40,7 @@ type Format struct {
 	Line      int  // of the first byte; default 1
 	Newline   byte // what ends a line; default '\n'
 	Limit     int  // bytes in one record; default RecordLimit
-	ChunkSize int  // bytes read at a time; default 512 KB
+	ChunkSize int  // bytes read at a time; the default suits the machine
 }
 
 // Run hands the records in r to sink's workers. The caller has called
@@ -50,8 +52,7 @@ func (f Format) Run(ctx context.Context, r io.Reader, sink Sink) error {
 		if sink.Serial {
 			return
 		}
-		// One worker more than there are cores runs while another waits its turn.
-		for range min(runtime.GOMAXPROCS(0)+1, maxWorkers) - 1 {
+		for range workers() - 1 {
 			parse, worker := f.Parser(), sink.Worker()
 			helpers.Go(func() { d.work(ctx, parse, worker, nil) })
 		}
@@ -91,10 +92,21 @@ func (d *driver) work(ctx context.Context, parse Parser, w Worker, recruit func(
 				recruit()
 				recruit = nil
 			}
-			j.err = parse(j.Chunk, emit)
+			j.err = guarded(parse, j.Chunk, emit)
 		}
 		d.finish(j, w)
 	}
+}
+
+// guarded keeps a fault that one file brings out from ending the process: no
+// caller can recover a panic on a helper's goroutine.
+func guarded(parse Parser, c Chunk, emit Emit) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("filemill could not handle this file: %v", p)
+		}
+	}()
+	return parse(c, emit)
 }
 
 func (d *driver) next(ctx context.Context, buf *[]byte) (job, bool) {
