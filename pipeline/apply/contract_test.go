@@ -84,6 +84,8 @@ func contractEffects(w *world) {
 func TestTheMemoryDiskForgetsWhatIsNotSynced(t *testing.T) {
 	w, mem := memWorld(t, flavor{})
 	w.write("a/named/x", "x", "a/whole/y", "y", "a/filled/z", "z")
+	w.check(mem.Sync(nil, above(w.abs("a"))))
+	w.check(mem.Sync(nil, above(w.abs("b"))))
 	w.check(mem.Sync([]string{w.abs("a/whole/y"), w.abs("a/filled/z")}, []string{w.abs("a/named"), w.abs("a/whole")}))
 	mem.losePower(nil)
 	w.wantFiles("a/named/x", "", "a/whole/y", "y")

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -69,8 +68,10 @@ func (s *State) flush(j *journal) error {
 	var err error
 	if j.size == 0 {
 		data = wire.AppendFrame(wire.Magic("journal", journalVersion), j.pending.Bytes())
-		// The state's own folders may have been made by a process that died before it synced them.
-		folders = []string{filepath.Dir(j.path), s.dir}
+		folders = []string{s.path(activeDir)}
+		if _, err := s.disk.Lstat(s.path(runsDir)); err != nil { // No run has ended, so the way here may be new.
+			folders = above(folders[0])
+		}
 		err = s.writeBytes(j.path, data)
 	} else {
 		data = wire.AppendFrame(nil, j.pending.Bytes())

@@ -100,6 +100,7 @@ func (r *run) updateLedger() error {
 	}
 	err := edit.save(r.sync)
 	r.touch(r.state.pagePath(0))
+	r.touch(r.state.path(ledgerDir))
 	return r.state.unwritable(err)
 }
 

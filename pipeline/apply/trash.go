@@ -109,10 +109,16 @@ func (s *State) findCan(dir string, device uint64) string {
 }
 
 func (s *State) prepareCan(can string) bool {
-	if !s.options.Trash.Freedesktop {
-		return s.makeFolder(can) == nil
+	folders := []string{can}
+	if s.options.Trash.Freedesktop {
+		folders = []string{filepath.Join(can, "files"), filepath.Join(can, "info")}
 	}
-	return s.makeFolder(filepath.Join(can, "files")) == nil && s.makeFolder(filepath.Join(can, "info")) == nil
+	for _, folder := range folders {
+		if _, err := s.disk.Lstat(folder); err != nil && (s.makeFolder(folder) != nil || s.sync(nil, above(folder)) != nil) {
+			return false
+		}
+	}
+	return true
 }
 
 // topOf returns the highest folder above dir that is on the device.

@@ -1,0 +1,131 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"sync"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/plan/wire"
+)
+
+// run is a journal at work: one being applied, or one being settled, which has no plan.
+type run struct {
+	*journal
+	state  *State
+	plan   *plan.Plan
+	origin *journal // the run that it undoes
+	notes  []plan.Note
+
+	started   bool            // the journal is on disk and the folders are made
+	dirty     map[string]bool // folders changed since the last sync
+	lastDirty string
+
+	progressMu sync.Mutex
+	progress   func(done int)
+	doneCount  int
+}
+
+func (s *State) runOf(j *journal) *run { return &run{journal: j, state: s, dirty: map[string]bool{}} }
+
+func (r *run) execute(ctx context.Context) error {
+	r.pending = wire.Writer(1024 + 96*len(r.ops))
+	r.add(beginRecord)
+	r.openCycles()
+	for ctx.Err() == nil {
+		ready := r.ready()
+		if len(ready) == 0 {
+			break
+		}
+		if err := r.stage(ctx, ready); err != nil {
+			return err
+		}
+		workers := r.state.workers
+		if r.ops[ready[0]].rank() == trashRank {
+			workers = 1 // Each looks at its keeper after those before it have gone.
+		}
+		if err := r.commit(ctx, r.chains(ready), workers); err != nil {
+			return err
+		}
+	}
+	if err := r.start(); err != nil {
+		return err
+	}
+	r.interrupted = ctx.Err() != nil && slices.ContainsFunc(r.ops, func(o op) bool { return !o.complete() })
+	return r.windUp()
+}
+
+// start makes the journal durable and then, the first time, the run's folders.
+func (r *run) start() error {
+	if r.started {
+		return nil
+	}
+	if err := r.state.makeFolder(r.state.path(activeDir)); err != nil {
+		return r.state.unwritable(err)
+	}
+	if err := r.state.flush(r.journal); err != nil {
+		return err
+	}
+	r.started = true
+	unmade := map[string]error{}
+	for _, f := range r.made {
+		err := unmade[folderOf(f.path)]
+		if err == nil {
+			err = r.makeFolder(f)
+		}
+		if err != nil {
+			unmade[f.path] = fmt.Errorf("cannot make the folder %s: %w", f.path, cause(err))
+		}
+		if err != nil && f.listed {
+			r.note(plan.Failed, codeFailed, f.path, "cannot make the folder: %v", cause(err))
+		}
+	}
+	for i := 0; i < len(r.ops) && len(unmade) > 0; i++ {
+		if err := unmade[folderOf(r.ops[i].to)]; err != nil {
+			r.fail(i, err)
+		}
+	}
+	return nil
+}
+
+func (r *run) makeFolder(f folder) error {
+	err := r.state.disk.Mkdir(f.path, f.mode.Perm()|0o700)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err == nil && f.mode.IsDir() { // It is coming back, with the mode that it had.
+		_ = r.state.disk.Dress(f.path, fsys.Attrs{SetMode: true, Mode: f.mode | 0o700})
+	}
+	r.touch(f.path)
+	return err
+}
+
+func (r *run) advance(ops int) {
+	if r.progress == nil || ops == 0 {
+		return
+	}
+	r.progressMu.Lock()
+	defer r.progressMu.Unlock()
+	r.doneCount += ops
+	r.progress(r.doneCount)
+}
+
+// touch notes that the folder of path has changed.
+func (r *run) touch(path string) {
+	if dir := folderOf(path); dir != r.lastDirty {
+		r.dirty[dir], r.lastDirty = true, dir
+	}
+}
+
+// sync makes the files, and every folder touched so far, durable.
+func (r *run) sync(files []string) error {
+	folders := slices.Sorted(maps.Keys(r.dirty))
+	clear(r.dirty)
+	r.lastDirty = ""
+	return r.state.sync(files, folders)
+}
