@@ -83,13 +83,11 @@ func (t *turn) previewed(p *plan.Plan) (*Answer, error) {
 	if p.Empty() {
 		return answer, nil
 	}
-	o := preview.Options{Terminal: true, Width: 120, Open: func(path string) (io.ReadCloser, error) { return fsys.OpenRegular(path) }}
+	o := preview.Options{Terminal: true, Width: 120, Home: t.Home, Open: func(path string) (io.ReadCloser, error) { return fsys.OpenRegular(path) }}
+	var text strings.Builder
 	if len(p.Inputs) == 1 {
 		o.Base = p.Inputs[0]
-	}
-	var text strings.Builder
-	if o.Base != "" {
-		text.WriteString("In " + preview.Escape(o.Base) + "\n\n")
+		text.WriteString("In " + preview.Escape(o.Base) + ":\n\n")
 	}
 	_, err := preview.Text(&text, p, o)
 	answer.Preview = shorten(text.String())
