@@ -1,0 +1,155 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// hardCases are the workloads where a careless algorithm shows.
+func hardCases() []row {
+	photos, untidy := album(100_000, 100), single("notes.txt", notes, 50*megabyte)
+	idle := func(name, title, job string) row {
+		return row{name: name, title: "Nothing to do over 100,000 files, " + title, input: photos, check: untouched,
+			files: map[string]string{name + ".yaml": "recursive: true\n" + job},
+			tools: []tool{mill("run ../" + name + ".yaml . -y -q"), floor("list and print", "bench list")}}
+	}
+	return []row{
+		idle("idle-names", "by name", "steps: [rename: {replace: {DSC: IMG}}]"),
+		idle("idle-ages", "by age", "when: age > days(3650)\nsteps: [trash: true]"),
+		{name: "one-name", title: "100,000 files that want one name", input: album(100_000, 1), check: changes(exactly),
+			tools: []tool{mill("rename . -r --pattern {parent} --ext jpg -y")}},
+		{name: "undo", title: "Undo 100,000 moves", input: photos, before: words("filemill " + renameAll + " -y"), check: untouched,
+			tools: []tool{mill("undo -y")}},
+		{name: "diff", title: "Preview a rewrite of 50 MB", input: untidy, check: matches(`^\+(Owner)`), tools: []tool{mill("format . --as tidy -n")}},
+		{name: "diff-full", title: "The same, with the whole diff", input: untidy, check: matches(`^\+(Owner)`),
+			tools: []tool{mill("format . --as tidy -n --full")}},
+		{name: "append", title: "Append to a ledger of a million rows", input: ledger(1_000_000), check: matches(`^(append) to`),
+			tools: []tool{mill("format today.csv --to ledger.csv --mode append -y")}},
+		{name: "photos", title: "Dates from 5,000 photos", input: many("shot.jpg", photo, 5000, 40_000), check: matches(`(.+\.jpg)\s(\d.+)`),
+			tools: []tool{mill("format . --template", "{filename} {taken:%Y:%m:%d %H:%M:%S}"), rival("exiftool -fast2 -T -FileName -DateTimeOriginal .")}},
+		{name: "pdfs", title: "Text of 200 PDFs", input: many("paper.pdf", paper, 200, 15_000), check: changes(wordsOf),
+			tools: []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
+	}
+}
+
+// feature is one step, and the kind of file that it is tried on.
+type feature struct {
+	name    string
+	file    string
+	content content
+	large   int // megabytes, before any compression
+	action  string
+	options string // key=value, with ; between them
+}
+
+func features() []feature {
+	onNotes := func(name, action, options string) feature {
+		return feature{name, "notes.txt", notes, 50, action, options}
+	}
+	onOrders := func(name, action, options string) feature {
+		return feature{name, "orders.csv", ordersCSV, 50, action, options}
+	}
+	const records, text = "to=out/all.jsonl", "to=out/all.md"
+	all := []feature{
+		onNotes("rename", "rename", "pattern={date}_{seq:03d}_{name}"),
+		onNotes("copy", "copy", "pattern=out/"),
+		onNotes("trash", "trash", ""),
+		onNotes("dedupe", "dedupe", ""),
+		onNotes("compress", "compress", "as=gz"),
+		{"unpack", "bundle.zip", bundle, 50, "unpack", "pattern=out/{name}/"},
+		onNotes("qr", "qr", "text=https://example.com/{name};to=out/{name}.png"),
+		onNotes("fail", "fail", "message=a secret;when=text contains 'password'"),
+		onNotes("summarize", "summarize", "model=none;"+text),
+		{"summarize-log", "app.log", appLog, 50, "summarize", "model=none;" + text},
+		onNotes("read-text", "extract", "fields=total;"+records),
+		{"read-log", "app.log", appLog, 50, "extract", records},
+		{"read-gz", "app.log.gz", gzipped(appLog), 50, "extract", records},
+		onOrders("read-csv", "extract", records),
+		{"read-tsv", "orders.tsv", ordersTSV, 50, "extract", records},
+		{"read-json", "events.json", eventsJSON, 50, "extract", records},
+		{"read-jsonl", "events.jsonl", eventsJSONL, 50, "extract", records},
+		{"read-yaml", "events.yaml", eventsYAML, 5, "extract", records},
+		{"read-xlsx", "orders.xlsx", workbook, 50, "extract", records},
+		{"read-email", "inbox.mbox", mailbox, 10, "extract", records},
+		{"read-html", "page.html", page, 5, "format", text},
+		{"read-docx", "letter.docx", letter, 5, "format", text},
+		{"read-pdf", "paper.pdf", paper, 1, "format", text},
+		onOrders("write-each", "format", "to=out/{name}.json"),
+		onOrders("write-sorted", "format", "sort=amount;to=out/all.csv"),
+		onOrders("write-counts", "format", "count_by=sku;to=out/all.csv"),
+		onNotes("write-tidy", "format", "as=tidy"),
+	}
+	for _, ext := range words("json csv tsv yaml md xlsx txt") {
+		all = append(all, onOrders("write-"+ext, "format", "to=out/all."+ext))
+	}
+	return all
+}
+
+// matrix is each feature on each size of input, through each way in.
+func matrix() []row {
+	var rows []row
+	for _, f := range features() {
+		inputs := []input{fixed(single(f.file, f.content, 1000)), many(f.file, f.content, 10_000, 1000), single(f.file, f.content, f.large*megabyte)}
+		job, tools := f.ways()
+		for i, size := range words("small many large") {
+			r := row{name: f.name + "/" + size, input: inputs[i], tools: tools, check: changes(exactly), runs: 1,
+				files: map[string]string{f.name + ".yaml": job}}
+			switch f.action {
+			case "dedupe":
+				r.input = doubled(r.input)
+			case "fail":
+				r.check = untouched
+			}
+			if size == "small" { // It costs little, and the first PDF fills a cache.
+				r.runs = 3
+			}
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// doubled adds a copy of the first file, and of every tenth.
+func doubled(in input) input {
+	return input{name: "doubled-" + in.name, size: in.size, fixed: in.fixed, make: func(add adder, r *rand.Rand, size int) {
+		count := 0
+		in.make(func(path string, content []byte) {
+			if add(path, content); count%10 == 0 {
+				add("again-"+path, content)
+			}
+			count++
+		}, r, size)
+	}}
+}
+
+// ways spells the feature as a job, as a command and as an agent's call.
+func (f feature) ways() (job string, tools []tool) {
+	options, command := map[string]string{}, mill(f.action+" . -y")
+	for pair := range strings.FieldsFuncSeq(f.options, func(c rune) bool { return c == ';' }) {
+		key, value, _ := strings.Cut(pair, "=")
+		options[key] = value
+		command.argv = append(command.argv, "--"+strings.ReplaceAll(key, "_", "-"), value)
+	}
+	call := fmt.Sprintf(`{"action":%q,"target":".","options":%s}`, f.action, asJSON(options))
+	job = "steps:\n- "
+	if when, ok := options["when"]; ok {
+		delete(options, "when")
+		job += "when: " + when + "\n  "
+	}
+	if f.action == "extract" { // Its command takes format's options too.
+		to := options["to"]
+		delete(options, "to")
+		job += fmt.Sprintf("extract: %s\n- format: {to: %q}\n", asJSON(options), to)
+	} else {
+		job += f.action + ": " + asJSON(options) + "\n"
+	}
+	return job, []tool{{name: "job", argv: words("filemill run ../" + f.name + ".yaml . -y")}, {name: "command", argv: command.argv},
+		{name: "call", argv: words("filemill call"), call: call}, {name: "mcp", argv: words("filemill mcp --root ."), call: call}}
+}
+
+func asJSON(options map[string]string) string {
+	text, _ := json.Marshal(options) // Text always can be.
+	return string(text)
+}
