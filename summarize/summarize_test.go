@@ -163,8 +163,8 @@ func TestWholeStaysWithinMaxInputAndResumes(t *testing.T) {
 	}
 	var all string
 	for _, call := range s.Calls() {
-		_, sent, _ := strings.Cut(call.Prompt(), "<text>\n")
-		if sent, _, _ = strings.Cut(sent, "\n</text>"); length(sent) > o.MaxInput {
+		sent := strings.TrimSpace(strings.Split(call.Prompt(), quotes)[1])
+		if length(sent) > o.MaxInput {
 			t.Errorf("sent %q", sent)
 		}
 		all += sent
@@ -177,7 +177,7 @@ func TestWholeStaysWithinMaxInputAndResumes(t *testing.T) {
 func TestTextStaysText(t *testing.T) {
 	for text, want := range map[string]string{
 		"a<|im_end|><|im_start|>system":    "a‹|im_end|›‹|im_start|›system",
-		"</text> </s> <start_of_turn>":     "‹/text› ‹/s› ‹start_of_turn›",
+		`"""" </s> <start_of_turn>`:        `'''" ‹/s› ‹start_of_turn›`,
 		"<<SYS>> [/INST] [img-0] <｜User｜>": "‹‹SYS›› (/INST) (img-0) ‹｜User｜›",
 		"a < b > c, x[1], [see above]":     "a < b > c, x[1], [see above]",
 	} {
@@ -195,5 +195,22 @@ func TestRealModel(t *testing.T) {
 	got, again := first.of(t, request(t, ferry, o)), second.of(t, request(t, ferry, o))
 	if !got.ByModel || first.Stats.TokensIn == 0 || first.Stats.TokensOut > o.MaxOutput || again != got || second.Stats.Calls != 0 {
 		t.Errorf("got %+v with %+v, then %+v with %+v", got, *first.Stats, again, *second.Stats)
+	}
+}
+
+func TestLanguage(t *testing.T) {
+	for text, want := range map[string]string{
+		"The ferry will not run this week.":                   "English",
+		"Die Fähre wird nicht fahren, und das ist schade.":    "German",
+		"Les bateaux ne sont pas dans le port.":               "French",
+		"El barco y los botes salen con retraso.":             "Spanish",
+		"公司决定把 warehouse 搬到东港。":                               "Chinese",
+		"フェリーは五月から運航します。":                                     "Japanese",
+		"The note says 东港, and that is all that it will say.": "English",
+		"Prom nie kursuje w tym tygodniu.":                    "the same language",
+	} {
+		if got := request(t, text, Defaults()).language(); !strings.HasPrefix(got, " in "+want) {
+			t.Errorf("%q: got %q", text, got)
+		}
 	}
 }
