@@ -98,7 +98,7 @@ func damaged(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the compressed data is damaged or cut short: %w", err)
+	return fmt.Errorf("the compressed data is damaged or cut short: %s", err.Error())
 }
 
 // section returns the file's bytes for a format that is read out of order.

@@ -165,7 +165,7 @@ func (f *file) drive(ctx context.Context, sink stream.Sink, h stream.Header, off
 	}
 	defer r.Close()
 	if _, err := io.CopyN(io.Discard, r, int64(offset)); err != nil {
-		return err
+		return fmt.Errorf("the file changed while it was read: %w", err)
 	}
 	format.ChunkSize = f.chunkSize
 	parser := format.Parser

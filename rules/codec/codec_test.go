@@ -98,7 +98,7 @@ func check(t *testing.T, readings []reading) {
 func gzipped(text string) string {
 	var b bytes.Buffer
 	w := gzip.NewWriter(&b)
-	io.WriteString(w, text)
+	_, _ = io.WriteString(w, text)
 	w.Close()
 	return b.String()
 }

@@ -24,7 +24,7 @@ func ParseDelimiter(name string) (byte, error) {
 	case "space":
 		return ' ', nil
 	}
-	if len(name) != 1 || name[0] >= 0x80 || strings.Contains("\"\r\n", name) {
+	if len(name) != 1 || name[0] >= 0x80 || strings.ContainsAny(name, "\"\r\n") {
 		return 0, fmt.Errorf(`%q cannot separate cells; give one ASCII character, such as ";", or tab`, name)
 	}
 	return name[0], nil

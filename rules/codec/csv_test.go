@@ -27,7 +27,9 @@ func TestCSV(t *testing.T) {
 			want: `2:name="Lee" column_2=" Ann" | 3:name="Kay" column_2=" Bob"`},
 		{about: "title", content: "Sales\n\nid,qty\n7,2\n", want: `4:id="7" qty="2"`},
 		{about: "padded title", content: "Sales,,\n,,\nid,2025,2026\n7,2,3\n", want: `4:id="7" 2025="2" 2026="3"`},
-		{about: "title over words", content: "Friends\nname,town\nAnn,Oslo\n", want: `3:name="Ann" town="Oslo"`},
+		{about: "title over words", content: "Friends\nname,town\nAnn,Oslo\n", warning: "header_unsure", want: `3:name="Ann" town="Oslo"`},
+		{about: "title over years", content: "Sales,,\n,2025,2026\nTea,1,2\n", want: `3:column_1="Tea" 2025="1" 2026="2"`},
+		{about: "a small table above", content: "a,b\n1,2\n\nx,y,z\n1,2,3\n", warning: "header_unsure", want: `5:x="1" y="2" z="3"`},
 		{about: "bank preamble", content: "Account;12\nFrom;May\n\nday;who;sum\n1;Ann;5\n2;Bob;6\n", want: `5:day="1" who="Ann" sum="5" | 6:day="2" who="Bob" sum="6"`},
 		{about: "title with a comma", content: "Sales, May\nid,who,qty\n7,Ann,2\n", warning: "header_unsure", want: `3:id="7" who="Ann" qty="2"`},
 		{about: "no header", content: "1,2\n3,4\n", warning: "header_unsure", want: `2:1="3" 2="4"`},
@@ -80,7 +82,7 @@ func TestWhatTheLibraryWritesIsReadBack(t *testing.T) {
 		var text strings.Builder
 		w := csv.NewWriter(&text)
 		w.Comma = rune(",;\t|"[r.IntN(4)])
-		w.WriteAll(rows)
+		_ = w.WriteAll(rows)
 		all, err := records(input("a.csv", text.String()), Options{chunkSize: r.IntN(20)}, stream.Sink{})
 		if err != nil || len(all) != len(rows)-1 {
 			t.Fatalf("%q: %s, %v", text.String(), show(all), err)
@@ -93,43 +95,45 @@ func TestWhatTheLibraryWritesIsReadBack(t *testing.T) {
 	}
 }
 
-// sameInAnyChunks returns the file's records, or the fault that every size of chunk meets.
-func sameInAnyChunks(t *testing.T, in Input, size uint8) (string, error) {
+// sameInAnyChunks checks that chunks do not change the records, and returns the file's fault.
+func sameInAnyChunks(t *testing.T, in Input, size uint8) error {
 	t.Helper()
 	whole, err := records(in, Options{}, stream.Sink{})
 	cut, cutErr := records(in, Options{chunkSize: 1 + int(size%40)}, stream.Sink{})
 	if (err == nil) != (cutErr == nil) || err == nil && show(whole) != show(cut) {
 		t.Fatalf("whole: %s, %v\n  cut: %s, %v", show(whole), err, show(cut), cutErr)
 	}
-	return show(whole), err
+	return err
 }
 
 func FuzzCSV(f *testing.F) {
 	f.Add("a,b\n\"x\n\"\"y\",2\n5\" nail, \"z\" \n", uint8(3))
 	f.Add("Title;;\r\n\r\na;b;c\r\n1;2\r\n", uint8(0))
-	f.Fuzz(func(t *testing.T, text string, size uint8) {
-		_, _ = sameInAnyChunks(t, input("a.csv", text), size)
-		library := csv.NewReader(strings.NewReader(text))
-		library.FieldsPerRecord = -1
-		want, err := library.ReadAll()
-		if err != nil || strings.Contains(text, "\r") || !utf8.ValidString(text) {
-			return
+	f.Fuzz(checkCSV)
+}
+
+func checkCSV(t *testing.T, text string, size uint8) {
+	_ = sameInAnyChunks(t, input("a.csv", text), size)
+	library := csv.NewReader(strings.NewReader(text))
+	library.FieldsPerRecord = -1
+	want, err := library.ReadAll()
+	if err != nil || strings.Contains(text, "\r") || !utf8.ValidString(text) {
+		return
+	}
+	var got [][]string
+	for s := (csvScanner{dialect: dialect{comma: ',', newline: '\n'}, text: text}); s.pos < len(text); {
+		line, err := s.row()
+		if err != nil {
+			t.Fatal(err)
 		}
-		var got [][]string
-		for s := (csvScanner{dialect: dialect{comma: ',', newline: '\n'}, text: text}); s.pos < len(text); {
-			line, err := s.row()
-			if err != nil {
-				t.Fatal(err)
+		if line != "" {
+			got = append(got, nil)
+			for _, cell := range s.cells {
+				got[len(got)-1] = append(got[len(got)-1], cell.String())
 			}
-			if line != "" {
-				got = append(got, nil)
-				for _, cell := range s.cells {
-					got[len(got)-1] = append(got[len(got)-1], cell.String())
-				}
-			}
 		}
-		if !slices.EqualFunc(got, want, slices.Equal) {
-			t.Fatalf("got %q, encoding/csv gives %q", got, want)
-		}
-	})
+	}
+	if !slices.EqualFunc(got, want, slices.Equal) {
+		t.Fatalf("got %q, encoding/csv gives %q", got, want)
+	}
 }

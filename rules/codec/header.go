@@ -25,20 +25,35 @@ func (r row) width() int { return extent(r.cells) - slices.IndexFunc(r.cells, is
 // lies above it may be more than a title, it warns.
 func (f *file) findHeader(rows []row) int {
 	header := headerIndex(rows)
-	above := 0
-	for _, r := range rows[:header] {
-		if r.width() > 1 {
-			above++
-		}
-	}
-	if above > 2 || above > 0 && !rows[header].apart {
+	if !isPlainTitle(rows, header) {
 		f.warn("header_unsure", "line %d is read as the header, and the lines above it are left out as a title", rows[header].line)
 	}
-	if !slices.ContainsFunc(rows[header].cells, isWord) {
+	if cells := rows[header].cells; isFilled(cells[0]) && !slices.ContainsFunc(cells, isWord) {
 		f.warn("header_unsure", "line %d is read as the header, but looks like data; add a row of column names above it", rows[header].line)
 	}
 	return header
 }
+
+// isPlainTitle reports whether the rows above the header are surely not data:
+// a line or two of heading and labels, told apart by a gap, by the separators
+// that a spreadsheet pads them with, or by the numbers below the header.
+func isPlainTitle(rows []row, header int) bool {
+	labels := 0
+	for _, r := range rows[:header] {
+		if r.width() == 1 {
+			continue
+		}
+		if labels++; labels > 2 || r.width() > 2 || !isWord(r.cells[extent(r.cells)-2]) {
+			return false
+		}
+	}
+	if header == 0 || rows[header].apart {
+		return true
+	}
+	return labels == 0 && (len(rows[header-1].cells) > 1 || isOverData(rows, header))
+}
+
+func isOverData(rows []row, i int) bool { return i+1 < len(rows) && !readsAsNames(rows[i+1]) }
 
 // headerIndex picks the first row that is as wide as the table. Narrower rows
 // above it are a title, unless one of them reads better as a short header.
@@ -49,14 +64,13 @@ func headerIndex(rows []row) int {
 		return 0
 	}
 	names := readsAsNames(rows[first])
-	overData := first+1 < len(rows) && !readsAsNames(rows[first+1])
-	if names && (overData || rows[first].apart) {
+	if names && (isOverData(rows, first) || rows[first].apart) {
 		return first
 	}
 	if above := rows[first-1]; above.width() > 1 && (readsAsNames(above) || !rows[first].apart) {
 		return slices.IndexFunc(rows, func(r row) bool { return extent(r.cells) >= extent(above.cells) && r.width() > 1 })
 	}
-	if names || rows[first].apart || usual > 2 && isWord(rows[first].cells[0]) {
+	if corner := rows[first].cells[0]; names || rows[first].apart || usual > 2 && (isWord(corner) || !isFilled(corner)) {
 		return first
 	}
 	return 0

@@ -72,24 +72,26 @@ func FuzzJSON(f *testing.F) {
 	f.Add(`{"a": [1, -2.5e+3, {"b": null}], "c": "x\u00e9\n"}`, uint8(2))
 	f.Add("[{\"a\":1},\n{\"b\":\"],\\\"\"}]", uint8(0))
 	f.Add("{\"a\":1}\n{\"a\":true}\n", uint8(4))
-	f.Fuzz(func(t *testing.T, text string, size uint8) {
-		if !utf8.ValidString(text) || len(text) > maxDepth {
-			return
-		}
-		valid := json.Valid([]byte(text))
-		if _, err := sameInAnyChunks(t, input("a.json", text), size); valid && err != nil {
-			t.Fatal(err)
-		}
-		s := jsonScanner{text: text}
-		v, end := s.value(s.space(0))
-		if got := end >= 0 && s.space(end) == len(text); got != valid {
-			t.Fatalf("valid: got %v, encoding/json says %v", got, valid)
-		}
-		var compact bytes.Buffer
-		if valid && v.Kind() == value.JSON && (json.Compact(&compact, []byte(text)) != nil || compact.String() != v.String()) {
-			t.Fatalf("got %s, encoding/json gives %s", v, &compact)
-		}
-	})
+	f.Fuzz(checkJSON)
+}
+
+func checkJSON(t *testing.T, text string, size uint8) {
+	if !utf8.ValidString(text) || len(text) > maxDepth {
+		return
+	}
+	valid := json.Valid([]byte(text))
+	if err := sameInAnyChunks(t, input("a.json", text), size); valid && err != nil {
+		t.Fatal(err)
+	}
+	s := jsonScanner{text: text}
+	v, end := s.value(s.space(0))
+	if got := end >= 0 && s.space(end) == len(text); got != valid {
+		t.Fatalf("valid: got %v, encoding/json says %v", got, valid)
+	}
+	var compact bytes.Buffer
+	if valid && v.Kind() == value.JSON && (json.Compact(&compact, []byte(text)) != nil || compact.String() != v.String()) {
+		t.Fatalf("got %s, encoding/json gives %s", v, &compact)
+	}
 }
 
 func FuzzYAML(f *testing.F) {

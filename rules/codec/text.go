@@ -21,7 +21,7 @@ import (
 // ErrBinary says that a file is not text.
 var ErrBinary = errors.New("the file is not text")
 
-// ErrEncoding, inside a LineError, says that a file's bytes are not UTF-8.
+// ErrEncoding says, inside a LineError, that a file's bytes are not UTF-8.
 var ErrEncoding = errors.New("the text is not valid UTF-8; set encoding to what the file was saved in, such as windows-1252, gbk or shift_jis (encoding: utf-8 replaces the bad bytes)")
 
 // OpenText returns the file as UTF-8 text.

@@ -31,7 +31,7 @@ func book(sheets ...string) string {
 	archive := zip.NewWriter(&file)
 	for name, content := range parts {
 		w, _ := archive.Create(name)
-		io.WriteString(w, content)
+		_, _ = io.WriteString(w, content)
 	}
 	archive.Close()
 	return file.String()
@@ -87,5 +87,5 @@ func TestWorkbookFromLibreOffice(t *testing.T) {
 
 func FuzzSheet(f *testing.F) {
 	f.Add(`<row r="1"><c r="B1" t="s"><v>0</v></c></row><row><c s="2"><v>1.5</v></c></row>`)
-	f.Fuzz(func(t *testing.T, rows string) { _, _ = sameInAnyChunks(t, input("a.xlsx", book(rows)), 0) })
+	f.Fuzz(func(t *testing.T, rows string) { _ = sameInAnyChunks(t, input("a.xlsx", book(rows)), 0) })
 }

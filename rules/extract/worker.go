@@ -151,7 +151,8 @@ func (w *worker) apply(r *value.Record) (_ *value.Record, passes bool, err error
 
 // widened returns a copy of r with room for the fields that are added.
 func (w *worker) widened(r *value.Record) *value.Record {
-	values := append(w.work.Values[:0], r.Values...)
+	values := w.work.Values[:0]
+	values = append(values, r.Values...)
 	for len(values) < len(w.shape.work.Names) {
 		values = append(values, value.Value{})
 	}

@@ -3,6 +3,7 @@ package stream
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -70,7 +71,7 @@ func (c *chunker) next(buf *[]byte) (Chunk, error) {
 func (c *chunker) fill(buf *[]byte) (int, error) {
 	for {
 		err := c.read(buf, max(c.ChunkSize, min(len(*buf), c.Limit-len(*buf))))
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			c.ended = true
 			return len(*buf), nil
 		}

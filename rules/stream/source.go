@@ -51,7 +51,7 @@ type Worker interface {
 	Flush() error
 }
 
-// ErrStop, returned by a Worker, ends a Run early and without an error.
+// ErrStop is what a Worker returns to end a Run early and without an error.
 var ErrStop = errors.New("enough records")
 
 // LineError is a fault at one line of a file.
