@@ -33,13 +33,12 @@ func (w *world) wantStale(p *plan.Plan, names ...string) {
 }
 
 // wantDone applies a plan of which some ops fail, each with a note.
-func (w *world) wantDone(p *plan.Plan, done ...bool) []plan.Note {
+func (w *world) wantDone(p *plan.Plan, done ...bool) {
 	w.Helper()
 	result, err := w.try(p)
 	w.check(err)
 	failures := len(slices.DeleteFunc(slices.Clone(done), func(ok bool) bool { return ok }))
 	w.want(slices.Equal(result.Done, done) && len(result.Notes) == failures, "want %v done, got %+v", done, result)
-	return result.Notes
 }
 
 func TestACycleThatFailsIsTakenBack(t *testing.T) {

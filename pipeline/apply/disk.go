@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
@@ -31,6 +32,7 @@ type disk interface {
 
 type reader interface {
 	Lstat(path string) (plan.Stamp, error)
+	Born(path string) (time.Time, bool)
 	List(dir string) ([]fsys.Entry, error)
 	Resolve(path string) (string, error)
 	Readlink(path string) (string, error)

@@ -79,7 +79,7 @@ func (j *journal) markDone(h *hop) {
 // that start in different folders run side by side.
 func (r *run) commit(ctx context.Context, hops []hop, workers int) error {
 	if len(hops) == 0 || ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // A stopped run goes on to wind up.
 	}
 	r.batch = hops
 	r.add(batchRecord)

@@ -97,9 +97,15 @@ func (v *inversion) checkMove(i int) {
 	case isAbsent(o.failed):
 		o.failed = fmt.Errorf("it is no longer at %s; put it back there, and undo again", o.from)
 	case o.failed != nil, alike(left, o.was), restored && alike(first.was, o.was):
-	case o.pack != plan.Plain || !sameInode(left, o.was):
+	case o.pack != plan.Plain || !sameInode(left, o.was) || v.bornAfter(o.from, left):
 		o.failed = fmt.Errorf("%s has been changed or replaced since; rename it by hand if you want it back", o.from)
 	}
+}
+
+// bornAfter tells a new file that was given a deleted one's inode number.
+func (v *inversion) bornAfter(path string, left plan.Stamp) bool {
+	born, known := v.state.disk.Born(path)
+	return known && born.UnixNano() > left.Changed
 }
 
 func (v *inversion) checkOutput(i int, path string) error {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
@@ -150,6 +151,8 @@ func (d *memDisk) List(p string) (entries []fsys.Entry, err error) {
 	}
 	return entries, nil
 }
+
+func (*memDisk) Born(string) (time.Time, bool) { return time.Time{}, false }
 
 // Resolve has nothing to do: the symlinks here lead nowhere.
 func (d *memDisk) Resolve(p string) (string, error) {

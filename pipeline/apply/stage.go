@@ -39,7 +39,7 @@ func (r *run) stage(ctx context.Context, ready []int) error {
 		}
 	}
 	if ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // A stopped run goes on to wind up.
 	}
 	if err := r.sync(files); err != nil {
 		return err

@@ -72,7 +72,11 @@ func (s *State) Claim(key string) (release func(), busy bool, err error) {
 	if !got {
 		return func() {}, err == nil, err
 	}
-	return func() { lock.Close() }, false, nil
+	return func() {
+		// A rival that opened it just now may miss a third, but then waits for it at Lock.
+		_ = s.disk.Remove(lock.Path())
+		lock.Close()
+	}, false, nil
 }
 
 // Session is the right to change files. One process has it at a time.

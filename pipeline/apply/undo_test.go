@@ -59,6 +59,23 @@ func TestUndoKeepsLaterWorkAndCanBeRepeated(t *testing.T) {
 	w.want(errors.Is(err, ErrNothingToUndo), "got %v", err)
 }
 
+func TestUndoTellsANewFileFromAnEditedOne(t *testing.T) {
+	w := realWorld(t)
+	w.write("a/1", "1", "a/2", "2")
+	p := w.plan(move("a/1", "a/edited"), move("a/2", "a/new"))
+	w.apply(p)
+	w.write("a/edited", "edited")
+	for born, known := (time.Time{}), true; known && born.UnixNano() <= p.Ops[1].Was.Changed; { // The disk's clock is coarse.
+		w.check(w.disk.Remove(w.abs("a/new")))
+		w.write("a/new", "new")
+		if born, known = fsys.Born(w.abs("a/new")); !known {
+			t.Skip("this disk keeps no birth times")
+		}
+	}
+	w.want(len(w.undo("")) == 1, "want one conflict")
+	w.wantFiles("a/1", "edited", "a/new", "new")
+}
+
 func TestUndoOutOfOrder(t *testing.T) {
 	w, _ := memWorld(t, flavor{})
 	w.write("a/1", "1", "a/x", "other")

@@ -32,6 +32,9 @@ type Attrs struct {
 // Lstat is the package's Lstat.
 func (Disk) Lstat(path string) (plan.Stamp, error) { return lstat(path) }
 
+// Born is the package's Born.
+func (Disk) Born(path string) (time.Time, bool) { return Born(path) }
+
 // List is the package's List.
 func (Disk) List(dir string) ([]Entry, error) { return list(dir) }
 
