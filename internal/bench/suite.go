@@ -36,12 +36,11 @@ func fileRows() []row {
 }
 
 func sorting(name, title string, in input, runs int, targets ...target) row {
-	f2, rules := rival("f2 -x"), "rules:\n"
+	f2, rules := rival("f2 -x -f ^ -r", ""), "rules:\n" // The first link of f2's chain chooses the files.
 	for _, t := range types() {
-		f2.argv = append(f2.argv, "-f", `^.*\.(?:`+strings.Join(t[1:], "|")+`)$`, "-r", t[0]+"@$0")
+		f2.argv = append(f2.argv, "-f", `^.*\.(?:`+strings.Join(t[1:], "|")+`)$`, "-r", t[0]+"/$0")
 		rules += fmt.Sprintf("- locations: .\n  filters: [extension: [%s]]\n  actions: [move: %s/]\n", strings.Join(t[1:], ", "), t[0])
 	}
-	f2.argv = append(f2.argv, "-f", "@", "-r", "/") // Only the last link of f2's chain may make a folder.
 	return row{name: name, title: title, input: in, runs: runs, targets: targets, check: changes(exactly), files: map[string]string{"organize.yaml": rules},
 		tools: []tool{mill("rename . --pattern {type}/ -y"), f2, rival("organize run --format errorsonly ../organize.yaml")}}
 }

@@ -30,7 +30,8 @@ func hardCases() []row {
 		{name: "photos", title: "Dates from 5,000 photos", input: many("shot.jpg", photo, 5000, 40_000), check: matches(`(.+\.jpg)\s(\d.+)`),
 			tools: []tool{mill("format . --template", "{filename} {taken:%Y:%m:%d %H:%M:%S}"), rival("exiftool -fast2 -T -FileName -DateTimeOriginal .")}},
 		{name: "pdfs", title: "Text of 200 PDFs", input: many("paper.pdf", paper, 200, 15_000), check: changes(wordsOf),
-			tools: []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
+			before: words("filemill format 00000-paper.pdf --as text"), // PDFium is compiled once on a machine, and cached.
+			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
 	}
 }
 
