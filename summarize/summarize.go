@@ -108,7 +108,7 @@ func (s *Summarizer) Summarize(ctx context.Context, r *Request, written *Documen
 		case cloud || r.MustModel || ctx.Err() != nil:
 			return Summary{}, err
 		}
-		s.warn("stand_in", err.Error()+". Until then, key sentences chosen by rules stand in for new summaries")
+		s.warn("stand_in", "key sentences chosen by rules stand in for new summaries, because "+err.Error())
 	}
 	if found {
 		return kept, nil

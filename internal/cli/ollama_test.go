@@ -24,7 +24,7 @@ func ollama(ts *testscript.TestScript, _ bool, args []string) {
 	switch args[0] {
 	case "start":
 		slot.Server = ollamatest.Start()
-		ts.Defer(slot.Server.Close)
+		ts.Defer(slot.Close)
 		ts.Setenv("OLLAMA_HOST", slot.URL)
 	case "stop":
 		slot.Close()

@@ -3,6 +3,8 @@ package excerpt
 import (
 	"slices"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 )
 
 const (
@@ -15,12 +17,11 @@ const (
 func mergeAlike(kinds []*kind, from gravity) []*kind {
 	for place := range mergedWords {
 		key := func(k *kind) string {
-			words := strings.Split(k.example, " ")
-			if k.gravity < from || len(words) <= max(place, 1) {
+			if k.gravity < from || strings.Count(k.example, " ") < max(place, 1) {
 				return ""
 			}
-			words[place] = "*"
-			return strings.Join(words, " ")
+			before, _, after := cutWord(k.example, place)
+			return before + "*" + after
 		}
 		kinds = merge(kinds, manyVariants, key, func(group []*kind) string { return withVariants(group, place) })
 	}
@@ -36,11 +37,13 @@ func mergeByStart(kinds []*kind, width int) []*kind {
 // merge joins each group of at least so many kinds that have one level, one
 // status and, numbers aside, one key. A kind whose key is "" stays apart.
 func merge(kinds []*kind, least int, key func(*kind) string, example func([]*kind) string) []*kind {
-	groups := map[string][]*kind{}
-	keys := make([]string, len(kinds))
+	groups := make(map[uint64][]*kind, len(kinds))
+	keys := make([]uint64, len(kinds))
+	var shape []byte
 	for i, k := range kinds {
 		if text := key(k); text != "" {
-			keys[i] = string(appendShape([]byte{byte(k.gravity)}, text)) + "\n" + k.level + k.status
+			shape = appendShape(append(append(append(shape[:0], k.level...), k.status...), byte(k.gravity)), text)
+			keys[i] = xxh3.Hash(shape)
 			groups[keys[i]] = append(groups[keys[i]], k)
 		}
 	}
@@ -63,12 +66,22 @@ func merge(kinds []*kind, least int, key func(*kind) string, example func([]*kin
 func withVariants(group []*kind, place int) string {
 	var variants []string
 	for _, k := range group {
-		word, _, _ := strings.Cut(strings.TrimPrefix(strings.Split(k.example, " ")[place], "{"), "|")
+		_, word, _ := cutWord(k.example, place)
+		word, _, _ = strings.Cut(strings.TrimPrefix(word, "{"), "|")
 		if len(variants) < shownVariants && !slices.Contains(variants, word) {
 			variants = append(variants, word)
 		}
 	}
-	words := strings.Split(group[0].example, " ")
-	words[place] = "{" + strings.Join(variants, "|") + "|…}"
-	return strings.Join(words, " ")
+	before, _, after := cutWord(group[0].example, place)
+	return before + "{" + strings.Join(variants, "|") + "|…}" + after
+}
+
+// cutWord splits s around the word that has place spaces before it.
+func cutWord(s string, place int) (before, word, after string) {
+	start := 0
+	for range place {
+		start += strings.IndexByte(s[start:], ' ') + 1
+	}
+	word, _, _ = strings.Cut(s[start:], " ")
+	return s[:start], word, s[start+len(word):]
 }

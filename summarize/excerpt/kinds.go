@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"filemill/rules/logs"
 )
 
@@ -22,7 +24,7 @@ const (
 
 // kind is the entries of one level that differ only in their numbers.
 type kind struct {
-	shape          string
+	shape          uint64 // the hash of what its entries have in common
 	level, status  string
 	example, cause string // of the first entry
 	span
@@ -34,7 +36,7 @@ type kind struct {
 type folded struct {
 	tally
 	kinds   []*kind
-	byShape map[string]*kind
+	byShape map[uint64]*kind
 	held    [gravities]int
 	counts  [gravities]int64 // of the entries that have a level
 }
@@ -42,9 +44,9 @@ type folded struct {
 // Each gravity has room of its own, so that noise cannot crowd out a late FATAL.
 // Once it is full, entries fold by their first words.
 const (
-	maxKinds      = 1500
-	maxRoughKinds = 500
-	roughWords    = 3 // the level among them
+	maxKinds      = 1000
+	maxRoughKinds = 250
+	roughWords    = 2
 )
 
 // merge adds the entries of a chunk's kind.
@@ -69,7 +71,8 @@ func (f *folded) admit(k *kind) *kind {
 	k.gravity = gravityOf(k)
 	shape, example := k.shape, k.example
 	if f.held[k.gravity] >= maxKinds {
-		shape = string(rune('0'+k.gravity)) + "\n" + firstWords(k.shape, roughWords)
+		var buffer [64]byte
+		shape = xxh3.HashSeed(appendShape(buffer[:0], firstWords(example, roughWords)), uint64(k.gravity)+1)
 		if known := f.byShape[shape]; known != nil || f.held[k.gravity] >= maxKinds+maxRoughKinds {
 			return known
 		}

@@ -14,8 +14,8 @@ import (
 // OfLog returns the excerpt of a log's entries. Those that differ only in their
 // numbers fold into one line with a count, and the gravest come first.
 func OfLog(ctx context.Context, src stream.Source, o Options) (*Excerpt, error) {
-	all := &folded{byShape: map[string]*kind{}}
-	err := src.Run(ctx, stream.Sink{Worker: func() stream.Worker { return &folder{all: all, byShape: map[string]int{}} }})
+	all := &folded{byShape: map[uint64]*kind{}}
+	err := src.Run(ctx, stream.Sink{Worker: func() stream.Worker { return &folder{all: all, byShape: map[uint64]int{}} }})
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ type folder struct {
 	all *folded
 	tally
 	kinds   []kind
-	byShape map[string]int
+	byShape map[uint64]int
 	schema  *value.Schema
 	columns logColumns
 	shape   []byte
@@ -78,11 +78,12 @@ func (f *folder) Record(r *value.Record) error {
 	line, cause := splitTrace(e.message)
 	f.shape = append(append(append(f.shape[:0], e.level...), e.status...), ' ')
 	f.shape = appendShape(appendShape(f.shape, line), cause)
-	i, ok := f.byShape[string(f.shape)]
+	shape := xxh3.Hash(f.shape)
+	i, ok := f.byShape[shape]
 	if !ok {
 		i = len(f.kinds)
-		f.kinds = append(f.kinds, kind{shape: string(f.shape), level: e.level, status: e.status, example: line, cause: cause})
-		f.byShape[f.kinds[i].shape] = i
+		f.kinds = append(f.kinds, kind{shape: shape, level: e.level, status: e.status, example: line, cause: cause})
+		f.byShape[shape] = i
 	}
 	f.kinds[i].count++
 	f.kinds[i].widen(span{e.time, e.time})

@@ -10,9 +10,9 @@ import (
 	"filemill/rules/value"
 )
 
-func ofLog(t testing.TB, name, text string, o Options) *Excerpt {
+func ofLog(t testing.TB, text string, o Options) *Excerpt {
 	t.Helper()
-	e, err := OfLog(t.Context(), open(t, name, text), o)
+	e, err := OfLog(t.Context(), open(t, "a.log", text), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,11 +46,11 @@ ERROR (2 times, 00:00:02 to 00:00:05): 用户17登录失败
 ERROR (00:00:04): crashed / Caused by: a.v2.DiskFull: sda
 WARNING (2 times, 00:00:01 to 00:00:06): slow host db-1.example.org
 INFO (2 times, 00:00:00 to 00:00:03): served /a/17 in 3ms`
-	e := ofLog(t, "a.log", log, Options{Budget: 3000})
+	e := ofLog(t, log, Options{Budget: 3000})
 	if e.Text != want || e.Title != "error log" {
 		t.Errorf("got %s:\n%s", e.Title, e.Text)
 	}
-	if ofLog(t, "a.log", strings.ReplaceAll(log, "\n", "\r\n"), Options{Budget: 99}).Sum != e.Sum {
+	if ofLog(t, strings.ReplaceAll(log, "\n", "\r\n"), Options{Budget: 99}).Sum != e.Sum {
 		t.Error("line ends or the budget changed the sum")
 	}
 }
@@ -67,7 +67,7 @@ func TestOneFatalLineInTheMiddle(t *testing.T) {
 			}
 			return noise(i)
 		})
-		e := ofLog(t, "a.log", log, Options{Budget: 3000})
+		e := ofLog(t, log, Options{Budget: 3000})
 		if holds(t, e, 3000, "50000 log entries", "FATAL (06:56:40): the ledger is corrupt"); !e.Truncated {
 			t.Errorf("%s: not reported as truncated", title)
 		}
@@ -86,7 +86,7 @@ func TestEveryKindOfTroubleComesBeforeDetail(t *testing.T) {
 		}
 		return "INFO " + name(i) + " " + name(i+1)
 	})
-	e := ofLog(t, "a.log", log, Options{Budget: 3000, Whole: true})
+	e := ofLog(t, log, Options{Budget: 3000, Whole: true})
 	for i := range kinds {
 		holds(t, e, 3000, trouble(i))
 	}
@@ -102,7 +102,7 @@ func TestLogsWithoutLevels(t *testing.T) {
 	syslog := strings.Repeat("Mar  1 10:00:00 box cron[1]: job done\n", 9) + "Mar  1 10:00:01 box kernel: Out of memory: killed 4\n"
 	jsonLines := strings.Repeat(`{"ts":"2026-03-01T10:00:00Z","level":"info","msg":"ok"}`+"\n", 9) + `{"ts":"2026-03-01T10:00:01Z","level":"error","msg":"save","error":"disk full"}` + "\n"
 	for log, want := range map[string]string{access: "503 GET /pay", syslog: "Out of memory", jsonLines: "save disk full"} {
-		if lines := strings.Split(ofLog(t, "a.log", log, Options{Budget: 3000}).Text, "\n"); len(lines) != 3 || !strings.Contains(lines[1], want) {
+		if lines := strings.Split(ofLog(t, log, Options{Budget: 3000}).Text, "\n"); len(lines) != 3 || !strings.Contains(lines[1], want) {
 			t.Errorf("%q should come first in %q", want, lines)
 		}
 	}
@@ -133,6 +133,6 @@ func BenchmarkLog(b *testing.B) {
 	})
 	b.SetBytes(int64(len(log)))
 	for b.Loop() {
-		ofLog(b, "a.log", log, Options{Budget: 3000})
+		ofLog(b, log, Options{Budget: 3000})
 	}
 }

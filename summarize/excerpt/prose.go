@@ -76,6 +76,9 @@ func (p *prose) words(line string) {
 		p.section("#" + title)
 		return
 	}
+	if p.mail && strings.HasPrefix(line, "On ") && strings.HasSuffix(line, " wrote:") {
+		return
+	}
 	if p.mail && line[0] == '>' {
 		if quoted := strings.TrimLeft(line, "> "); p.pending.speaker != "> " || !p.join(quoted) {
 			p.start(quoted, "> ", asideBoost)

@@ -1,12 +1,8 @@
 package excerpt
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -105,7 +101,7 @@ func (t *table) column(i int, name string) *column {
 	}
 	c := t.byName[name]
 	if c == nil && len(t.columns) < maxColumns {
-		c = &column{name: strings.Clone(name), values: map[string]*int64{}}
+		c = &column{name: strings.Clone(name), values: map[string]*int64{}, readings: newReadings()}
 		t.columns, t.byName[c.name] = append(t.columns, c), c
 	}
 	return c
@@ -144,99 +140,4 @@ func fitLines(lines []string, budget int) string {
 		}
 	}
 	return text
-}
-
-// column is the figures of one column.
-type column struct {
-	name            string
-	filled, numbers int64
-	sum, low, high  float64
-	decimals        uint32 // bit n: some number has n decimals
-	values          map[string]*int64
-	many            bool // more values than were counted
-	first, last     []byte
-}
-
-func (c *column) add(v value.Value, cell string) {
-	if c.filled++; c.numbers == c.filled-1 {
-		c.addNumber(v, cell)
-	}
-	if c.last = append(c.last[:0], prefix(cell, maxCell+1)...); c.filled == 1 {
-		c.first = slices.Clone(c.last)
-	}
-	if c.many {
-		return
-	}
-	if c.values[cell] == nil {
-		if c.many = len(c.values) == maxDistinct || len(cell) > 4*maxCell; c.many {
-			c.values = nil
-			return
-		}
-		c.values[strings.Clone(cell)] = new(int64)
-	}
-	*c.values[cell]++
-}
-
-func (c *column) addNumber(v value.Value, cell string) {
-	n, ok := v.Float()
-	if !ok || len(cell) > 1 && (cell[0] == '+' || cell[0] == '0' && isDigit(cell[1])) {
-		return
-	}
-	if c.numbers++; c.numbers == 1 {
-		c.low, c.high = n, n
-	}
-	_, fraction, _ := strings.Cut(cell, ".")
-	c.sum, c.low, c.high = c.sum+n, min(c.low, n), max(c.high, n)
-	c.decimals |= 1 << min(len(fraction), 9)
-}
-
-// describe returns the column's figures, and their rank in the profile.
-func (c *column) describe() (string, int) {
-	switch {
-	case c.filled == 0:
-		return "", 0
-	// 500 beside 1.250 may be a thousands mark, and then the sum would be wrong.
-	case c.numbers == c.filled && c.decimals != 1<<0|1<<3 && !namesCodes(c.name):
-		places := 0
-		for c.decimals>>(places+1) != 0 {
-			places++
-		}
-		spell := func(n float64) string { return strconv.FormatFloat(n, 'f', places, 64) }
-		return fmt.Sprintf("total %s, lowest %s, highest %s, mean %.*f", spell(c.sum), spell(c.low), spell(c.high), max(places, 1), c.sum/float64(c.filled)), 0
-	case c.isCategory():
-		return c.commonest(), 1
-	case chars(string(c.first)) > maxCell || chars(string(c.last)) > maxCell:
-		return "", 0
-	}
-	return fmt.Sprintf("first %s, last %s", squeeze(string(c.first)), squeeze(string(c.last))), 2
-}
-
-// isCategory reports whether the column's commonest values say much: there are few, or one stands out.
-func (c *column) isCategory() bool {
-	distinct, most := int64(len(c.values)), int64(0)
-	for _, n := range c.values {
-		most = max(most, *n)
-	}
-	return !c.many && distinct*3 <= c.filled*2 && (distinct <= 12 || most*distinct >= 2*c.filled)
-}
-
-func (c *column) commonest() string {
-	values := slices.SortedFunc(maps.Keys(c.values), func(a, b string) int {
-		return cmp.Or(cmp.Compare(*c.values[b], *c.values[a]), cmp.Compare(a, b))
-	})
-	shown := make([]string, min(len(values), 6))
-	for i := range shown {
-		shown[i] = fmt.Sprintf("%s (%s)", Clip(squeeze(values[i]), maxCell), plural(*c.values[values[i]], "row", "rows"))
-	}
-	if rest := len(values) - len(shown); rest > 0 {
-		shown = append(shown, fmt.Sprintf("and %d more", rest))
-	}
-	return strings.Join(shown, ", ")
-}
-
-// namesCodes reports whether a column's name says that its numbers are not amounts.
-func namesCodes(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" _-.", r) })
-	return len(words) == 0 || strings.HasSuffix(name, "Id") || slices.Contains(
-		[]string{"id", "no", "nr", "#", "number", "code", "zip", "year", "phone", "status", "port", "date", "time", "timestamp"}, words[len(words)-1])
 }

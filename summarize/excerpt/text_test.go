@@ -108,7 +108,7 @@ func TestChinese(t *testing.T) {
 }
 
 func TestMail(t *testing.T) {
-	mail := "From: ada@example.org\nSubject: Re: Roof\n\nThe roofer comes on Tuesday.\n-- \nAda, Head of Gutters\n\n> When does he come?\n"
+	mail := "From: ada@example.org\nSubject: Re: Roof\n\nThe roofer comes on Tuesday.\n-- \nAda, Head of Gutters\n\nOn Monday, Bo wrote:\n> When does he come?\n"
 	e, err := OfMail(t.Context(), open(t, "a.eml", mail), Options{Budget: 3000})
 	if err != nil {
 		t.Fatal(err)
@@ -153,6 +153,21 @@ func TestTable(t *testing.T) {
 		"state: paid (999 rows), disputed (1 row)", "day: first day 0, last day 999", "customer reports a stolen card")
 	if strings.Count(e.Text, "total") != 1 || !e.Truncated {
 		t.Errorf("only amount has a total that is sure:\n%s", e.Text)
+	}
+}
+
+func TestTotalsAsPeopleWriteNumbers(t *testing.T) {
+	for cells, want := range map[string]string{
+		"1.234,50|0,25":                  "total 1234.75",
+		"1,234.50|€ 0.25":                "total 1234.75",
+		strings.Repeat("2|", 10) + "n/a": "total 20, lowest 2, highest 2, mean 2.0, without 1 cell that is no number",
+		"1.234|500":                      "first 1.234, last 500",
+	} {
+		e, err := OfTable(t.Context(), open(t, "a.csv", "item;cost\nx;"+strings.ReplaceAll(cells, "|", "\nx;")+"\n"), Options{Budget: 3000})
+		if err != nil {
+			t.Fatal(err)
+		}
+		holds(t, e, 3000, "cost: "+want)
 	}
 }
 

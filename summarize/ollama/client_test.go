@@ -153,7 +153,7 @@ func TestAnInterruptIsNoFaultOfTheServers(t *testing.T) {
 func TestParseHost(t *testing.T) {
 	for host, want := range map[string]string{
 		"": "http://127.0.0.1:11434", ":8080": "http://127.0.0.1:8080", "0.0.0.0": "http://127.0.0.1:11434",
-		"::": "http://[::1]:11434", "[::]:9": "http://[::1]:9", ` "box" `: "http://box:11434",
+		"::": "http://[::1]:11434", "[::]:9": "http://[::1]:9", `"box"`: "http://box:11434",
 		"http://box": "http://box:80", "https://box/ollama": "https://box:443/ollama",
 		"box:port": "", "ftp://box": "", "ollama.com": "", "https://API.ollama.com./": "",
 	} {
