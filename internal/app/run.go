@@ -90,7 +90,8 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	req.Gate.guard(job)
 	session := a.session(ctx, req)
 	defer session.Docs.Close()
-	proposal := &Proposal{Prints: job.Effects.Prints || req.ShowPrompt, closer: session.Stage}
+	prints := job.Effects.Prints || job.Effects.Filters && req.Text != nil
+	proposal := &Proposal{Prints: prints || req.ShowPrompt, closer: session.Stage}
 	scan, err := a.scanRequest(req, session.Stage)
 	if err == nil {
 		proposal.Plan, proposal.PrintData, err = pipeline.Plan(session, job, scan)

@@ -8,7 +8,6 @@ import (
 
 	"filemill/pipeline/step"
 	"filemill/rules/lang"
-	"filemill/rules/option"
 	"filemill/rules/prose"
 )
 
@@ -22,7 +21,7 @@ func (o *formatOptions) buildTidy(b *step.Builder) step.Step {
 	if o.reshapes() || o.Mode == "append" {
 		b.Refuse(b.Pos, "tidy keeps a file's meaning: leave out columns, template, sort, count_by, limit and mode, or choose another `as`")
 	}
-	s := &tidyStep{prints: b.Output(step.OutputOptions{To: option.Text{Value: "-", Given: true}}, "")}
+	s := &tidyStep{prints: b.Filter()}
 	if !o.To.Given {
 		b.Rewrites()
 		return s

@@ -34,6 +34,8 @@ type Effects struct {
 	Rewrites bool
 	// Prints says that the job writes data to standard output.
 	Prints bool
+	// Filters says that it does so only for an input that is text, not a file.
+	Filters bool
 	// Renames counts the steps that give files other names or places.
 	Renames int
 	// KeepsOrder says that the paths given are taken in their order, not by name.

@@ -69,6 +69,13 @@ func (b *Builder) Output(o OutputOptions, ext string) *Output {
 	return out
 }
 
+// Filter returns standard output, for a step that rewrites files in place and
+// so must print its result for standard input or literal text.
+func (b *Builder) Filter() *Output {
+	b.effects.Filters = true
+	return &Output{prints: true}
+}
+
 // Prints reports whether the output is standard output.
 func (o *Output) Prints() bool { return o.prints }
 
@@ -236,7 +243,7 @@ func (r *Run) inputAt(p place) *File {
 	if p.dir == nil || len(r.viewOf(p.dir).files) == 0 || r.Load(p.dir) != nil {
 		return nil
 	}
-	f := p.dir.view.entries[p.dir.key(p.name)].file
+	f := r.Occupant(p.dir, p.name)
 	if f == nil || f.Planned() || f.Moved() || f.state&foreign != 0 {
 		return nil
 	}
