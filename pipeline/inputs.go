@@ -7,12 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/maruel/natural"
-
 	"filemill/jobs"
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
+	"filemill/rules/value"
 )
 
 // input is a path that was given: a folder, or with a name, a file in it.
@@ -86,7 +85,7 @@ func (s *scanner) rootOf(dir *step.Folder) *step.Folder {
 func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*step.Source {
 	if !s.Effects.KeepsOrder {
 		inputs = slices.Clone(inputs)
-		slices.SortStableFunc(inputs, func(a, b input) int { return natural.Compare(a.path, b.path) })
+		slices.SortStableFunc(inputs, func(a, b input) int { return value.CompareText(a.path, b.path) })
 	}
 	inFolder := make([][]*step.Source, len(inputs))
 	for i, in := range inputs {
@@ -144,7 +143,5 @@ func (s *scanner) named(in input) *step.Source {
 		s.skipSpecial(path, stamp.Mode)
 		return nil
 	}
-	source := &step.Source{}
-	s.session.Init(source, in.root, in.dir, in.name, false)
-	return source
+	return &s.session.Sources(in.root, in.dir, false, in.name)[0]
 }

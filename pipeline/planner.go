@@ -138,14 +138,18 @@ func (pl *planner) pass(run *step.Run, files []*step.File) (*plan.Plan, error) {
 	if err := run.WriteOutputs(); err != nil || run.Again() {
 		return nil, err
 	}
-	p := run.Plan()
-	if p.Stats.Files = taken; pl.job.Prune {
-		p.Prune = run.Emptied()
+	var emptied []string
+	if pl.job.Prune {
+		emptied = run.Emptied()
 	}
 	if !pl.job.OneStep && pl.job.Effects.Renames > 0 {
-		err = pl.rehearse(run)
+		if err := pl.rehearse(run); err != nil || run.Again() {
+			return nil, err
+		}
 	}
-	return p, err
+	p := run.Plan()
+	p.Stats.Files, p.Prune = taken, emptied
+	return p, nil
 }
 
 func (pl *planner) steps(run *step.Run, files []*step.File, rehearsal bool) error {

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/maruel/natural"
-
 	"filemill/pipeline/step"
+	"filemill/rules/value"
 )
 
 // rehearse plans the job's next run on the files that this one moves, and fails
@@ -22,7 +21,7 @@ func (pl *planner) rehearse(run *step.Run) error {
 	moved := run.Rehearse(chained)
 	if chained {
 		slices.SortFunc(moved, func(a, b *step.File) int {
-			return cmp.Or(natural.Compare(a.Dir.Path, b.Dir.Path), natural.Compare(a.Name, b.Name))
+			return cmp.Or(value.CompareText(a.Dir.Path, b.Dir.Path), value.CompareText(a.Name, b.Name))
 		})
 	}
 	ends := make([]place, len(moved))

@@ -7,12 +7,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/maruel/natural"
-
 	"filemill/jobs"
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
+	"filemill/rules/value"
 )
 
 // The reasons, beyond those of its name, for which an entry is left out.
@@ -51,6 +50,14 @@ type found struct {
 	below   []*found
 }
 
+func (f *found) count() int {
+	n := len(f.sources)
+	for _, sub := range f.below {
+		n += sub.count()
+	}
+	return n
+}
+
 func (f *found) appendTo(all []*step.Source) []*step.Source {
 	for i := range f.sources {
 		all = append(all, &f.sources[i])
@@ -68,7 +75,7 @@ func (s *scanner) folder(root *step.Folder) []*step.Source {
 	top := &found{}
 	s.walk(root, root, top, &group)
 	group.Wait()
-	return top.appendTo(nil)
+	return top.appendTo(make([]*step.Source, 0, top.count()))
 }
 
 func (s *scanner) walk(root, dir *step.Folder, into *found, group *sync.WaitGroup) {
@@ -80,9 +87,9 @@ func (s *scanner) walk(root, dir *step.Folder, into *found, group *sync.WaitGrou
 		s.session.Note(step.NoteOf(dir.Path, err))
 		return
 	}
-	slices.SortFunc(entries, func(a, b fsys.Entry) int { return natural.Compare(a.Name, b.Name) })
+	slices.SortFunc(entries, func(a, b fsys.Entry) int { return value.CompareText(a.Name, b.Name) })
 	rel, awaited, guarded := below(dir, root), s.awaitedIn(entries), s.guards(dir)
-	into.sources = make([]step.Source, 0, len(entries))
+	taken := make([]string, 0, len(entries))
 	for _, e := range entries {
 		if e.Type == fs.ModeDir && (s.Recursive || s.Folders) && s.barsFolder(root, dir, rel, e.Name) != "" {
 			continue
@@ -99,9 +106,9 @@ func (s *scanner) walk(root, dir *step.Folder, into *found, group *sync.WaitGrou
 			s.skipSpecial(dir.Join(e.Name), e.Type)
 			continue
 		}
-		into.sources = into.sources[:len(into.sources)+1]
-		s.session.Init(&into.sources[len(into.sources)-1], root, dir, e.Name, s.Folders)
+		taken = append(taken, e.Name)
 	}
+	into.sources = s.session.Sources(root, dir, s.Folders, taken...)
 }
 
 // spawn does work on a goroutine of its own if a core is free, and otherwise at once.

@@ -37,18 +37,15 @@ func (c copier) Plan(run *step.Run, files []*step.File) error {
 			run.Drop(f, step.Failf("not_a_file", "copy takes files: use `recursive: true` and a pattern such as backup/{dir}/"))
 		}
 	}
-	wishes, err := c.wishes(run, step.Kept(files))
+	// A file that is where its copy would go is a copy.
+	wishes, err := c.wishes(run, step.Kept(files), func(f *step.File, sidecars []*step.File) {
+		for _, own := range append(sidecars, f) {
+			run.Disown(own)
+		}
+	})
 	if err != nil {
 		return err
 	}
-	wishes = slices.DeleteFunc(wishes, func(w *wish) bool {
-		if w.stays() {
-			for _, own := range append(w.sidecars(), w.file) {
-				run.Disown(own)
-			}
-		}
-		return w.stays()
-	})
 	if wishes, err = c.prepare(run, wishes); err != nil {
 		return err
 	}

@@ -116,11 +116,10 @@ func (o *placeOptions) placer(b *step.Builder) *placer {
 type renamer struct{ *placer }
 
 func (r renamer) Plan(run *step.Run, files []*step.File) error {
-	wishes, err := r.wishes(run, files)
+	wishes, err := r.wishes(run, files, func(*step.File, []*step.File) {})
 	if err != nil {
 		return err
 	}
-	wishes = slices.DeleteFunc(wishes, (*wish).stays)
 	if wishes, err = r.prepare(run, wishes); err != nil {
 		return err
 	}

@@ -71,33 +71,39 @@ type wisher struct {
 	lastFolder *step.Folder
 }
 
-// wishes returns the wish of every file that is not dropped and is no sidecar.
-func (p *placer) wishes(run *step.Run, files []*step.File) ([]*wish, error) {
+// wishes returns the wishes of the files that would move, and tells atRest of
+// the others. A sidecar counts as part of its file.
+func (p *placer) wishes(run *step.Run, files []*step.File, atRest func(f *step.File, sidecars []*step.File)) ([]*wish, error) {
 	files, carried := p.pairSidecars(run, files)
-	all := make([]wish, len(files))
+	wishes := make([]*wish, len(files))
 	pool := sync.Pool{New: func() any { return &wisher{placer: p, run: run} }}
-	err := run.Each(files, func(m *lang.Machine, i int, f *step.File) (err error) {
-		w := pool.Get().(*wisher)
-		defer pool.Put(w)
-		w.m = m
+	err := run.Each(files, func(m *lang.Machine, i int, f *step.File) error {
+		s := pool.Get().(*wisher)
+		defer pool.Put(s)
+		s.m = m
 		stem, ext := f.Split()
-		all[i], err = w.wish(f, stem, ext)
+		w, err := s.wish(f, stem, ext)
+		if err == nil && !w.stays() {
+			wishes[i] = new(w)
+		}
 		return err
 	})
-	if err != nil {
-		return nil, err
+	if err == nil && slices.ContainsFunc(wishes, func(w *wish) bool { return w != nil }) {
+		err = run.LoadAll(files)
 	}
-	wishes := make([]*wish, 0, len(all))
-	alone := wisher{placer: p, run: run, m: new(lang.Machine)}
+	moving, alone := wishes[:0], wisher{placer: p, run: run, m: new(lang.Machine)}
 	for i, f := range files {
-		if w := &all[i]; f.Active() && (w.stays() || alone.mayMove(w)) {
-			if sidecars := carried[f]; sidecars != nil {
-				w.grow().sidecars = sidecars
+		switch w := wishes[i]; {
+		case err != nil || !f.Active() || w != nil && !alone.mayMove(w):
+		case w == nil || w.stays():
+			atRest(f, carried[f])
+		default:
+			if moving = append(moving, w); carried[f] != nil {
+				w.grow().sidecars = carried[f]
 			}
-			wishes = append(wishes, w)
 		}
 	}
-	return wishes, nil
+	return moving, err
 }
 
 // mayMove reports whether w's file can move at all. One that has the numbered
@@ -148,7 +154,12 @@ func (s *wisher) wish(f *step.File, stem, ext string) (wish, error) {
 		nth = 0
 	}
 	name := naming.Join(pieces, newExt)
-	w.spell(name, nth)
+	// Most files of most runs stay, so their name is not spelled again.
+	if nth == 0 && name == (naming.Name{Head: stem, Ext: ext}) && len(stem)+len(ext)+1 == len(f.Name) {
+		w.name, w.ext = f.Name, uint8(len(ext))
+	} else {
+		w.spell(name, nth)
+	}
 	w.fixed = !slices.ContainsFunc(pieces, func(p naming.Piece) bool { return p.Role != naming.Literal })
 	if name.Head == "" && name.Tail == "" || w.name == "." || w.name == ".." || strings.ContainsRune(w.name, 0) {
 		return w, step.Skipf("missing_value", "its new name would be %q", w.name)

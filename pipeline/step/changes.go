@@ -1,9 +1,6 @@
 package step
 
 import (
-	"io"
-	"slices"
-
 	"filemill/pipeline/plan"
 )
 
@@ -44,6 +41,10 @@ func (r *Run) Displace(f *File) error {
 		return Failf("conflict", "%s is not a regular file, so it is not replaced", f.Path())
 	case f.Dropped() && !f.Source.verdict.own:
 		return Failf("conflict", "%s is left alone in this run, so it is not replaced", f.Path())
+	}
+	if r.rehearsal { // f may be no file of the rehearsal's, and must stay as the run planned it.
+		r.Lift(f)
+		return nil
 	}
 	f.state |= held
 	return r.Trash(f, nil)
@@ -137,94 +138,5 @@ func (r *Run) DisownBelow(d *Folder) {
 		if e.Type.IsDir() {
 			r.DisownBelow(d.Child(e.Name))
 		}
-	}
-}
-
-// Plan returns what the pass has planned, with no folder pruned yet.
-func (r *Run) Plan() *plan.Plan {
-	p := &plan.Plan{Job: r.Job, Folders: r.folders, Notes: r.notes()}
-	p.Stats = plan.Stats{Records: r.Written.Load(), Blocked: r.blocked, Model: r.Model}
-	all := [][]*File{r.files, r.out, r.others}
-	changed := 0
-	for _, files := range all {
-		for _, f := range files {
-			changed += int(f.state & touched)
-		}
-	}
-	p.Ops = slices.Grow(slices.Clip(r.ops), changed)
-	for _, files := range all {
-		for _, f := range files {
-			if f.state&touched != 0 && f.Source.OnDisk() {
-				p.Ops = f.appendOps(p.Ops)
-			}
-		}
-	}
-	return p
-}
-
-func (f *File) appendOps(ops []plan.Op) []plan.Op {
-	var m more
-	if f.more != nil {
-		m = *f.more
-	}
-	op := plan.Op{From: f.Source.Path(), Was: f.Source.stamped(), Needs: m.needs}
-	if f.state&trashed != 0 {
-		op.Kind, op.Hold, op.Keeper = plan.Trash, f.state&held != 0, m.keeper.keptAt()
-		return append(ops, op)
-	}
-	if m.body != nil {
-		op.Needs = append(slices.Clip(m.needs), len(ops))
-		ops = append(ops, plan.Op{Kind: plan.Replace, To: op.From, Was: op.Was, Content: m.body.read.Load().staged, Needs: m.needs})
-	}
-	if f.Moved() {
-		op.Kind, op.To, op.Pack = plan.Move, f.Path(), m.pack
-		ops = append(ops, op)
-	}
-	return ops
-}
-
-// keptAt returns where a duplicate's keeper ends, or "" if the job itself goes
-// on to trash or change it.
-func (f *File) keptAt() string {
-	switch {
-	case f == nil:
-		return ""
-	case f.state&trashed != 0 && f.more != nil:
-		return f.more.keeper.keptAt()
-	case f.state&trashed != 0, f.more != nil && (f.more.body != nil || f.more.pack != plan.Plain):
-		return ""
-	default:
-		return f.Path()
-	}
-}
-
-// Emptied returns the folders below the inputs that the pass leaves empty, each
-// before the one above it.
-func (r *Run) Emptied() []string {
-	gone, goneIn := map[*Folder]bool{}, map[*Folder]int{}
-	var emptied []string
-	for _, f := range r.files {
-		if !f.Source.OnDisk() || f.state&trashed == 0 && f.Dir == f.Source.dir {
-			continue
-		}
-		for d := f.Source.dir; d != f.Root() && !gone[d] && r.Load(d) == nil && len(d.view.entries) == goneIn[d]; d = d.parent {
-			gone[d] = true
-			goneIn[d.parent]++
-			emptied = append(emptied, d.Path)
-		}
-	}
-	return emptied
-}
-
-// Printer returns what sends on the data that outputs held back until the plan was final.
-func (r *Run) Printer() func() error {
-	printed, stdout := r.printed, r.Stdout
-	return func() error {
-		for _, content := range printed {
-			if _, err := io.Copy(stdout, content.Open()); err != nil {
-				return err
-			}
-		}
-		return nil
 	}
 }

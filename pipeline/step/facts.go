@@ -40,7 +40,7 @@ func facts() []fact {
 		{name: "date", kind: value.DateTime, traits: IsDate, get: moment((*File).date)},
 		{name: "age", kind: value.Duration, get: (*File).age},
 		{name: "count", kind: value.Number, traits: FromStep, get: (*File).Count},
-		{name: "seq", kind: value.Number, traits: IsSeq, get: func(f *File) (value.Value, error) { return value.OfInt(int64(f.Seq)), nil }},
+		{name: "seq", kind: value.Number, traits: IsSeq, get: func(*File) (value.Value, error) { return value.OfInt(0), nil }}, // rename fills it in
 	}
 }
 

@@ -23,7 +23,6 @@ type File struct {
 	Source  *Source
 	Dir     *Folder
 	Name    string
-	Seq     int32 // what `seq` gives
 	state   state
 	outputs uint8
 	more    *more
@@ -39,6 +38,7 @@ const (
 	held    // trashed because something takes its name
 	planned // does not exist yet
 	foreign // was not taken by the job
+	drawnIn // but is moved or trashed all the same
 	lifted  // is in no folder for the moment
 )
 

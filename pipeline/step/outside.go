@@ -41,9 +41,7 @@ func (d *Folder) FoldsCase() bool { return d.foldsCase() }
 
 // OnDisk returns what name holds in d before the run, whatever has been planned for it. It may be nothing.
 func (r *Run) OnDisk(d *Folder, name string) *Source {
-	src := &Source{}
-	r.Init(src, d, d, name, false)
-	return src
+	return r.entry(d, name, false)
 }
 
 // Below returns all but the folders in and below d, as planned so far. Hidden

@@ -24,7 +24,7 @@ type Run struct {
 
 	files     []*File // of the sources that were not ruled out before this pass
 	out       []*File // of those that were
-	others    []*File // not taken by the job, but looked at
+	others    []*File // not taken by the job, but moved or trashed
 	ops       []plan.Op
 	folders   []string
 	reports   []plan.Note
@@ -137,7 +137,7 @@ func Kept(files []*File) []*File {
 // all, every file that it will find.
 func (r *Run) Rehearse(all bool) []*File {
 	r.rehearsal = true
-	var moved []*File
+	moved := make([]*File, 0, len(r.files))
 	for _, f := range r.files {
 		if (all || f.Moved()) && !f.Dropped() && !f.Trashed() && r.IsInput(f) {
 			f.state = touched

@@ -20,13 +20,18 @@ import (
 // It lasts for the whole session and reads each fact on first use, once. Its
 // methods are safe for many goroutines.
 type Source struct {
-	session *Session
-	root    *Folder
-	dir     *Folder // nil for standard input and literal text
+	*origin
 	name    string
-	isDir   bool
 	verdict *verdict
 	read    atomic.Pointer[readings]
+}
+
+// origin is what the sources of one folder have in common.
+type origin struct {
+	session *Session
+	root    *Folder
+	dir     *Folder // nil for staged content
+	isDir   bool
 }
 
 // readings is apart from Source because most files of a large run need none.
@@ -69,14 +74,23 @@ func made[T any](p *atomic.Pointer[T]) *T {
 
 func (s *Source) deep() *deepReadings { return made(&made(&s.read).deep) }
 
-// Init makes src the entry called name in dir, found under the input root.
-func (s *Session) Init(src *Source, root, dir *Folder, name string, isDir bool) {
-	src.session, src.root, src.dir, src.name, src.isDir = s, root, dir, name, isDir
+// Sources returns the named entries of dir, found under the input root. They are all folders, or all not.
+func (s *Session) Sources(root, dir *Folder, isDir bool, names ...string) []Source {
+	from, sources := &origin{session: s, root: root, dir: dir, isDir: isDir}, make([]Source, len(names))
+	for i, name := range names {
+		sources[i].origin, sources[i].name = from, name
+	}
+	return sources
+}
+
+// entry returns an entry of d that the job did not take.
+func (s *Session) entry(d *Folder, name string, isDir bool) *Source {
+	return &s.Sources(d, d, isDir, name)[0]
 }
 
 // Staged returns a source that is not on the disk, such as standard input.
 func (s *Session) Staged(root *Folder, name string, content *plan.Content) *Source {
-	src := &Source{session: s, root: root, name: name}
+	src := &Source{origin: &origin{session: s, root: root}, name: name}
 	made(&src.read).staged = content
 	return src
 }

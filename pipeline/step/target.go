@@ -116,7 +116,7 @@ func (o *Output) print(r *Run, files []*File, fill Fill) error {
 
 func (r *Run) changes() bool {
 	return len(r.ops)+len(r.folders) > 0 || slices.ContainsFunc(r.later, func(p pending) bool { return !p.output.prints }) ||
-		slices.ContainsFunc(r.files, func(f *File) bool { return f.Moved() || f.Trashed() || f.Body() != f.Source })
+		slices.ContainsFunc(r.files, (*File).changes)
 }
 
 // watched remembers a failed write, which is the run's trouble and no file's.

@@ -120,6 +120,13 @@ func (t *Tree) unborn(d *Folder) *Folder {
 	return t.folders[key]
 }
 
+// forget drops the listings and views, once nothing more will be planned.
+func (t *Tree) forget() {
+	for _, d := range t.folders {
+		d.listing.value, d.view = nil, view{}
+	}
+}
+
 // Child returns the subfolder that d's listing shows under name.
 func (d *Folder) Child(name string) *Folder {
 	path := d.Join(name)

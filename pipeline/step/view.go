@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"filemill/pipeline/fsys"
+	"filemill/rules/lang"
 )
 
 // view is a folder's entries as this pass has planned them so far. It is built
@@ -13,14 +14,8 @@ import (
 type view struct {
 	run     *Run
 	files   []*File // of the pass, as they started
-	entries map[string]entry
+	entries map[string]*File
 	made    bool // the plan makes the folder
-}
-
-// entry is a File, or the index of an entry of the listing that no step has asked about.
-type entry struct {
-	file   *File
-	listed int32
 }
 
 func (r *Run) viewOf(d *Folder) *view {
@@ -31,7 +26,7 @@ func (r *Run) viewOf(d *Folder) *view {
 }
 
 // Load readies d for the methods that look into it. Different folders may be
-// loaded, looked into, and moved within by different goroutines at once.
+// loaded by different goroutines at once.
 func (r *Run) Load(d *Folder) error {
 	v := r.viewOf(d)
 	if v.entries != nil {
@@ -41,58 +36,57 @@ func (r *Run) Load(d *Folder) error {
 	if err != nil {
 		return err
 	}
-	v.entries = make(map[string]entry, len(listing))
+	v.entries = make(map[string]*File, len(listing))
 	for _, f := range v.files {
-		v.entries[d.key(f.Source.name)] = entry{file: f}
+		v.entries[d.key(f.Source.name)] = f
 	}
 	if len(v.files) < len(listing) {
-		v.addUnlisted(d, listing)
+		r.addOthers(d, listing)
 	}
 	return nil
 }
 
-func (v *view) addUnlisted(d *Folder, listing []fsys.Entry) {
-	for i, e := range listing {
-		key := d.key(e.Name)
-		if _, ok := v.entries[key]; !ok {
-			v.entries[key] = entry{listed: int32(i)}
+// addOthers fills d's view with the entries that the job did not take.
+func (r *Run) addOthers(d *Folder, listing []fsys.Entry) {
+	names := map[bool][]string{}
+	for _, e := range listing {
+		if !r.Taken(d, e.Name) {
+			names[e.Type == fs.ModeDir] = append(names[e.Type == fs.ModeDir], e.Name)
+		}
+	}
+	for isDir, names := range names {
+		sources, files := r.Sources(d, d, isDir, names...), make([]File, len(names))
+		for i, name := range names {
+			files[i] = File{Source: &sources[i], Dir: d, Name: name, state: foreign}
+			r.occupy(&files[i])
 		}
 	}
 }
 
-// Taken reports whether anything has name in d, which must be loaded.
-func (r *Run) Taken(d *Folder, name string) bool {
-	_, ok := d.view.entries[d.key(name)]
-	return ok
+// LoadAll loads the folders of files, several at once. Load tells of any that fail.
+func (r *Run) LoadAll(files []*File) error {
+	var folders []*Folder
+	seen := map[*Folder]bool{}
+	for i, f := range files {
+		if (i == 0 || f.Dir != files[i-1].Dir) && !seen[f.Dir] && f.Source.OnDisk() {
+			seen[f.Dir], folders = true, append(folders, f.Dir)
+		}
+	}
+	return r.Parallel(len(folders), func(_ *lang.Machine, i int) { _ = r.Load(folders[i]) })
 }
+
+// Taken reports whether anything has name in d, which must be loaded.
+func (r *Run) Taken(d *Folder, name string) bool { return r.Occupant(d, name) != nil }
 
 // Occupant returns what has name in d, which must be loaded, or nil. It may be
 // a file of the run, one that the job did not take, or one that is planned.
-func (r *Run) Occupant(d *Folder, name string) *File {
-	key := d.key(name)
-	e, ok := d.view.entries[key]
-	if !ok || e.file != nil {
-		return e.file
-	}
-	listed, source := d.listing.value[e.listed], &Source{}
-	r.Init(source, d, d, listed.Name, listed.Type == fs.ModeDir)
-	f := &File{Source: source, Dir: d, Name: listed.Name, state: foreign}
-	d.view.entries[key] = entry{file: f}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.others = append(r.others, f)
-	return f
-}
+func (r *Run) Occupant(d *Folder, name string) *File { return d.view.entries[d.key(name)] }
 
 // Names returns the names in d, which must be loaded, in byte order.
 func (r *Run) Names(d *Folder) []string {
 	names := make([]string, 0, len(d.view.entries))
-	for _, e := range d.view.entries {
-		if e.file != nil {
-			names = append(names, e.file.Name)
-		} else {
-			names = append(names, d.listing.value[e.listed].Name)
-		}
+	for _, f := range d.view.entries {
+		names = append(names, f.Name)
 	}
 	slices.Sort(names)
 	return names
@@ -119,15 +113,13 @@ func (r *Run) Reserve(d *Folder) error {
 	if r.Taken(d.parent, name) {
 		return notFolder(d.Path)
 	}
-	source := &Source{}
-	r.Init(source, d.parent, d.parent, name, true)
-	r.occupy(&File{Source: source, Dir: d.parent, Name: name, state: planned})
+	r.occupy(&File{Source: r.entry(d.parent, name, true), Dir: d.parent, Name: name, state: planned})
 	d.view.made = true
 	return nil
 }
 
 func (r *Run) occupy(f *File) {
-	f.Dir.view.entries[f.Dir.key(f.Name)] = entry{file: f}
+	f.Dir.view.entries[f.Dir.key(f.Name)] = f
 	f.state &^= lifted
 }
 
@@ -135,6 +127,9 @@ func (r *Run) occupy(f *File) {
 // be loaded, and f must then be put somewhere or trashed.
 func (r *Run) Lift(f *File) {
 	if f.state&lifted == 0 {
+		if f.state&(foreign|drawnIn) == foreign {
+			r.others, f.state = append(r.others, f), f.state|drawnIn
+		}
 		delete(f.Dir.view.entries, f.Dir.key(f.Name))
 		f.state |= lifted | touched
 	}

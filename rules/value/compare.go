@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 	"time"
-
-	"github.com/maruel/natural"
 )
 
 // class is the part of the sort order that a value falls in.
@@ -78,7 +76,7 @@ func (k Key) Compare(other Key) int {
 	case k.class != other.class:
 		return cmp.Compare(k.class, other.class)
 	case k.class == texts:
-		return cmp.Compare(natural.Compare(k.value.text, other.value.text), 0)
+		return CompareText(k.value.text, other.value.text)
 	case k.class != numbers:
 		return cmp.Compare(k.value.n, other.value.n)
 	case k.float != other.float:

@@ -1,0 +1,42 @@
+package value
+
+import (
+	"cmp"
+	"strings"
+)
+
+// CompareText is the natural order: by bytes, but runs of digits as numbers of
+// any length, so p9 comes before p10. Only equal texts compare equal.
+//
+// It looks at the first difference alone, since a scan sorts every name.
+func CompareText(a, b string) int {
+	for x, y := a, b; ; {
+		i := 0
+		for i < len(x) && i < len(y) && x[i] == y[i] {
+			i++
+		}
+		start := i
+		for start > 0 && x[start-1]-'0' <= 9 {
+			start--
+		}
+		endX, endY := endOfDigits(x, i), endOfDigits(y, i)
+		if endX == start || endY == start || endX == i && endY == i {
+			return cmp.Or(strings.Compare(x[i:], y[i:]), strings.Compare(a, b))
+		}
+		if endX == endY {
+			return cmp.Compare(x[i], y[i])
+		}
+		numberX, numberY := strings.TrimLeft(x[start:endX], "0"), strings.TrimLeft(y[start:endY], "0")
+		if order := cmp.Or(cmp.Compare(len(numberX), len(numberY)), strings.Compare(numberX, numberY)); order != 0 {
+			return order
+		}
+		x, y = x[endX:], y[endY:]
+	}
+}
+
+func endOfDigits(s string, i int) int {
+	for i < len(s) && s[i]-'0' <= 9 {
+		i++
+	}
+	return i
+}
