@@ -110,7 +110,7 @@ func chart(results []*result) string {
 			color = "#555"
 		}
 		fmt.Fprintf(&svg, `<line x1="%.1f" x2="%.1[1]f" y1="%d" y2="%d" stroke="%s"/>`+"\n", x(times), top-6, bottom, color)
-		fmt.Fprintf(&svg, `<text x="%.1f" y="%d" text-anchor="middle" fill="#555">%.2gx</text>`+"\n", x(times), bottom+18, times)
+		fmt.Fprintf(&svg, `<text x="%.1f" y="%d" text-anchor="middle" fill="#555">%.3gx</text>`+"\n", x(times), bottom+18, times)
 	}
 	for i, r := range results {
 		y, color := top+pitch*i, "#2a6fb0"

@@ -64,8 +64,8 @@ func piped(name, script string) tool {
 	return tool{name: name, role: peer, argv: words("sh -c", script)}
 }
 
-func floor(name, command string, more ...string) tool {
-	return tool{name: name, role: limit, argv: words(command, more...), unchecked: true}
+func floor(name, command string) tool {
+	return tool{name: name, role: limit, argv: words(command), unchecked: true}
 }
 
 func (t tool) program() string {
