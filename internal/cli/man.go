@@ -12,7 +12,7 @@ func manCommand() *cli.Command {
 		Name: "man", Hidden: true,
 		Usage:       "Print the man page",
 		Description: example("filemill man > filemill.1"),
-		Action: func(c *cli.Context) error {
+		Action: func(*cli.Context) error {
 			_, err := fmt.Print(manPage(Program())) // The running one has gained help flags.
 			return err
 		},

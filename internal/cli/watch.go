@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 	"filemill/jobs"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/preview"
+	"filemill/rules/option"
 )
 
 func watchCommand() *cli.Command {
@@ -69,7 +71,7 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	if err != nil {
 		return watch.Scope{}, err
 	}
-	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), OnlyReads: onlyReads(job)}
+	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(), OnlyReads: onlyReads(job), Sidecars: hasSidecars(req.Job)}
 	for _, path := range req.Paths {
 		scope.Inputs = append(scope.Inputs, w.Abs(path))
 	}
@@ -86,9 +88,24 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	return scope, nil
 }
 
+func logFiles() (files []fs.FileInfo) {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && info.Mode().IsRegular() {
+			files = append(files, info)
+		}
+	}
+	return files
+}
+
 func onlyReads(job *jobs.Job) bool {
 	e := job.Effects
 	return e.Renames == 0 && !e.Removes && !e.Rewrites && !e.Creates && !slices.ContainsFunc(job.Steps, func(s jobs.Step) bool { return s.Name == "copy" })
+}
+
+func hasSidecars(job jobs.Definition) bool {
+	return slices.ContainsFunc(job.Tree.Get("steps").Many(), func(step *option.Node) bool {
+		return slices.ContainsFunc(step.Pairs, func(p option.Pair) bool { return p.Value.Get("sidecars") != nil })
+	})
 }
 
 var errNoNews = errors.New("nothing to do or to say")
@@ -116,7 +133,7 @@ func (w *watchedJob) Run(round *watch.Round) {
 		return p, nil
 	})
 	if _, reported := errors.AsType[exit](err); !reported && err != nil && !errors.Is(err, errNoNews) && w.ctx.Err() == nil {
-		w.fail(err, c.json)
+		_ = w.fail(err, c.json) // The watch goes on.
 	}
 }
 

@@ -28,6 +28,7 @@ type files struct {
 	// heldSince is when a shared output began to wait for files; zero if none does.
 	heldSince time.Time
 	lastRun   time.Time
+	kin       kin
 }
 
 // change is a file's unrest since a run last took it.
@@ -37,7 +38,7 @@ type change struct {
 }
 
 func newFiles(settle time.Duration) *files {
-	return &files{settle: settle, pending: map[string]change{}, calm: map[string]plan.Stamp{}}
+	return &files{settle: settle, pending: map[string]change{}, calm: map[string]plan.Stamp{}, kin: kin{written: map[string]time.Time{}}}
 }
 
 // notice takes an event at path, unless it is the echo of the last run.

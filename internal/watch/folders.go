@@ -22,8 +22,12 @@ type Scope struct {
 	Inputs []string
 	File   string   // the job's own; "" if it has none
 	Never  []string // filemill's own folders
+	// Logs are the files that the watch's own words go to. Were it woken by them, it would never rest.
+	Logs []fs.FileInfo
 	// OnlyReads says that the job leaves its files where and as they are, and copies none.
 	OnlyReads bool
+	// Sidecars says that the job carries files along with others of their name.
+	Sidecars bool
 }
 
 // folders keeps a watch on each folder that the job's files can appear in.
@@ -152,6 +156,13 @@ func (f *folders) judge(path string, rule func(dir, name string) jobs.Reason) jo
 }
 
 func (f *folders) isJob(path string) bool { return slices.Contains(f.jobFiles, path) }
+
+func (f *folders) isLog(path string) bool {
+	return slices.ContainsFunc(f.scope.Logs, func(log fs.FileInfo) bool {
+		info, err := os.Lstat(path)
+		return err == nil && os.SameFile(info, log)
+	})
+}
 
 // affected keeps the watches in step with an event, and returns the paths that it may have changed for the job.
 func (f *folders) affected(event fsnotify.Event) (paths []string, err error) {

@@ -47,6 +47,7 @@ func (r *Round) atRest(path string, stamp plan.Stamp) bool {
 	c, stirred := r.pending[path]
 	rested := !stirred || r.now.Sub(c.last) >= r.settle
 	switch {
+	case stirred && r.kin.restless(path, r.now, r.settle):
 	case rested && r.now.Sub(changedAt(stamp)) >= r.settle:
 		return true
 	case stamp == r.calm[path] || rested && stamp == c.stamp:

@@ -71,6 +71,15 @@ func TestFileThatNeverRests(t *testing.T) {
 	}
 }
 
+func TestFileWaitsForItsSidecar(t *testing.T) {
+	f := newFiles(time.Second)
+	f.notice("a", false, second(0))
+	f.kin.notice("a.xmp", second(0.9), time.Second)
+	if judge(f, 1, false, writtenAt(0)) != app.Await || judge(f, 2, false, writtenAt(0)) != app.Take {
+		t.Error("the file was not taken just when its sidecar had rested")
+	}
+}
+
 func TestOwnChangesWakeNothing(t *testing.T) {
 	dir, f := t.TempDir(), newFiles(time.Second)
 	from, to := filepath.Join(dir, "from"), filepath.Join(dir, "to")

@@ -75,6 +75,12 @@ func (w *watcher) notice(event fsnotify.Event, now time.Time) {
 		w.edited = now
 		return
 	}
+	if event.Op == fsnotify.Write && w.folders.isLog(event.Name) {
+		return
+	}
+	if w.folders.scope.Sidecars && event.Has(fsnotify.Create|fsnotify.Write) { // include need not match a sidecar.
+		w.files.kin.notice(event.Name, now, w.settle)
+	}
 	paths, err := w.folders.affected(event)
 	if err != nil {
 		w.job.Warn("not_watched", err)
