@@ -94,6 +94,9 @@ func (c Compiler) Compile(d Definition) (*Job, error) {
 	for _, input := range k.input {
 		job.Inputs = append(job.Inputs, settings.Abs(vars.expand(b, input), d.Dir))
 	}
+	if include := d.Tree.Get("include"); include != nil && len(k.include) == 0 {
+		b.Refuse(include.Pos, "include has no glob: give it one, or remove it to take every file")
+	}
 	job.Selection = newSelection(b, &k, c.Recursive)
 	job.When = b.Condition(k.when)
 	job.Steps = c.steps(b, k.steps, d.Tree.Pos)

@@ -29,12 +29,36 @@ func (c Compiler) steps(b *step.Builder, list *option.Node, jobPos option.Pos) [
 		b.Refuse(jobPos, "the job has no steps: add `steps:` and, below it, a line such as `- rename: \"{date}_{name}\"`")
 	}
 	var steps []Step
-	for _, n := range list.Many() {
+	var last *Step // that no file gets past
+	for _, n := range c.withFollower(list.Many()) {
 		if n.Shape == option.Scalar {
 			n = mapOf(n.Pos, option.Pair{Key: n, Value: &option.Node{Pos: n.Pos}})
 		}
-		if s, err := c.step(b, n); !b.Add(err) {
-			steps = append(steps, s)
+		s, err := c.step(b, n)
+		if b.Add(err) {
+			continue
+		}
+		if last != nil {
+			b.Refuse(s.Pos, "no file comes to this step, because the %s before it ends the job for all: change their order, or give that step a `when`", last.Name)
+		}
+		if steps, last = append(steps, s), nil; n.Get("when") == nil && (s.Stop || b.Ends) {
+			last = &s
+		}
+	}
+	return steps
+}
+
+// withFollower has a job that ends in extract print its records.
+func (c Compiler) withFollower(steps []*option.Node) []*option.Node {
+	for _, a := range c.Actions {
+		if n := len(steps); n > 0 && a.Then != "" && (steps[n-1].Get(a.Name) != nil || steps[n-1].Text == a.Name) {
+			pos := steps[n-1].Pos
+			options := mapOf(pos, option.PairOf("to", &option.Node{Shape: option.Scalar, Text: "-", Pos: pos}))
+			follower := mapOf(pos, option.PairOf(a.Then, options))
+			if when := steps[n-1].Get("when"); when != nil {
+				follower.Pairs = append(follower.Pairs, option.PairOf("when", when))
+			}
+			return append(slices.Clone(steps), follower)
 		}
 	}
 	return steps
@@ -56,7 +80,7 @@ func (c Compiler) step(b *step.Builder, n *option.Node) (Step, error) {
 		return Step{}, err
 	}
 	// The condition sees the variables from before the step, and the step may take it over.
-	b.Pos, b.When = pair.Key.Pos, k.when
+	b.Pos, b.When, b.Ends = pair.Key.Pos, k.when, false
 	when, whenErr := b.TryCondition(k.when)
 	s := Step{Step: options.Build(b), Name: action.Name, Pos: pair.Key.Pos, Stop: k.stop}
 	if !b.When.Given {

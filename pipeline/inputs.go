@@ -80,6 +80,27 @@ func (s *scanner) rootOf(dir *step.Folder) *step.Folder {
 	return dir
 }
 
+// top returns the folder that holds all the input folders, or nil if there is only one.
+// A job's own count even when files are named, so that a file has one label.
+func (s *scanner) top() *step.Folder {
+	roots := s.roots
+	if len(roots) == 0 {
+		for _, path := range s.Inputs {
+			if root, err := s.session.Tree.Folder(path); err == nil {
+				roots = append(roots, root)
+			}
+		}
+	}
+	if len(roots) < 2 {
+		return nil
+	}
+	top := roots[0]
+	for top != nil && slices.ContainsFunc(roots, func(root *step.Folder) bool { _, inside := root.Below(top); return !inside }) {
+		top = top.Parent()
+	}
+	return top
+}
+
 // scan returns the files that the job takes from inputs, each once. left is
 // told why a file that was named is not among them.
 func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*step.Source {

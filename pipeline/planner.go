@@ -99,6 +99,7 @@ func (pl *planner) sources() (sources []*step.Source, roots []string, err error)
 		pl.session.First = pl.session.Tree.Known(pl.job.WorkDir)
 		roots = []string{pl.session.First.Path}
 	}
+	pl.session.Top = pl.scanner.top()
 	if pl.Text != nil {
 		sources = append(sources, pl.session.Staged(pl.session.First, pl.Text.Name, pl.Text.Content))
 	}
@@ -135,7 +136,7 @@ func (pl *planner) pass(run *step.Run, files []*step.File) (*plan.Plan, error) {
 	if err := pl.steps(run, files, false); err != nil {
 		return nil, err
 	}
-	if err := run.WriteOutputs(); err != nil || run.Again() {
+	if err := run.Finish(); err != nil || run.Again() {
 		return nil, err
 	}
 	var emptied []string

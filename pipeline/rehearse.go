@@ -35,6 +35,10 @@ func (pl *planner) rehearse(run *step.Run) error {
 		err = quiet.steps(run, files, true)
 	}
 	run.EndRehearsal()
+	fix := "add a `when` that leaves the new name alone"
+	if chained {
+		fix = "join the renames in one pattern, " + fix
+	}
 	for i, f := range moved {
 		end := *f
 		end.Dir, end.Name = ends[i].dir, ends[i].name
@@ -42,8 +46,7 @@ func (pl *planner) rehearse(run *step.Run) error {
 		case f.Trashed():
 			run.Drop(f, step.Failf("unstable", "this run would move it to %s, and the next would trash it there: change the order of the steps, or their conditions", end.Rel()))
 		case ends[i] != place{f.Dir, f.Name}:
-			run.Drop(f, step.Failf("unstable", "this run would move it to %s, and the next to %s: add a `when` that leaves the new name alone, or use the one-step command to do it once",
-				end.Rel(), f.Rel()))
+			run.Drop(f, step.Failf("unstable", "this run would move it to %s, and the next to %s: %s, or use the one-step command to do it once", end.Rel(), f.Rel(), fix))
 		}
 	}
 	return err

@@ -110,6 +110,16 @@ func spell(command *cli.Command, arg string) (flags []string, needsValue bool, e
 	if len(flags) > 0 && len(flags) == len(name) {
 		return flags, false, nil
 	}
+	if command.Name == "format" && (name == "where" || name == "fields") {
+		return nil, false, usagef("--%s is a flag of extract, which takes all of format's too: use `filemill extract`", name)
+	}
+	// These are other tools' words for ours.
+	for _, ours := range map[string][]string{"format": {"as"}, "f": {"as"}, "to": {"pattern"}, "o": {"to", "pattern"}, "out": {"to", "pattern"},
+		"output": {"to", "pattern"}, "force": {"yes"}, "exec": {"yes"}, "filter": {"where", "when"}}[name] {
+		if flagNamed(command, ours) != nil {
+			return nil, false, usagef("unknown flag %q for %s: did you mean \"--%s\"?", arg, command.Name, ours)
+		}
+	}
 	var known []string
 	for _, flag := range command.Flags {
 		known = append(known, "--"+flag.Names()[0])

@@ -76,6 +76,11 @@ func (s *session) oneStepRequest(a step.Action, specs []*option.Spec) (app.Reque
 			options.Pairs = append(options.Pairs, option.PairOf(spec.Name, n))
 		}
 	}
+	if n := len(s.args); n > 1 && len(options.Pairs) == 0 && slices.ContainsFunc(specs, func(spec *option.Spec) bool { return spec.Name == "pattern" }) {
+		if _, err := os.Lstat(s.Abs(s.args[n-1])); err != nil { // As if for mv.
+			return app.Request{}, usagef("there is no %s, and every argument is a file to work on: give a new name or folder with --pattern", s.args[n-1])
+		}
+	}
 	job, err := jobs.OneStep(s.Actions, a, options, s.Work)
 	if err != nil {
 		return app.Request{}, err
@@ -99,6 +104,14 @@ func (s *session) request(job jobs.Definition, paths, set []string) (app.Request
 	}
 	if req.Paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return p == "-" }); len(req.Paths) < len(paths) {
 		req.Text, req.TextName = os.Stdin, "stdin"
+	}
+	// A shell's <(command) and /dev/stdin are pipes that were named on purpose.
+	if len(paths) == 1 && (paths[0] == "/dev/stdin" || strings.HasPrefix(paths[0], "/dev/fd/") || strings.HasPrefix(paths[0], "/proc/self/fd/")) {
+		pipe, err := os.Open(paths[0])
+		if err != nil {
+			return req, err
+		}
+		req.Paths, req.Text, req.TextName = nil, pipe, "stdin"
 	}
 	if s.flags.IsSet("now") {
 		req.Now = option.Text{Value: s.flags.String("now"), Pos: flagPos("--now"), Given: true}

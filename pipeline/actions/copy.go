@@ -24,7 +24,7 @@ type copyOptions struct{ placeOptions }
 
 func (o *copyOptions) Build(b *step.Builder) step.Step {
 	if !o.pattern.Given && !o.ext.Given && len(o.replace) == 0 {
-		b.Refuse(b.Pos, "copy needs a pattern that says where to, such as backup/")
+		b.Refuse(b.Pos, "copy needs to know where to: write `copy: backup/` in a job, or --pattern backup/ in a command")
 	}
 	return copier{o.placer(b)}
 }

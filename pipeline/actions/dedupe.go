@@ -55,7 +55,7 @@ type pool struct {
 }
 
 func (d *deduper) Plan(run *step.Run, files []*step.File) error {
-	if len(files) == 0 {
+	if files = slices.DeleteFunc(files, func(f *step.File) bool { return !run.Dedupes(f) }); len(files) == 0 {
 		return nil
 	}
 	p, err := d.pool(run, files)
@@ -103,7 +103,7 @@ func (d *deduper) pool(run *step.Run, files []*step.File) (*pool, error) {
 		return nil, d.against.Pos.Errorf("there is no folder %s to compare with", dir.Path)
 	}
 	for _, f := range others {
-		if !p.protected[f] {
+		if !p.protected[f] && run.Dedupes(f) {
 			p.protected[f], p.files = true, append(p.files, f)
 		}
 	}

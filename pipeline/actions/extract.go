@@ -11,6 +11,7 @@ import (
 	"filemill/rules/lang"
 	"filemill/rules/match"
 	"filemill/rules/option"
+	"filemill/rules/stream"
 	"filemill/rules/value"
 )
 
@@ -153,7 +154,7 @@ func (e *extractor) Plan(run *step.Run, files []*step.File) error {
 		} else if err != nil {
 			return err
 		}
-		f.SetRecords(records)
+		f.SetRecords(records, func(other *step.File) (stream.Source, error) { return e.records(run, other) })
 		return setVariables(run, f, records, used)
 	})
 }

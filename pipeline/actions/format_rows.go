@@ -198,7 +198,7 @@ func hidden(keys []table.Column) []table.Column {
 	return keys
 }
 
-func finalPath(f *step.File) value.Value { return table.Printable(f.Final().Rel()) }
+func finalPath(f *step.File) value.Value { return table.Printable(f.Final().Label()) }
 
 // staysPut reports whether a later run will get to read the rest of f.
 func staysPut(f *step.File) bool { return f.Source.OnDisk() && !f.Trashed() && !f.Final().Moved() }

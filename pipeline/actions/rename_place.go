@@ -11,7 +11,7 @@ import (
 // prepare makes room for the wishes' folders and returns those that can go on, in order.
 func (p *placer) prepare(run *step.Run, wishes []*wish) ([]*wish, error) {
 	wishes = withoutShelves(wishes)
-	if err := p.refuseFixedName(wishes); err != nil {
+	if err := p.refuseFixedName(run, wishes); err != nil {
 		return nil, err
 	}
 	wishes = slices.DeleteFunc(wishes, func(w *wish) bool {
@@ -38,7 +38,8 @@ func withoutShelves(wishes []*wish) []*wish {
 	return slices.DeleteFunc(wishes, func(w *wish) bool { return shelves[w.file.Source.Path()] })
 }
 
-func (p *placer) refuseFixedName(wishes []*wish) error {
+func (p *placer) refuseFixedName(run *step.Run, wishes []*wish) error {
+	const fix = "to move files into a folder, end the pattern with a slash, as in %q"
 	first := map[[2]*step.Folder]*step.File{}
 	for _, w := range wishes {
 		if !w.fixed {
@@ -46,8 +47,12 @@ func (p *placer) refuseFixedName(wishes []*wish) error {
 		}
 		way := [2]*step.Folder{w.file.Dir, w.dir}
 		if other := first[way]; other != nil {
-			return p.pattern.Pos.Errorf("this would give %q and %q the same name: to move them into a folder, end the pattern with a slash, as in %q",
-				other.Name, w.file.Name, p.pattern.Text+"/")
+			return p.pattern.Pos.Errorf("this would give %q and %q the same name: "+fix, other.Name, w.file.Name, p.pattern.Text+"/")
+		}
+		if name := w.parts(); run.Load(w.dir) == nil {
+			if folder := run.Occupant(w.dir, name.Head+name.Tail); folder != nil && folder.IsDir() && folder != w.file {
+				return p.pattern.Pos.Errorf("this would name %q after the folder %s: "+fix, w.file.Name, folder.Name, p.pattern.Text+"/")
+			}
 		}
 		first[way] = w.file
 	}
@@ -148,8 +153,8 @@ func (s *placing) number(w *wish) error {
 	next := name.Numbered(q.taken + 1)
 	for ; !s.isFree(w, next); next = name.Numbered(q.taken + 1) {
 		q.taken++
-		if s.onConflict == "dedupe" {
-			q.add(s.run.Occupant(w.dir, next))
+		if other := s.run.Occupant(w.dir, next); s.onConflict == "dedupe" && other != nil && s.run.Dedupes(other) {
+			q.add(other)
 		}
 	}
 	if s.onConflict != "dedupe" || w.file.IsDir() {
@@ -167,7 +172,7 @@ func (s *placing) number(w *wish) error {
 }
 
 func (q *queue) add(f *step.File) {
-	if f != nil && !f.IsDir() {
+	if !f.IsDir() {
 		if size, err := f.Size(); err == nil {
 			q.bySize[size] = append(q.bySize[size], f)
 		}

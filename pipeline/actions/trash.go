@@ -20,12 +20,13 @@ func (trasher) Declare(*option.Set) {}
 
 func (t trasher) Build(b *step.Builder) step.Step {
 	b.Removes()
+	b.Trashes()
 	return t
 }
 
 func (trasher) Plan(run *step.Run, files []*step.File) error {
 	for _, f := range files {
-		if err := run.Trash(f, nil); err != nil {
+		if err := run.Discard(f); err != nil {
 			run.Drop(f, err)
 		}
 	}

@@ -55,6 +55,14 @@ type parcel struct {
 }
 
 func (u *unpacker) Plan(run *step.Run, files []*step.File) error {
+	if run.Effects().Renames == 0 {
+		return u.unpack(run, files)
+	}
+	run.Later(files, func(files []*step.File) error { return u.unpack(run, files) })
+	return nil
+}
+
+func (u *unpacker) unpack(run *step.Run, files []*step.File) error {
 	parcels := make(map[*step.File]*parcel)
 	var archives []*step.File
 	for _, f := range files {
@@ -88,7 +96,7 @@ func (u *unpacker) address(run *step.Run, f *step.File) (*parcel, error) {
 	case archive.Is(f.Ext()) && !f.IsDir():
 	case media.Type(f.Ext()) == "archives":
 		return nil, step.Skipf("not_an_archive", "only zip and tar archives can be unpacked")
-	case run.Effects().Removes:
+	case run.Effects().Trashes:
 		return nil, step.Skipf("not_an_archive", "is no archive: to pass it on to later steps, give unpack `when: type == \"archives\"`")
 	default:
 		return nil, nil

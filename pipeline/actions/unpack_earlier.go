@@ -42,16 +42,17 @@ func (p *parcel) isIn(run *step.Run, dir *step.Folder) bool {
 	}
 	return !slices.ContainsFunc(p.Files, func(member archive.File) bool {
 		d, name, err := placeOf(run, dir.Path, member.Path)
-		return err != nil || !p.accounts(run.OnDisk(d, name), member)
+		return err != nil || !p.accounts(run.OnDisk(d, name), member, run.Effects().Trashes)
 	})
 }
 
-func (p *parcel) accounts(have *step.Source, member archive.File) bool {
+// accounts takes no edited file for the member if exact: the archive may be about to be trashed.
+func (p *parcel) accounts(have *step.Source, member archive.File, exact bool) bool {
 	stamp, err := have.Stat()
 	switch {
 	case err != nil || !stamp.Mode.IsRegular():
 		return false
-	case stamp.Modified > p.arrived.UnixNano():
+	case !exact && stamp.Modified > p.arrived.UnixNano():
 		return true
 	case stamp.Size != member.Size:
 		return false

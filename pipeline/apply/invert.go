@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -213,8 +214,16 @@ func (v *inversion) planFolders(p *plan.Plan) {
 			p.Folders = append(p.Folders, f.path)
 		}
 	}
+	holdsConflict := map[string]bool{}
+	for i := range v.ops {
+		if o := &v.ops[i]; o.failed != nil && o.was != (plan.Stamp{}) {
+			for dir := filepath.Dir(v.whereNow(i)); !holdsConflict[dir]; dir = filepath.Dir(dir) {
+				holdsConflict[dir] = true
+			}
+		}
+	}
 	for _, f := range slices.Backward(v.run.made) {
-		if _, err := v.state.disk.Lstat(f.path); f.done && !f.own && err == nil {
+		if _, err := v.state.disk.Lstat(f.path); f.done && !f.own && err == nil && !holdsConflict[f.path] {
 			p.Prune = append(p.Prune, f.path)
 		}
 	}

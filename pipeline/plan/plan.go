@@ -132,7 +132,10 @@ type Stats struct {
 	// Blocked counts outputs that differ from what is there but may not replace
 	// it. --check counts them as changes.
 	Blocked int
-	Model   ModelStats
+	// Presumed counts the files that were left out because their names are like
+	// those of the job's outputs, with no other sign that they are. It is not saved.
+	Presumed int
+	Model    ModelStats
 }
 
 // ModelStats is what the summaries of a run cost.

@@ -22,6 +22,7 @@ func (t *printer) totals(p *plan.Plan) {
 		{stats.Copied, "to copy"}, {stats.Moved, "to move"}, {stats.Trashed, "to trash"},
 		{stats.FoldersMade, "to make"}, {stats.FoldersPruned, "to remove"},
 		{stats.Skipped, "skipped"}, {stats.Failed, "failed"},
+		{p.Stats.Presumed, "left out for being named like the job's outputs"},
 	} {
 		switch {
 		case total.n == 0:
@@ -39,6 +40,8 @@ func (t *printer) totals(p *plan.Plan) {
 		t.fitted("Total: ", items)
 	case len(items) > 0:
 		t.fitted("Nothing to change: ", items)
+	case p.Stats.Files == 0 && p.Undoes == "" && len(p.Inputs) > 0:
+		t.line("Nothing to change. No file matched.")
 	default:
 		t.line("Nothing to change.")
 	}

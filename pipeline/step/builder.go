@@ -17,6 +17,8 @@ type Builder struct {
 	// When is that step's condition. A step that applies it to each record
 	// itself clears it.
 	When option.Text
+	// Ends says that no file that the step gets goes on.
+	Ends bool
 
 	scope   *scope
 	effects Effects
@@ -30,6 +32,8 @@ type Effects struct {
 	Shelves []*Pattern
 	// Removes says that the job trashes files or moves them to other folders.
 	Removes bool
+	// Trashes says that it has a step that trashes whatever it gets.
+	Trashes bool
 	// Rewrites says that the job changes files in place.
 	Rewrites bool
 	// Prints says that the job writes data to standard output.
@@ -67,6 +71,9 @@ func (b *Builder) Add(err error) bool {
 
 // Removes tells the planner that the step trashes files or moves them to other folders.
 func (b *Builder) Removes() { b.effects.Removes = true }
+
+// Trashes tells the planner that the step trashes every file that it gets.
+func (b *Builder) Trashes() { b.effects.Trashes, b.Ends = true, true }
 
 // Rewrites tells the planner that the step changes files in place.
 func (b *Builder) Rewrites() { b.effects.Rewrites = true }

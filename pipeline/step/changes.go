@@ -1,6 +1,9 @@
 package step
 
 import (
+	"errors"
+	"time"
+
 	"filemill/pipeline/plan"
 )
 
@@ -24,9 +27,28 @@ func (r *Run) Trash(f, keeper *File) error {
 	f.state |= trashed
 	if keeper != nil {
 		f.grow().keeper = keeper
-		keeper.state |= touched
+		keeper.state |= touched | keeps
 	}
 	return nil
+}
+
+// Discard plans that f goes to the trash on its own account. If duplicates were
+// trashed in its favour, the run is planned again, first with no deduplication
+// to learn which files the job discards, and then with keepers that stay.
+func (r *Run) Discard(f *File) error {
+	if read := made(&f.Source.read); !r.rehearsal && !read.doomed {
+		read.doomed = true
+		if f.state&(keeps|foreign) == keeps {
+			r.again, r.probeNext = true, true
+		}
+	}
+	return r.Trash(f, nil)
+}
+
+// Dedupes reports whether f may be a duplicate or a keeper. See Discard.
+func (r *Run) Dedupes(f *File) bool {
+	read := f.Source.read.Load()
+	return !r.probing && (read == nil || !read.doomed)
 }
 
 // Displace plans that a regular file gives up its name, and is held for undo.
@@ -47,7 +69,7 @@ func (r *Run) Displace(f *File) error {
 		return nil
 	}
 	f.state |= held
-	return r.Trash(f, nil)
+	return r.Discard(f)
 }
 
 // Pack plans that f is replaced by its compressed form, under a name that is not taken in its folder.
@@ -55,7 +77,15 @@ func (r *Run) Pack(f *File, how plan.Packing, name string) error {
 	if err := r.Movable(f); err != nil {
 		return err
 	}
-	f.grow().pack, f.more.unpacked = how, f.Name
+	packed := f.Body().packed(how, name)
+	if f.Body() != f.Source { // What apply would pack is not on the disk.
+		content, err := f.keepingModeAndTime(packed)
+		if err != nil {
+			return err
+		}
+		f.more.content = content
+	}
+	f.grow().pack, f.more.body = how, packed
 	r.Lift(f)
 	r.Put(f, f.Dir, name)
 	return nil
@@ -68,16 +98,31 @@ func (r *Run) Rewrite(f *File, content *plan.Content) error {
 	if !f.Source.OnDisk() {
 		return errNotOnDisk
 	}
+	if f.grow().pack != plan.Plain {
+		return Failf("conflict", "it is compressed by an earlier step, so it cannot be rewritten: put compress last")
+	}
 	body := r.Staged(f.Root(), f.Name, content)
 	same, err := f.Source.Same(body)
 	if err != nil {
 		return err
 	}
-	if f.grow().body = nil; !same {
-		f.more.body = body
+	if f.more.body, f.more.content = nil, nil; !same {
+		f.more.body, f.more.content = body, content
 		f.state |= touched
 	}
 	return nil
+}
+
+// keepingModeAndTime returns the content of body, a staged form of f, with f's mode and time.
+func (f *File) keepingModeAndTime(body *Source) (*plan.Content, error) {
+	stamp, errStat := f.Source.Stat()
+	content, err := body.content()
+	if err = errors.Join(errStat, err); err != nil {
+		return nil, err
+	}
+	like := *content
+	like.Mode, like.Modified = stamp.Mode.Perm(), time.Unix(0, stamp.Modified)
+	return &like, nil
 }
 
 // Create plans a file under a name that is not taken in d. The files that it
@@ -88,8 +133,12 @@ func (r *Run) Create(d *Folder, name string, content *plan.Content, from ...*Fil
 
 // Copy plans a copy of f under a name that is not taken in d.
 func (r *Run) Copy(f *File, d *Folder, name string) error {
-	if staged := made(&f.Body().read).staged; staged != nil {
-		return r.Create(d, name, staged, f)
+	if !f.Body().OnDisk() {
+		content, err := f.keepingModeAndTime(f.Body())
+		if err != nil {
+			return err
+		}
+		return r.Create(d, name, content, f)
 	}
 	return r.add(plan.Op{Kind: plan.Copy, From: f.Source.Path()}, d, name, f.Source, []*File{f})
 }

@@ -29,7 +29,7 @@ type File struct {
 	live    *File // of a copy that was frozen for an output: the file that went on
 }
 
-type state uint8
+type state uint16
 
 const (
 	touched state = 1 << iota // the plan would differ without it
@@ -39,19 +39,21 @@ const (
 	planned // does not exist yet
 	foreign // was not taken by the job
 	drawnIn // but is moved or trashed all the same
+	keeps   // a duplicate is trashed on its account
 	lifted  // is in no folder for the moment
 )
 
 // more is what only some files have.
 type more struct {
-	fields   []value.Value
-	records  stream.Source
-	count    func() (int64, error)
-	body     *Source // new content
-	pack     plan.Packing
-	unpacked string // its name before it was packed
-	keeper   *File
-	needs    []int
+	fields  []value.Value
+	records stream.Source
+	count   func() (int64, error)
+	body    *Source       // its bytes after the steps so far
+	content *plan.Content // what it is rewritten with
+	pack    plan.Packing
+	reread  func(*File) (stream.Source, error)
+	keeper  *File
+	needs   []int
 }
 
 func (f *File) grow() *more {
@@ -95,6 +97,17 @@ func (f *File) Rel() string {
 		return strings.TrimSuffix(dir, "/") + "/" + f.Name
 	}
 	return f.Name
+}
+
+// Label returns Rel, or in a job with several input folders, the path from the
+// folder that holds them all.
+func (f *File) Label() string {
+	top := f.Source.session.Top
+	if _, below := f.Root().Below(top); !below {
+		return f.Rel()
+	}
+	rel, _ := f.Dir.Below(top)
+	return filepath.ToSlash(filepath.Join(rel, f.Name))
 }
 
 func (f *File) relDir() string {
@@ -155,8 +168,9 @@ func (f *File) Records() stream.Source {
 }
 
 // SetRecords gives the file its records. Nothing is read until a later step asks.
-func (f *File) SetRecords(records stream.Source) {
-	f.grow().records = records
+// reread gives those that the step would find in a file with other content.
+func (f *File) SetRecords(records stream.Source, reread func(*File) (stream.Source, error)) {
+	f.grow().records, f.more.reread = records, reread
 	f.more.count = sync.OnceValues(func() (int64, error) {
 		var total atomic.Int64
 		worker := func() stream.Worker { return &counter{total: &total} }

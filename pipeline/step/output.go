@@ -151,13 +151,23 @@ func (o *Output) Peek(r *Run, m *lang.Machine, f *File) *Source {
 // output if it lies where another file's results go, or if only the pattern can
 // have named it. when is the job's own condition.
 func (r *Run) DisownOutputs(files []*File, when *lang.Expr) error {
-	for _, o := range r.effects.Outputs {
-		o.disownByShape(r, files)
-		if err := o.disownByPlace(r, Kept(files), when); err != nil {
-			return err
+	if len(r.effects.Outputs) == 0 && !r.effects.Creates {
+		return nil
+	}
+	// An output in place would otherwise claim the sources of the other outputs' files.
+	for _, inPlace := range []bool{false, true} {
+		for _, o := range r.effects.Outputs {
+			if o.inPlace == inPlace {
+				if err := o.disownByPlace(r, Kept(files), when); err != nil {
+					return err
+				}
+			}
 		}
 	}
-	if len(r.effects.Outputs) == 0 && !r.effects.Creates || r.effects.Rewrites || r.OneStep {
+	for _, o := range r.effects.Outputs {
+		o.disownByShape(r, Kept(files))
+	}
+	if r.effects.Rewrites || r.OneStep {
 		return nil
 	}
 	return r.Each(Kept(files), func(_ *lang.Machine, _ int, f *File) error {
@@ -166,6 +176,15 @@ func (r *Run) DisownOutputs(files []*File, when *lang.Expr) error {
 		}
 		return nil
 	})
+}
+
+// presume disowns a file that only looks like an output. The totals count it,
+// unless filemill knows that it wrote there.
+func (r *Run) presume(f *File) {
+	if _, _, known := r.Wrote(f.Source.Path()); !known {
+		r.presumed++
+	}
+	r.Disown(f)
 }
 
 // wrote reports whether f holds what filemill last wrote there: with the named job, unless that is "".
@@ -189,7 +208,7 @@ func (o *Output) disownByShape(r *Run, files []*File) {
 			root, owns = base, o.pattern.owns(base.Path, o.ext)
 		}
 		if owns != nil && owns(f) && (!o.isShared() || f.Dir == root || o.pattern.NamesFolders()) {
-			r.Disown(f)
+			r.presume(f)
 		}
 	}
 }
@@ -207,6 +226,7 @@ func (o *Output) disownByPlace(r *Run, files []*File, jobWhen *lang.Expr) error 
 		places[i].dir, places[i].name, _ = o.locate(r, m, files[i]) // The step itself will meet the error.
 	})
 	var m lang.Machine
+	var orphans []*File
 	for i, f := range files {
 		other := r.inputAt(places[i])
 		switch {
@@ -214,12 +234,15 @@ func (o *Output) disownByPlace(r *Run, files []*File, jobWhen *lang.Expr) error 
 		case other == f && !o.isShared():
 			// It would be its own output, and the files that gave such outputs are gone.
 			if r.effects.Removes && !o.inPlace && holds(&m, o.when, f) {
-				r.Disown(f)
+				orphans = append(orphans, f)
 			}
 		case o.isShared() && (o.inPlace || r.OneStep && len(r.files) == 1):
 		case o.isShared() || holds(&m, jobWhen, f) && holds(&m, o.when, f):
 			r.Disown(other)
 		}
+	}
+	for _, f := range Kept(orphans) {
+		r.presume(f)
 	}
 	return err
 }

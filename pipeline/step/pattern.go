@@ -306,7 +306,8 @@ func (p *Pattern) CutExt() *lang.Part {
 	last, before := p.parts[n], &p.parts[n-1]
 	_, bare := last.Expr.Bare()
 	dotted := strings.HasSuffix(before.literal(), ".")
-	if !bare && !dotted || strings.HasSuffix(before.literal(), "/") {
+	// After another separator, as in {name}_{ext}, it is a part of the name.
+	if text := before.literal(); !bare && !dotted || text != "" && strings.ContainsAny(text[len(text)-1:], "/_- ") {
 		return nil
 	}
 	if p.parts = p.parts[:n]; dotted {

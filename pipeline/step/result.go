@@ -11,7 +11,7 @@ import (
 // Plan ends the session with what the pass has planned, with no folder pruned.
 func (r *Run) Plan() *plan.Plan {
 	p := &plan.Plan{Job: r.Job, Folders: r.folders, Notes: r.notes()}
-	p.Stats = plan.Stats{Records: r.Written.Load(), Blocked: r.blocked, Model: r.Model}
+	p.Stats = plan.Stats{Records: r.Written.Load(), Blocked: r.blocked, Presumed: r.presumed, Model: r.Model}
 	all := [][]*File{r.files, r.out, r.others}
 	changed := 0
 	for _, files := range all {
@@ -53,9 +53,15 @@ func (f *File) appendOps(ops []plan.Op) []plan.Op {
 		op.Kind, op.Hold, op.Keeper = plan.Trash, f.state&held != 0, m.keeper.keptAt()
 		return append(ops, op)
 	}
-	if m.body != nil {
+	if m.content != nil {
+		write := plan.Op{Kind: plan.Replace, To: op.From, Was: op.Was, Content: m.content, Needs: m.needs}
 		op.Needs = append(slices.Clip(m.needs), len(ops))
-		ops = append(ops, plan.Op{Kind: plan.Replace, To: op.From, Was: op.Was, Content: m.body.read.Load().staged, Needs: m.needs})
+		if m.pack != plan.Plain { // The original is held, so that one undo brings it back.
+			write.Kind, write.To, write.Was = plan.Create, f.Path(), nil
+			op.Kind, op.Hold = plan.Trash, true
+			return append(ops, write, op)
+		}
+		ops = append(ops, write)
 	}
 	if f.Moved() {
 		op.Kind, op.To, op.Pack = plan.Move, f.Path(), m.pack
@@ -72,7 +78,7 @@ func (f *File) keptAt() string {
 		return ""
 	case f.state&trashed != 0 && f.more != nil:
 		return f.more.keeper.keptAt()
-	case f.state&trashed != 0, f.more != nil && (f.more.body != nil || f.more.pack != plan.Plain):
+	case f.state&trashed != 0, f.Body() != f.Source:
 		return ""
 	default:
 		return f.Path()

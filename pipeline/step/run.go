@@ -32,13 +32,16 @@ type Run struct {
 	printed   []*plan.Content
 	again     bool // a file was ruled out after it had shaped the plan
 	streaming bool // data has been printed, so there can be no other pass
+	writes    bool // an output goes to a file
 	rehearsal bool
+	probing   bool // see Discard
 	mu        sync.Mutex
 }
 
 // NewRun starts a pass over sources, and returns the files that are still in it.
 func (s *Session) NewRun(sources []*Source) (*Run, []*File) {
 	r := &Run{Session: s, files: make([]*File, 0, len(sources))}
+	r.probing, r.again, s.probeNext = s.probeNext, s.probeNext, false
 	files := make([]File, len(sources))
 	for i, src := range sources {
 		f := &files[i]

@@ -20,6 +20,8 @@ type Session struct {
 	Tree  *Tree
 	// First is the first input, where shared outputs start.
 	First *Folder
+	// Top is the folder that holds all the input folders, if there are several.
+	Top *Folder
 	// Stdout takes the data that steps print.
 	Stdout io.Writer
 	// Wrote returns what filemill last wrote at path, and which job did.
@@ -29,15 +31,17 @@ type Session struct {
 	// Model is for steps to add to, under their own lock. It is not reset between passes.
 	Model plan.ModelStats
 
-	scope    *scope
-	effects  Effects
-	shared   []any
-	textHeld atomic.Int64
-	mu       sync.Mutex
-	warnings []plan.Note
-	warned   map[plan.Note]bool
-	blocked  int  // see plan.Stats.Blocked
-	unread   bool // a folder or a named file could not be read
+	scope     *scope
+	effects   Effects
+	shared    []any
+	textHeld  atomic.Int64
+	mu        sync.Mutex
+	warnings  []plan.Note
+	warned    map[plan.Note]bool
+	blocked   int  // see plan.Stats.Blocked
+	probeNext bool // see Run.Discard
+	presumed  int  // see plan.Stats.Presumed
+	unread    bool // a folder or a named file could not be read
 }
 
 // Progress follows work that may be long. Advance is called from many goroutines.

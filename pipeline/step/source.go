@@ -36,8 +36,9 @@ type origin struct {
 
 // readings is apart from Source because most files of a large run need none.
 type readings struct {
-	staged *plan.Content
+	staged func() (*plan.Content, error) // nil for a file on the disk
 	stamp  lazy[plan.Stamp]
+	doomed bool // the job trashes it, duplicate or not
 	deep   atomic.Pointer[deepReadings]
 }
 
@@ -90,9 +91,34 @@ func (s *Session) entry(d *Folder, name string, isDir bool) *Source {
 
 // Staged returns a source that is not on the disk, such as standard input.
 func (s *Session) Staged(root *Folder, name string, content *plan.Content) *Source {
+	return s.stagedBy(root, name, func() (*plan.Content, error) { return content, nil })
+}
+
+func (s *Session) stagedBy(root *Folder, name string, content func() (*plan.Content, error)) *Source {
 	src := &Source{origin: &origin{session: s, root: root}, name: name}
 	made(&src.read).staged = content
 	return src
+}
+
+// content returns the content of a source that is not on the disk.
+func (s *Source) content() (*plan.Content, error) { return s.read.Load().staged() }
+
+// packed returns s compressed. Most jobs never look, and then apply does the work.
+func (s *Source) packed(how plan.Packing, name string) *Source {
+	return s.session.stagedBy(s.root, name, sync.OnceValues(func() (*plan.Content, error) {
+		return Read(s, func(r *io.SectionReader) (*plan.Content, error) {
+			draft := s.session.Stage.Draft()
+			w, err := how.Writer(draft)
+			if err != nil {
+				return nil, err
+			}
+			_, err = io.Copy(w, r)
+			if err = errors.Join(err, w.Close()); err != nil {
+				return nil, err
+			}
+			return draft.Done()
+		})
+	}))
 }
 
 // Path returns where the file is before the run. Staged content has only a name.
@@ -110,10 +136,14 @@ func (s *Source) OnDisk() bool { return s.dir != nil }
 func (s *Source) Stat() (*plan.Stamp, error) {
 	r := made(&s.read)
 	_, err := r.stamp.get(func() (plan.Stamp, error) {
-		if r.staged != nil {
-			return plan.Stamp{Size: r.staged.Size, Modified: s.session.Now.UnixNano()}, nil
+		if s.OnDisk() {
+			return fsys.Lstat(s.Path())
 		}
-		return fsys.Lstat(s.Path())
+		content, err := s.content()
+		if err != nil {
+			return plan.Stamp{}, err
+		}
+		return plan.Stamp{Size: content.Size, Modified: s.session.Now.UnixNano()}, nil
 	})
 	return &r.stamp.value, err
 }
@@ -142,8 +172,9 @@ func (s *Source) Open() (Reader, error) {
 	if _, err := s.Stat(); err != nil {
 		return nil, err
 	}
-	if staged := s.read.Load().staged; staged != nil {
-		return stagedReader{staged.Section()}, nil
+	if !s.OnDisk() {
+		content, _ := s.content() // Stat has made it.
+		return stagedReader{content.Section()}, nil
 	}
 	f, err := fsys.OpenRegular(s.Path())
 	if err != nil {
@@ -164,8 +195,12 @@ func Read[T any](s *Source, use func(*io.SectionReader) (T, error)) (result T, e
 
 // Sum returns the quick checksum of the file's bytes.
 func (s *Source) Sum() (plan.Sum, error) {
-	if staged := made(&s.read).staged; staged != nil {
-		return staged.Sum, nil
+	if !s.OnDisk() {
+		content, err := s.content()
+		if err != nil {
+			return plan.Sum{}, err
+		}
+		return content.Sum, nil
 	}
 	return s.deep().sum.get(func() (plan.Sum, error) {
 		return Read(s, func(r *io.SectionReader) (plan.Sum, error) { return plan.SumOf(r) })

@@ -45,51 +45,27 @@ type Target struct {
 // error drops them all. Different targets are filled at once.
 type Fill func(m *lang.Machine, t *Target) error
 
-type pending struct {
-	output *Output
-	step   string
-	files  []*File
-	fill   Fill
-}
-
-// Write has files' results written by fill, once every step has run and each file's fate is known.
+// Write has files' results written by fill, once every step has run and each
+// file's fate is known. Only a file that is its own output is written at once,
+// since later steps must see that.
 func (o *Output) Write(r *Run, files []*File, fill Fill) {
-	frozen := make([]*File, len(files))
-	for i, f := range files {
-		frozen[i] = f.Frozen()
-		f.state |= touched
-		f.outputs++
+	if o.prints {
+		r.Later(files, func(files []*File) error { return o.print(r, files, fill) })
+		return
 	}
-	r.later = append(r.later, pending{output: o, step: r.Step, files: frozen, fill: fill})
-}
-
-// WriteOutputs fills and plans the outputs that the steps asked for.
-func (r *Run) WriteOutputs() error {
-	for _, p := range r.later {
-		if r.Again() {
-			return nil
-		}
-		r.Step = p.step
-		r.keepFinalNames(p.files)
-		write := p.output.write
-		if p.output.prints {
-			write = p.output.print
-		}
-		if err := write(r, Kept(p.files), p.fill); err != nil {
-			return err
-		}
+	r.writes = true
+	if o.inPlace && !o.isShared() {
+		var own []*File
+		files = slices.DeleteFunc(slices.Clone(files), func(f *File) bool {
+			d, name, _ := o.locate(r, new(lang.Machine), f) // write will meet the error.
+			if d == f.Dir && name == f.Name {
+				own = append(own, f)
+			}
+			return d == f.Dir && name == f.Name
+		})
+		_ = o.write(r, freeze(own), fill) // Its error is that of an interrupted run, which the planner asks about.
 	}
-	return nil
-}
-
-// keepFinalNames shows an output the names that the next run will see, so that it will write the same.
-func (r *Run) keepFinalNames(files []*File) {
-	for _, f := range files {
-		if end := f.live; (end.Dir != f.Dir || end.Name != f.Name) && !end.Trashed() && r.IsInput(end) {
-			f.grow().unpacked = f.readName()
-			f.Dir, f.Name = end.Dir, end.Name
-		}
-	}
+	r.Later(files, func(files []*File) error { return o.write(r, files, fill) })
 }
 
 // print streams where the run changes nothing. Otherwise it holds the data back,
@@ -115,7 +91,7 @@ func (o *Output) print(r *Run, files []*File, fill Fill) error {
 }
 
 func (r *Run) changes() bool {
-	return len(r.ops)+len(r.folders) > 0 || slices.ContainsFunc(r.later, func(p pending) bool { return !p.output.prints }) ||
+	return len(r.ops)+len(r.folders) > 0 || r.writes || r.effects.Creates ||
 		slices.ContainsFunc(r.files, (*File).changes)
 }
 
@@ -174,7 +150,7 @@ func (o *Output) write(r *Run, files []*File, fill Fill) error {
 	})
 	for _, t := range targets {
 		if err == nil && t.content != nil && !slices.ContainsFunc(t.Files, (*File).Dropped) {
-			r.dropAll(t.Files, o.settle(r, t))
+			r.dropAll(t.Files, o.settle(r, t, fill))
 		}
 	}
 	return err
@@ -265,7 +241,7 @@ func (t *Target) feeds(f *File) bool {
 }
 
 // settle plans what a filled target comes to.
-func (o *Output) settle(r *Run, t *Target) error {
+func (o *Output) settle(r *Run, t *Target, fill Fill) error {
 	old := r.Occupant(t.dir, t.name)
 	if old == nil {
 		return r.Create(t.dir, t.name, t.content, t.Files...)
@@ -276,7 +252,7 @@ func (o *Output) settle(r *Run, t *Target) error {
 	case err != nil || same && !t.Extends || t.Extends && t.content.Size == 0:
 		return err
 	case t.feeds(old):
-		return o.overSource(r, t, old)
+		return o.overSource(r, t, old, fill)
 	case old.Planned() || old.Moved():
 		return o.conflict(r, t, old, "is taken by another file of this run")
 	case t.Append || o.mode == "replace" && t.Shared && (o.isShared() || r.wrote(old, "")):
@@ -299,11 +275,37 @@ func (r *Run) sourcesLeave(t *Target) bool {
 	})
 }
 
-func (o *Output) overSource(r *Run, t *Target, source *File) error {
+func (o *Output) overSource(r *Run, t *Target, source *File, fill Fill) error {
 	if !o.inPlace || t.Extends {
 		return Failf("own_source", "the output would replace this file itself: set `to`, or `in_place: true` if that is meant")
 	}
+	if !r.OneStep && r.wouldRewriteAgain(t, source, fill) {
+		return Failf("unstable", "each run would rewrite it again: write the result to another file or column, or use the one-step command to do it once")
+	}
 	return r.Rewrite(source, t.content)
+}
+
+// wouldRewriteAgain fills t once more, as the job's next run would: from what this one writes.
+func (r *Run) wouldRewriteAgain(t *Target, source *File, fill Fill) bool {
+	next := &Target{Path: t.Path, Shared: t.Shared, Files: slices.Clone(t.Files), place: t.place}
+	i := slices.IndexFunc(t.Files, func(f *File) bool { return f.Final() == source })
+	again := t.Files[i].Frozen()
+	again.live = nil // What the rehearsal does to it stays with it.
+	again.grow().body = r.Staged(t.dir, t.name, t.content)
+	if reread := again.more.reread; reread != nil {
+		records, err := reread(again)
+		if err != nil {
+			return false
+		}
+		again.SetRecords(records, reread)
+	}
+	next.Files[i] = again
+	written := r.Written.Load()
+	r.rehearsal = true
+	r.stage(new(lang.Machine), next, fill)
+	r.rehearsal = false
+	r.Written.Store(written)
+	return again.Active() && next.content != nil && next.content.Sum != t.content.Sum
 }
 
 func (o *Output) conflict(r *Run, t *Target, old *File, why string) error {

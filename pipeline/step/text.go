@@ -26,19 +26,11 @@ func (f *File) Input() (codec.Input, error) {
 		return codec.Input{}, err
 	}
 	return codec.Input{
-		Name:     f.readName(),
+		Name:     f.Name,
 		Open:     func() (io.ReadCloser, error) { return body.Open() },
 		Size:     stamp.Size,
 		Modified: time.Unix(0, stamp.Modified).In(f.Source.session.Zone),
 	}, nil
-}
-
-// readName is the name that says how to read the file: its new one, unless that is for bytes not yet packed.
-func (f *File) readName() string {
-	if f.more != nil && f.more.unpacked != "" {
-		return f.more.unpacked
-	}
-	return f.Name
 }
 
 func (f *File) text() (value.Value, error) {
