@@ -66,7 +66,7 @@ func (r *result) cell() string {
 	var text string
 	var peak int64
 	for _, t := range r.timings {
-		text, peak = text+fmt.Sprintf("%6s", t.ms()), max(peak, t.peak)
+		text, peak = text+fmt.Sprintf(" %5s", t.ms()), max(peak, t.peak)
 	}
 	return fmt.Sprintf("%s %4d MB", text, peak/megabyte)
 }

@@ -23,7 +23,7 @@ func reorder(program *cli.App, args []string) ([]string, error) {
 		case arg == "--":
 			arguments, rest = append(arguments, rest...), nil
 		case !isFlag(arg):
-			arguments = append(arguments, arg)
+			arguments = append(arguments, expand(arg)...)
 		default:
 			flags, needsValue, err := spell(command, arg)
 			if err != nil {
