@@ -134,8 +134,9 @@ func TestPick(t *testing.T) {
 	for _, c := range []struct{ title, text, want string }{
 		{"notes", "Nothing special in this text for the user.", ""},
 		{"2026-03_Meeting", "We had an outage.", "meeting-notes"},
-		{"x", "Attendees: Ada, Bo", "meeting-notes"},
-		{"x", "The root cause was a full disk.", "incident"},
+		{"x", "Attendees: Ada, Bo. Agenda: roof.", "meeting-notes"},
+		{"x", "The outage's root cause was a full disk.", "incident"},
+		{"x", "I will print the flyers this week.", ""},
 		{"x", "A coincidental remark.", ""},
 		{"第3周周报", "完成了登录。", "weekly-report"},
 		{"x", "The tenant pays the landlord.", "lease"},

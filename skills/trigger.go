@@ -23,9 +23,10 @@ func Pick(list []*Skill, title, text string) *Skill {
 	return best
 }
 
-// fit scores a trigger. One keyword is enough, but a sentence needs two of its
-// words, since any one of them may be there by chance.
+// fit scores a trigger. One keyword is enough, but of a sentence or a long list
+// one word may well be there by chance.
 func fit(trigger, title, text string) int {
+	const longList = 6
 	terms, sentence := termsOf(trigger)
 	score := 0
 	for _, term := range terms {
@@ -36,7 +37,7 @@ func fit(trigger, title, text string) int {
 			score++
 		}
 	}
-	if sentence && score < min(2, len(terms)) {
+	if (sentence || len(terms) >= longList) && score < min(2, len(terms)) {
 		return 0
 	}
 	return score

@@ -126,9 +126,25 @@ func (t *table) text(profile []string, budget int) (string, bool) {
 	label := "\nRows:"
 	if truncated {
 		label = "\nSome rows:"
-		rows, _ = t.pool.text(max(1, budget-chars(head)-len(label)))
+		room := budget - chars(head) - len(label)
+		if mostlyFigures(rows) {
+			room = min(room, budget/5)
+		}
+		rows, _ = t.pool.text(max(1, room))
 	}
 	return Clip(figures+label+"\n"+t.header+"\n"+rows, budget), truncated || t.clipped
+}
+
+// mostlyFigures reports whether rows are of the sort that costs a token for
+// each character and adds little to the columns' figures.
+func mostlyFigures(rows string) bool {
+	digits := 0
+	for i := range len(rows) {
+		if isDigit(rows[i]) {
+			digits++
+		}
+	}
+	return digits*4 > len(rows)
 }
 
 // fitLines joins as many of lines as fit in budget characters, and at least part of the first.
