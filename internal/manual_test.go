@@ -83,7 +83,7 @@ func TestShellBlocks(t *testing.T) {
 	}
 	for _, p := range pages(t) {
 		for line := range strings.Lines(strings.Join(p.blocks("sh"), "")) {
-			if command, _, _ := strings.Cut(strings.TrimSpace(line), " #"); !strings.Contains(ci, strings.TrimSpace(command)) {
+			if command, _, _ := strings.Cut(line, " #"); !strings.Contains(ci, strings.TrimSpace(command)) {
 				t.Errorf("%s: nothing runs %s", p.path, command)
 			}
 		}

@@ -72,53 +72,6 @@ func Plan(session *step.Session, job *jobs.Job, req Request) (p *plan.Plan, prin
 	}
 }
 
-// sources returns the files to plan for, and the folders that they were found under.
-func (pl *planner) sources() (sources []*step.Source, roots []string, err error) {
-	paths := pl.Paths
-	if len(paths) == 0 && pl.Text == nil {
-		paths = pl.job.Inputs
-	}
-	inputs, err := pl.scanner.resolve(paths)
-	if err != nil {
-		return nil, nil, err
-	}
-	seen := map[*step.Folder]bool{}
-	for _, in := range inputs {
-		if !seen[in.root] {
-			seen[in.root], roots = true, append(roots, in.root.Path)
-		}
-	}
-	sources = pl.scanner.scan(inputs, func(why jobs.Reason) {
-		if pl.Trace != nil {
-			pl.Trace.Left(string(why))
-		}
-	})
-	if len(inputs) > 0 {
-		pl.session.First = inputs[0].root
-	} else {
-		pl.session.First = pl.session.Tree.Known(pl.job.WorkDir)
-		roots = []string{pl.session.First.Path}
-	}
-	pl.session.Top = pl.scanner.top()
-	if pl.Text != nil {
-		sources = append(sources, pl.session.Staged(pl.session.First, pl.Text.Name, pl.Text.Content))
-	}
-	pl.leaveChanged(sources)
-	return sources, roots, pl.session.Ctx.Err()
-}
-
-func (pl *planner) leaveChanged(sources []*step.Source) {
-	if len(pl.Without) == 0 {
-		return
-	}
-	changed := slices.Sorted(slices.Values(pl.Without))
-	for _, source := range sources {
-		if _, ok := slices.BinarySearch(changed, source.Path()); ok {
-			pl.session.Leave(source)
-		}
-	}
-}
-
 // pass plans the job once. The plan is void if run.Again says so.
 func (pl *planner) pass(run *step.Run, files []*step.File) (*plan.Plan, error) {
 	if pl.Trace != nil {

@@ -75,7 +75,7 @@ func (c *conductor) presentPurge(p *apply.Purge) (bool, error) {
 		if rest := len(p.Files) - most; rest > 0 {
 			rows = append(rows, []string{"", "", "", fmt.Sprintf("... and %d more", rest)})
 		}
-		_, err := fmt.Printf("%sRuns that can then no longer be undone: %d. Held files deleted for good: %d (%s).\n", columns(rows), len(p.Runs), len(p.Files), preview.Size(p.Bytes))
+		_, err := fmt.Printf("%sRuns that can then no longer be wholly undone: %d. Held files deleted for good: %d (%s).\n", columns(rows), len(p.Runs), len(p.Files), preview.Size(p.Bytes))
 		return err
 	}
 	most := len(p.Files)

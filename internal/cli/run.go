@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -133,7 +134,7 @@ func (s *session) run(req app.Request) error {
 	c := s.conductor()
 	if c.yes && !s.canAsk && req.Text == nil {
 		// An error here means that there is no state folder, which apply will report.
-		release, busy, err := s.State.Claim(claimKey(s.Work))
+		release, busy, err := s.State.Claim(s.claimKey(req))
 		if busy {
 			return c.leave(plan.Note{Code: "busy", Message: "the same job is still at work on the same input, so this run leaves it to that"})
 		}
@@ -157,11 +158,14 @@ func (c *conductor) plan(req app.Request, without []string) (*app.Proposal, erro
 	return c.Plan(c.ctx, req)
 }
 
-// claimKey tells one job on one input from any other: the command line, less
-// the flags that only say how to report.
-func claimKey(workDir string) string {
-	args := slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool {
-		return slices.Contains([]string{"-y", "--yes", "-q", "--quiet", "-qy", "-yq", "--json", "--full", "--strict"}, arg)
-	})
-	return workDir + "\x00" + strings.Join(args, "\x00")
+// claimKey tells one job on one input from any other, however its paths were spelled.
+func (s *session) claimKey(req app.Request) string {
+	key := []string{req.Job.Name, req.Job.File, req.Job.Tree.String(), strconv.FormatBool(req.Recursive)}
+	for _, path := range req.Paths {
+		key = append(key, s.Abs(path))
+	}
+	if req.Job.File == "" { // Its relative paths start here.
+		key = append(key, s.Work)
+	}
+	return strings.Join(append(key, s.words("set")...), "\x00")
 }

@@ -48,9 +48,9 @@ func writeVerb(op *plan.Op) string {
 
 func sizeChange(op *plan.Op) string {
 	if op.Kind == plan.Replace && !op.Append && op.Was != nil {
-		return size(op.Content.Size) + ", was " + size(op.Was.Size)
+		return Size(op.Content.Size) + ", was " + Size(op.Was.Size)
 	}
-	return size(op.Content.Size)
+	return Size(op.Content.Size)
 }
 
 func (t *printer) diff(op *plan.Op, title string) {
@@ -103,7 +103,7 @@ func (t *printer) hunks(hunks []hunk, c *comparison) {
 	}
 	if c.partial {
 		t.cut = true
-		t.line(t.paint(dim, "... more lines, of "+size(int64(len(c.after))+c.unread)+" from here on"))
+		t.line(t.paint(dim, "... more lines, of "+Size(int64(len(c.after))+c.unread)+" from here on"))
 	} else if left > 0 {
 		t.cut = true
 		t.line(t.paint(dim, "... "+count(left, "more line")))

@@ -133,7 +133,8 @@ func count(n int, noun string) string {
 	return number(n) + " " + noun
 }
 
-func size(bytes int64) string {
+// Size words a number of bytes for a person.
+func Size(bytes int64) string {
 	if bytes < 1000 {
 		return count(int(bytes), "byte")
 	}

@@ -4,6 +4,8 @@
 package step
 
 import (
+	"path/filepath"
+	"strings"
 	"time"
 
 	"filemill/rules/option"
@@ -112,4 +114,15 @@ func (s *Settings) Permit(path string) error {
 		return &Problem{Code: OutOfBounds, Message: err.Error()}
 	}
 	return nil
+}
+
+// Abs returns a path that was written in a job as an absolute, clean one. A relative one starts at base.
+func (s *Settings) Abs(path, base string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok && s.Home != "" {
+		return filepath.Join(s.Home, rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
 }

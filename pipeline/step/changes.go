@@ -176,16 +176,3 @@ func (r *Run) MakeFolder(d *Folder, from *File) error {
 	r.folders = append(r.folders, d.Path)
 	return nil
 }
-
-// DisownBelow takes the job's files in and below d out of the run, as its own output.
-func (r *Run) DisownBelow(d *Folder) {
-	for _, f := range r.viewOf(d).files {
-		r.Disown(f)
-	}
-	entries, _ := d.Listing() // The scan has reported a folder that cannot be listed.
-	for _, e := range entries {
-		if e.Type.IsDir() {
-			r.DisownBelow(d.Child(e.Name))
-		}
-	}
-}

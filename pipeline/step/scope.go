@@ -181,3 +181,6 @@ func Traits(e *lang.Expr) (traits uint16) {
 func allHave(vars []*lang.Var, trait uint16) bool {
 	return !slices.ContainsFunc(vars, func(v *lang.Var) bool { return v.Traits&trait == 0 })
 }
+
+// Constants returns the lang.Env of expressions that lack the trait OfFile.
+func (b *Builder) Constants() lang.Env { return constants{b.scope} }

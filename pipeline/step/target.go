@@ -1,18 +1,13 @@
 package step
 
 import (
-	"errors"
 	"io"
 	"slices"
 	"sync"
 
 	"filemill/pipeline/plan"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
 )
-
-// NotOurs is the code of a file whose output differs from what is there and may not replace it.
-const NotOurs = "not_ours"
 
 // Target is one output, for a step to fill.
 type Target struct {
@@ -68,46 +63,6 @@ func (o *Output) Write(r *Run, files []*File, fill Fill) {
 	r.Later(files, func(files []*File) error { return o.write(r, files, fill) })
 }
 
-// print streams where the run changes nothing. Otherwise it holds the data back,
-// since the plan may have to be made again.
-func (o *Output) print(r *Run, files []*File, fill Fill) error {
-	if len(files) == 0 {
-		return nil
-	}
-	r.streaming = r.streaming || !r.changes()
-	t, out := &Target{Files: files, Shared: true}, &watched{w: r.Stdout}
-	if r.streaming {
-		t.W = out
-		err := guarded(func() error { return fill(new(lang.Machine), t) })
-		if out.err == nil {
-			r.dropAll(files, err)
-		}
-		return errors.Join(out.err, r.Ctx.Err())
-	}
-	if r.stage(new(lang.Machine), t, fill); t.content != nil {
-		r.printed = append(r.printed, t.content)
-	}
-	return r.Ctx.Err()
-}
-
-func (r *Run) changes() bool {
-	return len(r.ops)+len(r.folders) > 0 || r.writes || r.effects.Creates ||
-		slices.ContainsFunc(r.files, (*File).changes)
-}
-
-// watched remembers a failed write, which is the run's trouble and no file's.
-type watched struct {
-	w   io.Writer
-	err error
-}
-
-func (w *watched) Write(p []byte) (n int, err error) {
-	if w.err == nil {
-		n, w.err = w.w.Write(p)
-	}
-	return n, w.err
-}
-
 func (r *Run) dropAll(files []*File, err error) {
 	for _, f := range files {
 		if err != nil {
@@ -140,7 +95,7 @@ func (o *Output) write(r *Run, files []*File, fill Fill) error {
 	r.Progress.Begin(r.Step, len(targets))
 	err = r.Parallel(len(targets), func(m *lang.Machine, i int) {
 		t := targets[i]
-		if stamp := t.Files[0].Source.stamped(); len(t.Files) > 1 || stamp != nil && stamp.Size > large {
+		if stamp, _ := t.Files[0].Source.Stat(); len(t.Files) > 1 || stamp.Size > large { // fill will meet the error.
 			alone.Lock()
 			defer alone.Unlock()
 		}
@@ -238,113 +193,4 @@ func (o *Output) admit(r *Run, t *Target, starved bool) bool {
 
 func (t *Target) feeds(f *File) bool {
 	return slices.ContainsFunc(t.Files, func(feeder *File) bool { return feeder.Final() == f })
-}
-
-// settle plans what a filled target comes to.
-func (o *Output) settle(r *Run, t *Target, fill Fill) error {
-	old := r.Occupant(t.dir, t.name)
-	if old == nil {
-		return r.Create(t.dir, t.name, t.content, t.Files...)
-	}
-	fresh := r.Staged(t.dir, t.name, t.content)
-	same, err := old.Body().Same(fresh)
-	switch {
-	case err != nil || same && !t.Extends || t.Extends && t.content.Size == 0:
-		return err
-	case t.feeds(old):
-		return o.overSource(r, t, old, fill)
-	case old.Planned() || old.Moved():
-		return o.conflict(r, t, old, "is taken by another file of this run")
-	case t.Append || o.mode == "replace" && t.Shared && (o.isShared() || r.wrote(old, "")):
-		return r.replace(t, old)
-	case o.mode == "" && r.sourcesLeave(t) && t.Shared && (o.isShared() || len(t.Files) > 1):
-		return Failf("needs_mode", "%s: %s", t.Path, needsMode)
-	case o.mode == "" && r.sourcesLeave(t) && o.onConflict != "replace":
-		return r.number(t)
-	case o.isShared() || t.Vouched || r.wrote(old, ""):
-		return r.replace(t, old)
-	default:
-		return o.conflict(r, t, old, "exists, and filemill did not write it or it was edited since")
-	}
-}
-
-func (r *Run) sourcesLeave(t *Target) bool {
-	return r.effects.Removes || slices.ContainsFunc(t.Files, func(f *File) bool {
-		end := f.Final()
-		return end.Trashed() || end.Moved() && !r.IsInput(end)
-	})
-}
-
-func (o *Output) overSource(r *Run, t *Target, source *File, fill Fill) error {
-	if !o.inPlace || t.Extends {
-		return Failf("own_source", "the output would replace this file itself: set `to`, or `in_place: true` if that is meant")
-	}
-	if !r.OneStep && r.wouldRewriteAgain(t, source, fill) {
-		return Failf("unstable", "each run would rewrite it again: write the result to another file or column, or use the one-step command to do it once")
-	}
-	return r.Rewrite(source, t.content)
-}
-
-// wouldRewriteAgain fills t once more, as the job's next run would: from what this one writes.
-func (r *Run) wouldRewriteAgain(t *Target, source *File, fill Fill) bool {
-	next := &Target{Path: t.Path, Shared: t.Shared, Files: slices.Clone(t.Files), place: t.place}
-	i := slices.IndexFunc(t.Files, func(f *File) bool { return f.Final() == source })
-	again := t.Files[i].Frozen()
-	again.live = nil // What the rehearsal does to it stays with it.
-	again.grow().body = r.Staged(t.dir, t.name, t.content)
-	if reread := again.more.reread; reread != nil {
-		records, err := reread(again)
-		if err != nil {
-			return false
-		}
-		again.SetRecords(records, reread)
-	}
-	next.Files[i] = again
-	written := r.Written.Load()
-	r.rehearsal = true
-	r.stage(new(lang.Machine), next, fill)
-	r.rehearsal = false
-	r.Written.Store(written)
-	return again.Active() && next.content != nil && next.content.Sum != t.content.Sum
-}
-
-func (o *Output) conflict(r *Run, t *Target, old *File, why string) error {
-	switch {
-	case o.onConflict == "number":
-		return r.number(t)
-	case o.onConflict == "skip":
-		return Skipf("conflict", "%s %s", t.Path, why)
-	case old.Planned() || old.Moved():
-		return Failf("conflict", "%s %s: change `to`, or set `on_conflict: number`", t.Path, why)
-	case o.onConflict == "replace":
-		return r.replace(t, old)
-	}
-	r.blocked++
-	return Failf(NotOurs, "%s %s: set `on_conflict: replace` to replace it (undo brings it back)", t.Path, why)
-}
-
-func (r *Run) replace(t *Target, old *File) error {
-	old.state |= planned
-	r.depend(plan.Op{Kind: plan.Replace, To: old.Path(), Was: old.Source.stamped(), Content: t.content, Append: t.Extends}, t.Files)
-	return nil
-}
-
-func (r *Run) number(t *Target) error {
-	return r.Numbered(t.dir, naming.Of(t.name), r.Staged(t.dir, t.name, t.content), func(free string) error {
-		return r.Create(t.dir, free, t.content, t.Files...)
-	})
-}
-
-// Numbered calls put with the first free number of name in d, which must be
-// loaded, unless one of those before it has the same bytes.
-func (r *Run) Numbered(d *Folder, name naming.Name, bytes *Source, put func(free string) error) error {
-	for nth := 1; ; nth++ {
-		other := r.Occupant(d, name.Numbered(nth))
-		if other == nil {
-			return put(name.Numbered(nth))
-		}
-		if same, err := other.Body().Same(bytes); same || err != nil {
-			return err
-		}
-	}
 }

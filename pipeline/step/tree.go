@@ -173,10 +173,11 @@ func (d *Folder) Listing() ([]fsys.Entry, error) {
 	})
 }
 
-func (d *Folder) foldsCase() bool {
+// FoldsCase reports whether names in d are the same whatever their case.
+func (d *Folder) FoldsCase() bool {
 	folds, _ := d.folds.get(func() (bool, error) {
 		if !d.exists {
-			return d.parent.foldsCase(), nil
+			return d.parent.FoldsCase(), nil
 		}
 		return fsys.FoldsCase(d.Path), nil
 	})
@@ -185,7 +186,7 @@ func (d *Folder) foldsCase() bool {
 
 // key returns what two names have in common if they are one name in d.
 func (d *Folder) key(name string) string {
-	if d.foldsCase() {
+	if d.FoldsCase() {
 		return strings.ToLower(norm.NFC.String(name))
 	}
 	return name
@@ -193,7 +194,7 @@ func (d *Folder) key(name string) string {
 
 // spelling returns name as the disk spells it.
 func (d *Folder) spelling(name string) string {
-	if d.foldsCase() {
+	if d.FoldsCase() {
 		entries, _ := d.Listing() // A folder that cannot be listed can still be passed through.
 		for _, e := range entries {
 			if d.key(e.Name) == d.key(name) {

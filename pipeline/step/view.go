@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"filemill/pipeline/fsys"
 	"filemill/rules/lang"
@@ -139,4 +140,40 @@ func (r *Run) Lift(f *File) {
 func (r *Run) Put(f *File, d *Folder, name string) {
 	f.Dir, f.Name = d, name
 	r.occupy(f)
+}
+
+// OnDisk returns what name holds in d before the run, whatever has been planned for it. It may be nothing.
+func (r *Run) OnDisk(d *Folder, name string) *Source {
+	return r.entry(d, name, false)
+}
+
+// Below returns all but the folders in and below d, as planned so far. Hidden
+// entries are left out, symlinks are not followed, and a subfolder that cannot
+// be read gives a warning.
+func (r *Run) Below(d *Folder) ([]*File, error) {
+	if err := r.Load(d); err != nil {
+		return nil, err
+	}
+	var files []*File
+	for _, name := range r.Names(d) {
+		switch f := r.Occupant(d, name); {
+		case strings.HasPrefix(name, "."):
+		case !f.IsDir():
+			files = append(files, f)
+		default:
+			files = append(files, r.belowIfReadable(f)...)
+		}
+	}
+	return files, nil
+}
+
+func (r *Run) belowIfReadable(folder *File) (files []*File) {
+	d, err := r.Tree.Folder(folder.Path())
+	if err == nil {
+		files, err = r.Below(d)
+	}
+	if err != nil {
+		r.Warn(folder, "unreadable", "is not searched: "+err.Error())
+	}
+	return files
 }

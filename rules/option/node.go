@@ -2,6 +2,11 @@
 // positioned tree, whether that came from YAML, JSON or flags.
 package option
 
+import (
+	"fmt"
+	"strconv"
+)
+
 // Shape says what a Node is.
 type Shape uint8
 
@@ -68,4 +73,12 @@ func (n *Node) Many() []*Node {
 // PairOf returns the entry that has value under key, at value's place.
 func PairOf(key string, value *Node) Pair {
 	return Pair{Key: &Node{Shape: Scalar, Text: key, Pos: value.Pos}, Value: value}
+}
+
+// String spells the tree on one line, with every scalar quoted.
+func (n *Node) String() string {
+	if n.Shape == Scalar {
+		return strconv.Quote(n.Text)
+	}
+	return fmt.Sprint(n.Items, n.Pairs)
 }

@@ -1,0 +1,77 @@
+package pipeline
+
+import (
+	"path/filepath"
+	"slices"
+
+	"filemill/jobs"
+	"filemill/pipeline/step"
+)
+
+// barsFolder returns why the subfolder name of dir is neither entered nor taken.
+func (s *scanner) barsFolder(root, dir *step.Folder, rel, name string) jobs.Reason {
+	if why := s.Bars(rel, name); why != "" {
+		return why
+	}
+	path := dir.Join(name)
+	switch {
+	case s.never[path]:
+		return isOwn
+	case slices.ContainsFunc(s.shelvesUnder(root), func(fills func(string) bool) bool { return fills(path) }):
+		return isShelf
+	default:
+		return ""
+	}
+}
+
+func (s *scanner) shelvesUnder(root *step.Folder) []func(string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	shelves, ok := s.shelves[root]
+	if !ok {
+		for _, pattern := range s.Effects.Shelves {
+			if fills := pattern.Fills(root.Path, s.Folders); fills != nil {
+				shelves = append(shelves, fills)
+			}
+		}
+		s.shelves[root] = shelves
+	}
+	return shelves
+}
+
+// barsWay returns why a walk from root does not come to dir, which is below it.
+func (s *scanner) barsWay(root, dir *step.Folder) jobs.Reason {
+	for ; dir != root; dir = dir.Parent() {
+		if why := s.barsFolder(root, dir.Parent(), below(dir.Parent(), root), filepath.Base(dir.Path)); why != "" {
+			return why
+		}
+	}
+	return ""
+}
+
+// inputTest returns a test of whether the job's next run would take a file at f's place.
+func (s *scanner) inputTest() func(f *step.File) bool {
+	type way struct {
+		dir, from *step.Folder
+	}
+	var last way
+	var rel string
+	var reached bool
+	return func(f *step.File) bool {
+		if here := (way{f.Dir, f.Root()}); here != last {
+			last, reached = here, false
+			for _, root := range append([]*step.Folder{f.Root()}, s.roots...) {
+				if _, inside := f.Dir.Below(root); inside && (s.Recursive || f.Dir == root) && s.barsWay(root, f.Dir) == "" {
+					rel, reached = below(f.Dir, root), true
+					break
+				}
+			}
+		}
+		return reached && s.Refuses(rel, f.Name) == ""
+	}
+}
+
+func below(dir, root *step.Folder) string {
+	rel, _ := dir.Below(root)
+	return filepath.ToSlash(rel)
+}
