@@ -63,7 +63,7 @@ func (f *File) readText() (string, error) {
 		return "", err
 	}
 	var text strings.Builder
-	r, err := codec.OpenText(session.Ctx, in, codec.Options{Zone: session.Zone, Docs: session.Docs})
+	r, err := codec.OpenText(session.Ctx, in, codec.Options{Docs: session.Docs})
 	if err == nil {
 		defer r.Close()
 		_, err = io.Copy(&text, io.LimitReader(r, textLimit+1))
