@@ -162,7 +162,7 @@ func (s *summarizeStep) fill(_ *lang.Machine, t *step.Target) error {
 		if sections[i].Summary = s.done[f.Source].Summary; t.Append {
 			f = f.Final()
 		}
-		sections[i].Title = f.Rel()
+		sections[i].Title = f.Label()
 	}
 	old, err := readSummaries(t.Old)
 	var text string
@@ -183,7 +183,7 @@ func (s *summarizeStep) fill(_ *lang.Machine, t *step.Target) error {
 func (s *summarizeStep) fillPrompts(_ *lang.Machine, t *step.Target) error {
 	sections := make([]summarize.Section, len(t.Files))
 	for i, f := range t.Files {
-		sections[i].Title, sections[i].Text = f.Rel(), s.done[f.Source].prompts
+		sections[i].Title, sections[i].Text = f.Label(), s.done[f.Source].prompts
 	}
 	_, err := io.WriteString(t.W, summarize.Printed(sections))
 	return err
