@@ -143,10 +143,24 @@ type variable struct {
 // need. Its records stream when a later step asks for them.
 func (e *extractor) Plan(run *step.Run, files []*step.File) error {
 	used := slices.DeleteFunc(slices.Clone(e.variables), func(v variable) bool { return !v.field.Used() })
-	return run.Each(files, func(_ *lang.Machine, _ int, f *step.File) error {
-		records, err := e.records(run, f)
-		if err != nil {
-			return err
+	sources := make([]*extract.Source, len(files))
+	columns := &columnIndex{search: func(name string) bool {
+		return slices.ContainsFunc(sources, func(s *extract.Source) bool { return s != nil && s.HasColumn(run.Ctx, name) })
+	}}
+	err := run.Each(files, func(_ *lang.Machine, i int, f *step.File) error {
+		records, err := e.records(run, f, columns)
+		if err == nil {
+			sources[i] = records
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return run.Each(files, func(_ *lang.Machine, i int, f *step.File) error {
+		records := sources[i]
+		if records == nil {
+			return nil
 		}
 		var lack *extract.LackError
 		if err := records.CheckRequired(run.Ctx); errors.As(err, &lack) {
@@ -154,17 +168,17 @@ func (e *extractor) Plan(run *step.Run, files []*step.File) error {
 		} else if err != nil {
 			return err
 		}
-		f.SetRecords(records, func(other *step.File) (stream.Source, error) { return e.records(run, other) })
+		f.SetRecords(records, func(other *step.File) (stream.Source, error) { return e.records(run, other, columns) })
 		return setVariables(run, f, records, used)
 	})
 }
 
-func (e *extractor) records(run *step.Run, f *step.File) (*extract.Source, error) {
+func (e *extractor) records(run *step.Run, f *step.File, columns *columnIndex) (*extract.Source, error) {
 	o := e.reading
 	if o.Docs = run.Docs; e.warn {
 		o.Warn = func(code, message string) { run.Warn(f, code, message) }
 	}
-	facts := f.Frozen() // the records are read after later steps have moved the file
+	facts := recordEnv{file: f.Frozen(), columns: columns} // the records are read after later steps have moved the file
 	if o.From == fromName {
 		return e.rules.OfName(f.Stem(), f.Name, facts, o.Warn), nil
 	}

@@ -49,11 +49,12 @@ type failer struct {
 }
 
 func (s *failer) Plan(run *step.Run, files []*step.File) error {
+	columns := columnsOf(run, slices.DeleteFunc(slices.Clone(files), func(f *step.File) bool { return f.Records() == nil }))
 	return run.Each(files, func(m *lang.Machine, _ int, f *step.File) error {
 		if f.Records() == nil || s.isAboutFile() {
 			return s.checkFile(run, m, f)
 		}
-		return s.checkRecords(run, m, f)
+		return s.checkRecords(run, m, f, columns.env(f))
 	})
 }
 
@@ -73,18 +74,22 @@ func (s *failer) isAboutFile() bool {
 	return counts
 }
 
-func (s *failer) checkRecords(run *step.Run, m *lang.Machine, f *step.File) error {
+func (s *failer) checkRecords(run *step.Run, m *lang.Machine, f *step.File, env lang.Env) error {
+	untested := func(err error) error {
+		run.Report(f, 0, "field_not_found", fmt.Sprintf("nothing is checked, since %v: mend the name", err))
+		return nil
+	}
 	unseen, records, failed := s.columns(), 0, 0
-	err := stream.Each(run.Ctx, f.Records(), func(r *value.Record) error {
+	err := stream.Each(run.Ctx, tested(f, untested), func(r *value.Record) error {
 		records++
 		unseen = slices.DeleteFunc(unseen, func(name string) bool { column, _ := r.Schema.Locate(name); return column >= 0 })
-		if fails, err := s.fails(m, f, r); err != nil || !fails {
+		if fails, err := s.fails(m, env, r); err != nil || !fails {
 			return atRecord(r, err)
 		}
 		if failed++; failed > maxReports {
 			return nil
 		}
-		return atRecord(r, s.report(run, m, f, r))
+		return atRecord(r, s.report(run, m, f, env, r))
 	})
 	if failed > maxReports {
 		run.Report(f, 0, "failed_check", fmt.Sprintf("%d more records fail this check", failed-maxReports))
@@ -113,21 +118,21 @@ func (s *failer) checkFile(run *step.Run, m *lang.Machine, f *step.File) error {
 	if fails, err := s.fails(m, f, nil); err != nil || !fails {
 		return err
 	}
-	return s.report(run, m, f, nil)
+	return s.report(run, m, f, f, nil)
 }
 
-func (s *failer) fails(m *lang.Machine, f *step.File, r *value.Record) (bool, error) {
+func (s *failer) fails(m *lang.Machine, env lang.Env, r *value.Record) (bool, error) {
 	if s.when == nil {
 		return true, nil
 	}
-	return m.Test(s.when, f, r)
+	return m.Test(s.when, env, r)
 }
 
 // report leaves a placeholder with no value empty: a lacking value is often the very fault.
-func (s *failer) report(run *step.Run, m *lang.Machine, f *step.File, r *value.Record) error {
+func (s *failer) report(run *step.Run, m *lang.Machine, f *step.File, env lang.Env, r *value.Record) error {
 	var message strings.Builder
 	for i := range s.message.Parts {
-		text, err := m.Part(&s.message.Parts[i], f, r)
+		text, err := m.Part(&s.message.Parts[i], env, r)
 		if missing := (*lang.MissingError)(nil); err != nil && !errors.As(err, &missing) {
 			return err
 		}

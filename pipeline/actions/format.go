@@ -33,7 +33,7 @@ func formatAction() step.Action {
 
 func (o *formatOptions) Declare(set *option.Set) {
 	formats := []string{"json", "jsonl", "csv", "tsv", "yaml", "markdown", "xlsx", "text"}
-	set.Choice(&o.as, "as", "The format to write; by default, the one that `to` ends in", append(formats, asTidy)...).Short()
+	set.Choice(&o.as, "as", "The format to write; by default, the one that `to` ends in", append(formats, asTidy)...).Short().Spelled(formatOfExt)
 	o.DeclareTo(set, "Where to write, as a template. Files that get the same path share one output, and \"-\" prints")
 	set.Entries(&o.columns, "columns", "The columns to write: names of fields or facts, or `name: expression` pairs").Bare()
 	set.Text(&o.template, "template", "The line to write for each record, as text")
@@ -43,7 +43,12 @@ func (o *formatOptions) Declare(set *option.Set) {
 	o.DeclareMode(set)
 	o.DeclareInPlace(set)
 	set.Choice(&o.formulas, "formulas", "Whether a CSV or TSV cell that a spreadsheet would run gets a leading apostrophe", "guard", "keep")
-	set.Choice(&o.defaultOutput, "default_output", "The format to write when neither `as` nor `to` says", formats...).Config()
+	set.Choice(&o.defaultOutput, "default_output", "The format to write when neither `as` nor `to` says", formats...).Config().Spelled(formatOfExt)
+}
+
+func formatOfExt(ext string) (string, bool) {
+	format, ok := encode.ByExt(strings.TrimPrefix(ext, "."))
+	return string(format), ok
 }
 
 func (o *formatOptions) Build(b *step.Builder) step.Step {
@@ -90,7 +95,22 @@ func (o *formatOptions) format(b *step.Builder) encode.Format {
 	case ok:
 		return named
 	default:
+		o.refuseMisleading(b, strings.ToLower(ext))
 		return encode.Format(o.defaultOutput)
+	}
+}
+
+// refuseMisleading refuses a `to` whose name would promise something other than the default format.
+func (o *formatOptions) refuseMisleading(b *step.Builder, ext string) {
+	to := o.To.Value
+	last := to[strings.LastIndexByte(to, '{')+1:]
+	switch format, ok := encode.ByExt(to); {
+	case ok:
+		b.Refuse(o.To.Pos, "`to` is a path, and %s is a format: set `as` to %s, or `to` to a name such as out.%s", to, format, format.Ext())
+	case last == "filename}" || last == "ext}" || last == "path}":
+		b.Refuse(o.To.Pos, "this keeps each file's extension, whatever is written: set `as`, or end `to` in one such as {name}.csv")
+	case ext != "" && ext != "out" && ext != "dat" && strings.Trim(ext, "abcdefghijklmnopqrstuvwxyz") == "":
+		b.Refuse(o.To.Pos, "format cannot write .%s: end `to` in .json, .jsonl, .csv, .tsv, .yaml, .md, .xlsx or .txt, or set `as` to keep this name", ext)
 	}
 }
 
@@ -129,12 +149,14 @@ func (s *formatStep) Plan(r *step.Run, files []*step.File) error {
 }
 
 func (s *formatStep) writeRecords(r *step.Run, t *step.Target) error {
-	g := s.shape.gather(r, t)
+	g, err := s.shape.gather(r, t)
+	if err != nil {
+		return err
+	}
 	o := s.encoding
 	// What a job extracts into a shared output is a list, also on a day with one file.
 	o.List = s.shape.extracted && t.Shared && !r.OneStep
 	var written int64
-	var err error
 	if t.Append {
 		written, err = g.append(o)
 	} else {

@@ -11,6 +11,7 @@ import (
 	"filemill/rules/lang"
 	"filemill/rules/ledger"
 	"filemill/rules/table"
+	"filemill/rules/value"
 )
 
 // append writes what the target lacks, and returns how many rows that is.
@@ -35,6 +36,27 @@ func (g *gathering) append(o encode.Options) (int64, error) {
 	}
 	t.Extends = change.Tail
 	return change.Records, err
+}
+
+// mark returns the value that tells ledger.Append how to take f's rows.
+func (g *gathering) mark(f *step.File) value.Value {
+	moved := f.Final().Moved()
+	switch {
+	case f.Keeper() != nil:
+		return value.OfBool(false)
+	case f.Trashed() && !f.Outlived(g.target.Old):
+		return value.OfBool(true)
+	case moved && g.names:
+		return table.Printable(f.FirstLabel())
+	}
+	// Rows that name no file cannot be told from an earlier file's, once it is gone.
+	return value.OfBool(moved && !g.run.IsInput(f.Final()))
+}
+
+// keeperFeeds reports whether f is trashed as a duplicate of another of the target's files.
+func (g *gathering) keeperFeeds(f *step.File) bool {
+	keeper := f.Keeper()
+	return keeper != nil && slices.ContainsFunc(g.target.Files, func(other *step.File) bool { return other.Final() == keeper })
 }
 
 // passing returns the columns that can change while a row stays the same row:
@@ -68,18 +90,5 @@ func (g *gathering) changesByItself(v *lang.Var) bool {
 
 // anyFileHas reports whether one of names is a column, and so hides the fact.
 func (g *gathering) anyFileHas(names []string) bool {
-	return len(names) > 0 && slices.ContainsFunc(g.target.Files, func(f *step.File) bool {
-		src := f.Records()
-		if src == nil {
-			if g.listing {
-				return false
-			}
-			file, err := openRecords(g.run, f, false)
-			if err != nil {
-				return false // It is reported when the file is read in earnest.
-			}
-			src = file
-		}
-		return g.columnsIn(src, names) > 0
-	})
+	return (g.extracted || !g.listing) && slices.ContainsFunc(names, g.index.has)
 }

@@ -89,7 +89,7 @@ func (s *formatStep) convert(r *step.Run, f *step.File, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	text, err := codec.OpenText(r.Ctx, in, codec.Options{Zone: r.Zone, Docs: r.Docs})
+	text, err := codec.OpenText(r.Ctx, in, codec.Options{Docs: r.Docs})
 	if err != nil {
 		return err
 	}

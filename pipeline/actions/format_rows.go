@@ -6,8 +6,8 @@ import (
 
 	"filemill/pipeline/step"
 	"filemill/rules/codec"
+	"filemill/rules/lang"
 	"filemill/rules/ledger"
-	"filemill/rules/media"
 	"filemill/rules/stream"
 	"filemill/rules/table"
 	"filemill/rules/value"
@@ -23,12 +23,15 @@ type gathering struct {
 	target  *step.Target
 	listing bool // each file that has no extracted records is one row
 	unknown *unknownColumns
+	index   *columnIndex
 }
 
-func (s *shape) gather(r *step.Run, t *step.Target) *gathering {
-	g := &gathering{shape: s, run: r, target: t, unknown: newUnknownColumns(s, len(t.Files))}
-	g.listing = s.factsOnly && (s.extracted || !g.allTablesWithColumns())
-	return g
+func (s *shape) gather(r *step.Run, t *step.Target) (g *gathering, err error) {
+	g = &gathering{shape: s, run: r, target: t, unknown: newUnknownColumns(s, len(t.Files)), index: columnsOf(r, t.Files)}
+	if g.listing = s.factsOnly; g.listing && !s.extracted {
+		g.listing, err = g.lists()
+	}
+	return g, err
 }
 
 // rows returns what the target is to hold.
@@ -53,24 +56,12 @@ func (g *gathering) rows() stream.Source {
 		rows = table.Pick(table.Count(rows, space, names, countColumn, table.Order{}), table.Choice{Columns: g.ofCounts(), Env: t.Files[0]})
 	}
 	if len(s.keys) > 0 {
-		rows = table.Sort(rows, space, table.Order{Descending: s.descending, Zone: r.Zone, Limit: s.limit})
+		rows = table.Sort(rows, space, table.Order{Descending: s.descending, Zone: r.Zone, Limit: s.limit, Dated: s.sorts})
 	}
 	if s.limit >= 0 {
 		rows = table.Limit(rows, s.limit)
 	}
 	return rows
-}
-
-// allTablesWithColumns reports whether columns such as name and date, which
-// could be facts, are the files' own.
-func (g *gathering) allTablesWithColumns() bool {
-	return len(g.reads) > 0 && !slices.ContainsFunc(g.target.Files, func(f *step.File) bool {
-		if kind := media.Type(f.Ext()); f.IsDir() || kind != "spreadsheets" && kind != "data" && f.Source.OnDisk() {
-			return true
-		}
-		file, err := openRecords(g.run, f, false)
-		return err != nil || file.Document || g.columnsIn(file, g.reads) < len(g.reads)
-	})
 }
 
 // columnsIn returns how many of names are columns in the first record of src.
@@ -100,7 +91,7 @@ func openRecords(r *step.Run, f *step.File, warn bool) (*codec.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := codec.Options{Zone: r.Zone, Docs: r.Docs, Convert: true}
+	o := codec.Options{Docs: r.Docs, Convert: true}
 	if warn {
 		o.Warn = func(code, message string) { r.Warn(f, code, message) }
 	}
@@ -116,14 +107,19 @@ func oneRow() stream.Source {
 // file returns the rows of the target's file i.
 func (g *gathering) file(i int) (stream.Source, error) {
 	f := g.target.Files[i]
-	src, columns := f.Records(), g.columns
+	src, columns, env := f.Records(), g.columns, lang.Env(g.index.env(f))
 	switch {
+	case g.target.Append && g.keeperFeeds(f):
+		src = stream.List{}
 	case src != nil:
+		if f.Source.OnDisk() && !staysPut(f) {
+			src = tested(f, func(err error) error { return step.Skipf("missing_value", "%v", err) })
+		}
 		if g.factsOnly && len(g.groups) == 0 && slices.Contains(g.reads, countColumn) && g.columnsIn(src, g.reads) == 0 {
-			src = oneRow()
+			src, env = oneRow(), f
 		}
 	case g.listing:
-		src = oneRow()
+		src, env = oneRow(), f
 	default:
 		file, err := openRecords(g.run, f, true)
 		if err != nil {
@@ -136,7 +132,7 @@ func (g *gathering) file(i int) (stream.Source, error) {
 	if g.target.Append && staysPut(f) {
 		src = holdingBack(src)
 	}
-	choice := table.Choice{All: len(columns) == 0, Env: f, Saw: g.unknown.saw}
+	choice := table.Choice{All: len(columns) == 0, Env: env, Saw: g.unknown.saw}
 	if len(g.groups) > 0 {
 		choice.Columns = g.choose(f, g.groups)
 	} else {
@@ -170,9 +166,7 @@ func (g *gathering) choose(f *step.File, columns []table.Column) []table.Column 
 		}
 	}
 	if g.target.Append {
-		// Rows that name no file cannot be told from an earlier file's, once it is gone.
-		always := f.Trashed() || !g.names && f.Final().Moved() && !g.run.IsInput(f.Final())
-		chosen = append(chosen, table.Column{Name: alwaysColumn, Value: value.OfBool(always)})
+		chosen = append(chosen, table.Column{Name: alwaysColumn, Value: g.mark(f)})
 	}
 	return chosen
 }
@@ -198,7 +192,7 @@ func hidden(keys []table.Column) []table.Column {
 	return keys
 }
 
-func finalPath(f *step.File) value.Value { return table.Printable(f.Final().Label()) }
+func finalPath(f *step.File) value.Value { return table.Printable(f.KeptLabel()) }
 
 // staysPut reports whether a later run will get to read the rest of f.
 func staysPut(f *step.File) bool { return f.Source.OnDisk() && !f.Trashed() && !f.Final().Moved() }

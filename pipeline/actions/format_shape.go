@@ -24,6 +24,7 @@ type shape struct {
 	groups     []table.Column // of count_by
 	keys       []table.Column // of sort
 	descending []bool
+	sorts      int         // how many of keys the job states
 	limit      int         // -1: none
 	summary    *step.Field // of an earlier summarize step
 	names      bool        // each row names its file
@@ -32,11 +33,14 @@ type shape struct {
 	reads     []string // the columns that are looked for in records
 	needs     []string // those of reads that no fact stands in for
 	facts     []string // the names that one of needs may be a slip for
+	either    []string // those of reads that are facts too
+	namesFact bool     // something is read as file.NAME
+	locates   bool     // something says which file a row is of
 	factsOnly bool     // nothing needs a record
 }
 
 func newShape(b *step.Builder, o *formatOptions) *shape {
-	s := &shape{limit: o.limit, summary: b.Field(summaryColumn), extracted: b.HasRecords()}
+	s := &shape{limit: o.limit, sorts: len(o.sort), summary: b.Field(summaryColumn), extracted: b.HasRecords()}
 	s.template = b.RecordTemplate(o.template)
 	if o.template.Given && len(o.columns) > 0 {
 		b.Refuse(o.template.Pos, "template already says what to write: leave columns out")
@@ -163,6 +167,9 @@ func (s *shape) survey(b *step.Builder, columns, keys []table.Column) {
 		}
 		for _, e := range expressionsOf(c) {
 			s.needs = append(s.needs, e.Unknown()...)
+			for _, v := range e.Vars() {
+				s.noteFact(v)
+			}
 			if _, err := lang.Compile(e.String(), b.Config(false)); err != nil {
 				s.factsOnly = false
 			}
@@ -170,5 +177,17 @@ func (s *shape) survey(b *step.Builder, columns, keys []table.Column) {
 	}
 	if len(s.needs) > 0 {
 		s.facts = b.Config(false).Scope.Names()
+	}
+}
+
+func (s *shape) noteFact(v *lang.Var) {
+	if v.Traits&step.OfFile == 0 {
+		return
+	}
+	s.locates = s.locates || locatesFile(v.Name)
+	if strings.HasPrefix(v.Name, "file.") {
+		s.namesFact = true
+	} else {
+		s.either = append(s.either, v.Name)
 	}
 }

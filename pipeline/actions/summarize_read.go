@@ -98,7 +98,7 @@ func (r *excerptReader) read(f *step.File) (*excerpt.Excerpt, error) {
 		r.alone.Lock()
 		defer r.alone.Unlock()
 	}
-	o := codec.Options{Encoding: r.encoding, Zone: r.run.Zone, Docs: r.run.Docs}
+	o := codec.Options{Encoding: r.encoding, Docs: r.run.Docs}
 	format, records, err := r.records(f, in, o)
 	switch {
 	case err != nil:

@@ -1,7 +1,11 @@
 package actions
 
 import (
+	"slices"
+	"strings"
+
 	"filemill/pipeline/step"
+	"filemill/rules/lang"
 	"filemill/rules/option"
 )
 
@@ -14,18 +18,28 @@ func trashAction() step.Action {
 	}
 }
 
-type trasher struct{}
+type trasher struct {
+	expires bool // its condition is one that a file comes to meet by getting older or larger
+}
 
 func (trasher) Declare(*option.Set) {}
 
 func (t trasher) Build(b *step.Builder) step.Step {
 	b.Removes()
 	b.Trashes()
+	if when, _ := b.TryCondition(b.When); when != nil { // The job reports a mistake here.
+		t.expires = slices.ContainsFunc(when.Vars(), func(v *lang.Var) bool {
+			return slices.Contains([]string{"age", "now", "size"}, strings.TrimPrefix(v.Name, "file."))
+		})
+	}
 	return t
 }
 
-func (trasher) Plan(run *step.Run, files []*step.File) error {
+func (t trasher) Plan(run *step.Run, files []*step.File) error {
 	for _, f := range files {
+		if t.expires {
+			f.Expire()
+		}
 		if err := run.Discard(f); err != nil {
 			run.Drop(f, err)
 		}

@@ -44,7 +44,7 @@ type Options struct {
 	Delimiter string
 	Sheet     string
 	Loose     bool           // a log's level may stand anywhere in the line
-	Zone      *time.Location // of times that name none
+	Zone      *time.Location // unused
 	Docs      *doc.Reader    // for PDF, DOCX and HTML; default: one with no cache
 
 	// Convert says that the file is being converted, not searched: text gives

@@ -203,8 +203,19 @@ func (s sample) fitsBetterThan(other sample) bool {
 	if otherRows <= 0 { // a list of one column may hold the odd separator
 		return rows > 0 && (2*rows > len(s.rows) || len(s.rows[0].cells) == cells || cells > 2)
 	}
+	if other.comma == ',' && rows > 1 && s.hasNames(cells) && !other.hasNames(otherCells) {
+		return true
+	}
 	// Decimal commas can make every row of a semicolon file agree by chance.
 	return rows > otherRows || rows == otherRows && (cells > otherCells || cells == otherCells && other.comma == ',')
+}
+
+// hasNames reports whether some row is n column names, none with a comma.
+func (s sample) hasNames(n int) bool {
+	return slices.ContainsFunc(s.rows, func(r row) bool {
+		return len(r.cells) == n && readsAsNames(r) &&
+			!slices.ContainsFunc(r.cells, func(v value.Value) bool { return strings.Contains(v.String(), ",") })
+	})
 }
 
 func firstLine(text string) string {

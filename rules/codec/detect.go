@@ -87,6 +87,8 @@ func (f *file) sniff() string {
 		return CSV
 	case f.layout() != nil:
 		return Log
+	case f.ext == "" && isOneColumn(text):
+		return CSV
 	case f.ext == "" && looksLikeYAML(text):
 		return YAML
 	}
@@ -144,6 +146,17 @@ func (f *file) looksLikeTable() bool {
 	return odd*10 <= len(below)
 }
 
+// isOneColumn knows a name over numbers, codes or addresses. Over plain words it
+// could as well be the first item of a list.
+func isOneColumn(text string) bool {
+	name, cells, ok := strings.Cut(strings.ReplaceAll(text, "\r", ""), "\n")
+	isData := func(cell string) bool { return strings.ContainsAny(cell, "0123456789@") }
+	if !ok || isData(name) || strings.ContainsAny(text, " \t,;|:") {
+		return false
+	}
+	return !slices.ContainsFunc(strings.Fields(cells[:max(cutAtLine(cells), len(firstLine(cells)))]), func(cell string) bool { return !isData(cell) })
+}
+
 // looksLikeYAML knows only a list of mappings. One mapping reads as a document
 // with labels.
 func looksLikeYAML(text string) bool {
@@ -182,8 +195,15 @@ func (f *file) notText() error {
 		return fmt.Errorf("%w: it is an Office file in the old format, or locked by a password; save it as XLSX or DOCX without one", ErrBinary)
 	case strings.HasPrefix(f.head.text, zipMagic):
 		return fmt.Errorf("%w: it is a zip archive or an Office file (for a workbook, set from: xlsx)", ErrBinary)
+	case mayBeUTF16(f.head.text):
+		return fmt.Errorf("%w: it holds NUL bytes (for UTF-16 with no byte order mark, set encoding: utf-16le)", ErrBinary)
 	}
-	return fmt.Errorf("%w: it holds NUL bytes (for UTF-16 with no byte order mark, set encoding: utf-16le)", ErrBinary)
+	return fmt.Errorf("%w: it holds NUL bytes, as an image or an archive does", ErrBinary)
+}
+
+// mayBeUTF16 reports whether text has NULs as the halves of characters do: often, and never in pairs.
+func mayBeUTF16(text string) bool {
+	return strings.Count(text, "\x00")*8 >= len(text) && !strings.Contains(text, "\x00\x00\x00")
 }
 
 const oleMagic = "\xd0\xcf\x11\xe0"

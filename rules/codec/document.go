@@ -67,6 +67,9 @@ func (f *file) openDocument(ctx context.Context) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f.Convert && f.documentKind() == "" && strings.TrimSpace(text) == "" {
+		return &File{Source: stream.List{}, Format: Text}, nil
+	}
 	if f.Convert {
 		if records, ok := prose.Records(text); ok && len(records) > 0 {
 			return &File{Source: stream.List{Records: records}, Format: Text}, nil

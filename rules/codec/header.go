@@ -28,10 +28,15 @@ func (f *file) findHeader(rows []row) int {
 	if !isPlainTitle(rows, header) {
 		f.warn("header_unsure", "line %d is read as the header, and the lines above it are left out as a title", rows[header].line)
 	}
-	if cells := rows[header].cells; isFilled(cells[0]) && !slices.ContainsFunc(cells, isWord) {
+	if cells := rows[header].cells; isFilled(cells[0]) && !slices.ContainsFunc(cells, isWord) || startsWithDate(cells) {
 		f.warn("header_unsure", "line %d is read as the header, but looks like data; add a row of column names above it", rows[header].line)
 	}
 	return header
+}
+
+// startsWithDate knows the first booking of a bank's export that has no header.
+func startsWithDate(cells []value.Value) bool {
+	return !isWord(cells[0]) && len(value.FindDates(cells[0].String())) > 0
 }
 
 // isPlainTitle reports whether the rows above the header are surely not data:

@@ -57,6 +57,9 @@ func rolesOf(keys []string) (roles [3]int) {
 			roles[i] = slices.IndexFunc(keys, func(key string) bool { return logs.Role(key) == role })
 		}
 	}
+	if roles[1] < 0 && slices.Contains(keys, "t") && slices.Contains(keys, "msg") {
+		roles[1] = slices.Index(keys, "s") // Only beside such short keys is it the severity.
+	}
 	return roles
 }
 
@@ -125,13 +128,18 @@ func (f *file) fillEntry(entry *value.Record, shape entryShape, object *value.Re
 		}
 		values = append(values, v)
 	}
+	if values[0].Kind() == value.JSON {
+		if date := values[0].At("$date"); date.Kind() == value.Text { // as MongoDB wraps a time
+			values[0] = date
+		}
+	}
 	if kind := values[0].Kind(); kind == value.Text || kind == value.Number {
 		values[0] = value.OfStamp(values[0].String(), value.Unsettled, f.Modified)
 	}
 	if level, ok := levelOf(values[1]); ok {
-		values[1] = value.OfText(level)
+		values[1] = value.OfLevel(level)
 	} else if values[1].Kind() == value.Text {
-		values[1] = value.OfText(strings.ToUpper(values[1].String()))
+		values[1] = value.OfLevel(strings.ToUpper(values[1].String()))
 	}
 	*entry = value.Record{Schema: shape.schema, Values: values, Line: object.Line, Text: object.Text}
 }

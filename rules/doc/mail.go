@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/mail"
 	"slices"
 	"strings"
 	"time"
@@ -59,13 +60,22 @@ func readMail(r io.Reader) (*Mail, *html.Node, error) {
 	}
 	m := &Mail{From: header("From"), To: header("To"), Cc: header("Cc"), Subject: header("Subject")}
 	m.Body = strings.TrimSuffix(plainText(body), "\n")
-	m.Date, _ = env.Date()
+	m.Date, _ = mail.ParseDate(withOffset(header("Date")))
 	for _, part := range slices.Concat(env.Attachments, env.Inlines, env.OtherParts) {
 		if part.FileName != "" {
 			m.Attachments = append(m.Attachments, part.FileName)
 		}
 	}
 	return m, body, nil
+}
+
+// withOffset spells out the zones that RFC 5322 names, which net/mail would take for UTC.
+func withOffset(date string) string {
+	if strings.Contains(date, " -") || strings.Contains(date, " +") {
+		return date
+	}
+	return strings.NewReplacer(" EDT", " -0400", " EST", " -0500", " CDT", " -0500", " CST", " -0600",
+		" MDT", " -0600", " MST", " -0700", " PDT", " -0700", " PST", " -0800").Replace(date)
 }
 
 // mailTree returns a message as a document: its main headers, then its body.

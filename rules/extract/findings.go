@@ -15,6 +15,7 @@ const maxColumns = 200
 // findings is what a reading has shown of the fields that the job expects.
 type findings struct {
 	lines, records int
+	passed         int    // the records that met the condition
 	cut            bool   // the reading ended early
 	seen           []bool // for each expected field
 	columns        []string
@@ -49,6 +50,7 @@ func (f *findings) keepClash(name, finds string) {
 // merge takes over a worker's findings.
 func (f *findings) merge(w *findings) {
 	f.lines, f.records, f.cut = f.lines+w.lines, f.records+w.records, f.cut || w.cut
+	f.passed += w.passed
 	for i, seen := range w.seen {
 		f.seen[i] = f.seen[i] || seen
 	}

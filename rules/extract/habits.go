@@ -60,6 +60,26 @@ func (w *worker) checkPoint(t *Typed, v value.Value, text string) error {
 	return nil
 }
 
+// withDatesSettled returns a copy of r in which the untyped dates that have two
+// readings have the one that the file shows, if it shows one.
+func (w *worker) withDatesSettled(r *value.Record) *value.Record {
+	settled := *r
+	settled.Values = slices.Clone(r.Values)
+	for i, v := range r.Values {
+		if _, err := v.AsTime(w.Zone); !errors.Is(err, value.ErrAmbiguous) {
+			continue
+		}
+		kind := value.Date
+		if strings.Contains(v.String(), ":") {
+			kind = value.DateTime
+		}
+		if read, err := w.settle(Typed{Type: value.TypeOf(kind)}, v, r.Text); err == nil {
+			settled.Values[i] = read
+		}
+	}
+	return &settled
+}
+
 func (w *worker) settle(t Typed, v value.Value, text string) (value.Value, error) {
 	if w.isProse() {
 		var h value.Habits
@@ -70,9 +90,10 @@ func (w *worker) settle(t Typed, v value.Value, text string) (value.Value, error
 	if h.columnsOnce.Do(w.learnColumns); h.columnsErr != nil {
 		return v, h.columnsErr
 	}
-	read, err := t.Type.Read(v, &h.columns[slices.Index(h.observed, t)], w.Zone)
-	if !errors.Is(err, value.ErrAmbiguous) {
-		return read, err
+	if at := slices.Index(h.observed, t); at >= 0 {
+		if read, err := t.Type.Read(v, &h.columns[at], w.Zone); !errors.Is(err, value.ErrAmbiguous) {
+			return read, err
+		}
 	}
 	if h.wholeOnce.Do(w.learnWhole); h.wholeErr != nil {
 		return v, h.wholeErr

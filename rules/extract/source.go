@@ -33,7 +33,7 @@ type Source struct {
 // the Source's own warning too, and each code once.
 func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
 	s := &Source{rules: r, env: env, warn: o.Warn}
-	o.Warn, o.Zone = s.warnOnce, r.Zone
+	o.Warn = s.warnOnce
 	o.Names = distinct(r.expected(), r.inExpressions((*lang.Expr).Columns))
 	s.format = func() string {
 		format, _ := codec.FormatOf(in, o) // Run reports a file that cannot be read.
@@ -96,12 +96,17 @@ func (s *Source) Format() string {
 
 // Run implements stream.Source.
 func (s *Source) Run(ctx context.Context, sink stream.Sink) error {
+	_, err := s.run(ctx, sink)
+	return err
+}
+
+func (s *Source) run(ctx context.Context, sink stream.Sink) (*pass, error) {
 	p := s.newPass(s.rules, s.rules.kept())
 	err := p.Run(ctx, sink)
 	if err == nil {
 		s.report(p)
 	}
-	return err
+	return p, err
 }
 
 func (s *Source) report(p *pass) {

@@ -65,6 +65,7 @@ func (w *worker) Record(r *value.Record) error {
 	if !passes {
 		return nil
 	}
+	w.local.passed++
 	if err = w.next.Record(w.project(r)); err != nil {
 		w.local.cut = true
 	}
@@ -143,7 +144,10 @@ func (w *worker) apply(r *value.Record) (_ *value.Record, passes bool, err error
 	if w.Where == nil {
 		return r, true, nil
 	}
-	if passes, err = w.test(r); err != nil {
+	if passes, err = w.test(r); errors.Is(err, value.ErrAmbiguous) {
+		passes, err = w.machine.Test(w.Where, w.env, w.withDatesSettled(r))
+	}
+	if err != nil {
 		err = fmt.Errorf("where: %w", err)
 	}
 	return r, passes, err
@@ -179,6 +183,9 @@ func (w *worker) fill(r *value.Record) (err error) {
 	}
 	for i, c := range w.Set {
 		v, err := w.machine.Eval(c.Expr, w.env, r)
+		if errors.Is(err, value.ErrAmbiguous) {
+			v, err = w.machine.Eval(c.Expr, w.env, w.withDatesSettled(r))
+		}
 		if err == nil && len(w.Types) > 0 {
 			v, err = w.read(w.typeOf(c.Name), v, r.Text)
 		}

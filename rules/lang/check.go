@@ -9,10 +9,15 @@ import (
 	"filemill/rules/value"
 )
 
+const dateAgainstLength = "a date cannot be compared with a length of time: write age > days(30), or modified < now - days(30)"
+
 // checkComparison refuses a comparison that could never do what was meant.
 func (l *lowerer) checkComparison(n *ast.BinaryNode, a, b term) {
 	if _, ok := orderings(n.Operator); ok {
 		l.checkBareNumber(n, a, b)
+		if isTime(a.kind) && b.kind == value.Duration || a.kind == value.Duration && isTime(b.kind) {
+			l.refuse(n, dateAgainstLength)
+		}
 		l.checkConstant(n.Operator, a, b, n.Right)
 		l.checkConstant(n.Operator, b, a, n.Left)
 	}

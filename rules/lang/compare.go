@@ -83,6 +83,8 @@ func (c comparison) against(b value.Value) func(operand) bool {
 func (c comparison) compare(a, b value.Value) outcomes {
 	x, y := a.Kind(), b.Kind()
 	switch {
+	case x == y && (a.IsLevel() || b.IsLevel()):
+		return c.compareLevels(a, b)
 	case x == value.Text && y == value.Text && !c.ordered():
 		return sameIf(sameText(a.String(), b.String()))
 	case a.IsMissing() || b.IsMissing():
@@ -137,6 +139,8 @@ func (c comparison) compareAs(kind value.Kind, a, b value.Value) (outcomes, erro
 		return outcomeOf(cmp.Compare(durationOf(a), durationOf(b))), nil
 	}
 	switch {
+	case kind == value.Missing && (a.Kind() == value.Duration && isTime(b.Kind()) || isTime(a.Kind()) && b.Kind() == value.Duration):
+		failf(dateAgainstLength)
 	case kind == value.Missing && (a.Kind() == value.Duration || b.Kind() == value.Duration):
 		failf("cannot compare %s with %s: write a length of time as days(30), hours(2) or minutes(5)", shown(a), shown(b))
 	case c.ordered():
@@ -159,10 +163,13 @@ func compareRead(a, b value.Value, read func(value.Value) (value.Value, error), 
 	return unlike, errA
 }
 
-// orderTexts orders two numbers or two dates as such, and other texts by their characters.
+// orderTexts orders two levels, numbers or dates as such, and other texts by their characters.
 func (c comparison) orderTexts(a, b value.Value) outcomes {
 	if isBlank(a) || isBlank(b) {
 		return 0
+	}
+	if order, ok := orderLevels(a.String(), b.String()); ok {
+		return order
 	}
 	for _, kind := range [...]value.Kind{value.DateTime, value.Number} {
 		result, err := c.compareAs(kind, a, b)

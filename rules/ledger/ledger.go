@@ -58,7 +58,8 @@ type existing struct {
 //
 // Each of rows ends in one value that is not written: true if the row is to be
 // added whatever the ledger holds. Of the others, a row that occurs n times is
-// added until the ledger has it n times.
+// added until the ledger has it n times. Text in place of false is the name that
+// the row's file had until now, under which the ledger may have it too.
 func Append(ctx context.Context, w io.Writer, rows stream.Source, old *io.SectionReader, space scratch.Space, o Options) (Change, error) {
 	o.List = true
 	if old == nil || isBlank(old, o.Format) {

@@ -75,6 +75,7 @@ func (c *candidates) Run(ctx context.Context, sink stream.Sink) error {
 type taker struct {
 	hasher
 	unmarker
+	former      hasher // of the names that files had
 	all         *candidates
 	rows, marks io.Writer
 	tags        table.Memo[string]
@@ -85,7 +86,7 @@ type taker struct {
 }
 
 func (t *taker) Record(r *value.Record) error {
-	r, always := t.unmark(r)
+	r, how := t.unmark(r)
 	if t.all.Format == encode.Text {
 		r = t.asLine(r)
 	}
@@ -93,8 +94,11 @@ func (t *taker) Record(r *value.Record) error {
 	if err != nil {
 		return err
 	}
-	if !always {
+	if how != "true" {
 		t.found = append(t.found, mark{identity: id, row: t.count})
+	}
+	if how != "true" && how != "false" {
+		t.found = append(t.found, mark{identity{id.cells, t.former.file(how)}, t.count})
 	}
 	t.buf = table.AppendRow(t.buf, t.tags.Get(r.Schema, t.all.packer.Tag), r.Values)
 	t.count++
@@ -142,10 +146,10 @@ func withoutMark(s *value.Schema) *value.Schema {
 	return &value.Schema{Names: s.Names[:len(s.Names)-1]}
 }
 
-func (u *unmarker) unmark(r *value.Record) (row *value.Record, always bool) {
+func (u *unmarker) unmark(r *value.Record) (row *value.Record, how string) {
 	last := len(r.Values) - 1
 	u.out.Schema, u.out.Values = u.schemas.Get(r.Schema, withoutMark), r.Values[:last]
-	return &u.out, r.Values[last].String() == "true"
+	return &u.out, r.Values[last].String()
 }
 
 type passer struct {

@@ -130,10 +130,10 @@ func (s *striker) strikePart(offered, held scratch.Content, anyFile bool) error 
 	c, counts := s.candidates, s.counts
 	eachOffered := func(visit func(key xxh3.Uint128, row int64)) error {
 		return eachMark(offered, func(m mark) {
+			if anyFile && m.file == 0 || c.held[m.row/64]>>(m.row%64)&1 == 1 {
+				return
+			}
 			if anyFile {
-				if m.file == 0 || c.held[m.row/64]>>(m.row%64)&1 == 1 {
-					return
-				}
 				m.file = 0
 			}
 			visit(m.key(), m.row)

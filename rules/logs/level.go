@@ -58,7 +58,7 @@ func upperLevel(word string) string {
 // minorLevel knows the everyday words that some programs use as levels. They
 // count only where a layout has its level on nearly every line.
 func minorLevel(word string) string {
-	for _, name := range [...]string{"SUCCESS", "SYSTEM", "CONFIG", "AUDIT", "HTTP", "DETAIL", "HINT", "STATEMENT", "CONTEXT"} {
+	for _, name := range [...]string{"SUCCESS", "SYSTEM", "CONFIG", "AUDIT", "HTTP", "DETAIL", "HINT", "STATEMENT", "CONTEXT", "DEFAULT", "FAULT", "ACTIVITY"} {
 		if len(word) == len(name) && strings.EqualFold(word, name) {
 			return name
 		}
@@ -82,7 +82,8 @@ func priorityLevel(digits string) string {
 	return [...]string{"FATAL", "FATAL", "FATAL", "ERROR", "WARNING", "NOTICE", "INFO", "DEBUG"}[n%8]
 }
 
-func gravity(level string) int {
+// Gravity ranks a level in its one spelling from 1 up. It is 0 for any other text.
+func Gravity(level string) int {
 	for i, name := range [...]string{"TRACE", "VERBOSE", "DEBUG", "INFO", "NOTICE", "WARNING", "ERROR", "FATAL"} {
 		if name == level {
 			return i + 1
@@ -101,7 +102,7 @@ func looseLevel(header, message string) string {
 		word := message[at:end]
 		at = end
 		name := wordLevel(word)
-		if gravity(name) > gravity(level) && (isShouted(word) || header == "" && plainlyLevel(word, name)) {
+		if Gravity(name) > Gravity(level) && (isShouted(word) || header == "" && plainlyLevel(word, name)) {
 			level = name
 		}
 	}

@@ -152,7 +152,7 @@ func finishPairs(values []value.Value, trace string, l *Layout) {
 	if l.options.Loose {
 		level = looseLevel(level, values[messageColumn].String())
 	}
-	values[levelColumn] = textOrMissing(level)
+	values[levelColumn] = levelOrMissing(level)
 }
 
 func (p *pairReader) schema() *pairSchema {

@@ -139,7 +139,7 @@ func (p *Parser) fill(h *header, text string) {
 	if p.layout.options.Loose {
 		h.level = looseLevel(h.level, message)
 	}
-	values[levelColumn] = textOrMissing(h.level)
+	values[levelColumn] = levelOrMissing(h.level)
 	if p.message {
 		values[messageColumn] = value.OfText(message)
 	}
@@ -159,6 +159,13 @@ func withoutKey(field, name string) string {
 		return field[len(name)+1:]
 	}
 	return field
+}
+
+func levelOrMissing(level string) value.Value {
+	if level == "" || level == "-" {
+		return value.Value{}
+	}
+	return value.OfLevel(level)
 }
 
 // textOrMissing takes a lone dash for what logs mean by it.

@@ -64,6 +64,19 @@ func (s *Spec) Several() *Spec { s.TakesSeveral = true; return s }
 // Config lets config.yaml set s's default.
 func (s *Spec) Config() *Spec { s.InConfig = true; return s }
 
+// Spelled lets a choice be written in other ways: usual returns the choice that a word stands for.
+func (s *Spec) Spelled(usual func(word string) (string, bool)) *Spec {
+	decode := s.decode
+	s.decode = func(n *Node) *Error {
+		respelled := *n
+		if choice, ok := usual(n.Text); ok {
+			respelled.Text = choice
+		}
+		return decode(&respelled)
+	}
+	return s
+}
+
 // Set is the options of one action. Declaring an option binds it to a
 // variable, and what the variable holds by then is the default.
 type Set struct {

@@ -23,7 +23,7 @@ func Labelled(text, label string) []string {
 			s.line(i)
 		}
 	}
-	if s.beside != nil {
+	if s.beside != nil || s.qualified {
 		return s.beside
 	}
 	return s.below
@@ -43,6 +43,7 @@ type search struct {
 	label         string
 	lines         []string
 	beside, below []string
+	qualified     bool // a longer label, such as "Total due", has a figure beside it
 }
 
 // is reports whether text is the label, perhaps with a currency in brackets.
@@ -51,6 +52,12 @@ func (s *search) is(text string) bool {
 		return true
 	}
 	return fold(text) == s.label
+}
+
+// starts reports whether the label is the first word of text.
+func (s *search) starts(text string) bool {
+	first, _, more := strings.Cut(text, " ")
+	return more && s.is(first)
 }
 
 func (s *search) line(n int) {
@@ -62,6 +69,7 @@ func (s *search) line(n int) {
 			if value := s.afterSpace(text); value != "" {
 				s.beside = append(s.beside, value)
 			}
+			s.qualified = s.qualified || i == 0 && s.starts(label) && hasDigit(s.lines[n])
 		case value != "":
 			s.beside = append(s.beside, value)
 		case !colon && s.isHeading(n, cells):
@@ -131,11 +139,16 @@ func (s *search) isHeading(n int, cells []string) bool {
 
 func (s *search) column(n, i, columns int) []string {
 	var values []string
+	figures := false
 	for n = s.next(n); n < len(s.lines); n++ {
 		cells := fields(s.lines[n])
 		if len(cells) != columns || s.is(cells[i]) {
 			break
 		}
+		if figures && !hasDigit(s.lines[n]) && s.isHeading(n, cells) && len(values) == 1 && !isRule(s.lines[n]) {
+			break // Another table follows a row of labels and their values.
+		}
+		figures = hasDigit(s.lines[n])
 		if cells[i] != "" && !isRule(s.lines[n]) {
 			values = append(values, cells[i])
 		}

@@ -76,6 +76,34 @@ func Each(ctx context.Context, src Source, visit func(*value.Record) error) erro
 	return src.Run(ctx, Sink{Serial: true, Worker: func() Worker { return visitor(visit) }})
 }
 
+// HasColumn reports whether any record of src has the column. It reads no further
+// than a header, or than a fault, which it leaves to whoever reads src in earnest.
+func HasColumn(ctx context.Context, src Source, name string) (found bool) {
+	var last *value.Schema
+	has := func(s *value.Schema) bool {
+		if s != last {
+			column, _ := s.Locate(name)
+			last, found = s, found || column >= 0
+		}
+		return found
+	}
+	start := func(h Header) error {
+		if h.Schema == nil {
+			return nil
+		}
+		has(h.Schema)
+		return ErrStop
+	}
+	visit := func(r *value.Record) error {
+		if has(r.Schema) {
+			return ErrStop
+		}
+		return nil
+	}
+	_ = src.Run(ctx, Sink{Serial: true, Start: start, Worker: func() Worker { return visitor(visit) }})
+	return found
+}
+
 type visitor func(*value.Record) error
 
 func (v visitor) Record(r *value.Record) error { return v(r) }

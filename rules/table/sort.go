@@ -18,6 +18,7 @@ import (
 type Order struct {
 	Descending []bool
 	Zone       *time.Location
+	Dated      int // how many keys, from the first, have dates such as 03/04/2024 read as times
 	Limit      int // if above 0, only that many records are needed
 	Budget     int // bytes to hold before spilling to scratch space; 0 for the default
 }
@@ -34,12 +35,20 @@ const (
 func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 	order.Budget = cmp.Or(order.Budget, defaultBudget)
 	return SourceFunc(func(ctx context.Context, sink stream.Sink) error {
-		s := &sorter{Order: order, space: space}
+		var s *sorter
 		var header stream.Header
-		err := src.Run(ctx, stream.Sink{
-			Start:  func(h stream.Header) error { header = h; return nil },
-			Worker: func() stream.Worker { return &sortWorker{sorter: s} },
-		})
+		dates := &keyDates{Order: order}
+		gather := func() error {
+			s = &sorter{Order: order, space: space}
+			return src.Run(ctx, stream.Sink{
+				Start:  func(h stream.Header) error { header = h; return nil },
+				Worker: func() stream.Worker { return &dateWorker{Worker: &sortWorker{sorter: s}, all: dates} },
+			})
+		}
+		err := gather()
+		if dates.settle = dates.found; err == nil && dates.settle {
+			err = gather()
+		}
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,43 @@
+package lang
+
+import (
+	"cmp"
+	"strings"
+
+	"filemill/rules/logs"
+	"filemill/rules/value"
+)
+
+// compareLevels compares two texts of which one is a log's level. Any spelling
+// of a level equals it, and levels are ordered by how grave they are.
+func (c comparison) compareLevels(a, b value.Value) outcomes {
+	x, y := levelName(a), levelName(b)
+	if x == y || !c.ordered() {
+		return sameIf(x == y)
+	}
+	if order, ok := orderLevels(x, y); ok {
+		return order
+	}
+	for _, v := range [...]value.Value{a, b} {
+		if !v.IsLevel() && logs.Gravity(levelName(v)) == 0 {
+			failf("%s has no place among the levels: TRACE, VERBOSE, DEBUG, INFO, NOTICE, WARNING, ERROR, FATAL", shown(v))
+		}
+	}
+	return 0 // A program's own level is neither above nor below the others.
+}
+
+func levelName(v value.Value) string {
+	if v.IsLevel() {
+		return v.String()
+	}
+	if name, ok := logs.Level(v.String()); ok {
+		return name
+	}
+	return strings.ToUpper(v.String())
+}
+
+// orderLevels reports false unless both are levels in their one spelling.
+func orderLevels(a, b string) (outcomes, bool) {
+	x, y := logs.Gravity(a), logs.Gravity(b)
+	return outcomeOf(cmp.Compare(x, y)), x > 0 && y > 0
+}
