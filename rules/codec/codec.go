@@ -43,9 +43,8 @@ type Options struct {
 	Encoding  string // a WHATWG label; default UTF-8, or what a byte order mark says
 	Delimiter string
 	Sheet     string
-	Loose     bool           // a log's level may stand anywhere in the line
-	Zone      *time.Location // unused
-	Docs      *doc.Reader    // for PDF, DOCX and HTML; default: one with no cache
+	Loose     bool        // a log's level may stand anywhere in the line
+	Docs      *doc.Reader // for PDF, DOCX and HTML; default: one with no cache
 
 	// Convert says that the file is being converted, not searched: text gives
 	// records where its structure is plain, and JSON logs keep their own keys.
