@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"math"
 	"os"
 	"os/signal"
 	"runtime"
@@ -26,14 +25,11 @@ func main() {
 // paceCollector lets most runs end before any garbage is collected, and then
 // keeps a large run's heap close to what it needs. GOGC and GOMEMLIMIT come first.
 func paceCollector() {
-	const firstAt, thenPercent = 38 << 20, 75
+	// The first collection comes at 4 MB times this percentage.
+	const firstPercent, thenPercent = 900, 75
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(firstAt)
-	runtime.AddCleanup(new([64]byte), func(int) {
-		debug.SetGCPercent(thenPercent)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}, 0)
+	debug.SetGCPercent(firstPercent)
+	runtime.AddCleanup(new([64]byte), func(int) { debug.SetGCPercent(thenPercent) }, 0)
 }

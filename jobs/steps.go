@@ -80,10 +80,10 @@ func (c Compiler) step(b *step.Builder, n *option.Node) (Step, error) {
 		return Step{}, err
 	}
 	// The condition sees the variables from before the step, and the step may take it over.
-	b.Pos, b.When, b.Ends = pair.Key.Pos, k.when, false
+	b.Pos, b.When, b.Stop, b.Ends = pair.Key.Pos, k.when, k.stop, false
 	when, whenErr := b.TryCondition(k.when)
-	s := Step{Step: options.Build(b), Name: action.Name, Pos: pair.Key.Pos, Stop: k.stop}
-	if !b.When.Given {
+	s := Step{Step: options.Build(b), Name: action.Name, Pos: pair.Key.Pos}
+	if s.Stop = b.Stop; !b.When.Given {
 		return s, nil
 	}
 	s.When = when

@@ -95,13 +95,13 @@ func TestPlansFromElsewhere(t *testing.T) {
 	w.link("peek.txt", filepath.Join(w.outside, "secret.txt"))
 	a, hidden, before := w.path("in/a.txt"), filepath.Join(w.outside, "secret.txt"), w.tree(w.outside)
 	for name, p := range map[string]*plan.Plan{
-		"out":          {Ops: []plan.Op{{Kind: plan.Move, From: a, To: filepath.Join(w.outside, "a.txt")}}},
-		"in":           {Ops: []plan.Op{{Kind: plan.Copy, From: hidden, To: w.path("got.txt")}}},
-		"link":         {Ops: []plan.Op{{Kind: plan.Copy, From: w.path("peek.txt"), To: w.path("got.txt")}}},
-		"keeper":       {Ops: []plan.Op{{Kind: plan.Trash, From: a, Keeper: hidden}}},
-		"the root":     {Ops: []plan.Op{{Kind: plan.Trash, From: w.root}}},
-		"the config":   {Ops: []plan.Op{{Kind: plan.Move, From: w.path("in"), To: w.path(".config")}}},
-		"a moved link": {Ops: []plan.Op{{Kind: plan.Move, From: w.path("box"), To: w.path("new")}, {Kind: plan.Copy, From: a, To: w.path("new/door/a.txt")}}},
+		"out":          {Ops: []plan.Op{{Kind: plan.Move, From: plan.PathOf(a), To: plan.PathOf(filepath.Join(w.outside, "a.txt"))}}},
+		"in":           {Ops: []plan.Op{{Kind: plan.Copy, From: plan.PathOf(hidden), To: plan.PathOf(w.path("got.txt"))}}},
+		"link":         {Ops: []plan.Op{{Kind: plan.Copy, From: plan.PathOf(w.path("peek.txt")), To: plan.PathOf(w.path("got.txt"))}}},
+		"keeper":       {Ops: []plan.Op{{Kind: plan.Trash, From: plan.PathOf(a), Keeper: hidden}}},
+		"the root":     {Ops: []plan.Op{{Kind: plan.Trash, From: plan.PathOf(w.root)}}},
+		"the config":   {Ops: []plan.Op{{Kind: plan.Move, From: plan.PathOf(w.path("in")), To: plan.PathOf(w.path(".config"))}}},
+		"a moved link": {Ops: []plan.Op{{Kind: plan.Move, From: plan.PathOf(w.path("box")), To: plan.PathOf(w.path("new"))}, {Kind: plan.Copy, From: plan.PathOf(a), To: plan.PathOf(w.path("new/door/a.txt"))}}},
 		"mkdir":        {Folders: []string{filepath.Join(w.outside, "made")}},
 		"prune":        {Prune: []string{w.outside}},
 	} {
@@ -111,7 +111,7 @@ func TestPlansFromElsewhere(t *testing.T) {
 	w.refused(w.Apply(t.Context(), hidden), "outside_roots", "a plan that lies outside")
 	w.holds(w.outside, before)
 
-	must(t, app.SavePlan(&plan.Plan{Ops: []plan.Op{{Kind: plan.Move, From: a, To: w.path("in/b.txt")}}}, w.path("saved.plan")))
+	must(t, app.SavePlan(&plan.Plan{Ops: []plan.Op{{Kind: plan.Move, From: plan.PathOf(a), To: plan.PathOf(w.path("in/b.txt"))}}}, w.path("saved.plan")))
 	w.ok(w.Apply(t.Context(), "saved.plan"))
 	w.holds(w.path("in"), "b.txt=alpha\n")
 }

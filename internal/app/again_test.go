@@ -92,7 +92,7 @@ func forgetful(t *testing.T) *app.App {
 
 func changes(p *plan.Plan) (lines []string) {
 	for _, op := range p.Ops {
-		lines = append(lines, fmt.Sprintf("%s %q %q", op.Kind, op.From, op.To))
+		lines = append(lines, fmt.Sprintf("%s %q %q", op.Kind, op.From.String(), op.To.String()))
 	}
 	return append(lines, p.Prune...)
 }

@@ -146,9 +146,9 @@ func (silent) Advance(int)       {}
 func Freeze(p *plan.Plan) error {
 	for i := range p.Ops {
 		if op := &p.Ops[i]; op.Was == nil && (op.Kind == plan.Move || op.Kind == plan.Trash) {
-			stamp, err := fsys.Lstat(op.From)
+			stamp, err := fsys.Lstat(op.From.String())
 			if err != nil {
-				return &apply.StaleError{Paths: []string{op.From}}
+				return &apply.StaleError{Paths: []string{op.From.String()}}
 			}
 			op.Was = &stamp
 		}

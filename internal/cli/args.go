@@ -129,9 +129,23 @@ func spell(command *cli.Command, arg string) (flags []string, needsValue bool, e
 
 func flagNamed(command *cli.Command, name string) cli.Flag {
 	for _, flag := range command.Flags {
-		if slices.Contains(flag.Names(), name) {
+		if own, aliases := namesOf(flag); own == name || slices.Contains(aliases, name) {
 			return flag
 		}
 	}
 	return nil
+}
+
+// namesOf does without Flag.Names, whose regexes would take a sixth of the start-up time.
+func namesOf(flag cli.Flag) (name string, aliases []string) {
+	switch f := flag.(type) {
+	case *cli.BoolFlag:
+		return f.Name, f.Aliases
+	case *cli.GenericFlag:
+		return f.Name, f.Aliases
+	case *cli.StringFlag:
+		return f.Name, f.Aliases
+	default:
+		return flag.Names()[0], flag.Names()[1:]
+	}
 }

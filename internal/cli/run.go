@@ -47,7 +47,7 @@ func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
 		}
 	}
 	for _, flag := range append(runFlags(), &cli.GenericFlag{Category: "Choosing files", Name: "text", Usage: "Work on this `TEXT`; a path of - is standard input", Value: &words{}}) {
-		if flagNamed(command, flag.Names()[0]) == nil {
+		if name, _ := namesOf(flag); flagNamed(command, name) == nil {
 			command.Flags = append(command.Flags, flag)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 )
 
 func watchCommand() *cli.Command {
-	flags := slices.DeleteFunc(askFlags(), func(f cli.Flag) bool { return f.Names()[0] == "check" })
+	flags := slices.DeleteFunc(askFlags(), func(f cli.Flag) bool { name, _ := namesOf(f); return name == "check" })
 	return &cli.Command{
 		Name: "watch", Category: "Run and undo", ArgsUsage: "JOB [PATH...]",
 		Usage: "Run a job whenever files have arrived and stopped changing",

@@ -98,7 +98,7 @@ func (r *Round) Applied(p *plan.Plan, done []bool) {
 		}
 	}
 	for i := range p.Ops {
-		if to := p.Ops[i].To; to != "" && done[i] {
+		if to := p.Ops[i].To.String(); to != "" && done[i] {
 			r.left[to] = look(to)
 		} else if _, known := r.left[to]; to != "" && !known {
 			r.left[to] = plan.Stamp{}

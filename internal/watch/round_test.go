@@ -90,7 +90,7 @@ func TestOwnChangesWakeNothing(t *testing.T) {
 	}
 	write(to, "moved")
 	r := f.begin(second(0), false)
-	r.Applied(&plan.Plan{Ops: []plan.Op{{Kind: plan.Move, From: from, To: to}}}, []bool{true})
+	r.Applied(&plan.Plan{Ops: []plan.Op{{Kind: plan.Move, From: plan.PathOf(from), To: plan.PathOf(to)}}}, []bool{true})
 	r.end()
 	for _, want := range []int{0, 2} {
 		f.notice(from, false, second(1))

@@ -38,14 +38,15 @@ func (o *failOptions) Build(b *step.Builder) step.Step {
 	if !b.HasRecords() {
 		return &failer{message: b.Template(o.message)}
 	}
-	f := &failer{message: b.RecordTemplate(o.message), when: b.RecordCondition(b.When)}
-	b.When = option.Text{}
+	f := &failer{message: b.RecordTemplate(o.message), when: b.RecordCondition(b.When), stops: b.Stop}
+	b.When, b.Stop = option.Text{}, false
 	return f
 }
 
 type failer struct {
 	message *lang.Template
 	when    *lang.Expr // set only after extract; before it, the planner tests it
+	stops   bool       // likewise
 }
 
 func (s *failer) Plan(run *step.Run, files []*step.File) error {
@@ -143,5 +144,8 @@ func (s *failer) report(run *step.Run, m *lang.Machine, f *step.File, env lang.E
 		line = r.Line
 	}
 	run.Report(f, line, "failed_check", strings.TrimSpace(message.String()))
+	if s.stops {
+		f.Stop()
+	}
 	return nil
 }

@@ -70,7 +70,7 @@ func TestWhatDependsOnAFailureDoesNotRun(t *testing.T) {
 	w, _ := memWorld(t, flavor{})
 	w.write("a/in", "in", "a/free", "free")
 	w.onRenameTo("a/dir/out", refuse)
-	w.wantDone(w.plan(plan.Op{Kind: plan.Trash, From: "a/in", Needs: []int{1}}, create("a/dir/out", "out"), trash("a/free")), false, false, true)
+	w.wantDone(w.plan(plan.Op{Kind: plan.Trash, From: plan.PathOf("a/in"), Needs: []int{1}}, create("a/dir/out", "out"), trash("a/free")), false, false, true)
 	w.wantFiles("a/in", "in")
 	_, made := w.tree()["a/dir"]
 	w.want(!made, "a folder was made for nothing")
@@ -86,7 +86,7 @@ func TestAFileThatMadeWayForAFailureComesBack(t *testing.T) {
 		}
 		return err
 	}}
-	w.wantDone(w.plan(plan.Op{Kind: plan.Trash, From: "b/old", Hold: true}, move("b/new", "b/old")), false, false)
+	w.wantDone(w.plan(plan.Op{Kind: plan.Trash, From: plan.PathOf("b/old"), Hold: true}, move("b/new", "b/old")), false, false)
 	w.wantFiles("b/old", "old", "b/new", "new")
 }
 
@@ -102,13 +102,13 @@ func TestOutputsComeFirstThenMovesThenTrash(t *testing.T) {
 func TestAnOutputMayTakeTheNameOfTheSourceThatNeedsIt(t *testing.T) {
 	w, _ := memWorld(t, flavor{})
 	w.write("a/x", "source")
-	w.run(create("a/x", "output"), plan.Op{Kind: plan.Move, From: "a/x", To: "a/done/x", Needs: []int{0}})
+	w.run(create("a/x", "output"), plan.Op{Kind: plan.Move, From: plan.PathOf("a/x"), To: plan.PathOf("a/done/x"), Needs: []int{0}})
 	w.wantFiles("a/x", "output", "a/done/x", "source")
-	w.wantDone(w.plan(plan.Op{Kind: plan.Trash, From: "a/x", Needs: []int{1}}, plan.Op{Kind: plan.Trash, From: "a/done/x", Needs: []int{0}}), false, false)
+	w.wantDone(w.plan(plan.Op{Kind: plan.Trash, From: plan.PathOf("a/x"), Needs: []int{1}}, plan.Op{Kind: plan.Trash, From: plan.PathOf("a/done/x"), Needs: []int{0}}), false, false)
 }
 
 func duplicate(from, keeper string) plan.Op {
-	return plan.Op{Kind: plan.Trash, From: from, Keeper: keeper}
+	return plan.Op{Kind: plan.Trash, From: plan.PathOf(from), Keeper: keeper}
 }
 
 func TestADuplicateGoesOnlyWhileItsKeeperStays(t *testing.T) {
@@ -171,7 +171,7 @@ func TestMovesAndRewritesKeepAttributes(t *testing.T) {
 		w.check(errors.Join(os.Chown(w.abs(name), owner, -1), os.Chmod(w.abs(name), 0o751)))
 	}
 	start := w.tree()
-	w.run(move("a/moved", "b/moved"), replace("a/rewritten", "new"), plan.Op{Kind: plan.Move, From: "a/packed", To: "a/packed.zst", Pack: plan.Zstd})
+	w.run(move("a/moved", "b/moved"), replace("a/rewritten", "new"), plan.Op{Kind: plan.Move, From: plan.PathOf("a/packed"), To: plan.PathOf("a/packed.zst"), Pack: plan.Zstd})
 	for _, name := range []string{"b/moved", "a/rewritten", "a/packed.zst"} {
 		stamp, err := fsys.Lstat(w.abs(name))
 		w.want(err == nil && stamp.Mode == 0o751 && int(stamp.Owner) == owner, "%s is %+v, %v", name, stamp, err)
@@ -187,7 +187,7 @@ func TestMovesAndRewritesKeepAttributes(t *testing.T) {
 func TestAFIFOIsNeverRead(t *testing.T) {
 	w := realWorld(t)
 	w.check(unix.Mkfifo(w.abs("a/a.log"), 0o600))
-	w.wantDone(w.plan(plan.Op{Kind: plan.Copy, From: "a/a.log", To: "a/copy"}, replace("a/a.log", "new")), false, false)
+	w.wantDone(w.plan(plan.Op{Kind: plan.Copy, From: plan.PathOf("a/a.log"), To: plan.PathOf("a/copy")}, replace("a/a.log", "new")), false, false)
 }
 
 func TestSyncsDoNotGrowWithTheFiles(t *testing.T) {

@@ -27,7 +27,7 @@ func BenchmarkRenames(b *testing.B) {
 		dir := fmt.Sprintf("a/%03d", i/1000)
 		ops = append(ops, move(fmt.Sprintf("%s/IMG_%06d.jpg", dir, i), fmt.Sprintf("%s/PIC_%06d.jpg", dir, i)))
 		w.check(os.MkdirAll(w.abs(dir), 0o700))
-		w.check(os.WriteFile(w.abs(ops[i].From), nil, 0o600))
+		w.check(os.WriteFile(w.abs(ops[i].From.String()), nil, 0o600))
 	}
 	var bare, apply, undo cost
 	for b.Loop() {
@@ -69,8 +69,8 @@ func bareRenames(b *testing.B, ops []plan.Op, back bool) {
 				if back {
 					o.From, o.To = o.To, o.From
 				}
-				if syscall.Lstat(o.From, &st) != nil || syscall.Rename(o.From, o.To) != nil {
-					b.Error("cannot rename", filepath.Base(o.From))
+				if syscall.Lstat(o.From.String(), &st) != nil || syscall.Rename(o.From.String(), o.To.String()) != nil {
+					b.Error("cannot rename", filepath.Base(o.From.String()))
 				}
 			}
 		})

@@ -193,7 +193,7 @@ func (v *inversion) plan() *plan.Plan {
 		case o.kind == 0:
 		case o.failed == nil:
 			p.Ops = append(p.Ops, plan.Op{
-				Kind: o.kind, From: o.from, To: o.to, Was: &o.was, Content: v.contents[i],
+				Kind: o.kind, From: plan.PathOf(o.from), To: plan.PathOf(o.to), Was: &o.was, Content: v.contents[i],
 				Pack: o.pack, Unpack: o.pack != plan.Plain, Hold: o.kind == plan.Trash, Reverts: i,
 			})
 		case errors.Is(o.failed, errOutputGone):

@@ -16,7 +16,7 @@ import (
 func everyKind(w *world) string {
 	w.write("a/1", "1", "a/\xff", "2", "a/far", "3", "a/old", "4", "a/junk", "5", "a/log", "6")
 	return w.run(move("a/1", "a/\xff"), move("a/\xff", "a/1"), move("a/far", "b/new/far"), replace("a/old", "new"), trash("a/junk"),
-		appendTo("a/log", "7"), create("a/made", "8"), plan.Op{Kind: plan.Copy, From: "a/1", To: "a/copy"})
+		appendTo("a/log", "7"), create("a/made", "8"), plan.Op{Kind: plan.Copy, From: plan.PathOf("a/1"), To: plan.PathOf("a/copy")})
 }
 
 func sampleJournal(t testing.TB) (data []byte, frameEnds []int) {

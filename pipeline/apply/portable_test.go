@@ -49,14 +49,14 @@ func TestEveryKindOnThisPlatform(t *testing.T) {
 		}
 	}
 	applyAndWant(&plan.Plan{Ops: []plan.Op{
-		{Kind: plan.Move, From: at("1"), To: at("2")},
-		{Kind: plan.Move, From: at("2"), To: at("1")},
-		{Kind: plan.Move, From: at("CASE"), To: at("case")},
-		{Kind: plan.Move, From: at("far"), To: at("a/b/far")},
-		{Kind: plan.Copy, From: at("1"), To: at("copy")},
-		{Kind: plan.Create, To: at("a/made"), Content: text},
-		{Kind: plan.Replace, To: at("old"), Content: text},
-		{Kind: plan.Trash, From: at("junk")},
+		{Kind: plan.Move, From: plan.PathOf(at("1")), To: plan.PathOf(at("2"))},
+		{Kind: plan.Move, From: plan.PathOf(at("2")), To: plan.PathOf(at("1"))},
+		{Kind: plan.Move, From: plan.PathOf(at("CASE")), To: plan.PathOf(at("case"))},
+		{Kind: plan.Move, From: plan.PathOf(at("far")), To: plan.PathOf(at("a/b/far"))},
+		{Kind: plan.Copy, From: plan.PathOf(at("1")), To: plan.PathOf(at("copy"))},
+		{Kind: plan.Create, To: plan.PathOf(at("a/made")), Content: text},
+		{Kind: plan.Replace, To: plan.PathOf(at("old")), Content: text},
+		{Kind: plan.Trash, From: plan.PathOf(at("junk"))},
 	}}, map[string]string{"1": "2", "2": "1", "case": "c", "a/b/far": "f", "copy": "1", "a/made": "new", "old": "new"})
 	undo, err := state.PlanUndo("")
 	check(err)

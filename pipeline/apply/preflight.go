@@ -49,11 +49,11 @@ func (r *run) inspect(c cursor, i int) (taken bool) {
 	source, o := &r.plan.Ops[i], &r.ops[i]
 	*o = op{
 		kind: source.Kind, pack: source.Pack, unpack: source.Unpack, appends: source.Append, held: source.Hold,
-		from: source.From, to: source.To, copying: source.Pack != plan.Plain,
+		from: source.From.String(), to: source.To.String(), copying: source.Pack != plan.Plain,
 		blocker: none, taker: none, rewrite: none, keeper: none, reverts: int32(source.Reverts),
 	}
-	if subject := source.Subject(); subject != "" {
-		o.was, o.failed = c.Lstat(subject)
+	if o.kind != plan.Copy && o.kind != plan.Create {
+		o.was, o.failed = c.Lstat(o.subject())
 		if isAbsent(o.failed) || o.failed == nil && source.Was != nil && !unchanged(*source.Was, o.was) {
 			o.failed = errStale
 		} else if o.failed == nil && (o.kind == plan.Replace || o.copying) && !o.was.Mode.IsRegular() {

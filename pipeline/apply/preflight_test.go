@@ -16,7 +16,7 @@ func TestAChangedFileRefusesThePlan(t *testing.T) {
 	w := realWorld(t)
 	w.write("a/edited", "one", "a/disguised", "two", "a/gone", "three", "a/fine", "four", "a/read", "five")
 	p := w.plan(move("a/fine", "a/x"), replace("a/edited", "new"), move("a/disguised", "a/y"), trash("a/gone"),
-		plan.Op{Kind: plan.Copy, From: "a/read", To: "a/copy"}, create("a/late", "new"))
+		plan.Op{Kind: plan.Copy, From: plan.PathOf("a/read"), To: plan.PathOf("a/copy")}, create("a/late", "new"))
 	for was := p.Ops[2].Was; ; { // The clock behind ctime is coarse.
 		w.write("a/disguised", "TWO")
 		w.check(w.disk.Dress(w.abs("a/disguised"), fsys.Attrs{Modified: time.Unix(0, was.Modified)}))

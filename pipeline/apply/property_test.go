@@ -52,12 +52,12 @@ func randomScene(w *world, seed uint64, size int, packs ...plan.Packing) scene {
 		name := newName("a", "a", "a", "a/sub", "b")
 		regular := randomEntry(w, random, name)
 		if regular && random.IntN(5) == 0 {
-			s.ops = append(s.ops, plan.Op{Kind: plan.Replace, To: name, Content: content("new " + name), Append: random.IntN(2) == 0})
+			s.ops = append(s.ops, plan.Op{Kind: plan.Replace, To: plan.PathOf(name), Content: content("new " + name), Append: random.IntN(2) == 0})
 		}
 		if random.IntN(8) == 0 {
-			s.ops = append(s.ops, plan.Op{Kind: plan.Copy, From: name})
+			s.ops = append(s.ops, plan.Op{Kind: plan.Copy, From: plan.PathOf(name)})
 		}
-		o := plan.Op{Kind: plan.Move, From: name}
+		o := plan.Op{Kind: plan.Move, From: plan.PathOf(name)}
 		switch random.IntN(10) {
 		case 0:
 			continue
@@ -79,10 +79,10 @@ func randomScene(w *world, seed uint64, size int, packs ...plan.Packing) scene {
 		switch o := &s.ops[i]; {
 		case o.Kind == plan.Trash || o.Kind == plan.Replace:
 		case len(vacated) == 0 || random.IntN(4) == 0:
-			o.To = newName("a", "a/new/deep", "b", "b/new")
+			o.To = plan.PathOf(newName("a", "a/new/deep", "b", "b/new"))
 		default:
-			if o.To, vacated = vacated[0], vacated[1:]; o.To == o.From || random.IntN(6) == 0 {
-				o.To = path.Dir(o.To) + "/" + strings.Map(upper, path.Base(o.To))
+			if o.To, vacated = plan.PathOf(vacated[0]), vacated[1:]; o.To.String() == o.From.String() || random.IntN(6) == 0 {
+				o.To = plan.PathOf(path.Dir(o.To.String()) + "/" + strings.Map(upper, path.Base(o.To.String())))
 			}
 		}
 	}

@@ -134,8 +134,8 @@ func (tr *trial) wantWholeOps() (done []bool) {
 	tr.wantTexts(after(tr.start, tr.ops, done))
 	for i, o := range tr.ops {
 		if done[i] && o.Kind == plan.Create {
-			written, _ := tr.Wrote(tr.abs(o.To))
-			tr.want(written.Sum == o.Content.Sum, "the ledger lacks %q", o.To)
+			written, _ := tr.Wrote(tr.abs(o.To.String()))
+			tr.want(written.Sum == o.Content.Sum, "the ledger lacks %q", o.To.String())
 		}
 		for _, need := range o.Needs {
 			tr.want(!done[i] || done[need], "op %d ran without op %d", i, need)
@@ -226,8 +226,8 @@ func fixed(ops ...plan.Op) maker {
 var (
 	cycle       = fixed(move("a/1", "a/2"), move("a/2", "a/d/3"), move("a/d/3", "a/1"), move("a/x", "a/X"))
 	crossCycle  = fixed(move("a/1", "b/2"), move("b/2", "a/1"))
-	rewriteOver = fixed(replace("a/1", "new"), move("a/1", "a/2"), plan.Op{Kind: plan.Trash, From: "a/2", Hold: true})
-	convert     = fixed(create("b/new/out", "out"), plan.Op{Kind: plan.Trash, From: "a/in", Needs: []int{0}}, replace("b/log", "new"))
+	rewriteOver = fixed(replace("a/1", "new"), move("a/1", "a/2"), plan.Op{Kind: plan.Trash, From: plan.PathOf("a/2"), Hold: true})
+	convert     = fixed(create("b/new/out", "out"), plan.Op{Kind: plan.Trash, From: plan.PathOf("a/in"), Needs: []int{0}}, replace("b/log", "new"))
 )
 
 // twins is a chain of files that nothing but their names tells apart.

@@ -16,7 +16,7 @@ import (
 )
 
 func appendTo(to, text string) plan.Op {
-	return plan.Op{Kind: plan.Replace, To: to, Content: content(text), Append: true}
+	return plan.Op{Kind: plan.Replace, To: plan.PathOf(to), Content: content(text), Append: true}
 }
 
 func (w *world) wantConflicts(notes []plan.Note, names ...string) {

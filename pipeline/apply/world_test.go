@@ -106,14 +106,14 @@ func content(text string) *plan.Content {
 	return c
 }
 
-func move(from, to string) plan.Op { return plan.Op{Kind: plan.Move, From: from, To: to} }
-func trash(from string) plan.Op    { return plan.Op{Kind: plan.Trash, From: from} }
+func move(from, to string) plan.Op { return plan.Op{Kind: plan.Move, From: plan.PathOf(from), To: plan.PathOf(to)} }
+func trash(from string) plan.Op    { return plan.Op{Kind: plan.Trash, From: plan.PathOf(from)} }
 func create(to, text string) plan.Op {
-	return plan.Op{Kind: plan.Create, To: to, Content: content(text)}
+	return plan.Op{Kind: plan.Create, To: plan.PathOf(to), Content: content(text)}
 }
 
 func replace(to, text string) plan.Op {
-	return plan.Op{Kind: plan.Replace, To: to, Content: content(text)}
+	return plan.Op{Kind: plan.Replace, To: plan.PathOf(to), Content: content(text)}
 }
 
 // plan makes the ops' paths absolute and stamps them.
@@ -121,7 +121,7 @@ func (w *world) plan(ops ...plan.Op) *plan.Plan {
 	p := &plan.Plan{Job: "job", Ops: slices.Clone(ops)}
 	for i := range p.Ops {
 		o := &p.Ops[i]
-		if o.From, o.To, o.Keeper = w.abs(o.From), w.abs(o.To), w.abs(o.Keeper); o.Subject() != "" {
+		if o.From, o.To, o.Keeper = plan.PathOf(w.abs(o.From.String())), plan.PathOf(w.abs(o.To.String())), w.abs(o.Keeper); o.Subject() != "" {
 			was, err := w.disk.Lstat(o.Subject())
 			w.check(err)
 			o.Was = &was
@@ -270,18 +270,18 @@ func after(start tree, ops []plan.Op, done []bool) map[string]string {
 	before, rewritten := start.files(), start.files()
 	for i, o := range ops {
 		if done[i] && o.Kind == plan.Replace {
-			if rewritten[o.To] = contentText(o.Content); o.Append {
-				rewritten[o.To] = before[o.To] + rewritten[o.To]
+			if rewritten[o.To.String()] = contentText(o.Content); o.Append {
+				rewritten[o.To.String()] = before[o.To.String()] + rewritten[o.To.String()]
 			}
 		}
 	}
 	files, arrivals := maps.Clone(rewritten), map[string]string{}
 	for i, o := range ops {
 		if done[i] && o.Kind == plan.Create {
-			arrivals[o.To] = contentText(o.Content)
+			arrivals[o.To.String()] = contentText(o.Content)
 		}
 		for name, text := range rewritten {
-			if !done[i] || name != o.From && !strings.HasPrefix(name, o.From+"/") {
+			if !done[i] || name != o.From.String() && !strings.HasPrefix(name, o.From.String()+"/") {
 				continue
 			}
 			if o.Kind == plan.Copy {
@@ -293,7 +293,7 @@ func after(start tree, ops []plan.Op, done []bool) map[string]string {
 				text = packed(o.Pack, text)
 			}
 			if o.Kind != plan.Trash {
-				arrivals[o.To+name[len(o.From):]] = text
+				arrivals[o.To.String()+name[len(o.From.String()):]] = text
 			}
 		}
 	}

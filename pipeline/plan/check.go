@@ -10,8 +10,9 @@ import (
 
 // Check returns an error if the plan is not well formed. It reads no file.
 func (p *Plan) Check() error {
+	good := goodDirs{}
 	for i := range p.Ops {
-		if err := p.checkOp(&p.Ops[i]); err != nil {
+		if err := p.checkOp(&p.Ops[i], good); err != nil {
 			return fmt.Errorf("change %d of the plan %w", i+1, err)
 		}
 	}
@@ -23,13 +24,13 @@ func (p *Plan) Check() error {
 	return nil
 }
 
-func (p *Plan) checkOp(o *Op) error {
+func (p *Plan) checkOp(o *Op, good goodDirs) error {
 	if o.Kind < Move || o.Kind > Trash || o.Pack > Zstd {
 		return errors.New("is of an unknown kind")
 	}
 	writes := o.Kind == Create || o.Kind == Replace
 	switch {
-	case !writes && !isPath(o.From), o.Kind != Trash && !isPath(o.To), o.Keeper != "" && !isPath(o.Keeper):
+	case !writes && !good.isPath(o.From), o.Kind != Trash && !good.isPath(o.To), o.Keeper != "" && !isPath(o.Keeper):
 		return fmt.Errorf("(%q to %q) has a path that is not clean and absolute", o.From, o.To)
 	case writes != (o.Content != nil),
 		o.Pack != Plain && o.Kind != Move,
@@ -47,6 +48,16 @@ func isPath(path string) bool {
 	return filepath.IsAbs(path) && filepath.Clean(path) == path && strings.IndexByte(path, 0) < 0
 }
 
+// goodDirs remembers the folders that have proved clean and absolute.
+type goodDirs map[Dir]bool
+
+func (g goodDirs) isPath(p Path) bool {
+	if !g[p.Dir] && isPath(p.Dir.String()+"x") {
+		g[p.Dir] = true
+	}
+	return g[p.Dir] && p.Name != "" && p.Name != "." && p.Name != ".." && !strings.ContainsAny(p.Name, "\x00/"+string(filepath.Separator))
+}
+
 // checkSaved adds what only a plan that leaves the process must show.
 func (p *Plan) checkSaved() error {
 	if err := p.Check(); err != nil {
@@ -54,7 +65,7 @@ func (p *Plan) checkSaved() error {
 	}
 	type claim struct {
 		kind Kind // Move for a name that is left, Create for one that is taken
-		path string
+		path Path
 	}
 	claimed := make(map[claim]bool, len(p.Ops))
 	for i := range p.Ops {

@@ -145,12 +145,18 @@ func (p *Plan) code(c *wire.Coder) {
 	}
 }
 
+func (p *Path) code(c *wire.Coder) {
+	whole := p.String()
+	c.Text(&whole)
+	*p = PathOf(whole)
+}
+
 func (o *Op) code(c *wire.Coder) {
 	wire.Int(c, &o.Kind)
 	wire.Int(c, &o.Pack)
 	c.Flags(&o.Unpack, &o.Append, &o.Hold)
-	c.Text(&o.From)
-	c.Text(&o.To)
+	o.From.code(c)
+	o.To.code(c)
 	wire.Optional(c, &o.Was, func(s *Stamp) { s.Code(c) })
 	wire.Optional(c, &o.Content, func(content *Content) {
 		wire.Int(c, &content.Size)

@@ -27,11 +27,11 @@ func sample() *Plan {
 	return &Plan{
 		Job: "job", Inputs: []string{"/in"}, Made: time.Unix(17e8, 1),
 		Ops: []Op{
-			{Kind: Move, From: "/in/\xff\n", To: "/in/-e\u0301.gz", Pack: Gzip, Was: was},
-			{Kind: Copy, From: "/in/a", To: "/out/a"},
-			{Kind: Create, To: "/out/new", Content: text("first")},
-			{Kind: Replace, To: "/out/old", Append: true, Was: was, Content: dated},
-			{Kind: Trash, From: "/in/b", Hold: true, Keeper: "/in/a", Needs: []int{2, 3}, Was: was},
+			{Kind: Move, From: PathOf("/in/\xff\n"), To: PathOf("/in/-e\u0301.gz"), Pack: Gzip, Was: was},
+			{Kind: Copy, From: PathOf("/in/a"), To: PathOf("/out/a")},
+			{Kind: Create, To: PathOf("/out/new"), Content: text("first")},
+			{Kind: Replace, To: PathOf("/out/old"), Append: true, Was: was, Content: dated},
+			{Kind: Trash, From: PathOf("/in/b"), Hold: true, Keeper: "/in/a", Needs: []int{2, 3}, Was: was},
 		},
 		Folders: []string{"/out/empty"}, Prune: []string{"/in/sub"},
 		Notes: []Note{{Skipped, "code", "/in/c", 3, "why"}},
@@ -91,16 +91,16 @@ func TestAnyCutOrChangedByteIsRefused(t *testing.T) {
 
 func TestAnIllFormedPlanIsRefused(t *testing.T) {
 	for name, spoil := range map[string]func(*Plan){
-		"relative path":  func(p *Plan) { p.Ops[0].To = "x" },
-		"dots":           func(p *Plan) { p.Ops[0].From = "/in/../x" },
-		"NUL":            func(p *Plan) { p.Ops[1].To = "/a\x00b" },
+		"relative path":  func(p *Plan) { p.Ops[0].To = PathOf("x") },
+		"dots":           func(p *Plan) { p.Ops[0].From = PathOf("/in/../x") },
+		"NUL":            func(p *Plan) { p.Ops[1].To = PathOf("/a\x00b") },
 		"relative prune": func(p *Plan) { p.Prune[0] = "sub" },
 		"unknown kind":   func(p *Plan) { p.Ops[1].Kind = 9 },
 		"no stamp":       func(p *Plan) { p.Ops[0].Was = nil },
 		"no content":     func(p *Plan) { p.Ops[1].Kind = Create },
 		"stray need":     func(p *Plan) { p.Ops[4].Needs = []int{5} },
 		"stray unpack":   func(p *Plan) { p.Ops[0].Unpack = true },
-		"one name twice": func(p *Plan) { p.Ops[1].To = "/out/new" },
+		"one name twice": func(p *Plan) { p.Ops[1].To = PathOf("/out/new") },
 		"one file twice": func(p *Plan) { p.Ops[4].From = p.Ops[0].From },
 	} {
 		p := sample()

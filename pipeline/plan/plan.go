@@ -46,8 +46,8 @@ type Op struct {
 	Unpack bool    // Move, in an undo: decompress by Pack instead
 	Append bool    // Replace: Content goes after what To holds
 	Hold   bool    // Trash: to filemill's holding folder, because something takes its name
-	From   string
-	To     string
+	From   Path
+	To     Path
 	// Was is how the entry that the Op moves, replaces or trashes looked at
 	// planning. A plan that is saved has it on every such Op; without it, apply
 	// takes the entry as it finds it.
@@ -68,9 +68,9 @@ type Op struct {
 func (o *Op) Subject() string {
 	switch o.Kind {
 	case Move, Trash:
-		return o.From
+		return o.From.String()
 	case Replace:
-		return o.To
+		return o.To.String()
 	}
 	return ""
 }

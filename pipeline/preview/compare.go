@@ -61,7 +61,7 @@ type comparison struct {
 func (o *Options) compare(op *plan.Op, whole bool) (*comparison, error) {
 	before, after := io.Reader(strings.NewReader("")), op.Content.Open()
 	if op.Kind == plan.Replace {
-		old, err := o.open(op.To)
+		old, err := o.open(op.To.String())
 		if err != nil {
 			return nil, err
 		}

@@ -29,7 +29,7 @@ func (t *printer) content(ops []plan.Op) {
 		if t.Terminal {
 			verb = strings.ToUpper(verb[:1]) + verb[1:]
 		}
-		title := t.paint(bold, verb+" "+Escape(t.show(op.To)))
+		title := t.paint(bold, verb+" "+Escape(t.show(op.To.String())))
 		if i < diffs {
 			t.diff(op, title)
 		} else {
@@ -66,7 +66,7 @@ func (t *printer) diff(op *plan.Op, title string) {
 	t.line(title, t.paint(dim, aside(sizeChange(op))))
 	hunks := c.hunks()
 	if !t.Terminal && len(hunks) > 0 {
-		old, name := "/dev/null", Escape(t.show(op.To))
+		old, name := "/dev/null", Escape(t.show(op.To.String()))
 		if op.Kind == plan.Replace {
 			old = name
 		}

@@ -32,27 +32,27 @@ func folderOf(path string) string {
 }
 
 // byFolder groups ops by the folder of a path, in the order in which the folders first come.
-func byFolder(ops []*plan.Op, path func(*plan.Op) string) []folder {
+func byFolder(ops []*plan.Op, dirOf func(*plan.Op) plan.Dir) []folder {
 	var folders []folder
-	index := map[string]int{}
+	index := map[plan.Dir]int{}
 	for len(ops) > 0 {
-		dir, n := folderOf(path(ops[0])), 1
-		for n < len(ops) && folderOf(path(ops[n])) == dir {
+		dir, n := dirOf(ops[0]), 1
+		for n < len(ops) && dirOf(ops[n]) == dir {
 			n++
 		}
 		if i, ok := index[dir]; ok {
 			folders[i].ops = append(folders[i].ops, ops[:n]...)
 		} else {
 			index[dir] = len(folders)
-			folders = append(folders, folder{dir, ops[:n:n]})
+			folders = append(folders, folder{folderOf(dir.String()), ops[:n:n]})
 		}
 		ops = ops[n:]
 	}
 	return folders
 }
 
-func source(op *plan.Op) string { return op.From }
-func target(op *plan.Op) string { return op.To }
+func source(op *plan.Op) plan.Dir { return op.From.Dir }
+func target(op *plan.Op) plan.Dir { return op.To.Dir }
 
 func ofKind(ops []plan.Op, kinds ...plan.Kind) []*plan.Op {
 	var some []*plan.Op
@@ -69,16 +69,28 @@ func ofKind(ops []plan.Op, kinds ...plan.Kind) []*plan.Op {
 
 // list writes a whole line for each op of a kind, for grep and for logs.
 func (t *printer) list(ops []plan.Op, kind plan.Kind) {
-	verb := kind.String() + " "
+	verb, shown := kind.String()+" ", map[plan.Dir]string{}
+	prefix := func(dir plan.Dir) string {
+		text, ok := shown[dir]
+		if !ok {
+			text = Escape(strings.TrimSuffix(t.show(dir.String()+"\x00"), "\x00"))
+			shown[dir] = text
+		}
+		return text
+	}
 	for _, f := range byFolder(ofKind(ops, kind), source) {
+		fromDir := prefix(f.ops[0].From.Dir)
 		for _, op := range f.ops {
-			from := Escape(t.show(op.From))
-			if kind == plan.Trash {
-				t.line(verb, from, aside(t.remark(op)))
-				continue
+			from, to, remark := Escape(op.From.Name), Escape(op.To.Name), aside(t.remark(op))
+			switch {
+			case kind == plan.Trash:
+				t.line(verb, fromDir, from, remark)
+			case t.Color:
+				from, to = t.markChange(fromDir+from, prefix(op.To.Dir)+to)
+				t.line(verb, from, " -> ", to, remark)
+			default:
+				t.line(verb, fromDir, from, " -> ", prefix(op.To.Dir), to, remark)
 			}
-			from, to := t.markChange(from, Escape(t.show(op.To)))
-			t.line(verb, from, " -> ", to, aside(t.remark(op)))
 		}
 	}
 }
@@ -150,7 +162,7 @@ func heading(f folder, kind plan.Kind) string {
 		return "Trash from "
 	case kind == plan.Copy:
 		return "Copy from "
-	case slices.ContainsFunc(f.ops, func(op *plan.Op) bool { return folderOf(op.To) != f.path }):
+	case slices.ContainsFunc(f.ops, func(op *plan.Op) bool { return op.To.Dir != op.From.Dir }):
 		return "Move from "
 	}
 	return "Rename in "
@@ -194,9 +206,9 @@ func (t *printer) title(dir string) string {
 func (t *printer) rows(ops []*plan.Op, dir string) {
 	rows := make([]row, len(ops))
 	for i, op := range ops {
-		r := row{left: Escape(filepath.Base(op.From)), remark: t.remark(op)}
+		r := row{left: Escape(op.From.Name), remark: t.remark(op)}
 		if op.Kind != plan.Trash {
-			r.right = Escape(t.nameFrom(dir, op.To))
+			r.right = Escape(t.nameFrom(dir, op.To.String()))
 		}
 		rows[i] = r
 	}

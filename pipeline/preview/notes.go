@@ -65,17 +65,17 @@ func Annotations(w io.Writer, p *plan.Plan, pending bool, o Options) error {
 }
 
 func (t *printer) pendingNote(op *plan.Op) plan.Note {
-	note := plan.Note{Code: "pending", Path: op.From}
+	note := plan.Note{Code: "pending", Path: op.From.String()}
 	switch op.Kind {
 	case plan.Create, plan.Replace:
-		note.Path, note.Message = op.To, "would "+writeVerb(op)+" "+t.show(op.To)
+		note.Path, note.Message = op.To.String(), "would "+writeVerb(op)+" "+t.show(op.To.String())
 		if c, err := t.compare(op, false); err == nil && !c.binary {
 			note.Line = c.skipped + c.equal + 1
 		}
 	case plan.Trash:
-		note.Message = "would trash " + t.show(op.From) + aside(t.remark(op))
+		note.Message = "would trash " + t.show(op.From.String()) + aside(t.remark(op))
 	default:
-		note.Message = "would " + op.Kind.String() + " " + t.show(op.From) + " -> " + t.show(op.To)
+		note.Message = "would " + op.Kind.String() + " " + t.show(op.From.String()) + " -> " + t.show(op.To.String())
 	}
 	return note
 }

@@ -67,17 +67,17 @@ func editsOf(ops []plan.Op, input string) ([]edit, error) {
 	}
 	rewrites := map[string]*plan.Op{}
 	for _, op := range ofKind(ops, plan.Replace) {
-		rewrites[op.To] = op
+		rewrites[op.To.String()] = op
 	}
 	var edits []edit
 	for _, op := range slices.Concat(ofKind(ops, plan.Trash), ofKind(ops, plan.Copy), ofKind(ops, plan.Move)) {
-		err := filepath.WalkDir(op.From, func(path string, entry fs.DirEntry, err error) error {
+		err := filepath.WalkDir(op.From.String(), func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
 			e := edit{from: path}
 			if op.Kind != plan.Trash {
-				e.to, e.carry = op.To+path[len(op.From):], op
+				e.to, e.carry = op.To.String()+path[len(op.From.String()):], op
 			}
 			if op.Kind != plan.Copy {
 				e.write = rewrites[path]
@@ -92,9 +92,9 @@ func editsOf(ops []plan.Op, input string) ([]edit, error) {
 	}
 	for _, op := range ofKind(ops, plan.Create, plan.Replace) {
 		if op.Kind == plan.Create {
-			edits = append(edits, edit{to: op.To, write: op})
-		} else if rewrites[op.To] != nil {
-			edits = append(edits, edit{from: op.To, to: op.To, write: op})
+			edits = append(edits, edit{to: op.To.String(), write: op})
+		} else if rewrites[op.To.String()] != nil {
+			edits = append(edits, edit{from: op.To.String(), to: op.To.String(), write: op})
 		}
 	}
 	return edits, nil
@@ -102,7 +102,7 @@ func editsOf(ops []plan.Op, input string) ([]edit, error) {
 
 func checkInside(ops []plan.Op, input string) error {
 	for i := range ops {
-		for _, path := range []string{ops[i].From, ops[i].To} {
+		for _, path := range []string{ops[i].From.String(), ops[i].To.String()} {
 			if _, inside := below(path, input); path != "" && !inside {
 				return fmt.Errorf("a patch cannot reach %s, which is outside %s: preview without --patch, or use --json", Escape(path), Escape(input))
 			}

@@ -52,9 +52,9 @@ func patched(t fataler, dir string, before tree, ops []plan.Op) tree {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	for i := range ops {
-		for _, path := range []*string{&ops[i].From, &ops[i].To} {
-			if *path != "" {
-				*path = filepath.Join(dir, *path)
+		for _, path := range []*plan.Path{&ops[i].From, &ops[i].To} {
+			if path.Name != "" {
+				*path = plan.PathOf(filepath.Join(dir, path.String()))
 			}
 		}
 	}
@@ -80,10 +80,12 @@ func patched(t fataler, dir string, before tree, ops []plan.Op) tree {
 
 func TestGitAppliesThePatch(t *testing.T) {
 	needGit(t)
-	mv := func(from, to string) plan.Op { return plan.Op{Kind: plan.Move, From: from, To: to} }
-	rm := func(from string) plan.Op { return plan.Op{Kind: plan.Trash, From: from} }
+	mv := func(from, to string) plan.Op {
+		return plan.Op{Kind: plan.Move, From: plan.PathOf(from), To: plan.PathOf(to)}
+	}
+	rm := func(from string) plan.Op { return plan.Op{Kind: plan.Trash, From: plan.PathOf(from)} }
 	write := func(kind plan.Kind, to, text string) plan.Op {
-		return plan.Op{Kind: kind, To: to, Content: staged(t, text)}
+		return plan.Op{Kind: kind, To: plan.PathOf(to), Content: staged(t, text)}
 	}
 	odd, noise := "-a b\"\\\n\t\x1b名.txt", fmt.Sprint("\x00", manyMoves(20, 1))
 	if runtime.GOOS == "linux" {
@@ -96,10 +98,10 @@ func TestGitAppliesThePatch(t *testing.T) {
 	}{
 		"swap":          {tree{"a": "1", "b": "2"}, []plan.Op{mv("a", "b"), mv("b", "a")}, tree{"a": "2", "b": "1"}},
 		"chain":         {tree{"a": "1", "b": "2"}, []plan.Op{mv("a", "b"), mv("b", "d/c")}, tree{"b": "1", "d/c": "2"}},
-		"copy and move": {tree{"a": "1"}, []plan.Op{mv("a", "b"), {Kind: plan.Copy, From: "a", To: "c"}}, tree{"b": "1", "c": "1"}},
+		"copy and move": {tree{"a": "1"}, []plan.Op{mv("a", "b"), {Kind: plan.Copy, From: plan.PathOf("a"), To: plan.PathOf("c")}}, tree{"b": "1", "c": "1"}},
 		"take a name":   {tree{"a": "1", "b": "2"}, []plan.Op{mv("a", "b"), rm("b"), write(plan.Create, "a", "3")}, tree{"a": "3", "b": "1"}},
 		"rewrite, move": {tree{"a": "1\r\n2"}, []plan.Op{mv("a", "b"), write(plan.Replace, "a", "1\n2\n")}, tree{"b": "1\n2\n"}},
-		"append":        {tree{"a": "1"}, []plan.Op{{Kind: plan.Replace, Append: true, To: "a", Content: staged(t, "\n2")}}, tree{"a": "1\n2"}},
+		"append":        {tree{"a": "1"}, []plan.Op{{Kind: plan.Replace, Append: true, To: plan.PathOf("a"), Content: staged(t, "\n2")}}, tree{"a": "1\n2"}},
 		"empty files":   {tree{"a": "", "b": "1\n"}, []plan.Op{rm("a"), write(plan.Replace, "b", ""), write(plan.Create, "c d", "")}, tree{"b": "", "c d": ""}},
 		"binary":        {tree{"a": noise, "b": "\x00"}, []plan.Op{rm("a"), write(plan.Replace, "b", noise), write(plan.Create, "c", "\x1b[2J")}, tree{"b": noise, "c": "\x1b[2J"}},
 		"odd names":     {tree{odd: "1\n"}, []plan.Op{mv(odd, odd+"2"), write(plan.Create, "d/"+odd, "@@ -1 +1 @@\n")}, tree{odd + "2": "1\n", "d/" + odd: "@@ -1 +1 @@\n"}},
@@ -117,7 +119,7 @@ func TestPatchPacksInASubfolderOfARepository(t *testing.T) {
 	needGit(t)
 	root := t.TempDir()
 	git(t, root, nil, "init")
-	got := patched(t, filepath.Join(root, "logs"), tree{"a": "text\n"}, []plan.Op{{Kind: plan.Move, Pack: plan.Gzip, From: "a", To: "a.gz"}})
+	got := patched(t, filepath.Join(root, "logs"), tree{"a": "text\n"}, []plan.Op{{Kind: plan.Move, Pack: plan.Gzip, From: plan.PathOf("a"), To: plan.PathOf("a.gz")}})
 	r, err := gzip.NewReader(strings.NewReader(got["a.gz"]))
 	must(t, err)
 	if data, _ := io.ReadAll(r); string(data) != "text\n" || len(got) != 1 {
@@ -138,18 +140,18 @@ func TestGitAppliesAnyPlan(t *testing.T) {
 			action := rapid.SampledFrom([]string{"trash", "rewrite", "move", "create"}).Draw(r, "action")
 			switch action {
 			case "trash":
-				ops = append(ops, plan.Op{Kind: plan.Trash, From: from})
+				ops = append(ops, plan.Op{Kind: plan.Trash, From: plan.PathOf(from)})
 				continue
 			case "create":
 				after[to] = texts.Draw(r, "new")
-				ops = append(ops, plan.Op{Kind: plan.Trash, From: from}, plan.Op{Kind: plan.Create, To: to, Content: staged(t, after[to])})
+				ops = append(ops, plan.Op{Kind: plan.Trash, From: plan.PathOf(from)}, plan.Op{Kind: plan.Create, To: plan.PathOf(to), Content: staged(t, after[to])})
 				continue
 			case "rewrite":
 				text = texts.Draw(r, "after")
-				ops = append(ops, plan.Op{Kind: plan.Replace, To: from, Content: staged(t, text)})
+				ops = append(ops, plan.Op{Kind: plan.Replace, To: plan.PathOf(from), Content: staged(t, text)})
 			}
 			if after[to] = text; from != to {
-				ops = append(ops, plan.Op{Kind: plan.Move, From: from, To: to})
+				ops = append(ops, plan.Op{Kind: plan.Move, From: plan.PathOf(from), To: plan.PathOf(to)})
 			}
 		}
 		if got := patched(r, t.TempDir(), before, ops); !reflect.DeepEqual(got, after) {
@@ -160,7 +162,7 @@ func TestGitAppliesAnyPlan(t *testing.T) {
 
 func TestPatchRefusesAPathOutside(t *testing.T) {
 	var out strings.Builder
-	err := Patch(&out, &plan.Plan{Inputs: []string{"/in"}, Ops: []plan.Op{{Kind: plan.Move, From: "/in/a", To: "/inbox/a"}}}, Options{})
+	err := Patch(&out, &plan.Plan{Inputs: []string{"/in"}, Ops: []plan.Op{{Kind: plan.Move, From: plan.PathOf("/in/a"), To: plan.PathOf("/inbox/a")}}}, Options{})
 	if err == nil || !strings.Contains(err.Error(), "/inbox/a, which is outside /in") || out.Len() > 0 {
 		t.Errorf("%v, %q", err, out.String())
 	}

@@ -15,7 +15,9 @@ import (
 
 func at(name string) string { return filepath.FromSlash("/in/" + name) }
 
-func move(from, to string) plan.Op { return plan.Op{Kind: plan.Move, From: at(from), To: at(to)} }
+func move(from, to string) plan.Op {
+	return plan.Op{Kind: plan.Move, From: plan.PathOf(at(from)), To: plan.PathOf(at(to))}
+}
 
 func staged(t testing.TB, text string) *plan.Content {
 	stage := plan.NewStage(t.TempDir())
@@ -65,12 +67,12 @@ func everyKind(t *testing.T) (*plan.Plan, Options) {
 			move("a/IMG_1.jpg", "a/PIC_1.jpg"),
 			move("b/x.pdf", "x.pdf"),
 			move("a/年度报告.jpg", "a/2026_年度报告.jpg"),
-			{Kind: plan.Copy, From: at("c.txt"), To: at("old/c.txt")},
-			{Kind: plan.Trash, From: at("cv (1).pdf"), Keeper: at("cv.pdf")},
-			{Kind: plan.Create, To: at("new.csv"), Content: staged(t, "a,b\n")},
-			{Kind: plan.Create, To: at("qr.png"), Content: staged(t, "PNG\x00")},
-			{Kind: plan.Replace, To: at("n.txt"), Content: staged(t, "1\n2\n3\n4\n5\nsix\n"), Was: &plan.Stamp{Size: 12}},
-			{Kind: plan.Replace, Append: true, To: at("all.csv"), Content: staged(t, "6\n")},
+			{Kind: plan.Copy, From: plan.PathOf(at("c.txt")), To: plan.PathOf(at("old/c.txt"))},
+			{Kind: plan.Trash, From: plan.PathOf(at("cv (1).pdf")), Keeper: at("cv.pdf")},
+			{Kind: plan.Create, To: plan.PathOf(at("new.csv")), Content: staged(t, "a,b\n")},
+			{Kind: plan.Create, To: plan.PathOf(at("qr.png")), Content: staged(t, "PNG\x00")},
+			{Kind: plan.Replace, To: plan.PathOf(at("n.txt")), Content: staged(t, "1\n2\n3\n4\n5\nsix\n"), Was: &plan.Stamp{Size: 12}},
+			{Kind: plan.Replace, Append: true, To: plan.PathOf(at("all.csv")), Content: staged(t, "6\n")},
 		},
 		Prune: []string{at("b")},
 		Notes: []plan.Note{
@@ -170,7 +172,7 @@ func manyMoves(n, folders int) *plan.Plan {
 
 func TestLongListsAreCutOnlyOnATerminal(t *testing.T) {
 	p := manyMoves(10000, 100)
-	p.Ops = append(p.Ops, plan.Op{Kind: plan.Trash, From: at("last.txt")})
+	p.Ops = append(p.Ops, plan.Op{Kind: plan.Trash, From: plan.PathOf(at("last.txt"))})
 	o := holding(nil)
 	for _, c := range []struct{ terminal, full, cut bool }{{false, false, false}, {true, true, false}, {true, false, true}} {
 		o.Terminal, o.Full = c.terminal, c.full
@@ -214,7 +216,7 @@ func TestLongDiffsAreCut(t *testing.T) {
 		"one on top": {big, "a new first line\n" + big, []string{"+a new first line\n"}, []string{"\n-line"}},
 		"one line":   {strings.Repeat("x", 1<<20), strings.Repeat("y", 1<<20), []string{"x...\n", "y...\n"}, nil},
 	} {
-		p := &plan.Plan{Ops: []plan.Op{{Kind: plan.Replace, To: at("f"), Content: staged(t, c.after)}}}
+		p := &plan.Plan{Ops: []plan.Op{{Kind: plan.Replace, To: plan.PathOf(at("f")), Content: staged(t, c.after)}}}
 		o := holding(map[string]string{"f": c.before})
 		got, cut := text(t, p, o)
 		for i, part := range append(c.has, c.lacks...) {
@@ -263,8 +265,8 @@ func TestNothingSteersATerminal(t *testing.T) {
 	p := &plan.Plan{
 		Ops: []plan.Op{
 			move(odd+"/"+odd, odd+"2/"+odd),
-			{Kind: plan.Trash, From: at(odd), Keeper: at(odd)},
-			{Kind: plan.Create, To: at(odd), Content: staged(t, odd)},
+			{Kind: plan.Trash, From: plan.PathOf(at(odd)), Keeper: at(odd)},
+			{Kind: plan.Create, To: plan.PathOf(at(odd)), Content: staged(t, odd)},
 		},
 		Folders: []string{at(odd)},
 		Notes:   []plan.Note{{Level: plan.Skipped, Code: "x", Path: at(odd), Message: odd}},

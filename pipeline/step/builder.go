@@ -14,9 +14,10 @@ type Builder struct {
 	*Settings
 	// Pos is the place of the step being built.
 	Pos option.Pos
-	// When is that step's condition. A step that applies it to each record
-	// itself clears it.
+	// When and Stop are that step's. A step that applies them to each record
+	// itself clears them.
 	When option.Text
+	Stop bool
 	// Ends says that no file that the step gets goes on.
 	Ends bool
 

@@ -140,14 +140,14 @@ func (r *Run) Copy(f *File, d *Folder, name string) error {
 		}
 		return r.Create(d, name, content, f)
 	}
-	return r.add(plan.Op{Kind: plan.Copy, From: f.Source.Path()}, d, name, f.Source, []*File{f})
+	return r.add(plan.Op{Kind: plan.Copy, From: f.Source.dir.at(f.Source.name)}, d, name, f.Source, []*File{f})
 }
 
 func (r *Run) add(op plan.Op, d *Folder, name string, bytes *Source, from []*File) error {
 	if err := r.Reserve(d); err != nil {
 		return err
 	}
-	if op.To = d.Join(name); r.Taken(d, name) {
+	if op.To = d.at(name); r.Taken(d, name) {
 		return Failf("conflict", "%s is taken", op.To)
 	}
 	r.occupy(&File{Source: bytes, Dir: d, Name: name, state: planned})
@@ -160,7 +160,7 @@ func (r *Run) depend(op plan.Op, from []*File) {
 		f = f.Final()
 		f.state |= touched
 		// An output that takes its source's old name has to come after the move.
-		if f.Source.Path() != op.To {
+		if !f.Source.OnDisk() || f.Source.dir.at(f.Source.name) != op.To {
 			f.grow().needs = append(f.grow().needs, len(r.ops))
 		}
 	}

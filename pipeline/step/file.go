@@ -36,6 +36,7 @@ const (
 	foreign // was not taken by the job
 	drawnIn // but is moved or trashed all the same
 	keeps   // a duplicate is trashed on its account
+	expired // is trashed for what time has made of it
 	lifted  // is in no folder for the moment
 )
 

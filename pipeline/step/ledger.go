@@ -1,8 +1,5 @@
 package step
 
-// expired marks a file that is trashed for what time has made of it.
-const expired state = 1 << 15
-
 // Expire says that f is trashed by a condition which it did not meet when it arrived.
 func (f *File) Expire() { f.state |= expired }
 

@@ -48,7 +48,7 @@ func (f *File) appendOps(ops []plan.Op) []plan.Op {
 	if f.more != nil {
 		m = *f.more
 	}
-	op := plan.Op{From: f.Source.Path(), Was: f.Source.stamped(), Needs: m.needs}
+	op := plan.Op{From: f.Source.dir.at(f.Source.name), Was: f.Source.stamped(), Needs: m.needs}
 	if f.state&trashed != 0 {
 		op.Kind, op.Hold, op.Keeper = plan.Trash, f.state&held != 0, m.keeper.keptAt()
 		return append(ops, op)
@@ -57,14 +57,14 @@ func (f *File) appendOps(ops []plan.Op) []plan.Op {
 		write := plan.Op{Kind: plan.Replace, To: op.From, Was: op.Was, Content: m.content, Needs: m.needs}
 		op.Needs = append(slices.Clip(m.needs), len(ops))
 		if m.pack != plan.Plain { // The original is held, so that one undo brings it back.
-			write.Kind, write.To, write.Was = plan.Create, f.Path(), nil
+			write.Kind, write.To, write.Was = plan.Create, f.Dir.at(f.Name), nil
 			op.Kind, op.Hold = plan.Trash, true
 			return append(ops, write, op)
 		}
 		ops = append(ops, write)
 	}
 	if f.Moved() {
-		op.Kind, op.To, op.Pack = plan.Move, f.Path(), m.pack
+		op.Kind, op.To, op.Pack = plan.Move, f.Dir.at(f.Name), m.pack
 		ops = append(ops, op)
 	}
 	return ops
@@ -94,7 +94,7 @@ func (r *Run) Emptied() []string {
 		if !f.Source.OnDisk() || f.state&trashed == 0 && f.Dir == f.Source.dir {
 			continue
 		}
-		for d := f.Source.dir; d != f.Root() && !gone[d] && r.Load(d) == nil && len(d.view.entries) == goneIn[d]; d = d.parent {
+		for d := f.Source.dir; d != f.Root() && !gone[d] && r.Load(d) == nil && d.view.entries.count == goneIn[d]; d = d.parent {
 			gone[d] = true
 			goneIn[d.parent]++
 			emptied = append(emptied, d.Path)

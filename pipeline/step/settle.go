@@ -96,7 +96,7 @@ func (o *Output) conflict(r *Run, t *Target, old *File, why string) error {
 
 func (r *Run) replace(t *Target, old *File) error {
 	old.state |= planned
-	r.depend(plan.Op{Kind: plan.Replace, To: old.Path(), Was: old.Source.stamped(), Content: t.content, Append: t.Extends}, t.Files)
+	r.depend(plan.Op{Kind: plan.Replace, To: old.Dir.at(old.Name), Was: old.Source.stamped(), Content: t.content, Append: t.Extends}, t.Files)
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
 )
 
 // Tree knows the folders that a session meets. One folder has one Folder,
@@ -27,7 +28,8 @@ func newTree(settings *Settings) *Tree {
 
 // Folder is a folder that exists, or that the plan may make.
 type Folder struct {
-	Path   string // absolute, with no symlink in it
+	Path   string   // absolute, with no symlink in it
+	asDir  plan.Dir // made on first use, by the goroutine that plans
 	tree   *Tree
 	parent *Folder
 	exists bool
@@ -150,6 +152,14 @@ func (d *Folder) Join(name string) string {
 		return d.Path + name
 	}
 	return d.Path + string(filepath.Separator) + name
+}
+
+// at returns the path of name in d, for an op.
+func (d *Folder) at(name string) plan.Path {
+	if d.asDir == (plan.Dir{}) {
+		d.asDir = plan.DirOf(d.Path)
+	}
+	return plan.Path{Dir: d.asDir, Name: name}
 }
 
 // Below returns d's path from root, "" for root itself. For a folder outside

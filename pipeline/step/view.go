@@ -15,7 +15,7 @@ import (
 type view struct {
 	run     *Run
 	files   []*File // of the pass, as they started
-	entries map[string]*File
+	entries *names
 	made    bool // the plan makes the folder
 }
 
@@ -37,9 +37,9 @@ func (r *Run) Load(d *Folder) error {
 	if err != nil {
 		return err
 	}
-	v.entries = make(map[string]*File, len(listing))
+	v.entries = newNames(d, len(listing))
 	for _, f := range v.files {
-		v.entries[d.key(f.Source.name)] = f
+		v.entries.add(f)
 	}
 	if len(v.files) < len(listing) {
 		r.addOthers(d, listing)
@@ -81,12 +81,12 @@ func (r *Run) Taken(d *Folder, name string) bool { return r.Occupant(d, name) !=
 
 // Occupant returns what has name in d, which must be loaded, or nil. It may be
 // a file of the run, one that the job did not take, or one that is planned.
-func (r *Run) Occupant(d *Folder, name string) *File { return d.view.entries[d.key(name)] }
+func (r *Run) Occupant(d *Folder, name string) *File { return d.view.entries.find(name) }
 
 // Names returns the names in d, which must be loaded, in byte order.
 func (r *Run) Names(d *Folder) []string {
-	names := make([]string, 0, len(d.view.entries))
-	for _, f := range d.view.entries {
+	names := make([]string, 0, d.view.entries.count)
+	for f := range d.view.entries.all {
 		names = append(names, f.Name)
 	}
 	slices.Sort(names)
@@ -120,7 +120,7 @@ func (r *Run) Reserve(d *Folder) error {
 }
 
 func (r *Run) occupy(f *File) {
-	f.Dir.view.entries[f.Dir.key(f.Name)] = f
+	f.Dir.view.entries.add(f)
 	f.state &^= lifted
 }
 
@@ -131,7 +131,7 @@ func (r *Run) Lift(f *File) {
 		if f.state&(foreign|drawnIn) == foreign {
 			r.others, f.state = append(r.others, f), f.state|drawnIn
 		}
-		delete(f.Dir.view.entries, f.Dir.key(f.Name))
+		f.Dir.view.entries.remove(f)
 		f.state |= lifted | touched
 	}
 }

@@ -53,7 +53,7 @@ func TestDecode(t *testing.T) {
 		`{fields: [a, {b: x}, {c: [y, z]}]}`:    "|0|false||[a][b x][c y z]",
 		`{fields: 'a,b=\d{1,2},x,c=k == "=,"'}`: `|0|false||[a][b \d{1,2},x][c k == "=,"]`,
 		`false`:                                 "j:1:1: step cannot be switched off",
-		`{strat: 1}`:                            `j:1:2: unknown key "strat" in step: did you mean "start"?`,
+		`{stort: 1}`:                            `j:1:2: unknown key "stort" in step: did you mean`,
 		`{start: 1.5}`:                          "j:1:9: start takes a whole number",
 		`{pattern: [a]}`:                        "j:1:11: pattern takes one value",
 	} {

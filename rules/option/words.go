@@ -70,6 +70,6 @@ func appendWord(words []string, word string) []string {
 func startsPair(text string) bool {
 	key, rest, ok := strings.Cut(strings.TrimSpace(text), "=")
 	return ok && key != "" && !strings.HasPrefix(rest, "=") && !strings.ContainsFunc(key, func(c rune) bool {
-		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_. ", c)
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_. ()-", c)
 	})
 }

@@ -1,0 +1,40 @@
+package plan
+
+import (
+	"path/filepath"
+	"strings"
+	"unique"
+)
+
+// Path is a path in two parts, so that the many of one folder share its text.
+// Paths can be compared with ==. The zero Path is none.
+type Path struct {
+	Dir  Dir
+	Name string
+}
+
+// Dir is the part of a Path up to and with its last separator.
+type Dir struct{ prefix unique.Handle[string] }
+
+// DirOf returns the Dir of the entries in folder.
+func DirOf(folder string) Dir {
+	return Dir{unique.Make(strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator))}
+}
+
+// PathOf returns the Path that spells path.
+func PathOf(path string) Path {
+	cut := strings.LastIndexByte(path, filepath.Separator) + 1
+	if cut == 0 {
+		return Path{Name: path}
+	}
+	return Path{Dir{unique.Make(path[:cut])}, path[cut:]}
+}
+
+func (d Dir) String() string {
+	if d == (Dir{}) {
+		return ""
+	}
+	return d.prefix.Value()
+}
+
+func (p Path) String() string { return p.Dir.String() + p.Name }
