@@ -171,17 +171,14 @@ func (s *shelf) copiesOf(w *wish, anyName bool) (copies []*step.File, err error)
 	return copies, nil
 }
 
-// couldName reports whether other has w's name, but for its numbers and dates.
+// couldName reports whether other has w's name, but for its numbers.
 func (w *wish) couldName(other *step.File) bool {
 	name := w.parts()
 	pieces := []naming.Piece{{Role: naming.Value, Text: name.Head}, {Text: name.Tail}}
-	if w.more != nil && w.more.pieces != nil {
-		pieces = slices.Clone(w.more.pieces)
-	}
-	for i, p := range pieces {
-		if p.Role == naming.Own {
-			pieces[i].Role = naming.Value
-		}
+	if m := w.more; m != nil && m.group != nil {
+		stem := m.whole.Head + m.whole.Tail
+		seq := (*m.group)[slices.IndexFunc(*m.group, func(p naming.Piece) bool { return p.Role == naming.Seq })]
+		pieces = []naming.Piece{{Role: naming.Value, Text: stem[:m.seqAt]}, seq, {Role: naming.Value, Text: stem[m.seqAt+m.seqLength:]}}
 	}
 	stem, ok := strings.CutSuffix(other.Name, strings.TrimSuffix("."+name.Ext, "."))
 	if ok {

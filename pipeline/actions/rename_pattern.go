@@ -25,13 +25,14 @@ func (s *wisher) wish(f *step.File, stem, ext string) (wish, error) {
 		return w, err
 	}
 	pieces := s.out.Pieces
+	name := naming.Join(pieces, newExt)
 	if has(pieces, naming.Seq) {
-		w.more = &wishMore{pieces: slices.Clone(pieces), counts: !numbered || s.renumber}
+		w.more = s.counting(pieces, name)
+		w.more.counts = !numbered || s.renumber
 	}
 	if w.dir != f.Dir || w.counts() {
 		nth = 0
 	}
-	name := naming.Join(pieces, newExt)
 	// Most files of most runs stay, so their name is not spelled again.
 	if nth == 0 && name == (naming.Name{Head: stem, Ext: ext}) && len(stem)+len(ext)+1 == len(f.Name) {
 		w.name, w.ext = f.Name, uint8(len(ext))

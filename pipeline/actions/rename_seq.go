@@ -1,8 +1,8 @@
 package actions
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"filemill/pipeline/step"
@@ -73,11 +73,37 @@ func (p *placer) count(run *step.Run, wishes []*wish) {
 			continue
 		}
 		paired := len(raws) > 0 && raws[shotOf(w.file)] && media.Type(w.file.Ext()) == "images"
-		seq := &w.more.pieces[slices.IndexFunc(w.more.pieces, func(p naming.Piece) bool { return p.Role == naming.Seq })]
-		seq.Text = fmt.Sprintf("%0*d", len(seq.Text), counters[i].next(w.file, p.start, paired))
-		w.spell(naming.Join(w.more.pieces, w.parts().Ext), 1)
-		w.more.pieces = nil
+		w.spell(w.more.withSeq(counters[i].next(w.file, p.start, paired)), 1)
 	}
+}
+
+// counting notes where the seq stands in the name that pieces make.
+func (s *wisher) counting(pieces []naming.Piece, name naming.Name) *wishMore {
+	m := &wishMore{whole: name}
+	for _, p := range pieces {
+		if m.seqLength = int32(len(p.Text)); p.Role == naming.Seq {
+			break
+		}
+		m.seqAt += m.seqLength
+	}
+	key := naming.GroupKey(pieces)
+	group, ok := s.groups.Load(key)
+	if !ok {
+		group, _ = s.groups.LoadOrStore(key, new(slices.Clone(pieces)))
+	}
+	m.group = group.(*[]naming.Piece)
+	return m
+}
+
+func (m *wishMore) withSeq(n int) naming.Name {
+	name, at := m.whole, int(m.seqAt)
+	part := &name.Head
+	if at >= len(name.Head) {
+		part, at = &name.Tail, at-len(name.Head)
+	}
+	digits := strconv.Itoa(n)
+	*part = (*part)[:at+max(int(m.seqLength)-len(digits), 0)] + digits + (*part)[at+int(m.seqLength):]
+	return name
 }
 
 func (c *counter) next(f *step.File, start int, paired bool) int {
@@ -100,8 +126,8 @@ func counters(run *step.Run, wishes []*wish) []*counter {
 		return nil
 	}
 	type groupIn struct {
-		dir *step.Folder
-		key string
+		dir   *step.Folder
+		group *[]naming.Piece
 	}
 	of, byKey := make([]*counter, len(wishes)), map[groupIn]*counter{}
 	groups, arriving := map[*step.Folder][]*naming.Group{}, map[*step.Folder][]string{}
@@ -110,9 +136,9 @@ func counters(run *step.Run, wishes []*wish) []*counter {
 			arriving[w.dir] = append(arriving[w.dir], w.name)
 			continue
 		}
-		key := groupIn{w.dir, naming.GroupKey(w.more.pieces)}
+		key := groupIn{w.dir, w.more.group}
 		if byKey[key] == nil {
-			byKey[key] = &counter{Group: naming.Group{Pieces: slices.Clone(w.more.pieces)}, given: map[shot]int{}}
+			byKey[key] = &counter{Group: naming.Group{Pieces: slices.Clone(*w.more.group)}, given: map[shot]int{}}
 			groups[w.dir] = append(groups[w.dir], &byKey[key].Group)
 		}
 		of[i] = byKey[key]

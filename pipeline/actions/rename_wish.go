@@ -20,9 +20,12 @@ type wish struct {
 }
 
 type wishMore struct {
-	pieces   []naming.Piece // of a name that has a seq in it
-	counts   bool           // the seq has yet to be given
-	sidecars []*step.File
+	// A name that has a seq in it is whole, uncut, with that at seqAt.
+	whole            naming.Name
+	seqAt, seqLength int32
+	group            *[]naming.Piece // shared by the names that differ only in seq and the file's own name
+	counts           bool            // the seq has yet to be given
+	sidecars         []*step.File
 }
 
 func (w *wish) grow() *wishMore {
@@ -59,11 +62,12 @@ func (w *wish) parts() naming.Name {
 // wisher is one goroutine's scratch space.
 type wisher struct {
 	*placer
-	run   *step.Run
-	m     *lang.Machine
-	as    step.File // the file at hand, under the name that the pattern should see
-	out   step.Rendered
-	found []string
+	run    *step.Run
+	m      *lang.Machine
+	as     step.File // the file at hand, under the name that the pattern should see
+	out    step.Rendered
+	found  []string
+	groups *sync.Map // from naming.GroupKey to a wishMore's group
 
 	lastDir    string
 	lastRoot   *step.Folder
@@ -75,7 +79,8 @@ type wisher struct {
 func (p *placer) wishes(run *step.Run, files []*step.File, atRest func(f *step.File, sidecars []*step.File)) ([]*wish, error) {
 	files, carried := p.pairSidecars(run, files)
 	wishes := make([]*wish, len(files))
-	pool := sync.Pool{New: func() any { return &wisher{placer: p, run: run} }}
+	groups := new(sync.Map)
+	pool := sync.Pool{New: func() any { return &wisher{placer: p, run: run, groups: groups} }}
 	err := run.Each(files, func(m *lang.Machine, i int, f *step.File) error {
 		s := pool.Get().(*wisher)
 		defer pool.Put(s)
@@ -90,7 +95,7 @@ func (p *placer) wishes(run *step.Run, files []*step.File, atRest func(f *step.F
 	if err == nil && slices.ContainsFunc(wishes, func(w *wish) bool { return w != nil }) {
 		err = run.LoadAll(files)
 	}
-	moving, alone := wishes[:0], wisher{placer: p, run: run, m: new(lang.Machine)}
+	moving, alone := wishes[:0], wisher{placer: p, run: run, groups: groups, m: new(lang.Machine)}
 	for i, f := range files {
 		switch w := wishes[i]; {
 		case err != nil || !f.Active() || w != nil && !alone.mayMove(w):

@@ -87,7 +87,7 @@ func (f *File) Size() (int64, error) {
 	if err != nil || !f.IsDir() {
 		return stamp.Size, err
 	}
-	return f.Source.deep().total.get(func() (int64, error) { return folderSize(f.Source.Path()) })
+	return made(&f.Source.deep().total).get(func() (int64, error) { return folderSize(f.Source.Path()) })
 }
 
 func folderSize(dir string) (total int64, err error) {

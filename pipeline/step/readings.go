@@ -22,16 +22,14 @@ type readings struct {
 	deep   atomic.Pointer[deepReadings]
 }
 
+// deepReadings are the facts that take more than a stat. A job uses few of them.
 type deepReadings struct {
-	born       lazy[time.Time]
-	taken      lazy[time.Time]
-	hash, mime lazy[string]
-	sum        lazy[plan.Sum]
-	total      lazy[int64]
-	exif       lazy[media.Tags]
-	audio      lazy[media.Tags]
-	textMu     sync.Mutex
-	text       *string
+	born, taken atomic.Pointer[lazy[time.Time]]
+	hash, mime  atomic.Pointer[lazy[string]]
+	sum         atomic.Pointer[lazy[plan.Sum]]
+	total       atomic.Pointer[lazy[int64]]
+	exif, audio atomic.Pointer[lazy[media.Tags]]
+	text        atomic.Pointer[heldText]
 }
 
 type lazy[T any] struct {
@@ -64,7 +62,7 @@ func readOnce[T any](s *Source, into *lazy[T], read func(*io.SectionReader) (T, 
 }
 
 func (s *Source) hash() (string, error) {
-	return readOnce(s, &s.deep().hash, func(r *io.SectionReader) (string, error) {
+	return readOnce(s, made(&s.deep().hash), func(r *io.SectionReader) (string, error) {
 		h := sha256.New()
 		_, err := io.Copy(h, r)
 		return hex.EncodeToString(h.Sum(nil)), err
@@ -72,25 +70,25 @@ func (s *Source) hash() (string, error) {
 }
 
 func (s *Source) mime() (string, error) {
-	return readOnce(s, &s.deep().mime, func(r *io.SectionReader) (string, error) { return media.MIME(r) })
+	return readOnce(s, made(&s.deep().mime), func(r *io.SectionReader) (string, error) { return media.MIME(r) })
 }
 
 func (s *Source) exif() (media.Tags, error) {
-	return readOnce(s, &s.deep().exif, func(r *io.SectionReader) (media.Tags, error) { return media.Exif(extOf(s.name), r) })
+	return readOnce(s, made(&s.deep().exif), func(r *io.SectionReader) (media.Tags, error) { return media.Exif(extOf(s.name), r) })
 }
 
-func (s *Source) audio() (media.Tags, error) { return readOnce(s, &s.deep().audio, media.Audio) }
+func (s *Source) audio() (media.Tags, error) { return readOnce(s, made(&s.deep().audio), media.Audio) }
 
 func (s *Source) taken() (time.Time, error) {
 	ext := extOf(s.name)
 	if kind := media.Type(ext); kind != "images" && kind != "video" && kind != "other" {
 		return time.Time{}, nil
 	}
-	return readOnce(s, &s.deep().taken, func(r *io.SectionReader) (time.Time, error) { return media.Taken(ext, r, s.session.Zone) })
+	return readOnce(s, made(&s.deep().taken), func(r *io.SectionReader) (time.Time, error) { return media.Taken(ext, r, s.session.Zone) })
 }
 
 func (s *Source) born() (time.Time, error) {
-	return s.deep().born.get(func() (time.Time, error) {
+	return made(&s.deep().born).get(func() (time.Time, error) {
 		_, err := s.Stat()
 		if born, ok := fsys.Born(s.Path()); ok && s.OnDisk() {
 			return born, err

@@ -119,7 +119,7 @@ func (s *Source) Sum() (plan.Sum, error) {
 		}
 		return content.Sum, nil
 	}
-	return s.deep().sum.get(func() (plan.Sum, error) {
+	return made(&s.deep().sum).get(func() (plan.Sum, error) {
 		return Read(s, func(r *io.SectionReader) (plan.Sum, error) { return plan.SumOf(r) })
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"time"
 
 	"filemill/rules/codec"
@@ -33,13 +34,18 @@ func (f *File) Input() (codec.Input, error) {
 	}, nil
 }
 
+type heldText struct {
+	mu   sync.Mutex
+	text *string // nil until it is read, or if the budget is spent
+}
+
 func (f *File) text() (value.Value, error) {
 	if f.IsDir() {
 		return value.Value{}, nil
 	}
-	held, session := f.Body().deep(), f.Source.session
-	held.textMu.Lock()
-	defer held.textMu.Unlock()
+	held, session := made(&f.Body().deep().text), f.Source.session
+	held.mu.Lock()
+	defer held.mu.Unlock()
 	if held.text != nil {
 		return textOrMissing(*held.text), nil
 	}
