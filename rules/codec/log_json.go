@@ -38,29 +38,16 @@ func (f *file) mostlyJSON() bool {
 func (f *file) isJSONLog() bool {
 	entries := 0
 	lines := f.firstLines(func(r *value.Record) {
-		roles := rolesOf(r.Schema.Names)
+		roles := logs.Roles(r.Schema.Names)
 		if slices.Contains(roles[:], -1) {
-			return
-		}
-		if _, ok := levelOf(r.Values[roles[1]]); ok {
+			if logs.ImpliedLevel(r.Schema.Names) != "" {
+				entries++
+			}
+		} else if _, ok := levelOf(r.Values[roles[1]]); ok {
 			entries++
 		}
 	})
 	return 2*entries > lines
-}
-
-// rolesOf returns the indexes of the keys that hold the date, the level and
-// the message, or -1.
-func rolesOf(keys []string) (roles [3]int) {
-	for i, role := range [...]string{"date", "level", "message"} {
-		if roles[i] = slices.Index(keys, role); roles[i] < 0 {
-			roles[i] = slices.IndexFunc(keys, func(key string) bool { return logs.Role(key) == role })
-		}
-	}
-	if roles[1] < 0 && slices.Contains(keys, "t") && slices.Contains(keys, "msg") {
-		roles[1] = slices.Index(keys, "s") // Only beside such short keys is it the severity.
-	}
-	return roles
 }
 
 // levelOf also knows the numbers that pino and bunyan write.
@@ -77,12 +64,13 @@ func levelOf(v value.Value) (string, bool) {
 // entryShape turns objects with one list of keys into log entries.
 type entryShape struct {
 	schema  *value.Schema
-	columns []int // the key behind each of the schema's names, or -1
+	columns []int  // the key behind each of the schema's names, or -1
+	implied string // the level, where no key has it
 }
 
 func newEntryShape(keys, asked []string) entryShape {
-	roles := rolesOf(keys)
-	shape := entryShape{logSchema(), roles[:]}
+	roles := logs.Roles(keys)
+	shape := entryShape{logSchema(), roles[:], logs.ImpliedLevel(keys)}
 	for i, key := range keys {
 		if !slices.Contains(roles[:], i) || slices.Contains(asked, key) && !slices.Contains(shape.schema.Names, key) {
 			shape.schema.Names, shape.columns = append(shape.schema.Names, key), append(shape.columns, i)
@@ -136,7 +124,9 @@ func (f *file) fillEntry(entry *value.Record, shape entryShape, object *value.Re
 	if kind := values[0].Kind(); kind == value.Text || kind == value.Number {
 		values[0] = value.OfStamp(values[0].String(), value.Unsettled, f.Modified)
 	}
-	if level, ok := levelOf(values[1]); ok {
+	if shape.columns[1] < 0 && shape.implied != "" {
+		values[1] = value.OfLevel(shape.implied)
+	} else if level, ok := levelOf(values[1]); ok {
 		values[1] = value.OfLevel(level)
 	} else if values[1].Kind() == value.Text {
 		values[1] = value.OfLevel(strings.ToUpper(values[1].String()))

@@ -42,10 +42,16 @@ func (d *draft) isFieldAlone() bool {
 func (d *draft) isPadded(before *draft) bool {
 	const widest = 28
 	column := commonest(d.rows, func(r row) int { return r.at })
-	return d.mostly(func(r row) bool { return strings.HasSuffix(r.line[:r.at], "  ") }) &&
+	return d.mostly(isFollowedByPadding) &&
 		d.mostly(func(r row) bool { return r.at == column }) &&
 		d.nearlyAll(func(r row) bool { return r.at >= column && isName(r.value) }) &&
 		column-before.rows[0].at < widest && d.distinct() < len(d.rows) && d.recurs()
+}
+
+// isFollowedByPadding asks for more after a plain word than the two
+// spaces that a sentence may have.
+func isFollowedByPadding(r row) bool {
+	return strings.HasSuffix(r.line[:r.at], "   ") || strings.HasSuffix(r.line[:r.at], "  ") && !isPlainWord(r.value)
 }
 
 // mayBeField reports whether the last word is a number, or a name such as a

@@ -44,6 +44,8 @@ func (d *draft) with(p part) *draft {
 	for _, r := range d.rows {
 		if found, end := p.scan(r.line, r.at); end >= 0 {
 			next.rows = append(next.rows, row{r.line, blanksEnd(r.line, end), found.of(r.line)})
+		} else if p.kind == aSession {
+			next.rows = append(next.rows, row{line: r.line, at: r.at})
 		} else if next.spare--; next.spare < 0 {
 			return nil
 		}

@@ -132,6 +132,20 @@ func standsOut(line string, level span, mark byte, before string) bool {
 	return mark != ' ' && oneOf(peek(line, blanksEnd(line, level.to)), "])>|")
 }
 
+// sessionEnd scans the words that say whom a server is working for, and which
+// the lines of its own work lack.
+func sessionEnd(line string, at int) int {
+	end := -1
+	for next := at; next < min(len(line), at+maxField); next = blanksEnd(line, end) {
+		stop := tokenEnd(line, next, ' ')
+		if !strings.ContainsAny(line[next:stop], "@=") {
+			break
+		}
+		end = stop
+	}
+	return end
+}
+
 func quote(line string, at int) (span, int) {
 	if peek(line, at) != '"' {
 		return span{}, -1

@@ -126,14 +126,28 @@ func scanOdd(line string, stamp span, h *header) {
 			}
 			return
 		}
-		_, end := group(line, at, '[')
-		if end < 0 {
-			if end = digitsEnd(line, at); end == at {
-				return
-			}
+		end := oddFieldEnd(line, at)
+		if end <= at {
+			return
 		}
 		at = separatorsEnd(line, end)
 	}
+}
+
+// oddFieldEnd scans what no sentence starts with: brackets, a session or a number.
+func oddFieldEnd(line string, at int) int {
+	if _, end := group(line, at, '['); end > 0 && peek(line, end) != '@' {
+		return end
+	}
+	end := sessionEnd(line, at)
+	if end < 0 {
+		return digitsEnd(line, at)
+	}
+	// Colons may join the level to it, as in ann@shop:[42]:ERROR:
+	if _, level := gap(line[:end], at, ':'); level > 0 && line[end-1] == ':' {
+		return level
+	}
+	return end
 }
 
 func separatorsEnd(line string, at int) int {

@@ -151,6 +151,43 @@ func TestEntries(t *testing.T) {
 	}
 }
 
+func TestAFieldThatFewLinesHaveHidesNoLevel(t *testing.T) {
+	const at = "2026-03-01 10:00:00 UTC"
+	for _, c := range []struct{ usual, rare, level string }{
+		{" [8] LOG:  tidy", " [9] ann@shop ERROR:  no table", "ERROR"},
+		{" [8] LOG:  tidy", " [9] [none]@[none] FATAL:  no table", "FATAL"},
+		{" [8] LOG:  tidy", " [9] user=ann db=shop WARNING:  no table", "WARNING"},
+		{"::@:[8]:LOG:  tidy", ":10.0.0.1(50):ann@shop:[9]:ERROR:  no table", "ERROR"},
+		{" [8] LOG:  tidy", " [9] ann@shop saw ERROR: no table", ""},
+	} {
+		for _, before := range []int{60, maxSample} {
+			r := read(t, strings.Repeat(at+c.usual+"\n", before)+at+c.rare, options())[before]
+			if r.Get("level").String() != c.level || !strings.HasSuffix(r.Get("message").String(), "no table") {
+				t.Errorf("%q after %d lines is %s", c.rare, before, show(r))
+			}
+		}
+	}
+	r := read(t, strings.Repeat(at+" [8] LOG:  tidy\n", 60)+at+" [9] ann@shop ERROR:  no table", options())[60]
+	if r.Get("message").String() != "no table" || r.Get("context").String() != "ann@shop" {
+		t.Errorf("%s, with context %q", show(r), r.Get("context"))
+	}
+}
+
+func TestRoles(t *testing.T) {
+	for keys, want := range map[string]string{
+		"ts severity msg": "[0 1 2] ",
+		"t s c msg":       "[0 1 3] ",
+		"time message":    "[0 -1 1] ",
+		"@t @mt Order":    "[0 -1 1] INFO",
+		"@t @mt @m":       "[0 -1 2] INFO",
+		"@t Order":        "[0 -1 -1] ",
+	} {
+		if got := fmt.Sprint(Roles(strings.Fields(keys)), " ", ImpliedLevel(strings.Fields(keys))); got != want {
+			t.Errorf("%s: %q, want %q", keys, got, want)
+		}
+	}
+}
+
 func TestLoose(t *testing.T) {
 	for text, want := range map[string]string{
 		"2026-03-01 10:00:00 INFO retry after ERROR 502\n": "ERROR",

@@ -19,7 +19,22 @@ func (d *draft) afterStamp() *draft {
 	if d.hasLevel() {
 		return d.withTail()
 	}
+	if next := d.withSign(); next != nil {
+		return next
+	}
 	return d.withTail().withSomeLevels()
+}
+
+// withSign adds a mark in the place of a level. It takes a process number before
+// the time to tell that from the bullet of a list.
+func (d *draft) withSign() *draft {
+	next := d.with(part{kind: aSign})
+	numbered := func(r row) bool { return isDigit(peek(r.line, skip(r.line, 0, '['))) }
+	if !d.has(func(p *part) bool { return p.name == "pid" || p.name == "field" }) || !next.nearlyAll(numbered) ||
+		next.count(func(r row) bool { return r.value == "*" || r.value == "#" }) == 0 {
+		return nil
+	}
+	return next
 }
 
 // withSomeLevels lets those lines that have a level right after the header keep it.
@@ -45,7 +60,7 @@ func (d *draft) withLevel() *draft {
 	return nil
 }
 
-func isLevel(word string) bool { return wordLevel(word) != "" }
+func isLevel(word string) bool { return wordLevel(word) != "" || gradedLevel(word) != "" }
 
 func holdsLevel(s string) bool {
 	for at := 0; at < len(s); at = wordEnd(s, at) + 1 {
@@ -62,7 +77,7 @@ func (d *draft) toLevel() *draft {
 	at := d
 	for range maxSteps {
 		if found := at.withLevel(); found != nil && found.isLevelAfter(d) {
-			return found
+			return firstDraft(at.withSessionAndLevel(len(found.rows)), found)
 		}
 		if found := at.withJoinedLevel(); found != nil && found.isLevelAfter(d) {
 			return found
@@ -74,11 +89,24 @@ func (d *draft) toLevel() *draft {
 	d = d.withBrackets()
 	for _, before := range []byte(" [") {
 		found := d.withGap(before)
-		if found != nil && found.distinct() > 1 && !found.mostly(func(r row) bool { return isProse(between(r, d)) }) {
+		if found != nil && found.distinct() > 1 && found.count(valueIs(isLevel)) > 0 && !found.mostly(func(r row) bool { return isProse(between(r, d)) }) {
 			return found
 		}
 	}
+	if found := d.withSessionAndLevel(0); found.nearlyAll(valueIs(isShouted)) && found.isLevelAfter(d) {
+		return found
+	}
 	return nil
+}
+
+// withSessionAndLevel adds a field that few lines have before their level, if
+// that gives a level to more lines than have one without it.
+func (d *draft) withSessionAndLevel(without int) *draft {
+	next := d.with(part{kind: aSession, name: "context", optional: true, unproven: true}).with(part{kind: aLevel})
+	if next == nil || len(next.rows) <= without {
+		return nil
+	}
+	return next
 }
 
 // toLevelOfMost is toLevel for a log in which too many lines have only a time.
@@ -120,7 +148,9 @@ func (d *draft) withJoinedLevel() *draft {
 	for _, before := range []byte(".:/-=") {
 		field := d.with(part{kind: aGap, mark: before, unproven: true})
 		if field.nearlyAll(func(r row) bool {
-			return isWord(peek(r.value, 0)) && (before != '=' || Role(r.value) == "level") && (d.closer != 0 && !oneOf(d.closer, r.value) || !strings.ContainsAny(r.value, " \t|["))
+			named := isWord(peek(r.value, 0)) || r.value == "" && d.closer != 0
+			alone := d.closer != 0 && !oneOf(d.closer, r.value) || !strings.ContainsAny(r.value, " \t|[")
+			return named && alone && (before != '=' || Role(r.value) == "level")
 		}) {
 			if before != '=' {
 				field.named("logger")
@@ -134,6 +164,9 @@ func (d *draft) withJoinedLevel() *draft {
 // isLevelAfter tells a level from a word that the messages of a short or dull
 // log all happen to have in the same place.
 func (d *draft) isLevelAfter(start *draft) bool {
+	if d.last().kind == aLevel && d.count(valueIs(isLevel)) == 0 {
+		return false // only everyday words, as the HTTP of a request
+	}
 	words := 0
 	for _, p := range d.parts[len(start.parts):] {
 		if p.kind == aWord && p.mark == ' ' {

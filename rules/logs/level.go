@@ -66,6 +66,24 @@ func minorLevel(word string) string {
 	return ""
 }
 
+// gradedLevel knows the finer grades of the lowest levels: DEBUG2, trace5.
+func gradedLevel(word string) string {
+	if len(word) == len("DEBUG1") && isDigit(word[5]) {
+		if name := wordLevel(word[:5]); name == "DEBUG" || name == "TRACE" {
+			return name
+		}
+	}
+	return ""
+}
+
+// signLevel knows the marks that stand for levels, the heavier the graver.
+func signLevel(c byte) string {
+	if i := strings.IndexByte(".-*#", c); i >= 0 {
+		return [...]string{"DEBUG", "VERBOSE", "NOTICE", "WARNING"}[i]
+	}
+	return ""
+}
+
 func letterLevel(c byte) string {
 	if i := strings.IndexByte("TVDINWEFCA", c); i >= 0 {
 		return [...]string{"TRACE", "VERBOSE", "DEBUG", "INFO", "NOTICE", "WARNING", "ERROR", "FATAL", "FATAL", "FATAL"}[i]
@@ -112,18 +130,4 @@ func looseLevel(header, message string) string {
 // plainlyLevel leaves out the spellings that are also common words: log, fine, note.
 func plainlyLevel(word, name string) bool {
 	return strings.EqualFold(word, name) || strings.EqualFold(word, "warn") || strings.EqualFold(word, "critical")
-}
-
-// Role returns "date", "level" or "message" for the keys under which structured
-// logs keep those, and "" for any other key.
-func Role(key string) string {
-	switch strings.ToLower(key) {
-	case "date", "time", "ts", "t", "timestamp", "@timestamp", "@t", "datetime", "asctime":
-		return "date"
-	case "level", "lvl", "severity", "levelname", "loglevel", "log_level", "log.level", "level_name", "@level", "@l":
-		return "level"
-	case "message", "msg", "@message", "@m":
-		return "message"
-	}
-	return ""
 }

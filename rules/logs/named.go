@@ -27,7 +27,7 @@ func (d *draft) withNamed() *draft {
 // withName adds a name and separator, if most names pass test.
 func (d *draft) withName(separator string, test func(string) bool) *draft {
 	next := d.with(part{kind: aName, text: separator})
-	if !next.mostly(valueIs(test)) || !next.recurs() {
+	if !next.mostly(valueIs(test)) || next.mostly(valueIs(isMessageCode)) || !next.recurs() {
 		return nil
 	}
 	return next.named("logger")
@@ -48,7 +48,7 @@ func (d *draft) nameTest(separator string) func(string) bool {
 	spaced := next.mostly(func(r row) bool { return strings.HasSuffix(trimEnd(r.line[:r.at]), " "+separator) })
 	varied := next.distinct() > 1
 	switch {
-	case d.separator() == "--", separator == "|", separator == "]", separator == ":" && spaced, separator == d.separator() && d.repeats(separator):
+	case d.separator() == "--", d.separator() == "/", separator == "|", separator == "]", separator == ":" && spaced, separator == d.separator() && d.repeats(separator):
 		return func(s string) bool { return s == "" || isName(s) || isCode(s) || isProcess(s) }
 	case d.last().kind == aGroup && d.last().name == "thread", next.distinct() > 2 && len(d.rows) >= manyLines, spaced && varied:
 		return func(s string) bool {

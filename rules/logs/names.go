@@ -118,6 +118,14 @@ func isCode(s string) bool {
 	return isQualified(s) || camel || strings.ContainsAny(s, "_[:") && !isDigit(s[len(s)-1]) || strings.Count(s, ":") == 2
 }
 
+// isMessageCode knows AB01234 and XYZ-0042E, which number a message and belong to it.
+func isMessageCode(s string) bool {
+	letters := lettersEnd(s, 0)
+	first := skip(s, letters, '-')
+	end := digitsEnd(s, first)
+	return letters > 1 && isShouted(s[:letters]) && end-first >= 4 && (end == len(s) || isShouted(s[end:]))
+}
+
 // isSurelyField knows main.go:12, pid=42 and a UUID.
 func isSurelyField(s string) bool {
 	return isSource(s) && isName(s) || isUUID(s) ||

@@ -11,6 +11,7 @@ const (
 	aLevel                  // a level's name
 	aLoudLevel              // the same, but only in capitals or brackets
 	aLetter                 // a level's initial
+	aSign                   // a mark that stands for a level
 	aPriority               // <34>
 	aMark                   // text itself
 	aGroup                  // brackets that open with mark, and what they hold
@@ -19,6 +20,7 @@ const (
 	aCell                   // anything, up to the separator that is text
 	aTag                    // program[pid]:
 	aGap                    // anything, up to a level that follows mark
+	aSession                // words such as ann@shop and user=ann
 	aLead                   // anything, up to a stamp
 	aQuote                  // "..."
 	aData                   // syslog's structured data
@@ -64,7 +66,7 @@ func (p *part) scan(line string, at int) (span, int) {
 		end = p.shape.stampEnd(line, at)
 	case aRoughStamp:
 		end = roughStampEnd(line, at)
-	case aLevel, aLoudLevel, aLetter, aPriority:
+	case aLevel, aLoudLevel, aLetter, aSign, aPriority:
 		_, end = p.level(line, at)
 	case aMark:
 		end = markEnd(line, at, p.text)
@@ -80,6 +82,8 @@ func (p *part) scan(line string, at int) (span, int) {
 		return tag(line, at)
 	case aGap:
 		return gap(line, at, p.mark)
+	case aSession:
+		end = sessionEnd(line, at)
 	case aLead:
 		end = findStamp(line, at, stampEnd)
 		return span{at, end}.trim(line), end
@@ -105,6 +109,10 @@ func (p *part) level(line string, at int) (name string, end int) {
 		if !isLetter(peek(line, at+1)) {
 			name, end = letterLevel(peek(line, at)), at+1
 		}
+	case aSign:
+		if endsToken(line, at+1) {
+			name, end = signLevel(peek(line, at)), at+1
+		}
 	default:
 		if end = numberEnd(line, at+1, 3); peek(line, at) == '<' && peek(line, end) == '>' {
 			name, end = priorityLevel(line[at+1:end]), end+1
@@ -128,6 +136,9 @@ func levelAt(line string, at int) (string, int) {
 		return name, end
 	}
 	if name := minorLevel(line[at:end]); name != "" {
+		return name, end
+	}
+	if name := gradedLevel(line[at:end]); name != "" {
 		return name, end
 	}
 	return "", -1

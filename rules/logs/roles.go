@@ -1,0 +1,46 @@
+package logs
+
+import (
+	"slices"
+	"strings"
+)
+
+// Role returns "date", "level" or "message" for the keys under which structured
+// logs keep those, and "" for any other key.
+func Role(key string) string {
+	switch strings.ToLower(key) {
+	case "date", "time", "ts", "t", "timestamp", "@timestamp", "@t", "datetime", "asctime":
+		return "date"
+	case "level", "lvl", "severity", "levelname", "loglevel", "log_level", "log.level", "level_name", "@level", "@l":
+		return "level"
+	case "message", "msg", "@message", "@m", "@mt":
+		return "message"
+	}
+	return ""
+}
+
+// Roles returns the indexes of the keys that hold the date, the level and the
+// message, or -1.
+func Roles(keys []string) (roles [3]int) {
+	for i, role := range [...]string{"date", "level", "message"} {
+		if roles[i] = slices.Index(keys, role); roles[i] < 0 {
+			roles[i] = slices.IndexFunc(keys, func(key string) bool { return Role(key) == role })
+		}
+	}
+	if roles[1] < 0 && slices.Contains(keys, "t") && slices.Contains(keys, "msg") {
+		roles[1] = slices.Index(keys, "s") // Only beside such short keys is it the severity.
+	}
+	if filled := slices.Index(keys, "@m"); filled >= 0 && keys[roles[2]] == "@mt" {
+		roles[2] = filled // The other is its template.
+	}
+	return roles
+}
+
+// ImpliedLevel returns the level of an entry that has keys and none for a level,
+// or "". The compact log event format leaves out the commonest one.
+func ImpliedLevel(keys []string) string {
+	if slices.Contains(keys, "@t") && (slices.Contains(keys, "@m") || slices.Contains(keys, "@mt")) {
+		return "INFO"
+	}
+	return ""
+}
