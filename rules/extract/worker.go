@@ -63,6 +63,10 @@ func (w *worker) Record(r *value.Record) error {
 		return w.placed(err, r.Line)
 	}
 	if !passes {
+		// A record that was not widened is the reader's, with the value that was tested.
+		if r.Mute != nil && w.shape.tested >= 0 && len(w.unseen) == 0 {
+			r.Mute(w.shape.tested)
+		}
 		return nil
 	}
 	w.local.passed++

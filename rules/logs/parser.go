@@ -11,10 +11,11 @@ import (
 type Parser struct {
 	layout  *Layout
 	record  value.Record
-	date    bool  // is wanted
-	message bool  // is wanted
-	fields  []int // the other columns that are wanted
-	last    int   // how many parts of the commonest form must be read for them
+	date    bool     // is wanted
+	message bool     // is wanted
+	fields  []int    // the other columns that are wanted
+	last    int      // how many parts of the commonest form must be read for them
+	muted   []string // levels whose entries are not wanted
 	headers [2]header
 	pairs   pairReader
 }
@@ -26,6 +27,9 @@ func (l *Layout) Parser(wants []string) *Parser {
 		return p
 	}
 	p.record = value.Record{Schema: l.schema, Values: make([]value.Value, len(l.schema.Names))}
+	if !l.options.Loose && l.origin == 0 { // The header alone gives the level.
+		p.record.Mute = p.mute
+	}
 	wanted := func(column int) bool {
 		return wants == nil || slices.ContainsFunc(wants, func(name string) bool { return l.schema.Find(name) == column })
 	}
@@ -43,6 +47,13 @@ func (l *Layout) Parser(wants []string) *Parser {
 		}
 	}
 	return p
+}
+
+func (p *Parser) mute(column int) {
+	const most = 8 // A log may make up its own levels.
+	if level := p.record.Values[levelColumn]; column == levelColumn && !level.IsMissing() && len(p.muted) < most {
+		p.muted = append(p.muted, level.Clone().String())
+	}
 }
 
 // Parse calls emit for each entry of chunk, whose first line has the number
@@ -65,10 +76,12 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 		}
 		switch {
 		case p.starts(line, next):
-			if err := p.flush(chunk, &open, emit); err != nil {
-				return unfit, err
+			if !open.muted {
+				if err := p.flush(chunk, &open, emit); err != nil {
+					return unfit, err
+				}
 			}
-			open.header, open.line = next, number
+			open.header, open.line, open.muted = next, number, slices.Contains(p.muted, next.level)
 			open.from, open.first, open.to = at, at+len(line), at+len(line)
 		case line != "":
 			if open.to == 0 {
@@ -86,6 +99,7 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 // entry is a stretch of a chunk.
 type entry struct {
 	header          *header // nil for the lines above the first entry
+	muted           bool
 	line            int
 	from, first, to int // first is where its first line ends
 }
@@ -98,7 +112,7 @@ func (p *Parser) starts(line string, h *header) bool {
 }
 
 func (p *Parser) flush(chunk string, e *entry, emit func(*value.Record) error) error {
-	if e.to == 0 {
+	if e.to == 0 || e.muted {
 		return nil
 	}
 	text, first := chunk[e.from:e.to], e.first-e.from

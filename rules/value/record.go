@@ -31,6 +31,9 @@ type Record struct {
 	Values []Value // one for each of Schema.Names
 	Line   int     // where the record starts in its file, from 1
 	Text   string  // the text that the record was read from
+	// Mute, if the reader sets it, may be told that no more records are wanted
+	// whose column has this one's value. The reader is free to hand them on all the same.
+	Mute func(column int)
 }
 
 // Clone returns r with memory of its own.
