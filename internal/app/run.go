@@ -88,6 +88,7 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 		return nil, option.Pos{}.Errorf("%s has no input: name the folders or files to work on, or set `input` in a job", req.Job.Name)
 	}
 	req.Gate.guard(job)
+	paceCollector(job.Effects)
 	session := a.session(ctx, req)
 	defer session.Docs.Close()
 	prints := job.Effects.Prints || job.Effects.Filters && req.Text != nil

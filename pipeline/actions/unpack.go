@@ -135,7 +135,7 @@ func (u *unpacker) stage(run *step.Run, p *parcel) (err error) {
 		return nil
 	}
 	p.contents, err = step.Read(p.file.Body(), func(r *io.SectionReader) (map[int]*plan.Content, error) {
-		contents, buffer := make(map[int]*plan.Content), make([]byte, 256<<10)
+		contents, buffer := make(map[int]*plan.Content), make([]byte, min(r.Size()*4+1, 256<<10))
 		return contents, archive.Read(run.Ctx, r, func(number int, r io.Reader) (err error) {
 			draft := run.Stage.Draft()
 			if _, err = io.CopyBuffer(draft, r, buffer); err == nil {

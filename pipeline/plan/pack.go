@@ -2,6 +2,7 @@ package plan
 
 import (
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -10,10 +11,37 @@ import (
 // Writer returns the compressor of Gzip or Zstd. The same bytes in give the
 // same bytes out, so a preview can show what apply will write.
 func (p Packing) Writer(w io.Writer) (io.WriteCloser, error) {
-	if p == Gzip {
-		return gzip.NewWriter(w), nil
+	c, ok := spareCompressors[p].Get().(compressor)
+	if !ok && p == Gzip {
+		c = gzip.NewWriter(nil)
+	} else if !ok {
+		var err error
+		if c, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true)); err != nil {
+			return nil, err
+		}
 	}
-	return zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+	c.Reset(w)
+	return &borrowed{c, &spareCompressors[p]}, nil
+}
+
+type compressor interface {
+	io.WriteCloser
+	Reset(io.Writer)
+}
+
+// spareCompressors are kept because making one costs more than packing a small file.
+var spareCompressors [Zstd + 1]sync.Pool
+
+type borrowed struct {
+	compressor
+	spares *sync.Pool
+}
+
+func (b *borrowed) Close() error {
+	err := b.compressor.Close()
+	b.spares.Put(b.compressor)
+	b.compressor = nil // It is another's now.
+	return err
 }
 
 // Reader returns the decompressor of Gzip or Zstd.

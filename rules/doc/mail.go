@@ -45,7 +45,8 @@ func readMail(r io.Reader) (*Mail, *html.Node, error) {
 	if !isHeader(data) {
 		return nil, nil, errors.New("the file is not an email: it does not start with a header such as From or Subject")
 	}
-	env, err := enmime.NewParser(enmime.DisableTextConversion(true)).ReadEnvelope(bytes.NewReader(data))
+	// A part that names its charset is believed: guessing takes most of a mail's time.
+	env, err := enmime.NewParser(enmime.DisableTextConversion(true), enmime.DisableCharacterDetection(true)).ReadEnvelope(bytes.NewReader(data))
 	if err != nil {
 		return nil, nil, fmt.Errorf("the email cannot be read: %w", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -25,7 +26,9 @@ const (
 // with no dot, says which of those would change the file's meaning and are left.
 // After an error, what was written is of no use.
 func Tidy(w io.Writer, r io.Reader, ext string) error {
-	in := bufio.NewReaderSize(r, tidyBuffer)
+	in := spareReaders.Get().(*bufio.Reader)
+	defer spareReaders.Put(in)
+	in.Reset(r)
 	start, err := in.Peek(tidyBuffer)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -48,7 +51,7 @@ func Tidy(w io.Writer, r io.Reader, ext string) error {
 	if !bytes.Contains(start, []byte("\n")) && bytes.Contains(start, []byte("\r")) {
 		lineEnd = '\r'
 	}
-	return tidyLines(bufio.NewWriterSize(w, tidyBuffer), lineScanner(in, lineEnd), dialectOf(ext))
+	return tidyLines(bufio.NewWriter(w), lineScanner(in, lineEnd), dialectOf(ext))
 }
 
 func isBinary(text []byte) bool {
@@ -63,7 +66,7 @@ func isBinary(text []byte) bool {
 // lineScanner returns lines with their ends.
 func lineScanner(r io.Reader, lineEnd byte) *bufio.Scanner {
 	lines := bufio.NewScanner(r)
-	lines.Buffer(make([]byte, tidyBuffer), maxTidyLine)
+	lines.Buffer(nil, maxTidyLine)
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if i := bytes.IndexByte(data, lineEnd); i >= 0 {
 			return i + 1, data[:i+1], nil
@@ -137,3 +140,6 @@ func tidyJSON(w io.Writer, r io.Reader) error {
 		}
 	}
 }
+
+// spareReaders save each small file its own large buffer.
+var spareReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, tidyBuffer) }}

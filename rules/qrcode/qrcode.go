@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"io"
 	"strings"
+	"sync"
 	"unicode"
 
 	"rsc.io/qr/coding"
@@ -61,12 +62,30 @@ func (utf8Mark) Encode(b *coding.Bits, _ coding.Version) {
 func (c Code) PNG(w io.Writer) error {
 	side := (c.Size + 2*margin) * scale
 	picture := image.NewPaletted(image.Rect(0, 0, side, side), color.Palette{color.White, color.Black})
-	for i := range picture.Pix {
-		if c.Black(i%side/scale-margin, i/side/scale-margin) {
-			picture.Pix[i] = 1
+	for y := range c.Size {
+		row := picture.Pix[(y+margin)*scale*side:][:side]
+		for x := range c.Size * scale {
+			if c.Black(x/scale, y) {
+				row[margin*scale+x] = 1
+			}
+		}
+		for below := 1; below < scale; below++ {
+			copy(picture.Pix[((y+margin)*scale+below)*side:], row)
 		}
 	}
-	return png.Encode(w, picture)
+	return (&png.Encoder{BufferPool: &spareBuffers}).Encode(w, picture)
+}
+
+// spareBuffers are kept because making a compressor costs more than a code's picture.
+var spareBuffers bufferPool
+
+type bufferPool struct{ spares sync.Pool }
+
+func (p *bufferPool) Put(b *png.EncoderBuffer) { p.spares.Put(b) }
+
+func (p *bufferPool) Get() *png.EncoderBuffer {
+	b, _ := p.spares.Get().(*png.EncoderBuffer)
+	return b
 }
 
 // SVG writes the code as one path on a white square.

@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // passage is a sentence, a line or a row: what is chosen or left out as one.
@@ -26,13 +27,13 @@ type passage struct {
 type pool struct {
 	reserve  int // characters that outlast a thinning
 	passages []*passage
+	scratch  []word
 	held     int
 	seen     int // passages, kept or not
-	counts   [slots]uint32
+	counts   *[slots]uint32
 	covered  wordSet // by the passages that outlasted the last thinning
 	floor    float32 // the least that one of them added
 	thinned  bool
-	scratch  []word
 }
 
 type wordSet [slots / 64]uint64
@@ -47,7 +48,18 @@ const (
 	figureBoost = 1.25
 )
 
-func newPool(budget int) *pool { return &pool{reserve: budget + 32<<10} }
+// spareCounts saves each small file a megabyte of garbage.
+var spareCounts = sync.Pool{New: func() any { return new([slots]uint32) }}
+
+func newPool(budget int) *pool {
+	return &pool{reserve: budget + 32<<10, counts: spareCounts.Get().(*[slots]uint32)}
+}
+
+// close ends the pool's use.
+func (p *pool) close() {
+	clear(p.counts[:])
+	spareCounts.Put(p.counts)
+}
 
 // add offers a passage. Its text is copied if it is kept.
 func (p *pool) add(s passage) {

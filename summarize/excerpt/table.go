@@ -22,6 +22,7 @@ const (
 // could not work out, then the rows that differ most from one another.
 func OfTable(ctx context.Context, src stream.Source, o Options) (*Excerpt, error) {
 	t := &table{Options: o, pool: newPool(o.Budget), packer: packer{budget: o.Budget}, hash: xxh3.New(), byName: map[string]*column{}}
+	defer t.pool.close()
 	if err := stream.Each(ctx, src, t.row); err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ import (
 // OfText returns the excerpt of UTF-8 prose, Markdown or a transcript.
 func OfText(ctx context.Context, r io.Reader, o Options) (*Excerpt, error) {
 	t := newText(o, false)
+	defer t.pool.close()
 	if err := t.read(ctx, r); err != nil {
 		return nil, err
 	}
@@ -27,6 +28,7 @@ func OfText(ctx context.Context, r io.Reader, o Options) (*Excerpt, error) {
 // OfMail returns the excerpt of records that are mails.
 func OfMail(ctx context.Context, src stream.Source, o Options) (*Excerpt, error) {
 	t := newText(o, true)
+	defer t.pool.close()
 	err := stream.Each(ctx, src, func(r *value.Record) error {
 		var mail strings.Builder
 		var body string
@@ -60,7 +62,6 @@ type text struct {
 	pool   *pool
 	packer packer
 	hash   *xxh3.Hasher
-	buffer []byte
 	count  int64
 	title  string
 	last   string // the heading of the passage before
@@ -68,14 +69,14 @@ type text struct {
 }
 
 func newText(o Options, mail bool) *text {
-	t := &text{Options: o, pool: newPool(o.Budget), packer: packer{budget: o.Budget}, hash: xxh3.New(), buffer: make([]byte, 2*maxLine)}
+	t := &text{Options: o, pool: newPool(o.Budget), packer: packer{budget: o.Budget}, hash: xxh3.New()}
 	t.prose = prose{emit: t.take, mail: mail, speakers: map[string]bool{}}
 	return t
 }
 
 func (t *text) read(ctx context.Context, r io.Reader) error {
 	lines := bufio.NewScanner(r)
-	lines.Buffer(t.buffer, len(t.buffer))
+	lines.Buffer(nil, 2*maxLine)
 	lines.Split(splitLines)
 	for n := 0; t.err == nil && lines.Scan(); n++ {
 		line := lines.Text()
