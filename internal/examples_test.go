@@ -43,7 +43,9 @@ func newUser(t *testing.T) user {
 	must(t, os.CopyFS(u.dir, os.DirFS("../examples")))
 	must(t, os.CopyFS(filepath.Join(u.dir, "examples"), os.DirFS("../examples"))) // The README starts one folder up.
 	then := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
-	must(t, filepath.WalkDir(u.dir, func(path string, _ fs.DirEntry, err error) error { return errors.Join(err, os.Chtimes(path, then, then)) }))
+	must(t, filepath.WalkDir(u.dir, func(path string, _ fs.DirEntry, err error) error {
+		return errors.Join(err, os.Chtimes(path, then, then))
+	}))
 	return u
 }
 

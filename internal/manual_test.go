@@ -169,4 +169,3 @@ func table(set *option.Set) string {
 	}
 	return text
 }
-

@@ -106,8 +106,10 @@ func content(text string) *plan.Content {
 	return c
 }
 
-func move(from, to string) plan.Op { return plan.Op{Kind: plan.Move, From: plan.PathOf(from), To: plan.PathOf(to)} }
-func trash(from string) plan.Op    { return plan.Op{Kind: plan.Trash, From: plan.PathOf(from)} }
+func move(from, to string) plan.Op {
+	return plan.Op{Kind: plan.Move, From: plan.PathOf(from), To: plan.PathOf(to)}
+}
+func trash(from string) plan.Op { return plan.Op{Kind: plan.Trash, From: plan.PathOf(from)} }
 func create(to, text string) plan.Op {
 	return plan.Op{Kind: plan.Create, To: plan.PathOf(to), Content: content(text)}
 }
