@@ -51,6 +51,11 @@ type Summary struct {
 	ByModel bool
 }
 
+// OfNoRecords returns what is said, with no model, of a file in which extract found nothing.
+func OfNoRecords() Summary {
+	return Summary{Text: "No records were found.", Content: digest("")[:16], Key: digest("")}
+}
+
 // blank returns the summary of r without its words.
 func (r *Request) blank() Summary {
 	return Summary{

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"filemill/pipeline/step"
@@ -110,6 +111,9 @@ func (s *summarizeStep) summarize(run *step.Run, m *lang.Machine, desk *modelDes
 	if read.err != nil {
 		return summarized{err: read.err}
 	}
+	if read.excerpt == nil {
+		return summarized{Summary: summarize.OfNoRecords(), prompts: "Nothing would be sent: extract found no records."}
+	}
 	request := &summarize.Request{Options: s.options, Excerpt: read.excerpt, Skill: s.skill}
 	if s.choices != nil {
 		title, text := summarize.Opening(read.excerpt)
@@ -163,6 +167,9 @@ func (s *summarizeStep) fill(_ *lang.Machine, t *step.Target) error {
 			f = f.Final()
 		}
 		sections[i].Title = f.Label()
+	}
+	if t.Append {
+		sections = slices.DeleteFunc(sections, func(s summarize.Section) bool { return s.Summary == summarize.OfNoRecords() })
 	}
 	old, err := readSummaries(t.Old)
 	var text string

@@ -17,7 +17,7 @@ import (
 
 type excerpted struct {
 	file    *step.File
-	excerpt *excerpt.Excerpt
+	excerpt *excerpt.Excerpt // nil, with no error, if extract found no records
 	err     error
 }
 
@@ -65,11 +65,23 @@ func (r *excerptReader) send(f *step.File, to chan<- excerpted) {
 	switch result.excerpt, result.err = r.read(f); {
 	case errors.Is(result.err, codec.ErrBinary):
 		result.err = step.Skipf("no_text", "not summarized: it is a binary file, not text")
+	case errors.Is(result.err, excerpt.ErrEmpty) && isRecords(f):
+		result.err = nil // A log with no errors is good news, and no reason to leave it alone.
 	case errors.Is(result.err, excerpt.ErrEmpty):
 		result.err = step.Skipf("no_text", "not summarized: %s", whyEmpty(f))
 	case errors.Is(result.err, excerpt.ErrTooLong):
 		result.err = step.Failf("too_large", "%v", result.err)
 	}
+}
+
+// isRecords reports whether it is extract's records of f that are summarized.
+func isRecords(f *step.File) bool {
+	found, ok := f.Records().(*extract.Source)
+	if !ok {
+		return false
+	}
+	size, err := f.Size()
+	return found.Format() != codec.Text || err == nil && size == 0
 }
 
 func whyEmpty(f *step.File) string {
@@ -80,8 +92,6 @@ func whyEmpty(f *step.File) string {
 		return "the file is empty"
 	case f.Ext() == "pdf":
 		return "the PDF holds no text; a scan needs OCR first"
-	case f.Records() != nil:
-		return "extract found no records in it"
 	}
 	return "it holds no text"
 }
