@@ -8,6 +8,7 @@ import (
 
 	"github.com/itchyny/timefmt-go"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -128,7 +129,7 @@ func unknownFormat(format string) string {
 		return "dates are formatted with strftime: write " + strftime
 	case format != "" && (strings.Trim(format, "0") == "" || strings.Trim(format, "#") == ""):
 		return fmt.Sprintf("to pad with zeros, write 0%dd", len(format))
-	case len(format) == 1 && isDigit(format[0]):
+	case len(format) == 1 && ascii.IsDigit(format[0]):
 		return "to pad with zeros, write 0" + format + "d"
 	case format == "lower" || format == "upper" || format == "title" || format == "slug":
 		return format + " is a function: write | for the colon"

@@ -8,6 +8,8 @@ import (
 
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
+
+	"filemill/rules/ascii"
 )
 
 // maxExactLiteral is the length of the longest number that expr's parser is sure to keep whole.
@@ -71,7 +73,7 @@ func (r *repaired) repair() *Error {
 			at = r.repairString(at, end)
 		case strings.HasPrefix(rest, "//"):
 			comment, _, _ := strings.Cut(rest, "\n")
-			if after := strings.TrimLeft(comment, "/ "); after != "" && isDigit(after[0]) {
+			if after := strings.TrimLeft(comment, "/ "); after != "" && ascii.IsDigit(after[0]) {
 				return errorAt(at, "// starts a comment: for whole division write floor(a / b)")
 			}
 			at = r.keep(at, len(comment))
@@ -79,7 +81,7 @@ func (r *repaired) repair() *Error {
 			at = r.keep(at, 2)
 		case c == '|':
 			at = r.repairPipe(at)
-		case isDigit(rest[0]):
+		case ascii.IsDigit(rest[0]):
 			at = r.repairNumber(at)
 		default:
 			at = r.keep(at, max(size, len(leadingWord(rest))))
@@ -153,5 +155,3 @@ func leadingWord(s string) string { return s[:len(s)-len(strings.TrimLeftFunc(s,
 func trailingWord(s string) string { return s[len(strings.TrimRightFunc(s, isWordRune)):] }
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

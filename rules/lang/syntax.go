@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -101,7 +102,7 @@ func unexpected(src string, at int, records bool) *Error {
 		return errorAt(at, "unexpected %s: a column with a space in its name is written record[%q]", value.Quote(word), previous+" "+word)
 	case word != "":
 		return errorAt(at, "unexpected %s: put an operator before it, or text in quotes", value.Quote(word))
-	case c == ',' && previous != "" && isDigit(previous[0]):
+	case c == ',' && previous != "" && ascii.IsDigit(previous[0]):
 		return errorAt(at, "a number has no commas here: write it as in 1234.5")
 	case c == '}':
 		return errorAt(at, "unexpected }: in an expression, names are written without braces")
@@ -112,7 +113,7 @@ func unexpected(src string, at int, records bool) *Error {
 
 // unitFix returns the way to write 10MB or 30 days, or "".
 func unitFix(number, unit string) string {
-	if number == "" || !isDigit(number[0]) {
+	if number == "" || !ascii.IsDigit(number[0]) {
 		return ""
 	}
 	function := ""

@@ -3,6 +3,7 @@ package lang
 import (
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -124,7 +125,7 @@ func placeholder(src string, c Config) (Part, error) {
 	switch name := strings.TrimSpace(src); {
 	case name == "":
 		return Part{}, errorAt(0, "this placeholder is empty: name a value in it, as in {name}")
-	case name[0] == '.' && leadingWord(name[1:]) != "" && !isDigit(name[1]):
+	case name[0] == '.' && leadingWord(name[1:]) != "" && !ascii.IsDigit(name[1]):
 		return Part{}, errorAt(0, "a name has no dot before it: write {%s}", strings.ToLower(name[1:]))
 	}
 	colon := formatColon(src)
@@ -178,12 +179,12 @@ func foreignPlaceholder(text string, c Config) *Error {
 		switch {
 		case text[at] == '$' && v != nil:
 			return errorAt(at, "write {%s} for $%[1]s, or {%s} for the character", v.Name, literally)
-		case len(word) > 3 && !isDigit(word[0]) && word == strings.ToUpper(word) && word != strings.ToLower(word) &&
+		case len(word) > 3 && !ascii.IsDigit(word[0]) && word == strings.ToUpper(word) && word != strings.ToLower(word) &&
 			(text[at] == '$' || strings.HasPrefix(text[at+1+len(word):], "%")):
 			return errorAt(at, "write {env.%s} for a variable of the environment, or {%s} for the character", word, literally)
 		case text[at] == '%' && strings.TrimRight(word, "_") == "Y":
 			return errorAt(at, "a date's format goes in a placeholder, as in {date:%%Y}; for the character, write {%s}", literally)
-		case text[at] == '%' && len(word) >= 3 && word[0] == '0' && isDigit(word[1]) && word[2] == 'd':
+		case text[at] == '%' && len(word) >= 3 && word[0] == '0' && ascii.IsDigit(word[1]) && word[2] == 'd':
 			return errorAt(at, "a number's format goes in a placeholder, as in {seq:%s}; for the character, write {%s}", word[:3], literally)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/table"
 )
 
@@ -21,15 +22,8 @@ const (
 	roundNumber                      // 1.23457E+15
 )
 
-func digitsAt(s string) (n int) {
-	for n < len(s) && s[n]-'0' < 10 {
-		n++
-	}
-	return n
-}
-
 func spellingOf(s string) spelling {
-	first := digitsAt(s)
+	first := ascii.DigitsEnd(s, 0)
 	switch {
 	case first == 0 || len(s) < len("1/1/26"):
 		return 0
@@ -39,11 +33,11 @@ func spellingOf(s string) spelling {
 		return 0
 	}
 	mark, rest := s[first], s[first+1:]
-	second := digitsAt(rest)
+	second := ascii.DigitsEnd(rest, 0)
 	switch rest = rest[second:]; {
 	case first == 1 && strings.HasPrefix(rest, "E+"):
 		return roundNumber
-	case second == 0 || second > 2 || rest == "" || rest[0] != mark || digitsAt(rest[1:]) == 0:
+	case second == 0 || second > 2 || rest == "" || rest[0] != mark || ascii.DigitsEnd(rest[1:], 0) == 0:
 		return 0
 	case first == 4 && mark == '-':
 		return isoDate

@@ -1,6 +1,10 @@
 package logs
 
-import "strings"
+import (
+	"strings"
+
+	"filemill/rules/ascii"
+)
 
 // The scanners here are those of a header's fields. Each returns where the
 // field ends, or -1, and some its value, if that is less than all of it.
@@ -186,7 +190,7 @@ func findStamp(line string, at int, scan func(string, int) int) int {
 	for i := at; i < min(len(line), at+maxField); i++ {
 		before := peek(line, i-1)
 		apart := i == at || oneOf(before, " \t[(<>|,;") || i == at+1 && letterLevel(before) != "" ||
-			before == ':' && !isDigit(peek(line, i-2))
+			before == ':' && !ascii.IsDigit(peek(line, i-2))
 		if apart && isWord(line[i]) && scan(line, i) > 0 {
 			return i
 		}

@@ -3,6 +3,7 @@ package logs
 import (
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -141,7 +142,7 @@ func oddFieldEnd(line string, at int) int {
 	}
 	end := sessionEnd(line, at)
 	if end < 0 {
-		return digitsEnd(line, at)
+		return ascii.DigitsEnd(line, at)
 	}
 	// Colons may join the level to it, as in ann@shop:[42]:ERROR:
 	if _, level := gap(line[:end], at, ':'); level > 0 && line[end-1] == ':' {

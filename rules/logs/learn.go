@@ -3,6 +3,8 @@ package logs
 import (
 	"slices"
 	"strings"
+
+	"filemill/rules/ascii"
 )
 
 // A header is learned from left to right. All that comes before its time and
@@ -55,9 +57,9 @@ func families(lines []string, scan func(string, int) int) [][]string {
 		if at < 0 || strings.HasPrefix(line, `{"`) || isBlank(line[0]) && at == blanksEnd(line, 0) {
 			continue
 		}
-		key := family{first: at == skip(line, 0, '['), bracketed: peek(line, at-1) == '[', digit: isDigit(line[at])}
+		key := family{first: at == skip(line, 0, '['), bracketed: peek(line, at-1) == '[', digit: ascii.IsDigit(line[at])}
 		if key.digit {
-			end := digitsEnd(line, at)
+			end := ascii.DigitsEnd(line, at)
 			key.marks = line[end:min(end+1, len(line))]
 		}
 		if _, ok := index[key]; !ok {
@@ -120,7 +122,7 @@ func (d *draft) isHeader(needed int, others []*form) bool {
 }
 
 func epochEnd(line string, at int) int {
-	if digitsEnd(line, at) < at+10 {
+	if ascii.DigitsEnd(line, at) < at+10 {
 		return -1
 	}
 	return roughStampEnd(line, at)

@@ -3,6 +3,8 @@ package logs
 import (
 	"slices"
 	"strings"
+
+	"filemill/rules/ascii"
 )
 
 // afterStamp adds all that follows the time.
@@ -29,7 +31,7 @@ func (d *draft) afterStamp() *draft {
 // the time to tell that from the bullet of a list.
 func (d *draft) withSign() *draft {
 	next := d.with(part{kind: aSign})
-	numbered := func(r row) bool { return isDigit(peek(r.line, skip(r.line, 0, '['))) }
+	numbered := func(r row) bool { return ascii.IsDigit(peek(r.line, skip(r.line, 0, '['))) }
 	if !d.has(func(p *part) bool { return p.name == "pid" || p.name == "field" }) || !next.nearlyAll(numbered) ||
 		next.count(func(r row) bool { return r.value == "*" || r.value == "#" }) == 0 {
 		return nil

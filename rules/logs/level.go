@@ -1,6 +1,10 @@
 package logs
 
-import "strings"
+import (
+	"strings"
+
+	"filemill/rules/ascii"
+)
 
 // Level returns the one spelling of a level's name, which may be in any case
 // or shortened, and whether word names a level at all.
@@ -68,7 +72,7 @@ func minorLevel(word string) string {
 
 // gradedLevel knows the finer grades of the lowest levels: DEBUG2, trace5.
 func gradedLevel(word string) string {
-	if len(word) == len("DEBUG1") && isDigit(word[5]) {
+	if len(word) == len("DEBUG1") && ascii.IsDigit(word[5]) {
 		if name := wordLevel(word[:5]); name == "DEBUG" || name == "TRACE" {
 			return name
 		}

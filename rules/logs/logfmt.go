@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -51,7 +52,7 @@ func unescape(quoted, inner string) string {
 
 // pairsStart passes the time that some programs put before the pairs.
 func pairsStart(line string) (stamp string, at int) {
-	if !isDigit(peek(line, 0)) {
+	if !ascii.IsDigit(peek(line, 0)) {
 		return "", 0
 	}
 	end := max(0, stampEnd(line, 0))

@@ -4,6 +4,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"filemill/rules/ascii"
 )
 
 // named names the last part after what its values look like, or else usual.
@@ -66,7 +68,7 @@ func isProcess(s string) bool {
 
 // isProgress knows 3/10 and 30%, which begin messages.
 func isProgress(s string) bool {
-	end := digitsEnd(s, 0)
+	end := ascii.DigitsEnd(s, 0)
 	return end > 0 && (s[end:] == "%" || peek(s, end) == '/' && isNumber(s[end+1:]))
 }
 
@@ -115,14 +117,14 @@ func isCode(s string) bool {
 		return isSurelyField(s)
 	}
 	camel := !isShouted(s) && s[1:] != strings.ToLower(s[1:])
-	return isQualified(s) || camel || strings.ContainsAny(s, "_[:") && !isDigit(s[len(s)-1]) || strings.Count(s, ":") == 2
+	return isQualified(s) || camel || strings.ContainsAny(s, "_[:") && !ascii.IsDigit(s[len(s)-1]) || strings.Count(s, ":") == 2
 }
 
 // isMessageCode knows AB01234 and XYZ-0042E, which number a message and belong to it.
 func isMessageCode(s string) bool {
 	letters := lettersEnd(s, 0)
 	first := skip(s, letters, '-')
-	end := digitsEnd(s, first)
+	end := ascii.DigitsEnd(s, first)
 	return letters > 1 && isShouted(s[:letters]) && end-first >= 4 && (end == len(s) || isShouted(s[end:]))
 }
 

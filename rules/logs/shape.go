@@ -1,6 +1,10 @@
 package logs
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"filemill/rules/ascii"
+)
 
 // shape remembers that text with digits and marks in certain places scans as a
 // stamp up to its seconds, so that the lines of a log, which nearly all share
@@ -28,7 +32,7 @@ func shapeOf(s string, at int) shape {
 		w := shapeWord{at: from}
 		for j := range 8 {
 			c := s[at+from+j]
-			if isDigit(c) {
+			if ascii.IsDigit(c) {
 				c = '0'
 				w.digits |= 1 << (8 * j)
 			}
@@ -42,7 +46,7 @@ func shapeOf(s string, at int) shape {
 // stampEnd is the function of that name, quicker where s has the shape.
 func (sh *shape) stampEnd(s string, at int) int {
 	end := at + sh.size
-	if sh.size == 0 || end > len(s) || isDigit(peek(s, end)) {
+	if sh.size == 0 || end > len(s) || ascii.IsDigit(peek(s, end)) {
 		return stampEnd(s, at)
 	}
 	w := &sh.words

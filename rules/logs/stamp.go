@@ -1,6 +1,10 @@
 package logs
 
-import "strings"
+import (
+	"strings"
+
+	"filemill/rules/ascii"
+)
 
 // The scanners here say where a time ends, or -1. They go by shape alone:
 // reading the time is left to the value package, for the few that are compared.
@@ -27,7 +31,7 @@ func secondsEnd(s string, at int) (end int, yearLast bool) {
 		}
 	}
 	end = clockEnd(s, at, false)
-	if end < 0 || s[digitsEnd(s, at)] != ':' || end-at < len("0:00:00") && !isMeridiem(s, skip(s, end, ' ')) {
+	if end < 0 || s[ascii.DigitsEnd(s, at)] != ':' || end-at < len("0:00:00") && !isMeridiem(s, skip(s, end, ' ')) {
 		return -1, false
 	}
 	return end, false
@@ -63,7 +67,7 @@ func numberEnd(s string, at, most int) int {
 	if at < 0 {
 		return -1
 	}
-	if end := digitsEnd(s, at); end > at && end-at <= most {
+	if end := ascii.DigitsEnd(s, at); end > at && end-at <= most {
 		return end
 	}
 	return -1
@@ -74,7 +78,7 @@ func dateEnd(s string, at int) (end int, compact bool) {
 	if month := monthEnd(s, at); month > 0 {
 		return yearEnd(s, numberEnd(s, blanksEnd(s, skip(s, month, '-')), 2)), false
 	}
-	first := digitsEnd(s, at)
+	first := ascii.DigitsEnd(s, at)
 	switch n, mark := first-at, peek(s, first); {
 	case n >= 6 && n <= 8, n == 4 && mark == ' ' && isUpper(peek(s, at-1)):
 		return first, true
@@ -106,7 +110,7 @@ func yearEnd(s string, at int) int {
 	if at < 0 {
 		return -1
 	}
-	if i := skip(s, at, ','); oneOf(peek(s, i), " -") && digitsEnd(s, i+1) == i+5 {
+	if i := skip(s, at, ','); oneOf(peek(s, i), " -") && ascii.DigitsEnd(s, i+1) == i+5 {
 		return i + 5
 	}
 	return at
@@ -127,7 +131,7 @@ func clockStart(s string, at int) int {
 }
 
 func clockEnd(s string, at int, compact bool) int {
-	if compact && digitsEnd(s, at) == at+6 {
+	if compact && ascii.DigitsEnd(s, at) == at+6 {
 		return at + 6
 	}
 	hour := numberEnd(s, at, 2)
@@ -147,8 +151,8 @@ func clockEnd(s string, at int, compact bool) int {
 
 // suffixEnd scans what may follow the seconds: a fraction, PM, a zone, a year.
 func suffixEnd(s string, i int, yearLast bool) int {
-	if c := peek(s, i); (c == '.' || c == ',' || c == ':') && isDigit(peek(s, i+1)) {
-		if end := digitsEnd(s, i+2); c != ',' || end-i > 3 {
+	if c := peek(s, i); (c == '.' || c == ',' || c == ':') && ascii.IsDigit(peek(s, i+1)) {
+		if end := ascii.DigitsEnd(s, i+2); c != ',' || end-i > 3 {
 			i = end
 		}
 	}
@@ -159,7 +163,7 @@ func suffixEnd(s string, i int, yearLast bool) int {
 		i = j + 2
 	}
 	i = zoneEnd(s, i)
-	if yearLast && peek(s, i) == ' ' && digitsEnd(s, i+1) == i+5 {
+	if yearLast && peek(s, i) == ' ' && ascii.DigitsEnd(s, i+1) == i+5 {
 		return i + 5
 	}
 	return i
@@ -174,8 +178,8 @@ func isMeridiem(s string, i int) bool {
 func zoneEnd(s string, i int) int {
 	j := skip(s, i, ' ')
 	if c := peek(s, j); c == '+' || c == '-' {
-		end := digitsEnd(s, j+1)
-		if end == j+3 && peek(s, end) == ':' && digitsEnd(s, end+1) == end+3 {
+		end := ascii.DigitsEnd(s, j+1)
+		if end == j+3 && peek(s, end) == ':' && ascii.DigitsEnd(s, end+1) == end+3 {
 			i = end + 3
 		} else if end == j+5 || end == j+3 && (j == i || c == '+') {
 			i = end
@@ -196,7 +200,7 @@ func zoneEnd(s string, i int) int {
 // roughStampEnd scans what passes for a time in a log that has nothing better:
 // seconds or milliseconds since 1970, or a day alone.
 func roughStampEnd(s string, at int) int {
-	end := digitsEnd(s, at)
+	end := ascii.DigitsEnd(s, at)
 	if n := end - at; (n == 10 || n == 13) && s[at] == '1' {
 		if peek(s, end) == '.' {
 			end = max(end, numberEnd(s, end+1, 9))

@@ -3,14 +3,15 @@ package logs
 import (
 	"strings"
 	"unicode/utf8"
+
+	"filemill/rules/ascii"
 )
 
-func isDigit(c byte) bool  { return c-'0' < 10 }
 func isUpper(c byte) bool  { return c-'A' < 26 }
 func isLower(c byte) bool  { return c-'a' < 26 }
 func isLetter(c byte) bool { return isLower(c | caseBit) }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
-func isWord(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' || c >= utf8.RuneSelf }
+func isWord(c byte) bool   { return isLetter(c) || ascii.IsDigit(c) || c == '_' || c >= utf8.RuneSelf }
 
 // peek returns the byte at i, or 0 outside s.
 func peek(s string, i int) byte {
@@ -21,13 +22,6 @@ func peek(s string, i int) byte {
 }
 
 func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
-
-func digitsEnd(s string, i int) int {
-	for i < len(s) && isDigit(s[i]) {
-		i++
-	}
-	return i
-}
 
 func lettersEnd(s string, i int) int {
 	for i < len(s) && isLetter(s[i]) {
@@ -53,7 +47,7 @@ func blanksEnd(s string, i int) int {
 // endsToken reports whether a blank or the end of s is at i.
 func endsToken(s string, i int) bool { return i >= len(s) || isBlank(s[i]) }
 
-func isNumber(s string) bool { return s != "" && digitsEnd(s, 0) == len(s) }
+func isNumber(s string) bool { return s != "" && ascii.DigitsEnd(s, 0) == len(s) }
 
 // isShouted reports whether word is all capital letters.
 func isShouted(word string) bool {

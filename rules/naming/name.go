@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"filemill/rules/ascii"
 )
 
 // MaxBytes is the longest name that common filesystems take.
@@ -37,7 +39,7 @@ func cutExt(name string) (stem, ext string) {
 		switch c := name[i]; {
 		case c == '.' && i < len(name)-1:
 			return name[:i], name[i+1:]
-		case !isDigit(c) && (c|0x20 < 'a' || c|0x20 > 'z'):
+		case !ascii.IsDigit(c) && (c|0x20 < 'a' || c|0x20 > 'z'):
 			return name, ""
 		}
 	}
@@ -46,7 +48,7 @@ func cutExt(name string) (stem, ext string) {
 
 // cutRotation takes "app.log" and "2" to "app".
 func cutRotation(stem, count string) (string, bool) {
-	if count == "" || digits(count) < len(count) {
+	if count == "" || !ascii.AllDigits(count) {
 		return "", false
 	}
 	inner, ext := cutExt(stem)
@@ -68,17 +70,6 @@ func isPackable(ext string) bool {
 		return true
 	}
 	return false
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// digits returns the number of digits that s starts with.
-func digits(s string) int {
-	n := 0
-	for n < len(s) && isDigit(s[n]) {
-		n++
-	}
-	return n
 }
 
 // Name is a name to be given. If it is too long, the end of Head gives way.
@@ -133,7 +124,7 @@ func Unnumbered(stem string) (string, int) {
 
 // conflictNumber reads "_2" as 2, and anything that Numbered does not add as 0.
 func conflictNumber(s string) int {
-	if len(s) < 2 || s[0] != '_' || s[1] == '0' || digits(s[1:]) < len(s)-1 {
+	if len(s) < 2 || s[0] != '_' || s[1] == '0' || !ascii.AllDigits(s[1:]) {
 		return 0
 	}
 	if n, err := strconv.Atoi(s[1:]); err == nil && n > 1 {

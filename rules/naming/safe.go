@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"filemill/rules/ascii"
 )
 
 // Safe returns text as something that can stand in one part of a path on every
@@ -51,7 +53,7 @@ func SafePart(part string) string {
 
 // isDevice reports whether Windows keeps name for a device.
 func isDevice(name string) bool {
-	if len(name) == 4 && isDigit(name[3]) {
+	if len(name) == 4 && ascii.IsDigit(name[3]) {
 		return strings.EqualFold(name[:3], "COM") || strings.EqualFold(name[:3], "LPT")
 	}
 	for _, device := range [...]string{"CON", "PRN", "AUX", "NUL"} {

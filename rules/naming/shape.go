@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/itchyny/timefmt-go"
+
+	"filemill/rules/ascii"
 )
 
 // Role says how a Piece is recognised in a name that exists.
@@ -64,7 +66,7 @@ func (p *Piece) span(rest string, cut bool) (shortest, longest int) {
 	case p.Role == Own:
 		return 1, len(rest)
 	case p.Role == Seq:
-		n := digits(rest)
+		n := ascii.DigitsEnd(rest, 0)
 		return max(n, len(p.Text)), min(n, max(longestCount, len(p.Text)))
 	case p.Role == Date && varies(p.Format):
 		return 1, len(p.Text) + 2*len("September")
@@ -86,7 +88,7 @@ func (p *Piece) fits(rest string, n int) bool {
 	case Seq:
 		return n == len(p.Text) || rest[0] != '0'
 	case Date:
-		return rest[:n] == p.Text || isDigit(rest[0]) == isDigit(p.Text[0]) && isDate(rest[:n], p.Format)
+		return rest[:n] == p.Text || ascii.IsDigit(rest[0]) == ascii.IsDigit(p.Text[0]) && isDate(rest[:n], p.Format)
 	default:
 		return rest[:n] == p.Text[:n]
 	}

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"filemill/rules/ascii"
 )
 
 // dateShape matches, at the start of a text, what may be a date. The parser has the last word.
@@ -38,7 +40,7 @@ func FindDates(text string) []string {
 		found := dateAt(text, at, size)
 		switch {
 		case found == "":
-		case allDigits(found):
+		case ascii.AllDigits(found):
 			packed = append(packed, found)
 		default:
 			dates, size = append(dates, found), len(found)
@@ -75,15 +77,15 @@ func dateAt(text string, at, size int) string {
 // continues reports whether found is part of a longer number, such as an
 // address, a version or a phone number.
 func continues(before, found, after string) bool {
-	if digitRun(after) > 0 && isDigit(found[len(found)-1]) {
+	if ascii.DigitsEnd(after, 0) > 0 && ascii.IsDigit(found[len(found)-1]) {
 		return true
 	}
-	size := digitRun(found)
+	size := ascii.DigitsEnd(found, 0)
 	if size == 0 || size > 2 {
 		return false
 	}
 	mark := found[size]
 	return strings.IndexByte("./-", mark) >= 0 &&
-		(len(after) > 1 && after[0] == mark && isDigit(after[1]) ||
-			len(before) > 1 && before[len(before)-1] == mark && isDigit(before[len(before)-2]))
+		(len(after) > 1 && after[0] == mark && ascii.IsDigit(after[1]) ||
+			len(before) > 1 && before[len(before)-1] == mark && ascii.IsDigit(before[len(before)-2]))
 }

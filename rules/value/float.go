@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"filemill/rules/ascii"
 )
 
 // exactDigits is how many decimal digits a float64 always keeps apart.
@@ -44,7 +46,7 @@ func shortDecimal(s string) (digits, scale int64) {
 	count := 0
 	for i := range len(s) {
 		switch c := s[i]; {
-		case isDigit(c) && count < exactDigits:
+		case ascii.IsDigit(c) && count < exactDigits:
 			digits, scale, count = digits*10+int64(c-'0'), scale*10, count+1
 		case c == '.' && scale == 0:
 			scale = 1
@@ -67,7 +69,7 @@ func longFloat(s string) (float64, bool) {
 	s = strings.TrimSpace(s)
 	mantissa, _, ok := cutExponent(cutSign(s))
 	whole, fraction, _ := strings.Cut(mantissa, ".")
-	if !ok || len(whole)+len(fraction) == 0 || !allDigits(whole) || !allDigits(fraction) {
+	if !ok || len(whole)+len(fraction) == 0 || !ascii.AllDigits(whole) || !ascii.AllDigits(fraction) {
 		return 0, false
 	}
 	f, err := strconv.ParseFloat(s, 64)
@@ -81,7 +83,7 @@ func cutExponent(s string) (mantissa, exponent string, ok bool) {
 		return s, "", true
 	}
 	digits := cutSign(s[at+1:])
-	return s[:at], s[at:], digits != "" && len(digits) <= 3 && allDigits(digits)
+	return s[:at], s[at:], digits != "" && len(digits) <= 3 && ascii.AllDigits(digits)
 }
 
 // Rat returns exactly the number that Float rounds.
@@ -129,15 +131,4 @@ func cutSign(s string) string {
 		return s[1:]
 	}
 	return s
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func allDigits(s string) bool {
-	for i := range len(s) {
-		if !isDigit(s[i]) {
-			return false
-		}
-	}
-	return true
 }

@@ -3,6 +3,8 @@ package value
 import (
 	"strings"
 	"time"
+
+	"filemill/rules/ascii"
 )
 
 // Habits is what one file shows of its decimal mark and its order of day and
@@ -30,7 +32,7 @@ func (h *Habits) ObserveText(document string) {
 		h.observeDate(date)
 	}
 	for at := 0; at < len(document); at++ {
-		if !isDigit(document[at]) {
+		if !ascii.IsDigit(document[at]) {
 			continue
 		}
 		rest := strings.TrimLeft(document[at:], "0123456789.,")
@@ -46,7 +48,7 @@ func (h *Habits) ObserveText(document string) {
 // isAmount tells sums of money from the versions, section numbers, times and
 // addresses that also hold a mark.
 func isAmount(before, digits, after string) bool {
-	if endsInLetter(before) || strings.HasSuffix(before, ":") && len(before) > 1 && isDigit(before[len(before)-2]) {
+	if endsInLetter(before) || strings.HasSuffix(before, ":") && len(before) > 1 && ascii.IsDigit(before[len(before)-2]) {
 		return false
 	}
 	word := strings.ToLower(strings.TrimSpace(before[max(0, len(before)-len("version ")):]))

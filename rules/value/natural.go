@@ -3,6 +3,8 @@ package value
 import (
 	"cmp"
 	"strings"
+
+	"filemill/rules/ascii"
 )
 
 // CompareText is the natural order: by bytes, but runs of digits as numbers of
@@ -19,7 +21,7 @@ func CompareText(a, b string) int {
 		for start > 0 && x[start-1]-'0' <= 9 {
 			start--
 		}
-		endX, endY := endOfDigits(x, i), endOfDigits(y, i)
+		endX, endY := ascii.DigitsEnd(x, i), ascii.DigitsEnd(y, i)
 		if endX == start || endY == start || endX == i && endY == i {
 			return cmp.Or(strings.Compare(x[i:], y[i:]), strings.Compare(a, b))
 		}
@@ -32,11 +34,4 @@ func CompareText(a, b string) int {
 		}
 		x, y = x[endX:], y[endY:]
 	}
-}
-
-func endOfDigits(s string, i int) int {
-	for i < len(s) && s[i]-'0' <= 9 {
-		i++
-	}
-	return i
 }

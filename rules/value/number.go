@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/text/currency"
 	"golang.org/x/text/width"
+
+	"filemill/rules/ascii"
 )
 
 // written is a number as a person wrote it, with its sign and currency taken off.
@@ -112,7 +114,7 @@ func (w written) mark() (mark byte, ambiguous bool) {
 // fits reports whether the digits are a number with the given decimal mark.
 func (w written) fits(mark byte) bool {
 	whole, fraction := w.cut(mark)
-	return allDigits(fraction) && (allDigits(whole) || w.exponent == "" && isGrouped(whole))
+	return ascii.AllDigits(fraction) && (ascii.AllDigits(whole) || w.exponent == "" && isGrouped(whole))
 }
 
 func (w written) cut(mark byte) (whole, fraction string) {
@@ -125,7 +127,7 @@ func (w written) cut(mark byte) (whole, fraction string) {
 // isGrouped reports whether s is digits in thousands, or in India's lakhs.
 func isGrouped(s string) bool {
 	first := strings.IndexAny(s, ".,' ")
-	if first < 1 || first > 3 || s[0] == '0' || !allDigits(s[:first]) {
+	if first < 1 || first > 3 || s[0] == '0' || !ascii.AllDigits(s[:first]) {
 		return false
 	}
 	separator, rest := s[first:first+1], s[first+1:]
@@ -136,9 +138,9 @@ func isGrouped(s string) bool {
 	for {
 		group, later, more := strings.Cut(rest, separator)
 		if !more {
-			return len(group) == 3 && allDigits(group)
+			return len(group) == 3 && ascii.AllDigits(group)
 		}
-		if len(group) != size || !allDigits(group) {
+		if len(group) != size || !ascii.AllDigits(group) {
 			return false
 		}
 		rest = later

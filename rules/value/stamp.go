@@ -3,6 +3,8 @@ package value
 import (
 	"strings"
 	"time"
+
+	"filemill/rules/ascii"
 )
 
 // zoneSlack allows for a log that was written in a zone ahead of the reader's.
@@ -81,10 +83,10 @@ func (m *moment) latest(order Order, notAfter time.Time, zone *time.Location) (t
 // epoch reads seconds, milliseconds, microseconds or nanoseconds since 1970,
 // from 1973 on.
 func epoch(text string) (time.Time, bool) {
-	size := digitRun(text)
+	size := ascii.DigitsEnd(text, 0)
 	whole, fraction := text[:size], strings.TrimPrefix(text[size:], ".")
 	switch {
-	case !allDigits(fraction):
+	case !ascii.AllDigits(fraction):
 		return time.Time{}, false
 	case size == 9 || size == 10:
 		return time.Unix(int64(atoi(whole)), int64(nanoseconds(fraction))), true

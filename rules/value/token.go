@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"filemill/rules/ascii"
 )
 
 const (
@@ -69,7 +71,7 @@ func (ts *tokens) split(s string) bool {
 			if size = tokenSize(s); size == 0 || ts.count == maxTokens {
 				return false
 			}
-			t.text, t.number = s[:size], isDigit(c)
+			t.text, t.number = s[:size], ascii.IsDigit(c)
 			ts.list[ts.count], t = t, token{}
 			ts.count++
 		}
@@ -79,7 +81,7 @@ func (ts *tokens) split(s string) bool {
 }
 
 func tokenSize(s string) int {
-	if size := digitRun(s); size > 0 {
+	if size := ascii.DigitsEnd(s, 0); size > 0 {
 		return size
 	}
 	for i, r := range s {
@@ -91,14 +93,6 @@ func tokenSize(s string) int {
 		}
 	}
 	return len(s)
-}
-
-func digitRun(s string) int {
-	size := 0
-	for size < len(s) && isDigit(s[size]) {
-		size++
-	}
-	return size
 }
 
 func atoi(digits string) int {

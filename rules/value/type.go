@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/itchyny/timefmt-go"
+
+	"filemill/rules/ascii"
 )
 
 // ErrAmbiguous marks a number or date that has two readings.
@@ -108,7 +110,7 @@ func (t Type) time(v Value, h *Habits, zone *time.Location) (time.Time, error) {
 	}
 	// Only from 2001 to 2033: other ten digits are more likely a day and an hour.
 	text := strings.TrimSpace(v.text)
-	if read, ok := epoch(text); ok && text[0] == '1' && digitRun(text) > 9 {
+	if read, ok := epoch(text); ok && text[0] == '1' && ascii.DigitsEnd(text, 0) > 9 {
 		return read.In(zone), nil
 	}
 	read, err := v.asTime(h, zone)

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"filemill/rules/ascii"
 )
 
 type patternSet struct {
@@ -89,7 +91,7 @@ func isFurniture(line string) bool {
 // cutSpeaker splits "Ada: hello", which may start with a time, into "Ada: " and "hello".
 func cutSpeaker(line string) (speaker, said string) {
 	rest := line
-	if c := line[0]; (c == '[' || c == '(' || isDigit(c)) && strings.Contains(prefix(line, 4), ":") {
+	if c := line[0]; (c == '[' || c == '(' || ascii.IsDigit(c)) && strings.Contains(prefix(line, 4), ":") {
 		rest = line[len(patterns().clock.FindString(line)):]
 	}
 	head := prefix(rest, 32)
@@ -128,8 +130,6 @@ func isItem(line string) bool {
 	return line[0] == '|' || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "•")
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 // maxPassage is the longest passage, in characters. Speech without punctuation is cut at this length.
 const maxPassage = 320
 
@@ -166,7 +166,7 @@ func endsSentence(before, after string) bool {
 	if next, _ := utf8.DecodeRuneInString(after); unicode.IsLower(next) {
 		return false
 	}
-	if len(last) == 1 || len(last) == 2 && isDigit(last[0]) {
+	if len(last) == 1 || len(last) == 2 && ascii.IsDigit(last[0]) {
 		return false
 	}
 	switch last {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -45,7 +46,7 @@ func (r *reading) add(v value.Value, cell string) {
 	}
 	typed, err := r.number.Read(v, nil, nil)
 	n, ok := typed.Float()
-	if code := len(cell) > 1 && (cell[0] == '+' || cell[0] == '0' && isDigit(cell[1])); err != nil || !ok || code {
+	if code := len(cell) > 1 && (cell[0] == '+' || cell[0] == '0' && ascii.IsDigit(cell[1])); err != nil || !ok || code {
 		r.misses++
 		return
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"filemill/rules/ascii"
 	"filemill/rules/logs"
 	"filemill/rules/stream"
 	"filemill/rules/value"
@@ -183,7 +184,7 @@ func splitTrace(message string) (line, cause string) {
 func appendShape(shape []byte, s string) []byte {
 	done := 0
 	for i := 0; i < len(s); i++ {
-		if !isDigit(s[i]) {
+		if !ascii.IsDigit(s[i]) {
 			continue
 		}
 		start := i
@@ -200,7 +201,7 @@ func appendShape(shape []byte, s string) []byte {
 
 // joins reports whether c lies within a time, an address or a host's name. The dot before a class's name does not.
 func joins(c, next byte) bool {
-	return c == ':' && isDigit(next) || c == '.' && (isDigit(next) || next-'a' < 26)
+	return c == ':' && ascii.IsDigit(next) || c == '.' && (ascii.IsDigit(next) || next-'a' < 26)
 }
 
 func inWord(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }

@@ -3,6 +3,8 @@ package excerpt
 import (
 	"fmt"
 	"strings"
+
+	"filemill/rules/ascii"
 )
 
 // detail is how much is said of each kind.
@@ -166,7 +168,7 @@ func toSeconds(stamp string) string {
 // clockAt returns where the last hh:mm:ss in a time starts, or -1.
 func clockAt(stamp string) int {
 	for i := len(stamp) - len("15:04:05"); i >= 0; i-- {
-		if stamp[i+2] == ':' && stamp[i+5] == ':' && isDigit(stamp[i]) && isDigit(stamp[i+7]) {
+		if stamp[i+2] == ':' && stamp[i+5] == ':' && ascii.IsDigit(stamp[i]) && ascii.IsDigit(stamp[i+7]) {
 			return i
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"filemill/rules/ascii"
 	"filemill/rules/logs"
 )
 
@@ -58,7 +59,7 @@ func (p *prose) line(raw string) {
 		p.signature = maxSignature
 	case p.signature > 0:
 		p.signature--
-	case isDigit(line[0]) && strings.Contains(line, " --> ") && strings.Contains(prefix(line, 3), ":"):
+	case ascii.IsDigit(line[0]) && strings.Contains(line, " --> ") && strings.Contains(prefix(line, 3), ":"):
 		if p.subtitles = true; strings.Trim(string(p.paragraph), "0123456789") == "" {
 			p.paragraph = p.paragraph[:0] // It was the first cue's number.
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"filemill/rules/ascii"
 	"filemill/rules/stream"
 	"filemill/rules/value"
 )
@@ -141,7 +142,7 @@ func (t *table) text(profile []string, budget int) (string, bool) {
 func mostlyFigures(rows string) bool {
 	digits := 0
 	for i := range len(rows) {
-		if isDigit(rows[i]) {
+		if ascii.IsDigit(rows[i]) {
 			digits++
 		}
 	}
