@@ -10,7 +10,6 @@ import (
 	"filemill/rules/codec"
 	"filemill/rules/extract"
 	"filemill/rules/stream"
-	"filemill/rules/value"
 	"filemill/summarize"
 	"filemill/summarize/excerpt"
 )
@@ -145,8 +144,11 @@ func (r *excerptReader) records(f *step.File, in codec.Input, o codec.Options) (
 	if err != nil {
 		return "", nil, err
 	}
-	if (format == codec.JSON || format == codec.YAML) && r.isOneObject(file) {
-		return codec.Text, nil, nil
+	if format == codec.JSON || format == codec.YAML {
+		// One object reads better as a text than as a table of one row.
+		if single, err := stream.HoldsOne(r.run.Ctx, file); single && err == nil {
+			return codec.Text, nil, nil
+		}
 	}
 	return file.Format, file, nil
 }
@@ -158,16 +160,4 @@ func (r *excerptReader) isTranscript(in codec.Input, o codec.Options) bool {
 	}
 	defer text.Close()
 	return excerpt.IsTranscript(r.run.Ctx, text)
-}
-
-// isOneObject reports whether a JSON or YAML file reads better as a text than as a table of one row.
-func (r *excerptReader) isOneObject(src stream.Source) bool {
-	n := 0
-	err := stream.Each(r.run.Ctx, src, func(*value.Record) error {
-		if n++; n > 1 {
-			return stream.ErrStop
-		}
-		return nil
-	})
-	return err == nil && n == 1
 }

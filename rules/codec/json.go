@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"filemill/rules/stream"
-	"filemill/rules/value"
 )
 
 // jsonLimit is the most bytes in a JSON file's one object, or in one element
@@ -30,7 +29,7 @@ func (f *file) openJSON(format string) (stream.Source, error) {
 		return values, nil
 	}
 	return source(func(ctx context.Context, sink stream.Sink) error {
-		single, err := holdsOne(ctx, values)
+		single, err := stream.HoldsOne(ctx, values)
 		if err != nil {
 			return err
 		}
@@ -66,17 +65,6 @@ func (f *file) jsonLines() source {
 func startsWithJSONLine(text string) bool {
 	s := jsonScanner{text: strings.TrimSpace(firstLine(text))}
 	return s.skip(0, 0) == len(s.text)
-}
-
-func holdsOne(ctx context.Context, src stream.Source) (bool, error) {
-	count := 0
-	err := stream.Each(ctx, src, func(*value.Record) error {
-		if count++; count > 1 {
-			return stream.ErrStop
-		}
-		return nil
-	})
-	return count == 1, err
 }
 
 // lastOutermost returns the offset of the last of the marks that lies, or

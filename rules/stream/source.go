@@ -76,6 +76,18 @@ func Each(ctx context.Context, src Source, visit func(*value.Record) error) erro
 	return src.Run(ctx, Sink{Serial: true, Worker: func() Worker { return visitor(visit) }})
 }
 
+// HoldsOne reports whether src has exactly one record. It reads at most two.
+func HoldsOne(ctx context.Context, src Source) (bool, error) {
+	count := 0
+	err := Each(ctx, src, func(*value.Record) error {
+		if count++; count > 1 {
+			return ErrStop
+		}
+		return nil
+	})
+	return count == 1, err
+}
+
 // HasColumn reports whether any record of src has the column. It reads no further
 // than a header, or than a fault, which it leaves to whoever reads src in earnest.
 func HasColumn(ctx context.Context, src Source, name string) (found bool) {
