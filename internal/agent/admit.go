@@ -7,6 +7,7 @@ import (
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
+	"filemill/rules/naming"
 )
 
 // admit refuses a plan that, as the disk is now, could touch anything out of
@@ -46,7 +47,7 @@ func (c *planCheck) mayChange(path string) bool {
 		c.folders[dir] = c.mayWorkIn(dir)
 	}
 	lower := strings.ToLower(path)
-	if !c.folders[dir] || slices.ContainsFunc(c.own, func(own string) bool { return within(lower, own) || within(own, lower) }) {
+	if !c.folders[dir] || slices.ContainsFunc(c.own, func(own string) bool { return naming.Within(lower, own) || naming.Within(own, lower) }) {
 		return false
 	}
 	stamp, err := fsys.Lstat(path)

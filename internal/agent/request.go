@@ -7,6 +7,7 @@ import (
 
 	"filemill/internal/app"
 	"filemill/jobs"
+	"filemill/rules/naming"
 	"filemill/rules/option"
 )
 
@@ -152,7 +153,7 @@ func (t *turn) findJob(ref string) (jobs.Definition, error) {
 	if err != nil {
 		return jobs.Definition{}, err
 	}
-	if e.File != "" && (e.Name != ref || !within(e.File, t.ConfigDir)) {
+	if e.File != "" && (e.Name != ref || !naming.Within(e.File, t.ConfigDir)) {
 		if err := t.bounds.allow(e.File); err != nil {
 			return jobs.Definition{}, err
 		}

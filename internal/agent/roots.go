@@ -8,6 +8,7 @@ import (
 
 	"filemill/internal/app"
 	"filemill/pipeline/step"
+	"filemill/rules/naming"
 )
 
 // bounds are the folders that an agent may use. A nil *bounds allows everything.
@@ -43,18 +44,12 @@ func resolve(path string) (string, bool) {
 	return actual, err == nil
 }
 
-// within reports whether path is dir or lies below it.
-func within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
-}
-
 func (b *bounds) holds(actual string) bool {
-	return slices.ContainsFunc(b.roots, func(root string) bool { return within(actual, root) })
+	return slices.ContainsFunc(b.roots, func(root string) bool { return naming.Within(actual, root) })
 }
 
 func (b *bounds) isOwn(actual string) bool {
-	return slices.ContainsFunc(b.own, func(own string) bool { return within(strings.ToLower(actual), own) })
+	return slices.ContainsFunc(b.own, func(own string) bool { return naming.Within(strings.ToLower(actual), own) })
 }
 
 // allow refuses a path that leads out of bounds. What it says does not depend on what is there.

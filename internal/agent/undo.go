@@ -12,6 +12,7 @@ import (
 
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
+	"filemill/rules/naming"
 )
 
 // Undo takes back a run, given by its id or its job's name, or with "" the last
@@ -69,7 +70,7 @@ func (t *turn) planUndo(runOrJob string) (*plan.Plan, error) {
 // isHeld reports whether path is where a run keeps what it trashed: in the
 // state folder, the user's trash, or the user's trash on another disk.
 func (t *turn) isHeld(path string) bool {
-	if within(path, t.StateDir) || within(path, apply.FromEnvironment(t.Home, os.Getenv).Trash.Dir) {
+	if naming.Within(path, t.StateDir) || naming.Within(path, apply.FromEnvironment(t.Home, os.Getenv).Trash.Dir) {
 		return true
 	}
 	dir, uid := filepath.ToSlash(filepath.Dir(path)), strconv.Itoa(os.Getuid())

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/naming"
 )
 
 func (p *patcher) printf(format string, args ...any) {
@@ -23,7 +24,7 @@ func (p *patcher) name(side, path string) string {
 	if path == "" {
 		return "/dev/null"
 	}
-	path, _ = below(path, p.root)
+	path, _ = naming.Below(path, p.root)
 	name := side + filepath.ToSlash(path)
 	if Escape(name) == name && !strings.ContainsAny(name, ` "\`) {
 		return name

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/naming"
 )
 
 // Patch writes p as a patch that git apply takes in the plan's first input. It
@@ -103,7 +104,7 @@ func editsOf(ops []plan.Op, input string) ([]edit, error) {
 func checkInside(ops []plan.Op, input string) error {
 	for i := range ops {
 		for _, path := range []string{ops[i].From.String(), ops[i].To.String()} {
-			if _, inside := below(path, input); path != "" && !inside {
+			if path != "" && !naming.Within(path, input) {
 				return fmt.Errorf("a patch cannot reach %s, which is outside %s: preview without --patch, or use --json", Escape(path), Escape(input))
 			}
 		}

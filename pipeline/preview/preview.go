@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/naming"
 )
 
 // Options say where and how a plan is shown.
@@ -33,10 +34,10 @@ func (o *Options) open(path string) (io.ReadCloser, error) {
 
 // show returns path as the user knows it, not yet escaped.
 func (o *Options) show(path string) string {
-	if rest, ok := below(path, o.Base); ok {
+	if rest, ok := naming.Below(path, o.Base); ok {
 		return rest
 	}
-	if rest, ok := below(path, o.Home); ok && o.Terminal {
+	if rest, ok := naming.Below(path, o.Home); ok && o.Terminal {
 		return filepath.Join("~", rest)
 	}
 	return path
@@ -48,19 +49,6 @@ func (o *Options) showFolder(path string) string {
 }
 
 const separator = string(filepath.Separator)
-
-// below returns path relative to dir, if it is dir or lies in it. Both are clean.
-func below(path, dir string) (string, bool) {
-	switch {
-	case dir == "" || !strings.HasPrefix(path, dir):
-		return "", false
-	case len(path) == len(dir):
-		return ".", true
-	case path[len(dir)] == filepath.Separator:
-		return path[len(dir)+1:], true
-	}
-	return path[len(dir):], dir[len(dir)-1] == filepath.Separator
-}
 
 // Text writes the changes of p, then each skipped file with its reason, then the
 // totals. It reports whether it left out anything that o.Full would show.
