@@ -10,7 +10,7 @@ import (
 
 	"filemill/rules/codec"
 	"filemill/rules/encode"
-	"filemill/rules/scratch"
+	"filemill/rules/scratch/scratchtest"
 	"filemill/rules/stream"
 	"filemill/rules/value"
 )
@@ -28,7 +28,7 @@ func read(t testing.TB, format, text string) stream.Source {
 func write(t testing.TB, src stream.Source, o encode.Options) string {
 	t.Helper()
 	var out bytes.Buffer
-	if _, err := encode.Write(context.Background(), &out, src, scratch.Memory{}, o); err != nil {
+	if _, err := encode.Write(context.Background(), &out, src, scratchtest.Memory{}, o); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -191,7 +191,7 @@ func TestSheetLimits(t *testing.T) {
 		"at most 32767":        rows("a", value.OfText(strings.Repeat("😀", 16384))),
 		"at most 1048576 rows": tall,
 	} {
-		_, err := encode.Write(context.Background(), io.Discard, src, scratch.Memory{}, encode.Options{Format: encode.XLSX})
+		_, err := encode.Write(context.Background(), io.Discard, src, scratchtest.Memory{}, encode.Options{Format: encode.XLSX})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want %q", err, want)
 		}

@@ -13,7 +13,7 @@ import (
 
 	"filemill/rules/encode"
 	"filemill/rules/ledger"
-	"filemill/rules/scratch"
+	"filemill/rules/scratch/scratchtest"
 	"filemill/rules/stream"
 	"filemill/rules/value"
 )
@@ -39,7 +39,7 @@ func row(header string, values ...value.Value) *value.Record {
 func add(old string, rows stream.Source, o ledger.Options) (string, ledger.Change, error) {
 	var out bytes.Buffer
 	o.Ignore = []string{"summary"}
-	change, err := ledger.Append(context.Background(), &out, rows, io.NewSectionReader(strings.NewReader(old), 0, int64(len(old))), scratch.Memory{}, o)
+	change, err := ledger.Append(context.Background(), &out, rows, io.NewSectionReader(strings.NewReader(old), 0, int64(len(old))), scratchtest.Memory{}, o)
 	if change.Tail {
 		return old + out.String(), change, err
 	}

@@ -2,10 +2,7 @@
 // against memory.
 package scratch
 
-import (
-	"bytes"
-	"io"
-)
+import "io"
 
 // Space hands out drafts. Several may be open at once.
 type Space interface {
@@ -22,17 +19,6 @@ type Draft interface {
 type Content interface {
 	Open() io.Reader
 }
-
-// Memory is a Space for data that is known to be small.
-type Memory struct{}
-
-// Draft starts an empty draft.
-func (Memory) Draft() Draft { return &buffer{} }
-
-type buffer struct{ bytes.Buffer }
-
-func (b *buffer) Done() (Content, error) { return b, nil }
-func (b *buffer) Open() io.Reader        { return bytes.NewReader(b.Bytes()) }
 
 // Fill returns the content that write produces.
 func Fill(space Space, write func(io.Writer) error) (Content, error) {

@@ -48,7 +48,7 @@ func (p *Packer) Tag(s *value.Schema) string {
 }
 
 // AppendRow adds to dst a record, given as its schema's Tag and its values,
-// framed so that CutRow finds its end.
+// framed so that cutRow finds its end.
 func AppendRow(dst []byte, tag string, values []value.Value) []byte {
 	at := len(dst)
 	dst = append(append(dst, 0, 0, 0, 0), tag...)
@@ -59,8 +59,8 @@ func AppendRow(dst []byte, tag string, values []value.Value) []byte {
 	return dst
 }
 
-// CutRow splits packed records after the first.
-func CutRow(rows string) (row, rest string) {
+// cutRow splits packed records after the first.
+func cutRow(rows string) (row, rest string) {
 	n := uint32(rows[0]) | uint32(rows[1])<<8 | uint32(rows[2])<<16 | uint32(rows[3])<<24
 	return rows[:n], rows[n:]
 }

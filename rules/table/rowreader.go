@@ -28,7 +28,7 @@ func (r *RowReader) Next() (row string, err error) {
 	if err := r.need(int(binary.LittleEndian.Uint32([]byte(r.pending[:4])))); err != nil {
 		return "", err
 	}
-	row, r.pending = CutRow(r.pending)
+	row, r.pending = cutRow(r.pending)
 	return row, nil
 }
 

@@ -58,7 +58,7 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		return Feed(ctx, sink, header, func(emit func(*value.Record) error) error {
 			var r value.Record
 			return s.each(ctx, func(row string) error {
-				_, row = CutRow(row)
+				_, row = cutRow(row)
 				s.packer.Unpack(&r, row)
 				return emit(&r)
 			})
@@ -113,7 +113,7 @@ func (s *sorter) compare(a, b []value.Key) int {
 func (s *sorter) add(entries string) error {
 	for entries != "" {
 		var entry string
-		entry, entries = CutRow(entries)
+		entry, entries = cutRow(entries)
 		s.items = append(s.items, item{entry: entry, keys: len(s.keys)})
 		s.keys = s.appendKeys(s.keys, entry)
 		if s.size += len(entry) + itemSize + keySize*len(s.Descending); s.size >= s.Budget {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"filemill/rules/scratch"
+	"filemill/rules/scratch/scratchtest"
 	"filemill/rules/stream"
 	"filemill/rules/table"
 	"filemill/rules/value"
@@ -55,8 +55,8 @@ func expect(t *testing.T, src stream.Source, want ...string) {
 
 func TestSortPutsNumbersInOrderAndBlanksLast(t *testing.T) {
 	src := list("id,key", "a,10", "b,", "c,9", "d,10.0", "e,100")
-	expect(t, table.Sort(src, scratch.Memory{}, table.Order{Descending: []bool{false}}), "id=c", "id=a", "id=d", "id=e", "id=b")
-	expect(t, table.Sort(src, scratch.Memory{}, table.Order{Descending: []bool{true}}), "id=e", "id=a", "id=d", "id=c", "id=b")
+	expect(t, table.Sort(src, scratchtest.Memory{}, table.Order{Descending: []bool{false}}), "id=c", "id=a", "id=d", "id=e", "id=b")
+	expect(t, table.Sort(src, scratchtest.Memory{}, table.Order{Descending: []bool{true}}), "id=e", "id=a", "id=d", "id=c", "id=b")
 }
 
 func TestSortGoesByALogsTimeAndKeepsItsSpelling(t *testing.T) {
@@ -66,7 +66,7 @@ func TestSortGoesByALogsTimeAndKeepsItsSpelling(t *testing.T) {
 		stamp := value.OfStamp(text, value.Unsettled, now)
 		src.Records = append(src.Records, &value.Record{Schema: schema, Values: []value.Value{stamp, stamp}})
 	}
-	expect(t, table.Sort(src, scratch.Memory{}, table.Order{Descending: []bool{false}}), "date=Mar 31 10:00:00", "date=Apr  1 10:00:00")
+	expect(t, table.Sort(src, scratchtest.Memory{}, table.Order{Descending: []bool{false}}), "date=Mar 31 10:00:00", "date=Apr  1 10:00:00")
 }
 
 func TestSortIsStableWhateverItsBudget(t *testing.T) {
@@ -85,9 +85,9 @@ func TestSortIsStableWhateverItsBudget(t *testing.T) {
 	}
 	for _, budget := range []int{1, 5000, 0} {
 		order := table.Order{Descending: []bool{true, false}, Budget: budget}
-		expect(t, table.Sort(list(lines...), scratch.Memory{}, order), want...)
+		expect(t, table.Sort(list(lines...), scratchtest.Memory{}, order), want...)
 		order.Limit = 7
-		expect(t, table.Limit(table.Sort(list(lines...), scratch.Memory{}, order), 7), want[:7]...)
+		expect(t, table.Limit(table.Sort(list(lines...), scratchtest.Memory{}, order), 7), want[:7]...)
 	}
 }
 
@@ -104,7 +104,7 @@ func TestCount(t *testing.T) {
 		want = append(want, fmt.Sprint(key, " n=", counts[key]))
 	}
 	for _, budget := range []int{2000, 0} {
-		got := show(t, table.Count(list(lines...), scratch.Memory{}, []string{"a", "b"}, "n", table.Order{Budget: budget}))
+		got := show(t, table.Count(list(lines...), scratchtest.Memory{}, []string{"a", "b"}, "n", table.Order{Budget: budget}))
 		if slices.Sort(got); !slices.Equal(got, want) {
 			t.Errorf("budget %d: %q, want %q", budget, got, want)
 		}
