@@ -148,11 +148,6 @@ func (f *file) warn(code, format string, args ...any) {
 	}
 }
 
-// source makes a Source of a function.
-type source func(context.Context, stream.Sink) error
-
-func (s source) Run(ctx context.Context, sink stream.Sink) error { return s(ctx, sink) }
-
 // drive runs the chunk driver on the file's text from the given offset.
 func (f *file) drive(ctx context.Context, sink stream.Sink, h stream.Header, offset int, format stream.Format) error {
 	if err := sink.Begin(h); err != nil {

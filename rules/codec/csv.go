@@ -62,7 +62,7 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 		Line:    1 + strings.Count(f.head.text[:offset], string(rune(s.newline))),
 		Newline: s.newline,
 	}
-	return source(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		return f.drive(ctx, sink, stream.Header{Schema: t.schema}, offset, chunks)
 	}), nil
 }

@@ -21,11 +21,8 @@ func isMbox(text string) bool {
 
 func (f *file) openEmail() stream.Source {
 	schema := &value.Schema{Names: []string{"from", "to", "cc", "subject", "date", "body", "attachments"}}
-	return source(func(ctx context.Context, sink stream.Sink) error {
-		if err := sink.Begin(stream.Header{Schema: schema, Flat: true}); err != nil {
-			return err
-		}
-		return stream.Serial(ctx, sink, func(emit stream.Emit) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		return stream.Serial(ctx, sink, stream.Header{Schema: schema, Flat: true}, func(emit stream.Emit) error {
 			return f.eachMail(func(m *doc.Mail, line int) error { return emit(mailRecord(schema, m, line)) })
 		})
 	})

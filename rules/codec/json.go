@@ -28,7 +28,7 @@ func (f *file) openJSON(format string) (stream.Source, error) {
 	if format == JSONL {
 		return values, nil
 	}
-	return source(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		single, err := stream.HoldsOne(ctx, values)
 		if err != nil {
 			return err
@@ -37,7 +37,7 @@ func (f *file) openJSON(format string) (stream.Source, error) {
 	}), nil
 }
 
-func (f *file) jsonValues(h stream.Header, cut func(string) int, parse func(*jsonReader, stream.Chunk, stream.Emit) error) source {
+func (f *file) jsonValues(h stream.Header, cut func(string) int, parse func(*jsonReader, stream.Chunk, stream.Emit) error) stream.SourceFunc {
 	return func(ctx context.Context, sink stream.Sink) error {
 		return f.drive(ctx, sink, h, 0, stream.Format{Cut: cut, Limit: jsonLimit, Parser: func() stream.Parser {
 			r := newJSONReader(f)
@@ -46,7 +46,7 @@ func (f *file) jsonValues(h stream.Header, cut func(string) int, parse func(*jso
 	}
 }
 
-func (f *file) jsonLines() source {
+func (f *file) jsonLines() stream.SourceFunc {
 	return func(ctx context.Context, sink stream.Sink) error {
 		return f.drive(ctx, sink, stream.Header{}, 0, stream.Format{Cut: cutAtLine, Parser: func() stream.Parser {
 			r := newJSONReader(f)

@@ -27,7 +27,7 @@ func OpenLines(ctx context.Context, in Input, o Options) (*File, error) {
 		return nil, f.notText()
 	}
 	schema := &value.Schema{}
-	return &File{Format: format, Converted: converted, Source: source(func(ctx context.Context, sink stream.Sink) error {
+	return &File{Format: format, Converted: converted, Source: stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		return f.drive(ctx, sink, stream.Header{Schema: schema, Flat: true}, 0, stream.Format{Cut: cutAtLine, Parser: func() stream.Parser {
 			record := value.Record{Schema: schema}
 			return func(c stream.Chunk, emit stream.Emit) error {

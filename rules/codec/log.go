@@ -33,7 +33,7 @@ type logParser func(chunk string, line int, emit stream.Emit) (unfit int, err er
 
 func (f *file) openLog() (stream.Source, error) {
 	reader, err := f.logReader()
-	return source(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		var unfit atomic.Int64
 		err := f.drive(ctx, sink, stream.Header{Schema: reader.schema, Flat: reader.schema != nil}, 0, stream.Format{Cut: reader.cut, Parser: func() stream.Parser {
 			parse := reader.parser(sink.Wants)

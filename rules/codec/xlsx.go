@@ -26,11 +26,8 @@ func (f *file) openXLSX(ctx context.Context) (stream.Source, error) {
 	}
 	header := f.findHeader(rows)
 	t := newTable(rows, header)
-	return source(func(ctx context.Context, sink stream.Sink) error {
-		if err := sink.Begin(stream.Header{Schema: t.schema}); err != nil {
-			return err
-		}
-		return stream.Serial(ctx, sink, func(emit stream.Emit) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		return stream.Serial(ctx, sink, stream.Header{Schema: t.schema}, func(emit stream.Emit) error {
 			return f.emitSheet(ctx, sheet, t, rows[header].line, emit)
 		})
 	}), nil

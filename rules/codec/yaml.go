@@ -35,11 +35,8 @@ func (f *file) openYAML() (stream.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source(func(ctx context.Context, sink stream.Sink) error {
-		if err := sink.Begin(stream.Header{Single: single}); err != nil {
-			return err
-		}
-		return stream.Serial(ctx, sink, func(emit stream.Emit) error { return f.emitYAML(items, emit) })
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		return stream.Serial(ctx, sink, stream.Header{Single: single}, func(emit stream.Emit) error { return f.emitYAML(items, emit) })
 	}), nil
 }
 

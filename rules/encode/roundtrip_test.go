@@ -15,7 +15,6 @@ import (
 
 	"filemill/rules/encode"
 	"filemill/rules/stream"
-	"filemill/rules/table"
 	"filemill/rules/value"
 )
 
@@ -108,7 +107,7 @@ func TestTextSurvivesEveryFormat(t *testing.T) {
 
 // dealt gives records to three workers in turn, in chunks of random length.
 func dealt(r *rand.Rand, records []*value.Record) stream.Source {
-	return table.SourceFunc(func(_ context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(_ context.Context, sink stream.Sink) error {
 		workers := []stream.Worker{sink.Worker(), sink.Worker(), sink.Worker()}
 		for i, rest := 0, records; len(rest) > 0; i++ {
 			n := min(len(rest), 1+r.IntN(4))

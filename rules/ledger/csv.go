@@ -87,7 +87,7 @@ func (s *separated) Run(ctx context.Context, sink stream.Sink) error {
 	if !utf8.Valid(above) {
 		return errEncoding
 	}
-	return table.Feed(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
+	return stream.Serial(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
 		r := s.reader(s.body, s.Delimiter)
 		for {
 			row, err := r.Read()

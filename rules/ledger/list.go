@@ -69,7 +69,7 @@ func (l lines) Run(ctx context.Context, sink stream.Sink) error {
 	if l.Format == encode.JSONL {
 		return l.decode(ctx, l.whole(), sink)
 	}
-	return table.Feed(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
+	return stream.Serial(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
 		r := lineRecord()
 		return l.eachLine(func(line string) error {
 			r.Values[0] = value.OfText(strings.TrimRight(strings.TrimPrefix(line, bom), "\r\n"))
@@ -143,7 +143,7 @@ func (y yamlList) Run(ctx context.Context, sink stream.Sink) error {
 	}
 	cuts = append(cuts, at)
 	piece := func(i int) (stream.Source, error) {
-		return table.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 			return y.decode(ctx, y.section(cuts[i], cuts[i+1]), sink)
 		}), nil
 	}

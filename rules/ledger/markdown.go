@@ -10,7 +10,6 @@ import (
 
 	"filemill/rules/encode"
 	"filemill/rules/stream"
-	"filemill/rules/table"
 )
 
 // markdown is a page whose ledger is its first table with a file column, or
@@ -21,7 +20,7 @@ var errEnough = errors.New("the table has ended")
 
 // Run implements stream.Source.
 func (m *markdown) Run(ctx context.Context, sink stream.Sink) error {
-	return table.Feed(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
+	return stream.Serial(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
 		var above string
 		var at int64
 		var cells []string

@@ -52,7 +52,7 @@ func (c *candidates) counts(folded string) bool {
 
 // Run implements stream.Source.
 func (c *candidates) Run(ctx context.Context, sink stream.Sink) error {
-	return table.Feed(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
+	return stream.Serial(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
 		var r value.Record
 		rows := table.NewRowReader(bufio.NewReaderSize(c.rows.Open(), 256<<10))
 		for i := 0; ; i++ {
@@ -163,7 +163,7 @@ func (p *passer) Record(r *value.Record) error {
 }
 
 func unmarked(src stream.Source) stream.Source {
-	return table.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		return src.Run(ctx, stream.Sink{
 			Start: func(h stream.Header) error {
 				if h.Schema != nil {

@@ -10,7 +10,6 @@ import (
 
 	"filemill/rules/encode"
 	"filemill/rules/stream"
-	"filemill/rules/table"
 	"filemill/rules/value"
 	"filemill/rules/workbook"
 )
@@ -73,7 +72,7 @@ func (s *sheet) Run(ctx context.Context, sink stream.Sink) (err error) {
 	if err := s.findHeader(ctx); err != nil {
 		return err
 	}
-	return table.Feed(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
+	return stream.Serial(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
 		var texts []string
 		return s.book.Rows(ctx, s.name, func(row workbook.Row) error {
 			if row.Number <= s.top {

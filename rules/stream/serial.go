@@ -10,9 +10,11 @@ import (
 const batch = 256
 
 // Serial hands sink the records of a format that cannot be cut into chunks.
-// The caller has called sink.Begin. The text of each record that produce emits
-// must stay as it is.
-func Serial(ctx context.Context, sink Sink, produce func(Emit) error) error {
+// The text of each record that produce emits must stay as it is.
+func Serial(ctx context.Context, sink Sink, header Header, produce func(Emit) error) error {
+	if err := sink.Begin(header); err != nil {
+		return err
+	}
 	w := sink.Worker()
 	count := 0
 	var flushErr error
@@ -42,10 +44,7 @@ type List struct {
 
 // Run implements Source.
 func (l List) Run(ctx context.Context, sink Sink) error {
-	if err := sink.Begin(l.Header); err != nil {
-		return err
-	}
-	return Serial(ctx, sink, func(emit Emit) error {
+	return Serial(ctx, sink, l.Header, func(emit Emit) error {
 		for _, r := range l.Records {
 			if err := emit(r); err != nil {
 				return err

@@ -71,6 +71,12 @@ func (s Sink) Begin(h Header) error {
 	return s.Start(h)
 }
 
+// SourceFunc is a function as a Source.
+type SourceFunc func(ctx context.Context, sink Sink) error
+
+// Run calls f.
+func (f SourceFunc) Run(ctx context.Context, sink Sink) error { return f(ctx, sink) }
+
 // Each calls visit for every record of src, in order.
 func Each(ctx context.Context, src Source, visit func(*value.Record) error) error {
 	return src.Run(ctx, Sink{Serial: true, Worker: func() Worker { return visitor(visit) }})

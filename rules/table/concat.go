@@ -15,7 +15,7 @@ import (
 // differs from an earlier file's only in case or outer spaces takes that
 // spelling. When a file fails, failed decides: nil goes on to the next file.
 func Concat(n int, file func(i int) (stream.Source, error), failed func(i int, err error) error) stream.Source {
-	return SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		c := &chain{sink: sink, alone: n == 1}
 		for i := 0; i < n && !c.stopped.Load(); i++ {
 			src, err := file(i)
@@ -145,7 +145,7 @@ func (l *link) failed(err error) bool {
 
 // Limit returns the first n records of src, and reads no further.
 func Limit(src stream.Source, n int) stream.Source {
-	return SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		limited := sink
 		limited.Serial = true
 		limited.Worker = func() stream.Worker { return &limiter{Worker: sink.Worker(), left: n} }

@@ -18,8 +18,8 @@ import (
 func Count(src stream.Source, space scratch.Space, names []string, total string, order Order) stream.Source {
 	schema := &value.Schema{Names: append(slices.Clone(names), total)}
 	sorted := Sort(tallies(src, len(names)), space, Order{Descending: []bool{false}, Budget: order.Budget})
-	return SourceFunc(func(ctx context.Context, sink stream.Sink) error {
-		return Feed(ctx, sink, stream.Header{Schema: schema}, func(emit func(*value.Record) error) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		return stream.Serial(ctx, sink, stream.Header{Schema: schema}, func(emit func(*value.Record) error) error {
 			sum := adder{out: value.Record{Schema: schema}, emit: emit}
 			if err := stream.Each(ctx, sorted, sum.add); err != nil {
 				return err
@@ -33,7 +33,7 @@ func Count(src stream.Source, space scratch.Space, names []string, total string,
 // count in the chunk, and twice their identity: to add up by and to sort by.
 func tallies(src stream.Source, width int) stream.Source {
 	schema := &value.Schema{Names: make([]string, width+3)}
-	return SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		next := sink.Worker()
 		return src.Run(ctx, stream.Sink{Worker: func() stream.Worker {
 			return &tally{next: next, out: value.Record{Schema: schema}, index: map[xxh3.Uint128]int{}}

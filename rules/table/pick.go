@@ -41,7 +41,7 @@ func Pick(src stream.Source, c Choice) stream.Source {
 	if c.All && len(c.Columns) == 0 {
 		return src
 	}
-	return SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		var chosen *value.Schema
 		if !c.All {
 			chosen = c.schema(nil)

@@ -34,7 +34,7 @@ const (
 // order, and those that lack a key come last in both directions.
 func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 	order.Budget = cmp.Or(order.Budget, defaultBudget)
-	return SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		var s *sorter
 		var header stream.Header
 		dates := &keyDates{Order: order}
@@ -55,7 +55,7 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		if header.Schema != nil {
 			header.Schema = s.withoutKeys(header.Schema)
 		}
-		return Feed(ctx, sink, header, func(emit func(*value.Record) error) error {
+		return stream.Serial(ctx, sink, header, func(emit func(*value.Record) error) error {
 			var r value.Record
 			return s.each(ctx, func(row string) error {
 				_, row = cutRow(row)

@@ -7,26 +7,12 @@
 package table
 
 import (
-	"context"
-
 	"filemill/rules/stream"
 	"filemill/rules/value"
 )
 
 // SourceFunc is a function as a stream.Source.
-type SourceFunc func(ctx context.Context, sink stream.Sink) error
-
-// Run calls f.
-func (f SourceFunc) Run(ctx context.Context, sink stream.Sink) error { return f(ctx, sink) }
-
-// Feed runs sink on one worker with the records that produce emits. Their text
-// must stay as it is afterwards.
-func Feed(ctx context.Context, sink stream.Sink, header stream.Header, produce func(stream.Emit) error) error {
-	if err := sink.Begin(header); err != nil {
-		return err
-	}
-	return stream.Serial(ctx, sink, produce)
-}
+type SourceFunc = stream.SourceFunc
 
 // memoSize bounds a Memo: odd JSON can have a new schema in every record.
 const memoSize = 1024
