@@ -3,6 +3,7 @@ package pipeline
 import (
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"filemill/jobs"
 	"filemill/pipeline/step"
@@ -53,21 +54,23 @@ func (s *scanner) barsWay(root, dir *step.Folder) jobs.Reason {
 func (s *scanner) inputTest() func(f *step.File) bool {
 	type way struct {
 		dir, from *step.Folder
+		rel       string
+		reached   bool
 	}
-	var last way
-	var rel string
-	var reached bool
+	var last atomic.Pointer[way] // Files come folder by folder.
 	return func(f *step.File) bool {
-		if here := (way{f.Dir, f.Root()}); here != last {
-			last, reached = here, false
+		w := last.Load()
+		if w == nil || w.dir != f.Dir || w.from != f.Root() {
+			w = &way{dir: f.Dir, from: f.Root()}
 			for _, root := range append([]*step.Folder{f.Root()}, s.roots...) {
 				if _, inside := f.Dir.Below(root); inside && (s.Recursive || f.Dir == root) && s.barsWay(root, f.Dir) == "" {
-					rel, reached = below(f.Dir, root), true
+					w.rel, w.reached = below(f.Dir, root), true
 					break
 				}
 			}
+			last.Store(w)
 		}
-		return reached && s.Refuses(rel, f.Name) == ""
+		return w.reached && s.Refuses(w.rel, f.Name) == ""
 	}
 }
 

@@ -112,7 +112,7 @@ func (g *gathering) file(i int) (stream.Source, error) {
 	case g.target.Append && g.keeperFeeds(f):
 		src = stream.List{}
 	case src != nil:
-		if f.Source.OnDisk() && !staysPut(f) {
+		if g.run.Leaves(f) {
 			src = tested(f, func(err error) error { return step.Skipf("missing_value", "%v", err) })
 		}
 		if g.factsOnly && len(g.groups) == 0 && slices.Contains(g.reads, countColumn) && g.columnsIn(src, g.reads) == 0 {

@@ -17,7 +17,7 @@ type Run struct {
 	*Session
 	// Step names the step at work, for progress bars.
 	Step string
-	// IsInput reports whether the job's next run would take a file at f's place.
+	// IsInput reports whether the job's next run would take a file at f's place. Any goroutine may call it.
 	IsInput func(f *File) bool
 	// Written counts the records that outputs were given. Any goroutine may add to it.
 	Written atomic.Int64

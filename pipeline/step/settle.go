@@ -40,10 +40,13 @@ func (o *Output) settle(r *Run, t *Target, fill Fill) error {
 }
 
 func (r *Run) sourcesLeave(t *Target) bool {
-	return r.effects.Removes || slices.ContainsFunc(t.Files, func(f *File) bool {
-		end := f.Final()
-		return end.Trashed() || end.Moved() && !r.IsInput(end)
-	})
+	return r.effects.Removes || slices.ContainsFunc(t.Files, r.Leaves)
+}
+
+// Leaves reports whether the job takes f to where its next run will not find it.
+func (r *Run) Leaves(f *File) bool {
+	end := f.Final()
+	return end.Trashed() || end.Moved() && !r.IsInput(end)
 }
 
 func (o *Output) overSource(r *Run, t *Target, source *File, fill Fill) error {

@@ -180,7 +180,7 @@ func (o *Output) admit(r *Run, t *Target, starved bool) bool {
 	case starved && !t.Append:
 		r.report(plan.Note{Level: plan.Warning, Code: "output_kept", Path: t.Path, Message: "not replaced, because a file that feeds it failed"})
 		for _, f := range t.Files {
-			if f.Final().Trashed() || f.Final().Moved() && !r.IsInput(f.Final()) {
+			if r.Leaves(f) {
 				r.Drop(f, Skipf("output_kept", "left alone, because %s, which it feeds, is not replaced in this run", t.Path))
 			}
 		}
