@@ -105,11 +105,11 @@ func (s *Selection) Refuses(dir, name string) Reason {
 // Awaited returns, for an unfinished download, the name that it will have, and otherwise "".
 func (s *Selection) Awaited(name string) string {
 	dot := strings.LastIndexByte(name, '.')
-	if dot <= 0 || len(name)-dot < len(".part") {
+	if dot <= 0 || len(name)-dot < len(".!qb") {
 		return ""
 	}
 	switch ending := strings.ToLower(name[dot+1:]); ending {
-	case "crdownload", "part", "partial", "download", "opdownload", "aria2":
+	case "crdownload", "part", "partial", "download", "opdownload", "aria2", "!qb":
 		if !slices.ContainsFunc(s.include, func(g glob) bool { return namesEnding(g.pattern, ending) }) {
 			return name[:dot]
 		}

@@ -16,17 +16,18 @@ import (
 
 // input is a path that was given: a folder, or with a name, a file in it.
 type input struct {
-	path string
-	dir  *step.Folder
-	name string
-	root *step.Folder
+	path  string
+	dir   *step.Folder
+	name  string
+	root  *step.Folder
+	isDir bool
 }
 
 // resolve looks at each path. One that is not there fails the run, and the others go on.
-func (s *scanner) resolve(paths []string) ([]input, error) {
+func (s *scanner) resolve(paths []string, whole bool) ([]input, error) {
 	var inputs []input
 	for _, path := range paths {
-		in, err := s.input(path)
+		in, err := s.input(path, whole)
 		var refused *step.Problem
 		switch {
 		case errors.As(err, &refused) && refused.Code == step.OutOfBounds:
@@ -42,7 +43,7 @@ func (s *scanner) resolve(paths []string) ([]input, error) {
 	return inputs, nil
 }
 
-func (s *scanner) input(path string) (in input, err error) {
+func (s *scanner) input(path string, whole bool) (in input, err error) {
 	if err := s.Permit(path); err != nil {
 		return in, err
 	}
@@ -50,7 +51,7 @@ func (s *scanner) input(path string) (in input, err error) {
 	if err != nil {
 		return in, err
 	}
-	if info.IsDir() {
+	if in.isDir = info.IsDir(); in.isDir && !whole {
 		in.dir, err = s.session.Tree.Folder(path)
 		in.path, in.root = path, in.dir
 		return in, err
@@ -147,7 +148,7 @@ func (s *scanner) refusesNamed(in input, awaited map[*step.Folder]map[string]boo
 	switch why := s.barsWay(in.root, in.dir); {
 	case s.never[in.dir.Join(in.name)]:
 		return isOwn
-	case s.Folders:
+	case s.Folders != in.isDir:
 		return "the job takes folders"
 	case why != "" && why != jobs.IsHidden:
 		return why
@@ -160,11 +161,11 @@ func (s *scanner) refusesNamed(in input, awaited map[*step.Folder]map[string]boo
 
 func (s *scanner) named(in input) *step.Source {
 	path := in.dir.Join(in.name)
-	if stamp, err := fsys.Lstat(path); err == nil && !stamp.Mode.IsRegular() {
+	if stamp, err := fsys.Lstat(path); err == nil && !stamp.Mode.IsRegular() && !stamp.Mode.IsDir() {
 		s.skipSpecial(path, stamp.Mode)
 		return nil
 	}
-	return &s.session.Sources(in.root, in.dir, false, in.name)[0]
+	return &s.session.Sources(in.root, in.dir, in.isDir, in.name)[0]
 }
 
 // sources returns the files to plan for, and the folders that they were found under.
@@ -173,7 +174,7 @@ func (pl *planner) sources() (sources []*step.Source, roots []string, err error)
 	if len(paths) == 0 && pl.Text == nil {
 		paths = pl.job.Inputs
 	}
-	inputs, err := pl.scanner.resolve(paths)
+	inputs, err := pl.scanner.resolve(paths, pl.Whole)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -15,6 +15,8 @@ import (
 type Request struct {
 	// Paths, which are absolute, replace the job's inputs.
 	Paths []string
+	// Whole says that the folders among them are taken, not looked into.
+	Whole bool
 	// Text is standard input or literal text, or nil.
 	Text *Text
 	// Never lists the paths that no job takes: filemill's own folders.

@@ -5,12 +5,14 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"filemill/jobs"
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
+	"filemill/rules/naming"
 	"filemill/rules/value"
 )
 
@@ -147,6 +149,10 @@ func (s *scanner) awaitedIn(entries []fsys.Entry) (names map[string]bool) {
 				names = map[string]bool{}
 			}
 			names[name] = true
+			// Firefox writes a.iso as a.RANDOM.iso.part.
+			if stem, ext := naming.Split(name); ext != "" {
+				names[strings.TrimSuffix(stem, filepath.Ext(stem))+"."+ext] = true
+			}
 		}
 	}
 	return names

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"filemill/rules/ledger"
 )
 
 // Section is one file's part of a Markdown output.
@@ -131,7 +133,9 @@ func (d *Document) Append(sections []Section) (text string, extends bool) {
 	better := map[*writtenSection]Summary{}
 	for _, s := range sections {
 		known := d.ofText(s.Summary)
-		i := slices.IndexFunc(known, func(old *writtenSection) bool { return unrotated(old.heading) == unrotated(escapeTitle(s.Title)) })
+		i := slices.IndexFunc(known, func(old *writtenSection) bool {
+			return ledger.Unrotated(old.heading) == ledger.Unrotated(escapeTitle(s.Title))
+		})
 		switch {
 		case i < 0:
 			added = append(added, heading(s.Title, true)+block(s.Summary)+"\n")
@@ -163,12 +167,6 @@ func (d *Document) with(better map[*writtenSection]Summary) string {
 		}
 	}
 	return b.String() + d.text[done:]
-}
-
-// unrotated returns app.log for app.log.2.gz and app.log-20260301.
-func unrotated(name string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
-	return strings.TrimRight(name, "0123456789.-")
 }
 
 // Printed returns sections for a reader, not a later run: without comments, and if there is one, without its title.

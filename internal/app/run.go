@@ -30,6 +30,7 @@ type Request struct {
 	Set        []option.Pair
 	Now        option.Text
 	Recursive  bool
+	Whole      bool // the folders in Paths are taken, not looked into
 	ShowPrompt bool
 
 	// Allow, if not nil, refuses the paths that must be neither read nor written,
@@ -121,7 +122,7 @@ func (a *App) session(ctx context.Context, req Request) *step.Session {
 }
 
 func (a *App) scanRequest(req Request, stage *plan.Stage) (pipeline.Request, error) {
-	scan := pipeline.Request{Without: req.Without, Trace: req.Trace, Never: a.Own()}
+	scan := pipeline.Request{Whole: req.Whole, Without: req.Without, Trace: req.Trace, Never: a.Own()}
 	for _, path := range req.Paths {
 		scan.Paths = append(scan.Paths, a.Abs(path))
 	}

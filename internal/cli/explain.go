@@ -26,12 +26,15 @@ func explainCommand() *cli.Command {
 }
 
 func (s *session) explain() error {
-	if info, err := os.Stat(s.Abs(s.args[1])); err == nil && info.IsDir() {
-		return usagef("%s is a folder: name one file in it, or preview them all with `filemill run -n`", s.args[1])
-	}
 	req, err := s.jobRequest(s.args[0], s.args[1:])
 	if err != nil {
 		return err
+	}
+	if info, err := os.Stat(s.Abs(s.args[1])); err == nil && info.IsDir() {
+		if targets := req.Job.Tree.Get("targets"); targets == nil || targets.Text != "folders" {
+			return usagef("%s is a folder: name one file in it, or preview them all with `filemill run -n`", s.args[1])
+		}
+		req.Whole = true
 	}
 	story := &story{fields: map[string]value.Value{}}
 	req.Trace, req.Stdout = story, io.Discard

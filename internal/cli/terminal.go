@@ -65,6 +65,8 @@ func (*terminal) confirm(ctx context.Context, question string, cut bool, showAll
 				if err := showAll(); err != nil {
 					return false, err
 				}
+			default:
+				fmt.Fprintln(os.Stderr, "Type one of the letters in brackets, then Enter.")
 			}
 		}
 	}

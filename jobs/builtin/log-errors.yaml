@@ -6,6 +6,7 @@ steps:
   - extract:
       fields: [date, level, message]
       where: level in ["ERROR", "FATAL"]
+      enable_warning: false # An access log has no levels, and that is no news.
   - format:
       to: "{to}"
       mode: append

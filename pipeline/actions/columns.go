@@ -13,7 +13,6 @@ import (
 	"filemill/rules/extract"
 	"filemill/rules/lang"
 	"filemill/rules/stream"
-	"filemill/rules/table"
 	"filemill/rules/value"
 )
 
@@ -89,7 +88,7 @@ func tested(f *step.File, fault func(error) error) stream.Source {
 	if !ok {
 		return f.Records()
 	}
-	return table.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		err := src.Tested().Run(ctx, sink)
 		if untested, ok := errors.AsType[*extract.UntestedError](err); ok {
 			return fault(untested)

@@ -2,10 +2,7 @@ package actions
 
 import (
 	"slices"
-	"strings"
-	"sync"
 
-	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
 	"filemill/rules/lang"
 	"filemill/rules/naming"
@@ -53,7 +50,10 @@ func (c copier) Plan(run *step.Run, files []*step.File) error {
 		return err
 	}
 	c.count(run, wishes)
-	c.placeAll(run, wishes, run.Copy, func(_, _ *step.File) error { return nil })
+	c.placeAll(run, wishes, run.Copy, func(f, copied *step.File) error {
+		run.BackedUp(f, copied)
+		return nil
+	})
 	return nil
 }
 
@@ -69,7 +69,10 @@ func (c copier) withoutCopied(run *step.Run, wishes []*wish) ([]*wish, error) {
 	copies := make([][]*step.File, len(wishes))
 	err := run.Each(files, func(_ *lang.Machine, i int, _ *step.File) (err error) {
 		// A job that also renames will meet this file again under another name.
-		copies[i], err = shelves[wishes[i].dir].copiesOf(wishes[i], run.Effects().Renames > 0)
+		w, anyName := wishes[i], run.Effects().Renames > 0
+		if copies[i], err = shelves[w.dir].copiesOf(w, anyName); c.onConflict == "replace" && !w.counts() && !anyName {
+			copies[i] = slices.DeleteFunc(copies[i], func(copied *step.File) bool { return copied.Name != w.name })
+		}
 		return err
 	})
 	for _, copied := range slices.Concat(copies...) {
@@ -77,112 +80,36 @@ func (c copier) withoutCopied(run *step.Run, wishes []*wish) ([]*wish, error) {
 	}
 	var fresh []*wish
 	for i, w := range wishes {
-		if copies[i] == nil && w.file.Active() {
+		if w.file.Active() && !completes(run, w, copies[i]) {
 			fresh = append(fresh, w)
-		} else if copies[i] != nil {
-			copySidecars(run, w, copies[i])
 		}
 	}
 	return fresh, err
 }
 
-// copySidecars brings along the sidecars of a file that was copied before. One
-// that was edited since is copied under a number: the job may go on to trash it.
-func copySidecars(run *step.Run, w *wish, copies []*step.File) {
-	for _, sidecar := range w.sidecars() {
-		if slices.ContainsFunc(copies, func(copied *step.File) bool {
-			return isTwin(sidecar, run.Occupant(w.dir, naming.Follow(sidecar.Name, w.file.Name, copied.Name)))
-		}) {
-			continue
-		}
-		name := naming.Of(naming.Follow(sidecar.Name, w.file.Name, copies[0].Name))
-		if err := run.Numbered(w.dir, name, sidecar.Body(), func(free string) error { return run.Copy(sidecar, w.dir, free) }); err != nil {
-			run.Drop(w.file, err)
-		}
-	}
-}
-
-// isTwin takes a file that cannot be read for another.
-func isTwin(f, other *step.File) bool {
-	if other == nil {
-		return false
-	}
-	same, _ := f.Body().Same(other.Body())
-	return same
-}
-
-// shelf is what a folder holds before a copy step, for many goroutines to search.
-type shelf struct {
-	byName map[string]*step.File
-	bySize func() map[int64]func() map[plan.Sum][]*step.File
-}
-
-func newShelf(run *step.Run, dir *step.Folder) *shelf {
-	s := &shelf{byName: map[string]*step.File{}}
-	var files []*step.File
-	for _, name := range run.Names(dir) {
-		if f := run.Occupant(dir, name); !f.IsDir() {
-			s.byName[name], files = f, append(files, f)
+// completes reports whether one of copies does for w's file, once the sidecars
+// that it lacks are copied. One with a sidecar that has been edited since does not.
+func completes(run *step.Run, w *wish, copies []*step.File) bool {
+	beside := func(copied, sidecar *step.File) string { return naming.Follow(sidecar.Name, w.file.Name, copied.Name) }
+	for _, exact := range []bool{true, false} {
+		for _, copied := range copies {
+			if slices.ContainsFunc(w.sidecars(), func(sidecar *step.File) bool {
+				other := run.Occupant(w.dir, beside(copied, sidecar))
+				return !isTwin(sidecar, other) && (exact || other != nil || len(beside(copied, sidecar)) > naming.MaxBytes)
+			}) {
+				continue
+			}
+			run.BackedUp(w.file, copied)
+			for _, sidecar := range w.sidecars() {
+				if other := run.Occupant(w.dir, beside(copied, sidecar)); other != nil {
+					run.BackedUp(sidecar, other)
+					run.Disown(other)
+				} else if err := run.Copy(sidecar, w.dir, beside(copied, sidecar)); err != nil {
+					run.Drop(w.file, err)
+				}
+			}
+			return true
 		}
 	}
-	s.bySize = sync.OnceValue(func() map[int64]func() map[plan.Sum][]*step.File {
-		index := map[int64]func() map[plan.Sum][]*step.File{}
-		for size, group := range groupBy(files, (*step.File).Size) {
-			index[size] = sync.OnceValue(func() map[plan.Sum][]*step.File {
-				return groupBy(group, func(f *step.File) (plan.Sum, error) { return f.Body().Sum() })
-			})
-		}
-		return index
-	})
-	return s
-}
-
-// groupBy leaves out the files that cannot be read: they are no proof of a copy.
-func groupBy[K comparable](files []*step.File, key func(*step.File) (K, error)) map[K][]*step.File {
-	groups := map[K][]*step.File{}
-	for _, f := range files {
-		if k, err := key(f); err == nil {
-			groups[k] = append(groups[k], f)
-		}
-	}
-	return groups
-}
-
-// copiesOf returns the files that have the bytes of w's, under w's name with
-// any number or, if anyName, under any name.
-func (s *shelf) copiesOf(w *wish, anyName bool) (copies []*step.File, err error) {
-	if other := s.byName[w.name]; s.byName[w.parts().Numbered(2)] == nil && isTwin(w.file, other) {
-		return []*step.File{other}, nil
-	}
-	size, err := w.file.Size()
-	bySum := s.bySize()[size]
-	if err != nil || bySum == nil {
-		return nil, err
-	}
-	sum, err := w.file.Body().Sum()
-	if err != nil {
-		return nil, err
-	}
-	for _, other := range bySum()[sum] {
-		if other != w.file && (anyName || w.couldName(other)) {
-			copies = append(copies, other)
-		}
-	}
-	return copies, nil
-}
-
-// couldName reports whether other has w's name, but for its numbers.
-func (w *wish) couldName(other *step.File) bool {
-	name := w.parts()
-	pieces := []naming.Piece{{Role: naming.Value, Text: name.Head}, {Text: name.Tail}}
-	if m := w.more; m != nil && m.group != nil {
-		stem := m.whole.Head + m.whole.Tail
-		seq := (*m.group)[slices.IndexFunc(*m.group, func(p naming.Piece) bool { return p.Role == naming.Seq })]
-		pieces = []naming.Piece{{Role: naming.Value, Text: stem[:m.seqAt]}, seq, {Role: naming.Value, Text: stem[m.seqAt+m.seqLength:]}}
-	}
-	stem, ok := strings.CutSuffix(other.Name, strings.TrimSuffix("."+name.Ext, "."))
-	if ok {
-		_, ok = naming.Match(pieces, stem, naming.IsCut(other.Name), make([]string, len(pieces)))
-	}
-	return ok
+	return false
 }

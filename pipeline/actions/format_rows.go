@@ -198,7 +198,7 @@ func finalPath(f *step.File) value.Value { return table.Printable(f.KeptLabel())
 func staysPut(f *step.File) bool { return f.Source.OnDisk() && !f.Trashed() && !f.Final().Moved() }
 
 func holdingBack(src stream.Source) stream.Source {
-	return table.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		sink.HoldBack = true
 		return src.Run(ctx, sink)
 	})

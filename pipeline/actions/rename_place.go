@@ -81,9 +81,18 @@ type queue struct {
 
 func (p *placer) placeAll(run *step.Run, wishes []*wish, put func(*step.File, *step.Folder, string) error, settle func(f, keeper *step.File) error) {
 	s := placing{placer: p, run: run, put: put, settle: settle, queues: map[queueKey]*queue{}}
+	together := p.shots(wishes)
 	for _, w := range wishes {
-		if err := s.place(w); err != nil {
-			run.Drop(w.file, err)
+		group, paired := together[w]
+		if !paired && len(w.sidecars()) > 0 && p.numbers() {
+			group = []*wish{w}
+		}
+		if group != nil {
+			s.placeTogether(group)
+		} else if !paired {
+			if err := s.place(w); err != nil {
+				run.Drop(w.file, err)
+			}
 		}
 	}
 }
@@ -150,9 +159,9 @@ func (s *placing) number(w *wish) error {
 	}
 	q, name := s.queues[key], w.parts()
 	next := name.Numbered(q.taken + 1)
-	for ; !s.isFree(w, next); next = name.Numbered(q.taken + 1) {
+	for ; s.run.Taken(w.dir, next); next = name.Numbered(q.taken + 1) {
 		q.taken++
-		if other := s.run.Occupant(w.dir, next); s.onConflict == "dedupe" && other != nil && s.run.Dedupes(other) {
+		if other := s.run.Occupant(w.dir, next); s.onConflict == "dedupe" && s.run.Dedupes(other) {
 			q.add(other)
 		}
 	}
@@ -163,7 +172,7 @@ func (s *placing) number(w *wish) error {
 	switch {
 	case err != nil:
 		return err
-	case keeper == nil || len(w.sidecars()) > 0: // A sidecar may hold edits that its twin lacks.
+	case keeper == nil:
 		return s.take(w, next)
 	default:
 		return s.settle(w.file, keeper)

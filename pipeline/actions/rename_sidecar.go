@@ -48,3 +48,75 @@ func ownerOf(run *step.Run, dir *step.Folder, names []string, inStep map[*step.F
 	}
 	return owner
 }
+
+// numbers reports whether a conflict can end in a number.
+func (p *placer) numbers() bool { return p.onConflict == "number" || p.onConflict == "dedupe" }
+
+// shots finds each RAW that goes with the pictures beside it to one stem. The
+// first wish of such a group maps to them all, and the others to nil.
+func (p *placer) shots(wishes []*wish) map[*wish][]*wish {
+	if !p.numbers() || p.ext != nil || !slices.ContainsFunc(wishes, func(w *wish) bool { return media.IsRaw(w.file.Ext()) }) {
+		return nil
+	}
+	groups, together := map[[2]shot][]*wish{}, map[*wish][]*wish{}
+	for _, w := range wishes {
+		if name := w.parts(); media.Type(w.file.Ext()) == "images" {
+			way := [2]shot{shotOf(w.file), {w.dir, name.Head + name.Tail}}
+			groups[way] = append(groups[way], w)
+		}
+	}
+	for _, group := range groups {
+		if len(group) > 1 && slices.ContainsFunc(group, func(w *wish) bool { return media.IsRaw(w.file.Ext()) }) {
+			for _, w := range group {
+				together[w] = nil
+			}
+			together[group[0]] = group
+		}
+	}
+	return together
+}
+
+// member is a file of a group, under the name that one conflict number gives it.
+type member struct {
+	file *step.File
+	name string
+}
+
+func members(group []*wish, nth int) (all []member) {
+	for _, w := range group {
+		name := w.parts().Numbered(nth)
+		for _, sidecar := range w.sidecars() {
+			all = append(all, member{sidecar, naming.Follow(sidecar.Name, w.file.Name, name)})
+		}
+		all = append(all, member{w.file, name})
+	}
+	return all
+}
+
+// placeTogether gives files that programs pair by name the first conflict number
+// that suits them all: each name is free or, under dedupe, holds the same bytes.
+func (s *placing) placeTogether(group []*wish) {
+	dir, nth := group[0].dir, 1
+	for slices.ContainsFunc(members(group, nth), func(m member) bool {
+		other := s.run.Occupant(dir, m.name)
+		return other != nil && (s.onConflict != "dedupe" || !s.run.Dedupes(other) || !isTwin(m.file, other))
+	}) {
+		nth++
+	}
+	placed := map[*step.File]bool{}
+	for _, m := range members(group, nth) {
+		var err error
+		switch other := s.run.Occupant(dir, m.name); {
+		case len(m.name) > naming.MaxBytes || placed[other]:
+			err = step.Failf("conflict", "%s, which goes with it, cannot be named %s", m.file.Name, m.name)
+		case other != nil:
+			err = s.settle(m.file, other)
+		default:
+			err = s.put(m.file, dir, m.name)
+			placed[s.run.Occupant(dir, m.name)] = true
+		}
+		for i := 0; i < len(group) && err != nil; i++ {
+			s.run.Drop(group[i].file, err)
+		}
+	}
+}

@@ -16,6 +16,7 @@ const (
 	codeMetadata = "metadata_not_kept"
 	codeLeftover = "leftover"
 	codeConflict = "undo_conflict"
+	codeLastCopy = "last_copy"
 	codeGone     = "output_gone"
 )
 

@@ -23,6 +23,7 @@ type inversion struct {
 
 var (
 	errOutputGone = errors.New("it has been deleted or moved since")
+	errLastCopy   = errors.New("is gone, so this may be the only copy; delete it yourself if you do not want it")
 	errEdited     = errors.New("it has been changed since; move it away, and undo again")
 )
 
@@ -39,6 +40,7 @@ func (s *State) invert(j *journal) *plan.Plan {
 		v.ops[i].failed = fmt.Errorf("%s has been taken since; move that away, and undo again", v.ops[i].to)
 	}
 	v.spreadConflicts()
+	v.keepLastCopies()
 	return v.plan()
 }
 
@@ -93,6 +95,8 @@ func (v *inversion) checkMove(i int) {
 	}
 	restored := first.rewrite != none && v.run.ops[first.rewrite].undone
 	switch {
+	case isAbsent(o.failed) && first.held:
+		o.failed = errors.New("it has been purged")
 	case isAbsent(o.failed) && first.kind == plan.Trash:
 		o.failed = errors.New("it is no longer in the trash")
 	case isAbsent(o.failed):
@@ -185,6 +189,26 @@ func (v *inversion) spreadConflicts() {
 	}
 }
 
+// keepLastCopies leaves a copy or an output whose source is gone and does not come back.
+func (v *inversion) keepLastCopies() {
+	returns := map[string]bool{}
+	for i := range v.ops {
+		if o := &v.ops[i]; o.kind == plan.Move {
+			returns[o.to] = o.failed == nil || o.was != (plan.Stamp{}) // One that cannot return may still be there.
+		}
+	}
+	for i := range v.ops {
+		o, source := &v.ops[i], v.run.ops[i].from
+		if o.kind != plan.Trash || o.failed != nil || source == "" || returns[source] {
+			continue
+		}
+		if _, err := v.state.disk.Lstat(source); isAbsent(err) {
+			o.failed = fmt.Errorf("%s %w", source, errLastCopy)
+		}
+	}
+	v.spreadConflicts()
+}
+
 func (v *inversion) plan() *plan.Plan {
 	j := v.run
 	p := &plan.Plan{Job: j.job, Inputs: j.inputs, Made: v.state.options.Now(), Undoes: j.id, Ops: make([]plan.Op, 0, len(v.ops))}
@@ -198,6 +222,8 @@ func (v *inversion) plan() *plan.Plan {
 			})
 		case errors.Is(o.failed, errOutputGone):
 			p.Notes = append(p.Notes, plan.Note{Level: plan.Skipped, Code: codeGone, Path: o.from, Message: "nothing to remove: " + o.failed.Error()})
+		case errors.Is(o.failed, errLastCopy):
+			p.Notes = append(p.Notes, plan.Note{Level: plan.Skipped, Code: codeLastCopy, Path: o.from, Message: "not removed: " + o.failed.Error()})
 		default:
 			p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: codeConflict, Path: j.ops[i].subject(), Message: "not undone: " + cause(o.failed).Error()})
 		}

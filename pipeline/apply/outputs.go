@@ -67,7 +67,8 @@ func (r *run) recognize(o *op) {
 		sum, err := r.state.digest(context.Background(), o.subject())
 		o.extra.quiet = err == nil && sum == e.Sum
 		// What another job rewrote in place may be a document of the user's.
-		o.ours = o.extra.quiet && e.generated && (r.undoes != "" || o.kind == plan.Replace && e.Job == r.job)
+		// What an undo takes away may be all that is left of its sources.
+		o.ours = o.extra.quiet && e.generated && r.undoes == "" && o.kind == plan.Replace && e.Job == r.job
 	}
 }
 
@@ -154,7 +155,7 @@ func (r *run) versions(i int) (versions []string) {
 	if len(o.carried()) > 0 {
 		versions = slices.Clone(o.carried()[0].versions)
 	}
-	if o.ours && !o.appends && r.undoes == "" {
+	if o.ours && !o.appends {
 		versions = append(versions, filepath.Join(r.id, shortName(i, o.to)))
 	}
 	return versions

@@ -126,7 +126,11 @@ func (w *world) plan(ops ...plan.Op) *plan.Plan {
 		if o.From, o.To, o.Keeper = plan.PathOf(w.abs(o.From.String())), plan.PathOf(w.abs(o.To.String())), w.abs(o.Keeper); o.Subject() != "" {
 			was, err := w.disk.Lstat(o.Subject())
 			w.check(err)
-			o.Was = &was
+			if o.Was = &was; o.Kind == plan.Trash && was.Mode.IsDir() {
+				inside, err := fsys.SurveyOf(w.disk, o.Subject())
+				w.check(err)
+				was.Changed = max(was.Changed, inside.Changed)
+			}
 		}
 	}
 	return p

@@ -39,7 +39,7 @@ const (
 // From, and the To of a Replace, name entries as they are before the plan. Any
 // other To is free, or is the From of a Move or Trash in the same plan: the
 // executor finds the order. A Move whose From is also replaced carries the new
-// content.
+// content. The From of a Create, if it has one, is the one file that it is made from.
 type Op struct {
 	Kind   Kind
 	Pack   Packing // Move: compress on the way
@@ -63,6 +63,14 @@ type Op struct {
 	Reverts int
 }
 
+// Taken returns the path that the Op moves, copies or trashes, or "".
+func (o *Op) Taken() string {
+	if o.Kind == Create {
+		return ""
+	}
+	return o.From.String()
+}
+
 // Subject returns the path that Was describes, or "" if the Op leaves every
 // existing entry alone.
 func (o *Op) Subject() string {
@@ -79,7 +87,7 @@ func (o *Op) Subject() string {
 type Stamp struct {
 	Size     int64
 	Modified int64 // nanoseconds since 1970
-	Changed  int64 // ctime, where the platform has one
+	Changed  int64 // ctime, where the platform has one; of a folder to trash, the latest time of anything in it
 	Device   uint64
 	Inode    uint64
 	Mode     fs.FileMode

@@ -103,7 +103,7 @@ func editsOf(ops []plan.Op, input string) ([]edit, error) {
 
 func checkInside(ops []plan.Op, input string) error {
 	for i := range ops {
-		for _, path := range []string{ops[i].From.String(), ops[i].To.String()} {
+		for _, path := range []string{ops[i].Taken(), ops[i].To.String()} {
 			if path != "" && !naming.Within(path, input) {
 				return fmt.Errorf("a patch cannot reach %s, which is outside %s: preview without --patch, or use --json", Escape(path), Escape(input))
 			}

@@ -89,7 +89,7 @@ func NewReport(p *plan.Plan, run string, applied bool) *Report {
 	r.Changes = make([]Change, 0, r.Stats.Changes)
 	for i := range p.Ops {
 		op := &p.Ops[i]
-		c := newChange(op.Kind.String(), op.From.String(), op.To.String())
+		c := newChange(op.Kind.String(), op.Taken(), op.To.String())
 		c.Keeper, c.KeeperBase64 = exact(op.Keeper)
 		if c.Append = op.Append; op.Content != nil {
 			c.Bytes = op.Content.Size

@@ -23,6 +23,12 @@ func (r *Run) Trash(f, keeper *File) error {
 	if err := r.Movable(f); err != nil {
 		return err
 	}
+	if f.IsDir() { // The plan will hold only as long as nothing in it changes.
+		_, errStat := f.Source.Stat()
+		if _, err := f.Source.survey(); errors.Join(errStat, err) != nil {
+			return errors.Join(errStat, err)
+		}
+	}
 	r.Lift(f)
 	f.state |= trashed
 	if keeper != nil {
@@ -61,6 +67,8 @@ func (r *Run) Displace(f *File) error {
 		return err
 	case !stamp.Mode.IsRegular():
 		return Failf("conflict", "%s is not a regular file, so it is not replaced", f.Path())
+	case f.state&backsUp != 0:
+		return Failf("conflict", "%s is the copy of another file, so it is not replaced: tell them apart in the pattern, as with {dir}", f.Path())
 	case f.Dropped() && !f.Source.verdict.own:
 		return Failf("conflict", "%s is left alone in this run, so it is not replaced", f.Path())
 	}
@@ -125,10 +133,23 @@ func (f *File) keepingModeAndTime(body *Source) (*plan.Content, error) {
 	return &like, nil
 }
 
+// BackedUp notes that an earlier run made the copy of f that this one would.
+// f is trashed only if that is still there, and nothing takes the copy's place.
+func (r *Run) BackedUp(f, copied *File) {
+	copied.state |= backsUp
+	if f.Body() == f.Source && !copied.Planned() {
+		f.grow().backup = copied
+	}
+}
+
 // Create plans a file under a name that is not taken in d. The files that it
 // is made from are moved or trashed only once it has been written.
 func (r *Run) Create(d *Folder, name string, content *plan.Content, from ...*File) error {
-	return r.add(plan.Op{Kind: plan.Create, Content: content}, d, name, r.Staged(d, name, content), from)
+	op := plan.Op{Kind: plan.Create, Content: content}
+	if len(from) == 1 && from[0].Source.OnDisk() {
+		op.From = from[0].Source.dir.at(from[0].Source.name)
+	}
+	return r.add(op, d, name, r.Staged(d, name, content), from)
 }
 
 // Copy plans a copy of f under a name that is not taken in d.

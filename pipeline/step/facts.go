@@ -1,12 +1,10 @@
 package step
 
 import (
-	"io/fs"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"filemill/pipeline/fsys"
 	"filemill/rules/media"
 	"filemill/rules/value"
 )
@@ -87,26 +85,8 @@ func (f *File) Size() (int64, error) {
 	if err != nil || !f.IsDir() {
 		return stamp.Size, err
 	}
-	return made(&f.Source.deep().total).get(func() (int64, error) { return folderSize(f.Source.Path()) })
-}
-
-func folderSize(dir string) (total int64, err error) {
-	entries, err := fsys.List(dir)
-	for _, e := range entries {
-		var size int64
-		switch path := filepath.Join(dir, e.Name); e.Type {
-		case fs.ModeDir:
-			size, err = folderSize(path)
-		case 0:
-			stamp, statErr := fsys.Lstat(path)
-			size, err = stamp.Size, statErr
-		}
-		if err != nil {
-			return 0, err
-		}
-		total += size
-	}
-	return total, err
+	survey, err := f.Source.survey()
+	return survey.Bytes, err
 }
 
 func (f *File) empty() (value.Value, error) {
@@ -137,7 +117,7 @@ func (f *File) date() (time.Time, error) {
 }
 
 // age takes the last change of any kind where a disk keeps no birth time, so
-// that a fresh download is never taken for an old one.
+// that a fresh download is never taken for an old one. A folder is as young as anything in it.
 func (f *File) age() (value.Value, error) {
 	born, err := f.Source.born()
 	if err != nil {
@@ -148,5 +128,6 @@ func (f *File) age() (value.Value, error) {
 	if !born.IsZero() {
 		arrived = born.UnixNano()
 	}
-	return value.OfDuration(f.Source.session.Now.Sub(time.Unix(0, max(arrived, stamp.Modified)))), nil
+	inside, err := f.Source.survey()
+	return value.OfDuration(f.Source.session.Now.Sub(time.Unix(0, max(arrived, stamp.Modified, inside.Changed)))), err
 }

@@ -37,6 +37,7 @@ const (
 	drawnIn // but is moved or trashed all the same
 	keeps   // a duplicate is trashed on its account
 	expired // is trashed for what time has made of it
+	backsUp // is the copy of a file of the run
 	lifted  // is in no folder for the moment
 )
 
@@ -49,6 +50,7 @@ type more struct {
 	content *plan.Content // what it is rewritten with
 	pack    plan.Packing
 	reread  func(*File) (stream.Source, error)
+	backup  *File // a copy of it that an earlier run made
 	keeper  *File
 	needs   []int
 }

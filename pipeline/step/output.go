@@ -20,7 +20,7 @@ type OutputOptions struct {
 func (o *OutputOptions) DeclareTo(set *option.Set, help string) {
 	o.OnConflict = "error"
 	set.Text(&o.To, "to", help)
-	set.Choice(&o.OnConflict, "on_conflict", "What to do when a path made from the file holds something that filemill did not write",
+	set.Choice(&o.OnConflict, "on_conflict", "What to do when a `to` that differs from file to file leads to something that filemill did not write",
 		"error", "replace", "number", "skip")
 }
 

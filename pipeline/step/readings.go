@@ -27,7 +27,7 @@ type deepReadings struct {
 	born, taken atomic.Pointer[lazy[time.Time]]
 	hash, mime  atomic.Pointer[lazy[string]]
 	sum         atomic.Pointer[lazy[plan.Sum]]
-	total       atomic.Pointer[lazy[int64]]
+	survey      atomic.Pointer[lazy[fsys.Survey]]
 	exif, audio atomic.Pointer[lazy[media.Tags]]
 	text        atomic.Pointer[heldText]
 }
@@ -95,6 +95,14 @@ func (s *Source) born() (time.Time, error) {
 		}
 		return time.Time{}, err
 	})
+}
+
+// survey returns what lies below a folder. A file has nothing.
+func (s *Source) survey() (fsys.Survey, error) {
+	if !s.isDir {
+		return fsys.Survey{}, nil
+	}
+	return made(&s.deep().survey).get(func() (fsys.Survey, error) { return fsys.SurveyOf(fsys.Disk{}, s.Path()) })
 }
 
 func extOf(filename string) string {

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"io"
 	"runtime/debug"
 	"slices"
@@ -50,7 +51,11 @@ func (f *File) appendOps(ops []plan.Op) []plan.Op {
 	}
 	op := plan.Op{From: f.Source.dir.at(f.Source.name), Was: f.Source.stamped(), Needs: m.needs}
 	if f.state&trashed != 0 {
-		op.Kind, op.Hold, op.Keeper = plan.Trash, f.state&held != 0, m.keeper.keptAt()
+		op.Kind, op.Hold, op.Keeper = plan.Trash, f.state&held != 0, cmp.Or(m.keeper.keptAt(), m.backup.keptAt())
+		if inside, _ := f.Source.survey(); f.IsDir() { // Trash has made it.
+			op.Was = new(*op.Was)
+			op.Was.Changed = max(op.Was.Changed, inside.Changed)
+		}
 		return append(ops, op)
 	}
 	if m.content != nil {

@@ -103,21 +103,15 @@ func (r *Run) replace(t *Target, old *File) error {
 	return nil
 }
 
+// number writes t under the first free number, unless one of those before it has the same bytes.
 func (r *Run) number(t *Target) error {
-	return r.Numbered(t.dir, naming.Of(t.name), r.Staged(t.dir, t.name, t.content), func(free string) error {
-		return r.Create(t.dir, free, t.content, t.Files...)
-	})
-}
-
-// Numbered calls put with the first free number of name in d, which must be
-// loaded, unless one of those before it has the same bytes.
-func (r *Run) Numbered(d *Folder, name naming.Name, bytes *Source, put func(free string) error) error {
-	for nth := 1; ; nth++ {
-		other := r.Occupant(d, name.Numbered(nth))
+	name, fresh := naming.Of(t.name), r.Staged(t.dir, t.name, t.content)
+	for nth := 2; ; nth++ {
+		other := r.Occupant(t.dir, name.Numbered(nth))
 		if other == nil {
-			return put(name.Numbered(nth))
+			return r.Create(t.dir, name.Numbered(nth), t.content, t.Files...)
 		}
-		if same, err := other.Body().Same(bytes); same || err != nil {
+		if same, err := other.Body().Same(fresh); same || err != nil {
 			return err
 		}
 	}

@@ -77,7 +77,7 @@ func decompress(r io.Reader, head string) (io.ReadCloser, error) {
 		x, err := xz.NewReader(r)
 		return io.NopCloser(x), err
 	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd") || head[1:4] == "\x2a\x4d\x18":
-		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
+		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ func TestLabelled(t *testing.T) {
 		{"Subtotal: 10\nTotal tax: 2.50\nSub Total: 1\nTotal: 12.50", "total", "12.50"},
 		{"Total   12.50", "total", "12.50"},
 		{"Total\t12.50\tpaid", "total", "12.50"},
+		{"Total\t3\t45.00", "total", "3|45.00"},
 		{"TOTAL：12.50", "total", "12.50"},
 		{"Total :\u00a012,50 €\r\n", "total", "12,50 €"},
 		{"Total     : 12.50", "total", "12.50"},

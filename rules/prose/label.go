@@ -88,6 +88,10 @@ func (s *search) apart(n int, cells []string, i int, colon bool) {
 	}
 	if len(rest) > 0 && !isLabelled(rest[0]) {
 		s.beside = append(s.beside, strings.TrimPrefix(rest[0], ": "))
+		// A row of totals has a figure for each column, and none is the label's alone.
+		for i := 1; i < len(rest) && isFigure(rest[0]) && isFigure(rest[i]); i++ {
+			s.beside = append(s.beside, rest[i])
+		}
 		return
 	}
 	next := s.next(n)
@@ -106,6 +110,10 @@ func (s *search) apart(n int, cells []string, i int, colon bool) {
 	} else {
 		s.below = append(s.below, under[i])
 	}
+}
+
+func isFigure(text string) bool {
+	return hasDigit(text) && !strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 // isLabelled reports whether text is, or starts with, some label and its colon.

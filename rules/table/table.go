@@ -7,12 +7,8 @@
 package table
 
 import (
-	"filemill/rules/stream"
 	"filemill/rules/value"
 )
-
-// SourceFunc is a function as a stream.Source.
-type SourceFunc = stream.SourceFunc
 
 // memoSize bounds a Memo: odd JSON can have a new schema in every record.
 const memoSize = 1024

@@ -1,0 +1,38 @@
+package fsys
+
+import (
+	"path/filepath"
+
+	"filemill/pipeline/plan"
+)
+
+// Survey is what lies below a folder, at any depth.
+type Survey struct {
+	Bytes   int64 // of all but folders
+	Changed int64 // when anything last changed, in nanoseconds since 1970
+}
+
+// Lister is the two calls that a survey takes.
+type Lister interface {
+	List(dir string) ([]Entry, error)
+	Lstat(path string) (plan.Stamp, error)
+}
+
+// SurveyOf looks at everything below dir. It follows no symlink.
+func SurveyOf(disk Lister, dir string) (s Survey, err error) {
+	entries, err := disk.List(dir)
+	for _, e := range entries {
+		path := filepath.Join(dir, e.Name)
+		stamp, err := disk.Lstat(path)
+		below := Survey{Bytes: stamp.Size}
+		if err == nil && stamp.Mode.IsDir() {
+			below, err = SurveyOf(disk, path)
+		}
+		if err != nil {
+			return s, err
+		}
+		s.Bytes += below.Bytes
+		s.Changed = max(s.Changed, below.Changed, stamp.Changed, stamp.Modified)
+	}
+	return s, err
+}
