@@ -216,6 +216,7 @@ func (v *inversion) plan() *plan.Plan {
 		switch o := &v.ops[i]; {
 		case o.kind == 0:
 		case o.failed == nil:
+			o.was = v.state.withContents(o)
 			p.Ops = append(p.Ops, plan.Op{
 				Kind: o.kind, From: plan.PathOf(o.from), To: plan.PathOf(o.to), Was: &o.was, Content: v.contents[i],
 				Pack: o.pack, Unpack: o.pack != plan.Plain, Hold: o.kind == plan.Trash, Reverts: i,

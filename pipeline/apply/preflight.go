@@ -54,7 +54,7 @@ func (r *run) inspect(c cursor, i int) (taken bool) {
 	}
 	if o.kind != plan.Copy && o.kind != plan.Create {
 		o.was, o.failed = c.Lstat(o.subject())
-		if isAbsent(o.failed) || o.failed == nil && source.Was != nil && !unchanged(*source.Was, r.withContents(o)) {
+		if isAbsent(o.failed) || o.failed == nil && source.Was != nil && !unchanged(*source.Was, r.state.withContents(o)) {
 			o.failed = errStale
 		} else if o.failed == nil && (o.kind == plan.Replace || o.copying) && !o.was.Mode.IsRegular() {
 			o.failed = fsys.ErrNotRegular
@@ -71,10 +71,10 @@ func (r *run) inspect(c cursor, i int) (taken bool) {
 }
 
 // withContents returns o's stamp as a plan has it: a folder to trash has changed if anything in it has.
-func (r *run) withContents(o *op) plan.Stamp {
+func (s *State) withContents(o *op) plan.Stamp {
 	stamp := o.was
 	if o.kind == plan.Trash && stamp.Mode.IsDir() {
-		inside, _ := fsys.SurveyOf(r.state.disk, o.from) // What cannot be read now gives another time.
+		inside, _ := fsys.SurveyOf(s.disk, o.from) // What cannot be read now gives another time.
 		stamp.Changed = max(stamp.Changed, inside.Changed)
 	}
 	return stamp
