@@ -120,7 +120,7 @@ func (pl *planner) steps(run *step.Run, files []*step.File, rehearsal bool) erro
 		files = active(files)
 		matched, err := pl.meeting(run, s, s.When, files)
 		if run.Step = s.Name; err == nil && len(matched) > 0 {
-			err = do(run, slices.Clone(matched))
+			err = do(run, matched)
 		}
 		if err != nil {
 			return err

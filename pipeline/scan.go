@@ -29,6 +29,7 @@ type scanner struct {
 	never   map[string]bool // paths that no job takes
 	roots   []*step.Folder  // the inputs that are folders
 	slots   chan struct{}   // one for each goroutine that may list
+	names   sync.Pool       // of *[]string, for the names taken in one folder
 
 	mu      sync.Mutex
 	shelves map[*step.Folder][]func(string) bool // by root
@@ -38,6 +39,7 @@ type scanner struct {
 func newScanner(job *jobs.Job, session *step.Session, never []string) *scanner {
 	s := &scanner{Job: job, session: session, never: map[string]bool{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
 		shelves: map[*step.Folder][]func(string) bool{}, entered: map[*step.Folder]bool{}}
+	s.names.New = func() any { return new([]string) }
 	for _, path := range append(never, job.File) {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
 			s.never[resolved] = true
@@ -91,7 +93,9 @@ func (s *scanner) walk(root, dir *step.Folder, into *found, group *sync.WaitGrou
 	}
 	slices.SortFunc(entries, func(a, b fsys.Entry) int { return value.CompareText(a.Name, b.Name) })
 	rel, awaited, guarded := below(dir, root), s.awaitedIn(entries), s.guards(dir)
-	taken := make([]string, 0, len(entries))
+	scratch := s.names.Get().(*[]string)
+	defer s.names.Put(scratch)
+	taken := slices.Grow((*scratch)[:0], len(entries))
 	for _, e := range entries {
 		if e.Type == fs.ModeDir && (s.Recursive || s.Folders) && s.barsFolder(root, dir, rel, e.Name) != "" {
 			continue
@@ -110,7 +114,7 @@ func (s *scanner) walk(root, dir *step.Folder, into *found, group *sync.WaitGrou
 		}
 		taken = append(taken, e.Name)
 	}
-	into.sources = s.session.Sources(root, dir, s.Folders, taken...)
+	into.sources, *scratch = s.session.Sources(root, dir, s.Folders, taken...), taken
 }
 
 // spawn does work on a goroutine of its own if a core is free, and otherwise at once.

@@ -55,7 +55,7 @@ type pool struct {
 }
 
 func (d *deduper) Plan(run *step.Run, files []*step.File) error {
-	if files = slices.DeleteFunc(files, func(f *step.File) bool { return !run.Dedupes(f) }); len(files) == 0 {
+	if files = slices.DeleteFunc(slices.Clone(files), func(f *step.File) bool { return !run.Dedupes(f) }); len(files) == 0 {
 		return nil
 	}
 	p, err := d.pool(run, files)

@@ -126,21 +126,50 @@ func (r renamer) Plan(run *step.Run, files []*step.File) error {
 	if r.onConflict == "skip" || r.onConflict == "error" {
 		wishes = r.withoutBlocked(run, wishes)
 	}
-	for _, w := range wishes {
-		run.Lift(w.file)
-		for _, sidecar := range w.sidecars() {
-			run.Lift(sidecar)
+	err = r.eachFolder(run, wishes, func(w *wish) *step.Folder { return w.file.Dir }, func(wishes []*wish) {
+		for _, w := range wishes {
+			run.Lift(w.file)
+			for _, sidecar := range w.sidecars() {
+				run.Lift(sidecar)
+			}
 		}
+	})
+	if err != nil {
+		return err
 	}
 	r.count(run, wishes)
 	if run.Effects().Renames > 1 || r.renumber {
 		wishes = homecomersFirst(wishes)
 	}
-	r.placeAll(run, wishes, func(f *step.File, d *step.Folder, name string) error {
+	put := func(f *step.File, d *step.Folder, name string) error {
 		run.Put(f, d, name)
 		return nil
-	}, run.Trash)
-	return nil
+	}
+	return r.eachFolder(run, wishes, func(w *wish) *step.Folder { return w.dir }, func(wishes []*wish) { r.placeAll(run, wishes, put, run.Trash) })
+}
+
+// eachFolder hands do the wishes of each folder, in their order. Folders go side
+// by side unless the step can reach files beyond its own.
+func (r renamer) eachFolder(run *step.Run, wishes []*wish, folderOf func(*wish) *step.Folder, do func([]*wish)) error {
+	if len(r.sidecars) > 0 || r.onConflict == "replace" || r.onConflict == "dedupe" {
+		do(wishes)
+		return nil
+	}
+	var groups [][]*wish
+	index := map[*step.Folder]int{}
+	for len(wishes) > 0 {
+		dir, n := folderOf(wishes[0]), 1
+		for n < len(wishes) && folderOf(wishes[n]) == dir {
+			n++
+		}
+		if i, ok := index[dir]; ok {
+			groups[i] = append(groups[i], wishes[:n]...)
+		} else {
+			index[dir], groups = len(groups), append(groups, wishes[:n:n])
+		}
+		wishes = wishes[n:]
+	}
+	return run.Parallel(len(groups), func(_ *lang.Machine, i int) { do(groups[i]) })
 }
 
 // homecomersFirst gives a file that ends where it began the first claim to its name.

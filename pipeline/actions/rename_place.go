@@ -48,8 +48,8 @@ func (p *placer) refuseFixedName(run *step.Run, wishes []*wish) error {
 		if other := first[way]; other != nil {
 			return p.pattern.Pos.Errorf("this would give %q and %q the same name: "+fix, other.Name, w.file.Name, p.pattern.Text+"/")
 		}
-		if name := w.parts(); run.Load(w.dir) == nil {
-			if folder := run.Occupant(w.dir, name.Head+name.Tail); folder != nil && folder.IsDir() && folder != w.file {
+		if run.Load(w.dir) == nil {
+			if folder := run.Occupant(w.dir, w.stem()); folder != nil && folder.IsDir() && folder != w.file {
 				return p.pattern.Pos.Errorf("this would name %q after the folder %s: "+fix, w.file.Name, folder.Name, p.pattern.Text+"/")
 			}
 		}

@@ -2,6 +2,7 @@ package actions
 
 import (
 	"slices"
+	"strings"
 
 	"filemill/pipeline/step"
 	"filemill/rules/media"
@@ -55,17 +56,22 @@ func (p *placer) numbers() bool { return p.onConflict == "number" || p.onConflic
 // shots finds each RAW that goes with the pictures beside it to one stem. The
 // first wish of such a group maps to them all, and the others to nil.
 func (p *placer) shots(wishes []*wish) map[*wish][]*wish {
-	if !p.numbers() || p.ext != nil || !slices.ContainsFunc(wishes, func(w *wish) bool { return media.IsRaw(w.file.Ext()) }) {
+	if !p.numbers() || p.ext != nil {
 		return nil
 	}
-	groups, together := map[[2]shot][]*wish{}, map[*wish][]*wish{}
+	groups, together := map[shot][]*wish{}, map[*wish][]*wish{}
+	goal := func(w *wish) shot { return shot{w.dir, w.stem()} }
 	for _, w := range wishes {
-		if name := w.parts(); media.Type(w.file.Ext()) == "images" {
-			way := [2]shot{shotOf(w.file), {w.dir, name.Head + name.Tail}}
-			groups[way] = append(groups[way], w)
+		if media.IsRaw(strings.ToLower(w.parts().Ext)) {
+			groups[goal(w)] = nil
 		}
 	}
-	for _, group := range groups {
+	for i := 0; i < len(wishes) && len(groups) > 0; i++ {
+		if group, ok := groups[goal(wishes[i])]; ok && media.Type(wishes[i].file.Ext()) == "images" {
+			groups[goal(wishes[i])] = append(group, wishes[i])
+		}
+	}
+	for _, group := range bySource(groups) {
 		if len(group) > 1 && slices.ContainsFunc(group, func(w *wish) bool { return media.IsRaw(w.file.Ext()) }) {
 			for _, w := range group {
 				together[w] = nil
@@ -74,6 +80,18 @@ func (p *placer) shots(wishes []*wish) map[*wish][]*wish {
 		}
 	}
 	return together
+}
+
+// bySource parts the groups of several into those that come from one shot.
+func bySource(groups map[shot][]*wish) map[[2]shot][]*wish {
+	parted := map[[2]shot][]*wish{}
+	for goal, group := range groups {
+		for i := 0; i < len(group) && len(group) > 1; i++ {
+			way := [2]shot{shotOf(group[i].file), goal}
+			parted[way] = append(parted[way], group[i])
+		}
+	}
+	return parted
 }
 
 // member is a file of a group, under the name that one conflict number gives it.

@@ -53,8 +53,10 @@ func (w *wish) spell(name naming.Name, nth int) {
 	}
 }
 
+func (w *wish) stem() string { return w.name[:len(w.name)-int(w.ext)-int(min(w.ext, 1))] }
+
 func (w *wish) parts() naming.Name {
-	stem := w.name[:len(w.name)-int(w.ext)-int(min(w.ext, 1))]
+	stem := w.stem()
 	cut := len(stem) - int(w.tail)
 	return naming.Name{Head: stem[:cut], Tail: stem[cut:], Ext: w.name[len(w.name)-int(w.ext):]}
 }

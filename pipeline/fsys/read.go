@@ -63,7 +63,13 @@ func Born(path string) (time.Time, bool) {
 // same whatever their case. It writes nothing: it asks for an entry by another
 // spelling. An empty folder is judged by the nearest one above on its disk, and
 // an empty disk by its kind.
-func FoldsCase(dir string) bool {
+// listed, some of dir's entries, saves it looking for one.
+func FoldsCase(dir string, listed ...Entry) bool {
+	for _, entry := range listed {
+		if folds, known := probeName(dir, entry.Name); known {
+			return folds
+		}
+	}
 	var device uint64
 	top := dir
 	for at, seen := dir, false; ; at = filepath.Dir(at) {
@@ -92,15 +98,23 @@ func probeCase(dir string) (folds, known bool) {
 	for {
 		names, err := folder.Readdirnames(16)
 		for _, name := range names {
-			if other := strings.Map(flipCase, name); other != name && utf8.ValidString(name) {
-				_, err := lstat(filepath.Join(dir, other))
-				return err == nil && !isListed(dir, other), true
+			if folds, known = probeName(dir, name); known {
+				return folds, true
 			}
 		}
 		if err != nil {
 			return false, false
 		}
 	}
+}
+
+func probeName(dir, name string) (folds, known bool) {
+	other := strings.Map(flipCase, name)
+	if other == name || !utf8.ValidString(name) {
+		return false, false
+	}
+	_, err := lstat(filepath.Join(dir, other))
+	return err == nil && !isListed(dir, other), true
 }
 
 func isListed(dir, name string) bool {

@@ -33,6 +33,7 @@ type Options interface {
 }
 
 // Step plans one step for a batch of files, which are in the run's order.
+// It leaves the slice as it is.
 //
 // Plan is called again, with fresh files, whenever the run has to be planned
 // without a file that failed late. A Step lives for one run, so it may keep

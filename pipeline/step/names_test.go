@@ -7,7 +7,7 @@ import (
 )
 
 func TestNamesAgreeWithAMap(t *testing.T) {
-	dice, table, want := rand.New(rand.NewPCG(1, 1)), newNames(&Folder{Path: t.TempDir(), exists: true}, 0), map[string]*File{}
+	dice, table, want := rand.New(rand.NewPCG(1, 1)), newNames(false, 0), map[string]*File{}
 	for range 50_000 {
 		name := strconv.Itoa(dice.IntN(300))
 		if got := table.find(name); got != want[name] || table.count != len(want) {

@@ -184,19 +184,25 @@ func (d *Folder) Listing() ([]fsys.Entry, error) {
 }
 
 // FoldsCase reports whether names in d are the same whatever their case.
-func (d *Folder) FoldsCase() bool {
+func (d *Folder) FoldsCase() bool { return d.foldsCase(nil) }
+
+func (d *Folder) foldsCase(listing []fsys.Entry) bool {
 	folds, _ := d.folds.get(func() (bool, error) {
 		if !d.exists {
 			return d.parent.FoldsCase(), nil
 		}
-		return fsys.FoldsCase(d.Path), nil
+		return fsys.FoldsCase(d.Path, listing...), nil
 	})
 	return folds
 }
 
 // key returns what two names have in common if they are one name in d.
 func (d *Folder) key(name string) string {
-	if d.FoldsCase() {
+	return keyOf(name, d.FoldsCase())
+}
+
+func keyOf(name string, foldsCase bool) string {
+	if foldsCase {
 		return strings.ToLower(norm.NFC.String(name))
 	}
 	return name

@@ -37,7 +37,7 @@ func (r *Run) Load(d *Folder) error {
 	if err != nil {
 		return err
 	}
-	v.entries = newNames(d, len(listing))
+	v.entries = newNames(d.foldsCase(listing), len(listing))
 	for _, f := range v.files {
 		v.entries.add(f)
 	}
@@ -125,7 +125,8 @@ func (r *Run) occupy(f *File) {
 }
 
 // Lift frees f's name, so that chains and swaps can be planned. f's folder must
-// be loaded, and f must then be put somewhere or trashed.
+// be loaded, and f must then be put somewhere or trashed. Goroutines may lift the
+// job's own files from different folders at once, and then put them in different ones.
 func (r *Run) Lift(f *File) {
 	if f.state&lifted == 0 {
 		if f.state&(foreign|drawnIn) == foreign {

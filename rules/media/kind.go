@@ -68,7 +68,15 @@ func Type(ext string) string {
 }
 
 // IsRaw reports whether ext is that of a camera's RAW file.
-func IsRaw(ext string) bool { return listed(rawEndings, ext) }
+func IsRaw(ext string) bool { return raws()[ext] }
+
+var raws = sync.OnceValue(func() map[string]bool {
+	raws := map[string]bool{}
+	for ext := range strings.FieldsSeq(rawEndings) {
+		raws[ext] = true
+	}
+	return raws
+})
 
 // MIME returns the media type that r's first bytes show, without a charset.
 func MIME(r io.Reader) (string, error) {
