@@ -29,7 +29,8 @@ type form struct {
 type header struct {
 	fields  [maxColumns]span
 	level   string
-	message int // where it starts
+	levelAt span // of a level that is one of the known ones
+	message int  // where it starts
 	form    *form
 }
 
@@ -78,6 +79,8 @@ func (f *form) takeLevel(i int, line string, at int, h *header) int {
 	level, end := f.parts[i].level(line, at)
 	if end < 0 {
 		level, end = f.customLevel(i, line, at)
+	} else {
+		h.levelAt = span{at, end}
 	}
 	if end >= 0 {
 		h.level = level

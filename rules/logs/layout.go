@@ -147,7 +147,7 @@ func (l *Layout) Starts(line string) bool {
 // commonest form it reads only the first last parts.
 func (l *Layout) scan(line string, h *header, last int) bool {
 	clear(h.fields[:len(l.schema.Names)])
-	h.level, h.message = "", 0
+	h.level, h.levelAt, h.message = "", span{}, 0
 	if line == "" {
 		return false
 	}

@@ -11,11 +11,11 @@ import (
 type Parser struct {
 	layout  *Layout
 	record  value.Record
-	date    bool     // is wanted
-	message bool     // is wanted
-	fields  []int    // the other columns that are wanted
-	last    int      // how many parts of the commonest form must be read for them
-	muted   []string // levels whose entries are not wanted
+	date    bool  // is wanted
+	message bool  // is wanted
+	fields  []int // the other columns that are wanted
+	last    int   // how many parts of the commonest form must be read for them
+	muted   muting
 	headers [2]header
 	pairs   pairReader
 }
@@ -50,9 +50,8 @@ func (l *Layout) Parser(wants []string) *Parser {
 }
 
 func (p *Parser) mute(column int) {
-	const most = 8 // A log may make up its own levels.
-	if level := p.record.Values[levelColumn]; column == levelColumn && !level.IsMissing() && len(p.muted) < most {
-		p.muted = append(p.muted, level.Clone().String())
+	if level := p.record.Values[levelColumn]; column == levelColumn && !level.IsMissing() {
+		p.muted.add(level.Clone().String())
 	}
 }
 
@@ -74,14 +73,17 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 		if next == open.header {
 			next = &p.headers[1]
 		}
+		known := p.muted.knows(line)
 		switch {
-		case p.starts(line, next):
+		case known && open.muted:
+		case known || p.starts(line, next):
 			if !open.muted {
 				if err := p.flush(chunk, &open, emit); err != nil {
 					return unfit, err
 				}
 			}
-			open.header, open.line, open.muted = next, number, slices.Contains(p.muted, next.level)
+			open.header, open.line = next, number
+			open.muted = known || p.muted.levels != nil && p.muted.covers(line, next, p.layout.forms[0])
 			open.from, open.first, open.to = at, at+len(line), at+len(line)
 		case line != "":
 			if open.to == 0 {

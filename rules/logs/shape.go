@@ -29,18 +29,23 @@ func shapeOf(s string, at int) shape {
 	}
 	sh := shape{size: size, yearLast: yearLast}
 	for i, from := range [...]int{0, (size - 8) / 2, size - 8} {
-		w := shapeWord{at: from}
-		for j := range 8 {
-			c := s[at+from+j]
-			if ascii.IsDigit(c) {
-				c = '0'
-				w.digits |= 1 << (8 * j)
-			}
-			w.marks |= uint64(c) << (8 * j)
-		}
-		sh.words[i] = w
+		sh.words[i] = shapeWordOf(s[at:], from, size)
 	}
 	return sh
+}
+
+// shapeWordOf returns the shape of the eight bytes at s[at:]. From exact on, a digit stands only for itself.
+func shapeWordOf(s string, at, exact int) shapeWord {
+	w := shapeWord{at: at}
+	for j := range 8 {
+		c := s[at+j]
+		if ascii.IsDigit(c) && at+j < exact {
+			c = '0'
+			w.digits |= 1 << (8 * j)
+		}
+		w.marks |= uint64(c) << (8 * j)
+	}
+	return w
 }
 
 // stampEnd is the function of that name, quicker where s has the shape.
