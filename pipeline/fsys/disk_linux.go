@@ -2,6 +2,7 @@ package fsys
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -9,10 +10,10 @@ import (
 	"filemill/pipeline/plan"
 )
 
-// Cursor stats and renames for one goroutine. It keeps the last two folders
+// Cursor stats and renames for one goroutine. It keeps the last few folders
 // open, which must not move meanwhile. The zero value is ready.
 type Cursor struct {
-	folders [2]openFolder // the latest first
+	folders [16]openFolder // the latest first
 }
 
 type openFolder struct {
@@ -40,33 +41,37 @@ func (c *Cursor) Rename(from, to string) error {
 
 // Close closes the open folders.
 func (c *Cursor) Close() {
-	c.push(openFolder{})
-	c.push(openFolder{})
+	for _, folder := range c.folders {
+		folder.close()
+	}
+	*c = Cursor{}
+}
+
+func (f openFolder) close() {
+	if f.path != "" {
+		unix.Close(f.fd)
+	}
 }
 
 func (c *Cursor) at(path string) (dir int, name string) {
 	cut := strings.LastIndexByte(path, '/') + 1
-	switch folder := path[:cut]; folder {
-	case "":
+	if cut == 0 {
 		return unix.AT_FDCWD, path
-	case c.folders[0].path:
-	case c.folders[1].path:
-		c.folders[0], c.folders[1] = c.folders[1], c.folders[0]
-	default:
-		fd, err := open(folder, unix.O_PATH|unix.O_DIRECTORY, 0)
+	}
+	i := slices.IndexFunc(c.folders[:], func(f openFolder) bool { return f.path == path[:cut] })
+	if i < 0 {
+		fd, err := open(path[:cut], unix.O_PATH|unix.O_DIRECTORY, 0)
 		if err != nil {
 			return unix.AT_FDCWD, path // The call itself will say why.
 		}
-		c.push(openFolder{folder, fd})
+		i = len(c.folders) - 1
+		c.folders[i].close()
+		c.folders[i] = openFolder{path[:cut], fd}
 	}
-	return c.folders[0].fd, path[cut:]
-}
-
-func (c *Cursor) push(folder openFolder) {
-	if c.folders[1].path != "" {
-		unix.Close(c.folders[1].fd)
-	}
-	c.folders = [2]openFolder{folder, c.folders[0]}
+	found := c.folders[i]
+	copy(c.folders[1:], c.folders[:i])
+	c.folders[0] = found
+	return found.fd, path[cut:]
 }
 
 // Past these counts one syncfs is cheaper than an fsync each, although it also
