@@ -16,8 +16,8 @@ var errStale = errors.New("stale")
 // preflight checks every precondition and works out what the journal needs. It
 // changes no file of the user's.
 func (r *run) preflight(ctx context.Context) error {
-	taken := make([]bool, len(r.ops))
-	r.state.each(len(r.ops), 512, func(c cursor, i int) { taken[i] = r.inspect(c, i) })
+	taken, free := make([]bool, len(r.ops)), r.state.findVacancies(r.plan.Ops)
+	r.state.each(len(r.ops), 512, func(c cursor, i int) { taken[i] = r.inspect(c, i, free) })
 	for _, i := range r.state.findBlockers(r.ops, taken) {
 		r.ops[i].failed = errStale
 	}
@@ -45,7 +45,7 @@ func (r *run) preflight(ctx context.Context) error {
 }
 
 // inspect fills op i from the plan and the disk, and reports whether its new name is taken.
-func (r *run) inspect(c cursor, i int) (taken bool) {
+func (r *run) inspect(c cursor, i int, free *vacancies) (taken bool) {
 	source, o := &r.plan.Ops[i], &r.ops[i]
 	*o = op{
 		kind: source.Kind, pack: source.Pack, unpack: source.Unpack, appends: source.Append, held: source.Hold,
@@ -60,7 +60,7 @@ func (r *run) inspect(c cursor, i int) (taken bool) {
 			o.failed = fsys.ErrNotRegular
 		}
 	}
-	if o.failed != nil || o.kind == plan.Replace || o.kind == plan.Trash {
+	if o.failed != nil || o.kind == plan.Replace || o.kind == plan.Trash || free.has(source.To) {
 		return false
 	}
 	_, err := c.Lstat(o.to)

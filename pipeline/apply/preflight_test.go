@@ -5,6 +5,8 @@ package apply
 import (
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -87,4 +89,26 @@ func TestAHardLinkIsAnotherName(t *testing.T) {
 	w.write("a/X", "edited by its other name")
 	w.undoAll()
 	w.wantFiles("a/x", "x", "a/X", "edited by its other name")
+}
+
+// A folder that many files land in is listed once instead of asked about each.
+func TestATakenNameIsFoundAmongMany(t *testing.T) {
+	for _, c := range []struct {
+		flavor
+		late string
+	}{{flavor{}, "a/out/new-é7"}, {flavor{folds: true}, "a/out/NEW-É7"}, {flavor{folds: true}, "a/out/NEW-8"}} {
+		w, _ := memWorld(t, c.flavor)
+		ops := []plan.Op{move("a/odd", "a/out/new-é7")}
+		w.write("a/odd", "odd", "a/out/other", "other")
+		for i := range 100 {
+			name := strconv.Itoa(i)
+			w.write("a/"+name, name)
+			ops = append(ops, move("a/"+name, "a/out/new-"+name))
+		}
+		p, from := w.plan(ops...), "a/odd"
+		if w.write(c.late, "theirs"); strings.HasSuffix(c.late, "8") {
+			from = "a/8"
+		}
+		w.wantStale(p, from)
+	}
 }

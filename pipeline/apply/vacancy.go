@@ -1,0 +1,74 @@
+package apply
+
+import (
+	"errors"
+	"hash/maphash"
+	"io/fs"
+	"unicode/utf8"
+
+	"filemill/pipeline/plan"
+)
+
+// vacancies knows, from one listing each, which names are surely free in the
+// folders that many ops land in. Asking the disk for each is a tenth of a large run.
+type vacancies struct {
+	seed    maphash.Seed
+	folders map[plan.Dir]map[uint64]struct{} // the hashes of their folded names
+}
+
+func (s *State) findVacancies(ops []plan.Op) *vacancies {
+	// A listing costs less than the questions where the folder is not far larger than what arrives.
+	const fewest, bytesPerArrival = 64, 256
+	arrivals := map[plan.Dir]int64{}
+	var busy []plan.Dir
+	for i := range ops {
+		dir := ops[i].To.Dir
+		if arrivals[dir]++; arrivals[dir] == fewest && dir != (plan.Dir{}) {
+			busy = append(busy, dir)
+		}
+	}
+	v := &vacancies{seed: maphash.MakeSeed(), folders: map[plan.Dir]map[uint64]struct{}{}}
+	listed := make([]map[uint64]struct{}, len(busy))
+	s.each(len(busy), 1, func(_ cursor, i int) {
+		folder := folderOf(busy[i].String())
+		if stamp, err := s.disk.Lstat(folder); err == nil && stamp.Size > arrivals[busy[i]]*bytesPerArrival {
+			return
+		}
+		if entries, err := s.disk.List(folder); err == nil || errors.Is(err, fs.ErrNotExist) {
+			listed[i] = make(map[uint64]struct{}, len(entries))
+			for _, entry := range entries {
+				listed[i][v.hash(entry.Name)] = struct{}{}
+			}
+		}
+	})
+	for i, dir := range busy {
+		v.folders[dir] = listed[i]
+	}
+	return v
+}
+
+// has reports whether nothing is called path, under any spelling. If not, the disk must be asked.
+func (v *vacancies) has(path plan.Path) bool {
+	names := v.folders[path.Dir]
+	if names == nil {
+		return false
+	}
+	_, taken := names[v.hash(path.Name)]
+	return !taken
+}
+
+// hash is that of fold(name).
+func (v *vacancies) hash(name string) uint64 {
+	var room [64]byte
+	lower := room[:0]
+	for _, c := range []byte(name) {
+		if c >= utf8.RuneSelf {
+			return maphash.String(v.seed, fold(name))
+		}
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		lower = append(lower, c)
+	}
+	return maphash.Bytes(v.seed, lower)
+}
