@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -105,6 +106,20 @@ func TestJobBlocks(t *testing.T) {
 	}
 	if checked == 0 {
 		t.Error("the docs show no job")
+	}
+}
+
+// TestTheSampleActionCompiles builds the page's Go code as a file of pipeline/actions.
+func TestTheSampleActionCompiles(t *testing.T) {
+	text, err := os.ReadFile("../docs/architecture.md")
+	must(t, err)
+	code := "package actions\nimport (\"io\"; \"filemill/pipeline/step\"; \"filemill/rules/lang\"; \"filemill/rules/option\")\n" +
+		"var _ step.Action = markAction()\n" + strings.Join(page{text: string(text)}.blocks("go"), "")
+	file, overlay := filepath.Join(t.TempDir(), "mark.go"), filepath.Join(t.TempDir(), "overlay.json")
+	must(t, os.WriteFile(file, []byte(code), 0o666))
+	must(t, os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {"../pipeline/actions/mark.go": %q}}`, file), 0o666))
+	if output, err := exec.Command("go", "build", "-overlay", overlay, "filemill/pipeline/actions").CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 }
 
