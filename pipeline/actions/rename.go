@@ -141,11 +141,12 @@ func (r renamer) Plan(run *step.Run, files []*step.File) error {
 	if run.Effects().Renames > 1 || r.renumber {
 		wishes = homecomersFirst(wishes)
 	}
-	put := func(f *step.File, d *step.Folder, name string) error {
-		run.Put(f, d, name)
-		return nil
-	}
-	return r.eachFolder(run, wishes, func(w *wish) *step.Folder { return w.dir }, func(wishes []*wish) { r.placeAll(run, wishes, put, run.Trash) })
+	return r.eachFolder(run, wishes, func(w *wish) *step.Folder { return w.dir }, func(wishes []*wish) {
+		r.placeAll(run, wishes, func(f *step.File, d *step.Folder, name string) error {
+			run.Put(f, d, name)
+			return nil
+		}, run.Trash)
+	})
 }
 
 // eachFolder hands do the wishes of each folder, in their order. Folders go side
