@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"syscall"
 
 	"github.com/zeebo/xxh3"
 
@@ -70,18 +71,27 @@ func (r *run) unstaged(ready []int) (todo []int) {
 	return todo
 }
 
-// eachStaged does some work for the ops side by side. One that fails gives its room back at once.
+// eachStaged does some work for the ops side by side. One that fails gives its
+// room back at once, and those that found the disk full then try again alone.
 func (r *run) eachStaged(ctx context.Context, todo []int, work func(n, i int) error) {
-	errs := make([]error, len(todo))
-	r.state.each(len(todo), 1+len(todo)/64, func(_ cursor, n int) {
+	try := func(n int) error {
 		i := todo[n]
-		if errs[n] = ctx.Err(); errs[n] != nil || r.ops[i].failed != nil {
-			return
+		if err := ctx.Err(); err != nil || r.ops[i].failed != nil {
+			return err
 		}
-		if errs[n] = work(n, i); errs[n] != nil {
+		err := work(n, i)
+		if err != nil {
 			_ = r.state.removeAll(r.freshPath(i)) // Winding up tries again.
 		}
-	})
+		return err
+	}
+	errs := make([]error, len(todo))
+	r.state.each(len(todo), 1+len(todo)/64, func(_ cursor, n int) { errs[n] = try(n) })
+	for n, err := range errs {
+		if len(todo) > 1 && errors.Is(err, syscall.ENOSPC) && try(n) == nil {
+			errs[n] = nil
+		}
+	}
 	for n, err := range errs {
 		if err != nil && ctx.Err() == nil {
 			r.fail(todo[n], err)
