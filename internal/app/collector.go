@@ -1,6 +1,7 @@
 package app
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -17,30 +18,39 @@ const (
 	// smallLimit is the memory in which a job that streams records must stay. It
 	// includes the runtime's own, which is about overhead.
 	smallLimit, overhead = 26 << 20, 10 << 20
+	noLimit              = math.MaxInt64
 )
 
 var followCollections = sync.OnceFunc(afterNextCollection)
 
 // paceCollector lets most runs end before any garbage is collected, and then
-// holds memory to a limit that follows what is in use. GOGC and GOMEMLIMIT come first.
+// keeps the heap close to what is in use. GOGC and GOMEMLIMIT come first.
 func paceCollector(e step.Effects) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(latePercent)
+	limit := int64(noLimit)
 	if e.Prints || len(e.Outputs) > 0 || e.Rewrites || e.Creates {
-		debug.SetMemoryLimit(smallLimit)
+		limit = smallLimit
 	}
+	debug.SetGCPercent(latePercent)
+	debug.SetMemoryLimit(limit)
 	followCollections()
 }
 
-// afterNextCollection moves the limit. A limit that lags behind on a busy
-// machine costs a collection more, where a percentage would let the heap shoot up.
+// afterNextCollection lets the heap grow by three quarters, or to a small size.
+// A job that streams gets that as a limit: on a busy machine this runs late, and
+// a percentage meant for a smaller heap would let memory shoot up.
 func afterNextCollection() {
 	runtime.AddCleanup(new([64]byte), func(int) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		debug.SetMemoryLimit(max(smallLimit, overhead+int64(live[0].Value.Uint64())*7/4))
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		live := int64(sample[0].Value.Uint64()) + 1
+		if heap := max(smallLimit-overhead, live*7/4); debug.SetMemoryLimit(-1) == noLimit {
+			debug.SetGCPercent(int(min(100*heap/live-100, 400)))
+		} else {
+			debug.SetMemoryLimit(heap + overhead)
+		}
 		afterNextCollection()
 	}, 0)
 }
