@@ -49,11 +49,6 @@ func OneStep(actions step.Registry, a step.Action, options *option.Node, dir str
 			steps.Items = append(steps.Items, mapOf(options.Pos, option.PairOf(g.Action, given)))
 		}
 	}
-	// The first step gets `when`, because an action may apply it to each record.
-	if when := job.Get("when"); when != nil && a.Then == "" {
-		job = withoutKeys(job, []string{"when"})
-		steps.Items[0].Pairs = append(steps.Items[0].Pairs, option.PairOf("when", when))
-	}
 	job.Pairs = append(job.Pairs, option.PairOf("steps", steps))
 	var errs []error
 	for _, p := range options.Pairs {
