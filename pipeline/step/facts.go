@@ -2,7 +2,6 @@ package step
 
 import (
 	"path/filepath"
-	"strings"
 	"time"
 
 	"filemill/rules/media"
@@ -76,8 +75,6 @@ func tag(key string, read func(*Source) (media.Tags, error)) getter {
 		return tags.Get(key), err
 	}
 }
-
-func lower(s string) string { return strings.ToLower(s) }
 
 // Size returns the file's bytes, or those of all the files below a folder.
 func (f *File) Size() (int64, error) {

@@ -88,7 +88,7 @@ func (f *File) Split() (stem, ext string) {
 func (f *File) Stem() string { stem, _ := f.Split(); return stem }
 
 // Ext returns the fact `ext`.
-func (f *File) Ext() string { _, ext := f.Split(); return lower(ext) }
+func (f *File) Ext() string { _, ext := f.Split(); return strings.ToLower(ext) }
 
 // Rel returns the fact `path`: below the input with forward slashes, or absolute outside it.
 func (f *File) Rel() string {

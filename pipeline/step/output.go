@@ -76,9 +76,6 @@ func (b *Builder) Filter() *Output {
 	return &Output{prints: true}
 }
 
-// Prints reports whether the output is standard output.
-func (o *Output) Prints() bool { return o.prints }
-
 // isShared reports whether all files get the same path.
 func (o *Output) isShared() bool {
 	if o.pattern == nil || o.pattern.Has(OfFile) {

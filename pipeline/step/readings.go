@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -107,7 +108,7 @@ func (s *Source) survey() (fsys.Survey, error) {
 
 func extOf(filename string) string {
 	_, ext := naming.Split(filename)
-	return lower(ext)
+	return strings.ToLower(ext)
 }
 
 // Arrived returns the later of when the file was made and when it was last written.
