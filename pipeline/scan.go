@@ -12,7 +12,7 @@ import (
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 	"filemill/rules/value"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"filemill/rules/ledger"
+	"filemill/rules/records/ledger"
 )
 
 // Section is one file's part of a Markdown output.

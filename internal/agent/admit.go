@@ -7,7 +7,7 @@ import (
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // admit refuses a plan that, as the disk is now, could touch anything out of

@@ -7,7 +7,7 @@ import (
 
 	"filemill/internal/app"
 	"filemill/jobs"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 	"filemill/rules/option"
 )
 

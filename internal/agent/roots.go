@@ -8,7 +8,7 @@ import (
 
 	"filemill/internal/app"
 	"filemill/pipeline/step"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // bounds are the folders that an agent may use. A nil *bounds allows everything.

@@ -12,7 +12,7 @@ import (
 
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // Undo takes back a run, given by its id or its job's name, or with "" the last

@@ -14,7 +14,7 @@ import (
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
-	"filemill/rules/doc"
+	"filemill/rules/content/doc"
 	"filemill/rules/option"
 )
 

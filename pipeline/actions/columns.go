@@ -9,10 +9,10 @@ import (
 	"sync"
 
 	"filemill/pipeline/step"
-	"filemill/rules/codec"
-	"filemill/rules/extract"
 	"filemill/rules/lang"
-	"filemill/rules/stream"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/extract"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

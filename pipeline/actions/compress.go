@@ -5,8 +5,8 @@ import (
 
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
-	"filemill/rules/media"
-	"filemill/rules/naming"
+	"filemill/rules/content/media"
+	"filemill/rules/files/naming"
 	"filemill/rules/option"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"filemill/pipeline/step"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
 )
 
 func copyAction() step.Action {

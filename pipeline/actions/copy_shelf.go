@@ -7,7 +7,7 @@ import (
 
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // isTwin takes a file that cannot be read for another.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"filemill/pipeline/step"
+	"filemill/rules/files/twins"
 	"filemill/rules/lang"
 	"filemill/rules/option"
-	"filemill/rules/twins"
 )
 
 func dedupeAction() step.Action {

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
-	"filemill/rules/codec"
-	"filemill/rules/extract"
 	"filemill/rules/lang"
-	"filemill/rules/match"
 	"filemill/rules/option"
-	"filemill/rules/stream"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/extract"
+	"filemill/rules/records/match"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

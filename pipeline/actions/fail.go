@@ -9,7 +9,7 @@ import (
 	"filemill/pipeline/step"
 	"filemill/rules/lang"
 	"filemill/rules/option"
-	"filemill/rules/stream"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

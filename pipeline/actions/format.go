@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
-	"filemill/rules/encode"
 	"filemill/rules/lang"
 	"filemill/rules/option"
-	"filemill/rules/table"
+	"filemill/rules/records/encode"
+	"filemill/rules/records/table"
 )
 
 const asTidy = "tidy"

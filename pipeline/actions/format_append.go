@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
-	"filemill/rules/encode"
 	"filemill/rules/lang"
-	"filemill/rules/ledger"
-	"filemill/rules/table"
+	"filemill/rules/records/encode"
+	"filemill/rules/records/ledger"
+	"filemill/rules/records/table"
 	"filemill/rules/value"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"filemill/pipeline/step"
-	"filemill/rules/table"
+	"filemill/rules/records/table"
 )
 
 // overCounts turns columns to the rows that count_by makes: the groups, then count.

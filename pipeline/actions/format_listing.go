@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
-	"filemill/rules/ledger"
-	"filemill/rules/media"
+	"filemill/rules/content/media"
+	"filemill/rules/records/ledger"
 )
 
 // lists settles whether columns that could all be facts, such as name and date,

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
-	"filemill/rules/codec"
-	"filemill/rules/doc"
-	"filemill/rules/encode"
-	"filemill/rules/prose"
-	"filemill/rules/table"
+	"filemill/rules/content/doc"
+	"filemill/rules/content/prose"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/encode"
+	"filemill/rules/records/table"
 )
 
 // proseLimit is the most text that is made into Markdown at once.

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"filemill/pipeline/step"
-	"filemill/rules/codec"
 	"filemill/rules/lang"
-	"filemill/rules/ledger"
-	"filemill/rules/stream"
-	"filemill/rules/table"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/ledger"
+	"filemill/rules/records/stream"
+	"filemill/rules/records/table"
 	"filemill/rules/value"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
-	"filemill/rules/scratch"
+	"filemill/rules/records/scratch"
 )
 
 // stageSpace is scratch space on a plan's stage.

@@ -7,9 +7,9 @@ import (
 
 	"filemill/pipeline/step"
 	"filemill/rules/lang"
-	"filemill/rules/ledger"
 	"filemill/rules/option"
-	"filemill/rules/table"
+	"filemill/rules/records/ledger"
+	"filemill/rules/records/table"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
+	"filemill/rules/content/prose"
 	"filemill/rules/lang"
-	"filemill/rules/prose"
 )
 
 // tidyStep is `format: tidy`.

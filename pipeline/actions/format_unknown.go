@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"filemill/pipeline/step"
-	"filemill/rules/lang"
+	"filemill/rules/slip"
 	"filemill/rules/value"
 )
 
@@ -53,7 +53,7 @@ func (u *unknownColumns) saw(s *value.Schema, header bool) error {
 }
 
 func (u *unknownColumns) describe(name string) string {
-	if near := cmp.Or(lang.Nearest(name, u.known), lang.Nearest(name, u.facts)); near != "" {
+	if near := cmp.Or(slip.Nearest(name, u.known), slip.Nearest(name, u.facts)); near != "" {
 		return fmt.Sprintf("there is no column %q: did you mean %q?", name, near)
 	}
 	return fmt.Sprintf("there is no column %q: the columns are %s", name, strings.Join(u.known[:min(len(u.known), 30)], ", "))

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
+	"filemill/rules/content/qrcode"
 	"filemill/rules/lang"
 	"filemill/rules/option"
-	"filemill/rules/qrcode"
 )
 
 func qrAction() step.Action {

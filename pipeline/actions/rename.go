@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
 	"filemill/rules/option"
 )
 

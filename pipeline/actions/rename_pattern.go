@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // wish works out where f would go if its name were stem and ext.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"filemill/pipeline/step"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // prepare makes room for the wishes' folders and returns those that can go on, in order.

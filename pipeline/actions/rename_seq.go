@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
+	"filemill/rules/content/media"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/media"
-	"filemill/rules/naming"
 	"filemill/rules/value"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
-	"filemill/rules/media"
-	"filemill/rules/naming"
+	"filemill/rules/content/media"
+	"filemill/rules/files/naming"
 )
 
 // pairSidecars returns the files that stand alone, and the sidecars that each

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"filemill/pipeline/step"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
 )
 
 // wish is the place that a pattern gives a file, before conflicts.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"filemill/pipeline/step"
-	"filemill/rules/codec"
 	"filemill/rules/option"
+	"filemill/rules/records/codec"
 	"filemill/rules/value"
 	"filemill/skills"
 	"filemill/summarize"

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"filemill/pipeline/step"
-	"filemill/rules/codec"
-	"filemill/rules/extract"
-	"filemill/rules/stream"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/extract"
+	"filemill/rules/records/stream"
 	"filemill/summarize"
 	"filemill/summarize/excerpt"
 )

@@ -10,10 +10,10 @@ import (
 
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
-	"filemill/rules/archive"
+	"filemill/rules/content/archive"
+	"filemill/rules/content/media"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/media"
-	"filemill/rules/naming"
 	"filemill/rules/option"
 )
 

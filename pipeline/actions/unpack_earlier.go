@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"filemill/pipeline/step"
-	"filemill/rules/archive"
+	"filemill/rules/content/archive"
 )
 
 // numberGap is how many free numbers are looked past, since a user may have removed some folders.

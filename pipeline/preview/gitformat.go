@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"filemill/pipeline/plan"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 func (p *patcher) printf(format string, args ...any) {

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"filemill/pipeline/plan"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // Patch writes p as a patch that git apply takes in the plan's first input. It

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"filemill/pipeline/plan"
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // Options say where and how a plan is shown.

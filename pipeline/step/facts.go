@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"filemill/rules/media"
+	"filemill/rules/content/media"
 	"filemill/rules/value"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"filemill/rules/stream"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

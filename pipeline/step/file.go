@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
-	"filemill/rules/stream"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

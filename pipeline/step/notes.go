@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"filemill/pipeline/plan"
-	"filemill/rules/codec"
 	"filemill/rules/lang"
+	"filemill/rules/records/codec"
 )
 
 // Problem is trouble with one file that has a code of its own.

@@ -3,8 +3,8 @@ package step
 import (
 	"strings"
 
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
 	"filemill/rules/option"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
 	"filemill/rules/option"
 )
 

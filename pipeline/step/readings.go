@@ -11,8 +11,8 @@ import (
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
-	"filemill/rules/media"
-	"filemill/rules/naming"
+	"filemill/rules/content/media"
+	"filemill/rules/files/naming"
 )
 
 // readings is apart from Source because most files of a large run need none.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
 )
 
 // Rendered is what a Pattern gives for one file. Rendering into it again reuses its memory.

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/content/media"
 	"filemill/rules/lang"
-	"filemill/rules/media"
+	"filemill/rules/slip"
 	"filemill/rules/value"
 )
 
@@ -145,7 +146,7 @@ func hasTag(usual []string, key string) bool {
 	if slices.ContainsFunc(usual, func(name string) bool { return media.SameName(name, key) }) {
 		return true
 	}
-	return key != "" && lang.Nearest(key, usual) == ""
+	return key != "" && slip.Nearest(key, usual) == ""
 }
 
 // Names implements lang.Scope.

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"filemill/pipeline/plan"
-	"filemill/rules/doc"
+	"filemill/rules/content/doc"
 )
 
 // Session is what lasts while one job is planned, however many passes that

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
-	"filemill/rules/naming"
 )
 
 // NotOurs is the code of a file whose output differs from what is there and may not replace it.

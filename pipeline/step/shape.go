@@ -9,7 +9,7 @@ import (
 
 	"github.com/itchyny/timefmt-go"
 
-	"filemill/rules/naming"
+	"filemill/rules/files/naming"
 )
 
 // Shelf tells the planner that the job puts files where p says. See Pattern.Fills.

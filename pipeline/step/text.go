@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"filemill/rules/codec"
+	"filemill/rules/records/codec"
 	"filemill/rules/value"
 )
 

@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
+	"filemill/rules/slip"
 	"filemill/rules/value"
 )
 
@@ -38,7 +39,7 @@ func functionAdvice(name string) string {
 	case "not":
 		return ": write not in lower case"
 	}
-	if near := Nearest(name, functionNames()); near != "" {
+	if near := slip.Nearest(name, functionNames()); near != "" {
 		return ": did you mean " + near + "?"
 	}
 	return ""

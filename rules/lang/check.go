@@ -6,6 +6,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"filemill/rules/slip"
 	"filemill/rules/value"
 )
 
@@ -81,7 +82,7 @@ func (l *lowerer) checkChoice(r *ref, text string, at ast.Node) {
 	if r.column || len(choices) == 0 || slices.Contains(choices, text) {
 		return
 	}
-	if near := Nearest(text, choices); near != "" {
+	if near := slip.Nearest(text, choices); near != "" {
 		l.refuse(at, "%s is never %q: did you mean %q?", r.name, text, near)
 	}
 	l.refuse(at, "%s is never %q: it is one of %s", r.name, text, strings.Join(choices, ", "))

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"filemill/rules/slip"
 	"filemill/rules/value"
 )
 
@@ -329,8 +330,8 @@ func TestNearest(t *testing.T) {
 	for word, want := range map[string]string{
 		"naem": "name", "NAME": "name", "extension": "ext", "modifed": "modified", "on-conflict": "on_conflict", "file_name": "filename", "x": "", "colour": "", "": "",
 	} {
-		if got := Nearest(word, known); got != want {
-			t.Errorf("Nearest(%q) = %q, want %q", word, got, want)
+		if got := slip.Nearest(word, known); got != want {
+			t.Errorf("slip.Nearest(%q) = %q, want %q", word, got, want)
 		}
 	}
 }

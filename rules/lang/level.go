@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"filemill/rules/logs"
+	"filemill/rules/records/logs"
 	"filemill/rules/value"
 )
 

@@ -7,6 +7,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"golang.org/x/text/unicode/norm"
 
+	"filemill/rules/slip"
 	"filemill/rules/value"
 )
 
@@ -121,7 +122,7 @@ func (l *lowerer) suggest(name string) string {
 	if l.Scope != nil {
 		names = l.Scope.Names()
 	}
-	near := Nearest(name, names)
+	near := slip.Nearest(name, names)
 	switch {
 	case strings.EqualFold(near, name):
 	case name == "record" || strings.HasPrefix(name, "record.") || name == "line":
@@ -130,7 +131,7 @@ func (l *lowerer) suggest(name string) string {
 		return ": for a part of a date, write {date:" + datePart(name) + "}"
 	case name == strings.ToUpper(name) && name != strings.ToLower(name) && l.testing == 0:
 		return ": for the environment's, write env." + name
-	case near == "" || l.testing > 0 && distance([]rune(name), []rune(near)) > 1 && len(name) <= 4:
+	case near == "" || l.testing > 0 && slip.Distance([]rune(name), []rune(near)) > 1 && len(name) <= 4:
 		return ": if it is text, write " + value.Quote(name)
 	}
 	return ": did you mean " + near + "?"
@@ -140,7 +141,7 @@ func partAdvice(r ref) string {
 	if directive := datePart(r.path); isTime(r.variable.Kind) && directive != "" {
 		return ": write {" + r.variable.Name + ":" + directive + "} in a template, or " + r.variable.Name + "." + title(r.path) + "()"
 	}
-	if near := Nearest(r.path, functionNames()); near != "" {
+	if near := slip.Nearest(r.path, functionNames()); near != "" {
 		return ": write " + near + "(" + r.variable.Name + ")"
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
+	"filemill/rules/slip"
 	"filemill/rules/value"
 )
 
@@ -167,7 +168,7 @@ func methodAdvice(name string, receiver ast.Node, args []ast.Node) string {
 			return ": write " + written[0] + " " + operator + " " + written[1]
 		}
 	}
-	switch near := Nearest(strings.TrimPrefix(strings.ToLower(name), "to"), functionNames()); {
+	switch near := slip.Nearest(strings.TrimPrefix(strings.ToLower(name), "to"), functionNames()); {
 	case datePart(name) != "":
 		return ": write " + written[0] + "." + title(name) + "()"
 	case name == "strftime" && len(args) == 1:

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"filemill/rules/lang"
+	"filemill/rules/slip"
 )
 
 // Decode sets the declared variables from n, which belongs to what owner names.
@@ -75,7 +75,7 @@ func (s *Spec) set(n *Node) error {
 // Unknown returns the mistake of a word that is none of known, with the nearest that is.
 func Unknown(word *Node, noun, where string, known []string) *Error {
 	message := strings.TrimSpace("unknown " + noun + " " + strconv.Quote(word.Text) + " " + where)
-	if near := lang.Nearest(word.Text, known); near != "" {
+	if near := slip.Nearest(word.Text, known); near != "" {
 		return word.Pos.Errorf("%s: did you mean %q?", message, near)
 	}
 	if len(known) == 0 {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"filemill/rules/logs"
+	"filemill/rules/records/logs"
 )
 
 // gravity orders the kinds of a log.

@@ -7,8 +7,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"filemill/rules/ascii"
-	"filemill/rules/logs"
-	"filemill/rules/stream"
+	"filemill/rules/records/logs"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"filemill/rules/stream"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"filemill/rules/ascii"
-	"filemill/rules/logs"
+	"filemill/rules/records/logs"
 )
 
 // How much a passage's place adds to, or takes from, the worth of its words.

@@ -8,7 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"filemill/rules/ascii"
-	"filemill/rules/stream"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

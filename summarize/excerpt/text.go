@@ -11,7 +11,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"filemill/rules/stream"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing/iotest"
 	"unicode/utf8"
 
-	"filemill/rules/codec"
+	"filemill/rules/records/codec"
 )
 
 func ofText(t testing.TB, text string, o Options) *Excerpt {

@@ -1,0 +1,45 @@
+package prose
+
+import (
+	"strings"
+
+	"filemill/rules/records/encode"
+)
+
+// escape returns text with single spaces and no inline markup.
+func escape(text string) string {
+	return string(encode.AppendMarkdown(nil, strings.Join(strings.Fields(text), " ")))
+}
+
+// escapeLine is escape for text that starts a line, where more is markup.
+func escapeLine(text string) string {
+	text = escape(text)
+	if text != "" && strings.ContainsAny(text[:1], "#=") || strings.Trim(text, "-: ") == "" && strings.Contains(text, "-") ||
+		text == "+" || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "+ ") {
+		return `\` + text
+	}
+	rest := strings.TrimLeft(text, "0123456789")
+	if rest != text && (strings.HasPrefix(rest+" ", ". ") || strings.HasPrefix(rest+" ", ") ")) {
+		return text[:len(text)-len(rest)] + `\` + rest
+	}
+	return text
+}
+
+// escapeItem keeps the box of a task.
+func escapeItem(text string) string {
+	text = strings.TrimSpace(text)
+	for _, box := range []string{"[ ] ", "[x] "} {
+		if task, ok := strings.CutPrefix(text, box); ok {
+			return box + escape(task)
+		}
+	}
+	return escapeLine(text)
+}
+
+func escapeTitle(text string) string {
+	text = escape(text)
+	if bare := strings.TrimRight(text, "#"); bare != text && (bare == "" || strings.HasSuffix(bare, " ")) {
+		return bare + `\` + text[len(bare):]
+	}
+	return text
+}

@@ -1,0 +1,175 @@
+// Package codec reads the bytes of a log, table, JSON or YAML file, mailbox or
+// document as records.
+package codec
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"filemill/rules/content/doc"
+	"filemill/rules/records/logs"
+	"filemill/rules/records/stream"
+)
+
+// The formats that can be read.
+const (
+	Log   = "log"
+	CSV   = "csv"
+	TSV   = "tsv"
+	JSON  = "json"
+	JSONL = "jsonl"
+	YAML  = "yaml"
+	XLSX  = "xlsx"
+	Email = "email"
+	Text  = "text"
+)
+
+// Input is one file.
+type Input struct {
+	Name     string                        // for its extension
+	Open     func() (io.ReadCloser, error) // called any number of times
+	Size     int64                         // what lies past it is not read; 0 if unknown
+	Modified time.Time                     // settles the year of a log that has none
+}
+
+// Options say how to read. The zero value works everything out.
+type Options struct {
+	From      string // one of the formats
+	Encoding  string // a WHATWG label; default UTF-8, or what a byte order mark says
+	Delimiter string
+	Sheet     string
+	Loose     bool        // a log's level may stand anywhere in the line
+	Docs      *doc.Reader // for PDF, DOCX and HTML; default: one with no cache
+
+	// Convert says that the file is being converted, not searched: text gives
+	// records where its structure is plain, and JSON logs keep their own keys.
+	Convert bool
+	// Names are columns that the caller asks for. A JSON log keeps these keys
+	// beside the date, level and message that it makes of them.
+	Names []string
+	// Warn is told, once for each code, what a reader should know of the file.
+	Warn func(code, message string)
+
+	chunkSize int
+}
+
+// LineError is a fault at one line of a file.
+type LineError = stream.LineError
+
+// File is an opened Input. It holds nothing that needs closing.
+type File struct {
+	stream.Source
+	Format string
+	// Document says that the file is one record, whose one column is "text".
+	Document bool
+	// Converted says that its text was dear to make, so the File is worth keeping.
+	Converted bool
+}
+
+// Open works out the file's format and, for a table or log, its layout.
+func Open(ctx context.Context, in Input, o Options) (*File, error) {
+	f, err := newFile(in, o)
+	if err != nil {
+		return nil, err
+	}
+	format := f.format()
+	if format != XLSX && format != Text && f.isBinary() {
+		return nil, f.notText()
+	}
+	var src stream.Source
+	switch format {
+	case CSV, TSV:
+		src, err = f.openCSV(format)
+	case JSON, JSONL:
+		src, err = f.openJSON(format)
+	case Log:
+		src, err = f.openLog()
+	case YAML:
+		src, err = f.openYAML()
+	case XLSX:
+		src, err = f.openXLSX(ctx)
+	case Email:
+		src = f.openEmail()
+	case Text:
+		return f.openDocument(ctx)
+	default:
+		err = fmt.Errorf("from: %q is not a format that can be read", format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &File{Source: src, Format: format}, nil
+}
+
+// FormatOf returns the Format that Open would give, having read only the file's start.
+func FormatOf(in Input, o Options) (string, error) {
+	f, err := newFile(in, o)
+	if err != nil {
+		return "", err
+	}
+	return f.format(), nil
+}
+
+// file is an Input with what has been learned of it.
+type file struct {
+	Input
+	Options
+	ext     string // lower case, without compression and rotation
+	retired bool   // rotated or compressed, so no longer written to
+	head    head
+	layout  func() *logs.Layout // nil if the text is not a log
+
+	mu     sync.Mutex
+	warned []string
+}
+
+func newFile(in Input, o Options) (*file, error) {
+	f := &file{Input: in, Options: o}
+	f.ext, f.retired = extension(in.Name)
+	f.layout = sync.OnceValue(f.detectLayout)
+	return f, f.readHead(headSize)
+}
+
+// warn may be called from any worker.
+func (f *file) warn(code, format string, args ...any) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if slices.Contains(f.warned, code) {
+		return
+	}
+	f.warned = append(f.warned, code)
+	if f.Warn != nil {
+		f.Warn(code, fmt.Sprintf(format, args...))
+	}
+}
+
+// drive runs the chunk driver on the file's text from the given offset.
+func (f *file) drive(ctx context.Context, sink stream.Sink, h stream.Header, offset int, format stream.Format) error {
+	if err := sink.Begin(h); err != nil {
+		return err
+	}
+	r, err := f.decoded()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if _, err := io.CopyN(io.Discard, r, int64(offset)); err != nil {
+		return fmt.Errorf("the file changed while it was read: %w", err)
+	}
+	format.ChunkSize = f.chunkSize
+	parser := format.Parser
+	format.Parser = func() stream.Parser { return validated(parser(), format.Newline) }
+	return format.Run(ctx, r, sink)
+}
+
+// cutAtLine is the Cut of formats that have a record on each line.
+func cutAtLine(text string) int { return strings.LastIndexByte(text, '\n') + 1 }
+
+func atLine(line int, format string, args ...any) error {
+	return &LineError{Line: line, Err: fmt.Errorf(format, args...)}
+}

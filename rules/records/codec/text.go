@@ -1,0 +1,176 @@
+package codec
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"filemill/rules/records/stream"
+)
+
+// ErrBinary says that a file is not text.
+var ErrBinary = errors.New("the file is not text")
+
+// ErrEncoding says, inside a LineError, that a file's bytes are not UTF-8.
+var ErrEncoding = errors.New("the text is not valid UTF-8; set encoding to what the file was saved in, such as windows-1252, gbk or shift_jis (encoding: utf-8 replaces the bad bytes)")
+
+// OpenText returns the file as UTF-8 text.
+func OpenText(ctx context.Context, in Input, o Options) (io.ReadCloser, error) {
+	f, err := newFile(in, o)
+	if err != nil {
+		return nil, err
+	}
+	return f.text(ctx)
+}
+
+// CheckEncoding returns an error unless name can be Options.Encoding.
+func CheckEncoding(name string) error {
+	_, err := decoderFor(name)
+	return err
+}
+
+func decoderFor(name string) (transform.Transformer, error) {
+	if name == "" {
+		return unicode.BOMOverride(transform.Nop), nil
+	}
+	enc, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a known encoding; use a name such as utf-8, utf-16le, windows-1252, latin1, gbk or shift_jis", name)
+	}
+	return unicode.BOMOverride(enc.NewDecoder()), nil
+}
+
+// decode turns bytes into UTF-8. Those that already should be are passed on
+// uncopied, and checked later, where their line is known.
+func (f *file) decode(r io.Reader) (io.Reader, error) {
+	raw := f.head.raw
+	if f.Encoding == "" && !bytes.HasPrefix(raw, []byte("\xff\xfe")) && !bytes.HasPrefix(raw, []byte("\xfe\xff")) {
+		_, err := io.CopyN(io.Discard, r, int64(len(raw)-len(bytes.TrimPrefix(raw, []byte("\ufeff")))))
+		return r, err
+	}
+	decoder, err := decoderFor(f.Encoding)
+	return transform.NewReader(r, decoder), err
+}
+
+func (f *file) decodeHead() (string, error) {
+	r, err := f.decode(bytes.NewReader(f.head.raw))
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	_, err = io.Copy(&text, r)
+	if endsLinesInCR(text.String()) {
+		f.head.returns = true
+		return strings.ReplaceAll(text.String(), "\r", "\n"), err
+	}
+	return text.String(), err
+}
+
+func endsLinesInCR(text string) bool {
+	return !strings.Contains(text, "\n") && strings.Contains(strings.TrimSuffix(text, "\r"), "\r")
+}
+
+// isBinary lets text hold the odd NUL, as exports and crashes leave them.
+func (f *file) isBinary() bool {
+	start := f.head.text[:min(len(f.head.text), 4096)]
+	nuls := strings.Count(start, "\x00")
+	if nuls == 0 {
+		return false
+	}
+	return nuls*8 > len(start) || len(strings.ToValidUTF8(start, "")) <= len(start)-utf8.UTFMax
+}
+
+// decoded returns the file's text, which may still hold invalid bytes.
+func (f *file) decoded() (io.ReadCloser, error) {
+	if f.head.whole {
+		return io.NopCloser(strings.NewReader(f.head.text)), nil
+	}
+	raw, err := f.unpacked()
+	if err != nil {
+		return nil, err
+	}
+	r, err := f.decode(raw)
+	if err != nil {
+		raw.Close()
+		return nil, err
+	}
+	if f.head.returns {
+		r = returnsToNewlines{r}
+	}
+	return readCloser{r, raw.Close}, nil
+}
+
+// plainText returns the file's text, and fails where it is not valid.
+func (f *file) plainText() (io.ReadCloser, error) {
+	if f.isBinary() {
+		return nil, f.notText()
+	}
+	if f.head.whole && utf8.ValidString(f.head.text) {
+		return f.decoded()
+	}
+	r, err := f.decoded()
+	if err != nil {
+		return nil, err
+	}
+	return readCloser{&lineCounter{r: transform.NewReader(r, encoding.UTF8Validator), line: 1}, r.Close}, nil
+}
+
+type returnsToNewlines struct{ r io.Reader }
+
+func (c returnsToNewlines) Read(b []byte) (int, error) {
+	n, err := c.r.Read(b)
+	for i := range b[:n] {
+		if b[i] == '\r' {
+			b[i] = '\n'
+		}
+	}
+	return n, err
+}
+
+// lineCounter gives the validator's error its line.
+type lineCounter struct {
+	r    io.Reader
+	line int
+}
+
+func (c *lineCounter) Read(b []byte) (int, error) {
+	n, err := c.r.Read(b)
+	c.line += bytes.Count(b[:n], []byte("\n"))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		err = &LineError{Line: c.line, Err: ErrEncoding}
+	}
+	return n, err
+}
+
+// validated lets parse see only valid UTF-8.
+func validated(parse stream.Parser, newline byte) stream.Parser {
+	return func(c stream.Chunk, emit stream.Emit) error {
+		if err := checkUTF8(c.Text, c.Line, cmp.Or(newline, '\n')); err != nil {
+			return err
+		}
+		return parse(c, emit)
+	}
+}
+
+func checkUTF8(text string, line int, newline byte) error {
+	if utf8.ValidString(text) {
+		return nil
+	}
+	for part := range strings.SplitSeq(text, string(rune(newline))) {
+		if !utf8.ValidString(part) {
+			break
+		}
+		line++
+	}
+	return &LineError{Line: line, Err: ErrEncoding}
+}

@@ -1,0 +1,59 @@
+package extract
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"filemill/rules/records/codec"
+	"filemill/rules/records/stream"
+	"filemill/rules/value"
+)
+
+// HasColumn reports whether any record of the file, before the rules change it,
+// has the column. A document has none, and neither has a file that cannot be read.
+func (s *Source) HasColumn(ctx context.Context, name string) bool {
+	if s.rules.Regex != nil || s.format() == codec.Text {
+		return false
+	}
+	file, err := s.file(ctx)
+	return err == nil && stream.HasColumn(ctx, file, name)
+}
+
+// Drops reports whether the rules leave the column out of their records.
+func (s *Source) Drops(name string) bool {
+	kept := s.rules.kept()
+	return kept != nil && locate(&value.Schema{Names: kept}, name).column < 0
+}
+
+// UntestedError says that no record passed a condition which reads a column that none has.
+type UntestedError struct{ Names []string }
+
+func (e *UntestedError) Error() string {
+	return fmt.Sprintf("where uses %s, which no record has", strings.Join(e.Names, ", "))
+}
+
+// Tested returns s as a source that ends in an *UntestedError where one applies.
+// It is for a reader that must not take a slip of the pen for "nothing found".
+func (s *Source) Tested() stream.Source { return tested{s} }
+
+type tested struct{ *Source }
+
+func (t tested) Run(ctx context.Context, sink stream.Sink) error {
+	p, err := t.run(ctx, sink)
+	if err != nil || p.Where == nil || p.records == 0 || p.passed > 0 {
+		return err
+	}
+	var names []string
+	for i, name := range p.expected {
+		inHeader := p.base.Schema != nil && p.file.Format != codec.Log && locate(p.base.Schema, name).column >= 0
+		if !p.seen[i] && !inHeader && slices.Contains(p.Where.Unknown(), name) {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return &UntestedError{names}
+}

@@ -1,0 +1,155 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"filemill/rules/content/prose"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/match"
+	"filemill/rules/value"
+)
+
+// shape is the Rules worked out for the records of one schema, so that no name
+// is looked up for each record.
+type shape struct {
+	work     *value.Schema // the record's columns, then those that are added
+	out      *value.Schema
+	searches []search
+	typed    []typedColumn
+	compared []typedColumn // only checked
+	set      []int         // a column for each of Rules.Set
+	keep     []place       // nil if out is work
+	expected []place
+	tested   int // see testedColumn
+}
+
+// place is a column, which is -1 if there is none, and a path into its JSON.
+type place struct {
+	column int
+	path   string
+}
+
+func locate(schema *value.Schema, name string) place {
+	column, path := schema.Locate(name)
+	return place{column, path}
+}
+
+func (p place) in(values []value.Value) value.Value {
+	switch {
+	case p.column < 0:
+		return value.Value{}
+	case p.path == "":
+		return values[p.column]
+	default:
+		return values[p.column].At(p.path)
+	}
+}
+
+// search fills a column from the record's text: by patterns, or else by name.
+type search struct {
+	name     string
+	column   int
+	patterns []*match.Pattern
+	typed    Typed
+}
+
+type typedColumn struct {
+	Typed
+	from   place
+	column int
+}
+
+func (p *pass) newShape(in *value.Schema) *shape {
+	s := &shape{work: &value.Schema{Names: slices.Clone(in.Names)}}
+	p.addSearches(s)
+	var nested []int
+	for _, t := range p.Types {
+		if from := locate(s.work, t.Name); from.column >= 0 {
+			s.typed = append(s.typed, typedColumn{t, from, s.column(t.Name)})
+			if from.path != "" {
+				nested = append(nested, s.column(t.Name))
+			}
+		}
+	}
+	for _, name := range p.expected {
+		s.expected = append(s.expected, locate(s.work, name))
+	}
+	for _, t := range p.compared() {
+		if from := locate(s.work, t.Name); from.column >= 0 && from.path == "" {
+			s.compared = append(s.compared, typedColumn{t, from, from.column})
+		}
+	}
+	for _, c := range p.Set {
+		s.set = append(s.set, s.column(c.Name))
+	}
+	if len(s.work.Names) == len(in.Names) {
+		s.work = in
+	}
+	s.tested = p.testedColumn(s.work)
+	s.choose(p.out, nested)
+	return s
+}
+
+// column returns the named column, adding it if need be.
+func (s *shape) column(name string) int {
+	if i := s.work.Find(name); i >= 0 {
+		return i
+	}
+	s.work.Names = append(s.work.Names, name)
+	return len(s.work.Names) - 1
+}
+
+func (p *pass) addSearches(s *shape) {
+	for _, f := range p.Fields {
+		if f.Patterns != nil {
+			s.searches = append(s.searches, search{f.Name, s.column(f.Name), f.Patterns, p.typeOf(f.Name)})
+		}
+	}
+	for _, name := range p.expected {
+		if locate(s.work, name).column < 0 && p.findsByName(name) {
+			s.searches = append(s.searches, search{name, s.column(name), nil, p.typeOf(name)})
+		}
+	}
+}
+
+// isProse reports whether a record's text was written for people, so that it has labels.
+func (p *pass) isProse() bool {
+	return p.Regex == nil && (p.file.Document || p.file.Format == codec.Email)
+}
+
+// findsByName reports whether a field that is no column is looked for in the text.
+func (p *pass) findsByName(name string) bool {
+	_, isKind := prose.OfKind("", name)
+	return p.isProse() || isKind && p.file.Format == codec.Log && p.base.Schema != nil
+}
+
+func (r *Rules) typeOf(name string) Typed {
+	for _, t := range r.Types {
+		if strings.EqualFold(t.Name, name) {
+			return t
+		}
+	}
+	return Typed{Name: name}
+}
+
+// choose settles what is handed on. Where that is everything, it leaves out
+// the typed copies of nested values, which their own columns still hold.
+func (s *shape) choose(kept *value.Schema, nested []int) {
+	switch {
+	case kept != nil:
+		s.out, s.keep = kept, []place{}
+		for _, name := range kept.Names {
+			s.keep = append(s.keep, locate(s.work, name))
+		}
+	case nested != nil:
+		s.out = &value.Schema{}
+		for column, name := range s.work.Names {
+			if !slices.Contains(nested, column) {
+				s.out.Names, s.keep = append(s.out.Names, name), append(s.keep, place{column: column})
+			}
+		}
+	default:
+		s.out = s.work
+	}
+}

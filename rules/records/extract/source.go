@@ -1,0 +1,182 @@
+package extract
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"filemill/rules/lang"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/stream"
+	"filemill/rules/value"
+)
+
+// Source is the records that Rules make of one file. It reads nothing until it
+// is run.
+type Source struct {
+	rules  *Rules
+	env    lang.Env
+	open   func(context.Context) (*codec.File, error)
+	format func() string
+	warn   func(code, message string)
+	// filename is set for the records of a name. A pattern that fails on the
+	// name is tried on it, since it may spell out the extension.
+	filename string
+
+	mu        sync.Mutex
+	converted *codec.File
+	warned    []string
+	habits    fileHabits
+}
+
+// OfFile returns the records of a file's content. o.Warn, if it is set, gets
+// the Source's own warning too, and each code once.
+func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
+	s := &Source{rules: r, env: env, warn: o.Warn}
+	o.Warn = s.warnOnce
+	o.Names = distinct(r.expected(), r.inExpressions((*lang.Expr).Columns))
+	s.format = func() string {
+		format, _ := codec.FormatOf(in, o) // Run reports a file that cannot be read.
+		return format
+	}
+	s.open = func(ctx context.Context) (*codec.File, error) {
+		if r.Regex != nil {
+			return codec.OpenLines(ctx, in, o)
+		}
+		return codec.Open(ctx, in, o)
+	}
+	return s
+}
+
+// OfName returns the one record of a file's name, read as a document.
+func (r *Rules) OfName(stem, filename string, env lang.Env, warn func(code, message string)) *Source {
+	return &Source{
+		rules: r, env: env, warn: warn, filename: filename,
+		open:   func(context.Context) (*codec.File, error) { return codec.Document(stem), nil },
+		format: func() string { return codec.Text },
+	}
+}
+
+func (s *Source) warnOnce(code, message string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.warn != nil && !slices.Contains(s.warned, code) {
+		s.warned = append(s.warned, code)
+		s.warn(code, message)
+	}
+}
+
+// file opens the file anew each time: keeping every file's start would cost
+// more than reading it again.
+func (s *Source) file(ctx context.Context) (*codec.File, error) {
+	s.mu.Lock()
+	file := s.converted
+	s.mu.Unlock()
+	if file != nil {
+		return file, nil
+	}
+	file, err := s.open(ctx)
+	if err == nil && file.Converted {
+		s.mu.Lock()
+		s.converted = file
+		s.mu.Unlock()
+	}
+	return file, err
+}
+
+// Format returns the codec format that the records are like. Those of a regex
+// are a table, unless the file is a log.
+func (s *Source) Format() string {
+	format := s.format()
+	if s.rules.Regex != nil && s.filename == "" && format != codec.Log {
+		return codec.CSV
+	}
+	return format
+}
+
+// Run implements stream.Source.
+func (s *Source) Run(ctx context.Context, sink stream.Sink) error {
+	_, err := s.run(ctx, sink)
+	return err
+}
+
+func (s *Source) run(ctx context.Context, sink stream.Sink) (*pass, error) {
+	p := s.newPass(s.rules, s.rules.kept())
+	err := p.Run(ctx, sink)
+	if err == nil {
+		s.report(p)
+	}
+	return p, err
+}
+
+func (s *Source) report(p *pass) {
+	if message := p.trouble(p.expected); message != "" {
+		s.warnOnce("field_not_found", message)
+	}
+}
+
+// pass is one reading of the file.
+type pass struct {
+	*Source
+	*Rules          // perhaps only some of the Source's
+	keep   []string // nil for every column
+	ctx    context.Context
+	file   *codec.File
+	base   stream.Header // of the records before any field is added
+	out    *value.Schema // of keep
+
+	expected []string
+	findings // written only in Flush
+}
+
+func (s *Source) newPass(rules *Rules, keep []string) *pass {
+	p := &pass{Source: s, Rules: rules, keep: keep, expected: rules.expected()}
+	if keep != nil {
+		p.out = &value.Schema{Names: keep}
+	}
+	p.findings = newFindings(len(p.expected))
+	return p
+}
+
+func (p *pass) Run(ctx context.Context, sink stream.Sink) (err error) {
+	if p.file, err = p.Source.file(ctx); err != nil {
+		return err
+	}
+	p.ctx = ctx
+	var usual *shape
+	inner := sink
+	inner.Wants = p.wants(sink.Wants)
+	inner.Start = func(h stream.Header) error {
+		if p.Regex != nil {
+			h = stream.Header{Schema: &value.Schema{Names: p.Groups()}, Flat: true}
+		}
+		if p.base = h; h.Schema != nil {
+			usual = p.newShape(h.Schema)
+			p.columns = h.Schema.Names
+		}
+		return sink.Begin(p.header(usual))
+	}
+	inner.Worker = func() stream.Worker { return p.newWorker(sink.Worker(), usual) }
+	return p.file.Run(ctx, inner)
+}
+
+func (p *pass) header(usual *shape) stream.Header {
+	h := stream.Header{Schema: p.out, Single: p.base.Single}
+	if usual != nil {
+		h.Schema = usual.out
+		// Only JSON and YAML hold objects, and their records have no one schema.
+		h.Flat = (p.base.Flat || p.keep != nil) && len(p.Set) == 0
+	}
+	return h
+}
+
+// wants returns the columns that must be read for the sink to get those it wants.
+func (p *pass) wants(bySink []string) []string {
+	if p.keep == nil && bySink == nil {
+		return nil
+	}
+	if p.keep != nil {
+		bySink = p.keep
+	}
+	return distinct(bySink, p.expected, p.inExpressions((*lang.Expr).Columns))
+}

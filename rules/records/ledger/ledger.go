@@ -1,0 +1,164 @@
+// Package ledger adds to an existing output the rows that it lacks. What is
+// there stays as it is, however a spreadsheet or an editor has saved it since.
+package ledger
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"filemill/rules/records/encode"
+	"filemill/rules/records/scratch"
+	"filemill/rules/records/stream"
+)
+
+// FileColumn is the column that says which file a row came from.
+const FileColumn = "file"
+
+// Options say how to append.
+type Options struct {
+	encode.Options
+	// Ignore names the columns that do not tell one row from another.
+	Ignore []string
+	// PartRows is how many rows are compared in memory at once; 0 for the default.
+	PartRows int
+}
+
+// Change is what Append wrote.
+type Change struct {
+	Tail    bool // it goes after what is there, not in its place
+	Records int64
+}
+
+// Error says that the existing ledger, not a row, is at fault.
+type Error struct{ Err error }
+
+func (e *Error) Error() string { return e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
+// book is an existing ledger in one format. Its Run gives the rows that it
+// holds, and comes before extend.
+type book interface {
+	stream.Source
+	// extend adds rows, whose columns are among names. It writes either a tail
+	// or the whole ledger.
+	extend(ctx context.Context, w io.Writer, rows stream.Source, names []string) (tail bool, err error)
+}
+
+// existing is what all books have.
+type existing struct {
+	encode.Options
+	old   *io.SectionReader
+	space scratch.Space
+}
+
+// Append writes to w what old lacks, or all of old with that in it. old is nil
+// if there is no ledger yet. If it lacks nothing, the tail is empty.
+//
+// Each of rows ends in one value that is not written: true if the row is to be
+// added whatever the ledger holds. Of the others, a row that occurs n times is
+// added until the ledger has it n times. Text in place of false is the name that
+// the row's file had until now, under which the ledger may have it too.
+func Append(ctx context.Context, w io.Writer, rows stream.Source, old *io.SectionReader, space scratch.Space, o Options) (Change, error) {
+	o.List = true
+	if old == nil || isBlank(old, o.Format) {
+		records, err := encode.Write(ctx, w, unmarked(rows), space, o.Options)
+		return Change{Records: records}, err
+	}
+	fresh, err := takeRows(ctx, rows, space, o)
+	if err != nil || fresh.count == 0 {
+		return Change{Tail: true}, err
+	}
+	b := open(existing{Options: o.Options, old: old, space: space})
+	if err := fresh.strike(ctx, b); err != nil {
+		return Change{}, blame(ctx, err)
+	}
+	if fresh.struck == fresh.count {
+		return Change{Tail: true}, nil
+	}
+	tail, err := b.extend(ctx, w, fresh, fresh.columns.Names())
+	return Change{Tail: tail, Records: fresh.count - fresh.struck}, err
+}
+
+func blame(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return err
+	}
+	return &Error{Err: err}
+}
+
+func open(e existing) book {
+	switch e.Format {
+	case encode.CSV, encode.TSV:
+		return &separated{grid: grid{existing: e}}
+	case encode.Markdown:
+		return &markdown{grid: grid{existing: e}}
+	case encode.XLSX:
+		return &sheet{existing: e}
+	case encode.JSON:
+		return jsonList{e}
+	case encode.YAML:
+		return yamlList{lines{e}}
+	default:
+		return lines{e}
+	}
+}
+
+const (
+	bom    = "\ufeff"
+	spaces = " \t\r\n"
+	peek   = 4 << 10
+)
+
+var errEncoding = errors.New("it is not UTF-8 any more; save it again as UTF-8")
+
+func isBlank(old *io.SectionReader, format encode.Format) bool {
+	if old.Size() > peek {
+		return false
+	}
+	all, err := io.ReadAll(io.NewSectionReader(old, 0, old.Size()))
+	text := string(bytes.Trim(all, spaces+bom))
+	return err == nil && (text == "" || text == "[]" && (format == encode.JSON || format == encode.YAML))
+}
+
+func (e existing) section(from, to int64) *io.SectionReader {
+	return io.NewSectionReader(e.old, from, to-from)
+}
+
+func (e existing) whole() *io.SectionReader { return e.section(0, e.old.Size()) }
+
+// before returns up to n bytes that end at offset end.
+func (e existing) before(end, n int64) ([]byte, error) {
+	return io.ReadAll(e.section(max(0, end-n), end))
+}
+
+// endLine writes what the ledger lacks for a new line to start after it.
+func (e existing) endLine(w io.Writer) error {
+	last, err := e.before(e.old.Size(), 1)
+	switch {
+	case err != nil || string(last) == "\n":
+	case e.CRLF && string(last) != "\r":
+		_, err = io.WriteString(w, "\r\n")
+	default:
+		_, err = io.WriteString(w, "\n")
+	}
+	return err
+}
+
+// tail writes rows as what follows the ledger, on a line of their own and after gap.
+func (e existing) tail(ctx context.Context, w io.Writer, gap string, rows stream.Source) error {
+	if err := e.endLine(w); err != nil {
+		return err
+	}
+	if _, err := io.WriteString(w, gap); err != nil {
+		return err
+	}
+	_, err := encode.Write(ctx, w, rows, e.space, e.Options)
+	return err
+}
+
+func (e existing) copy(w io.Writer, from, to int64) error {
+	_, err := io.Copy(w, e.section(from, to))
+	return err
+}

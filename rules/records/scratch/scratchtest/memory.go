@@ -1,0 +1,20 @@
+// Package scratchtest is a scratch space in memory, for tests.
+package scratchtest
+
+import (
+	"bytes"
+	"io"
+
+	"filemill/rules/records/scratch"
+)
+
+// Memory is a scratch.Space for data that is known to be small.
+type Memory struct{}
+
+// Draft starts an empty draft.
+func (Memory) Draft() scratch.Draft { return &buffer{} }
+
+type buffer struct{ bytes.Buffer }
+
+func (b *buffer) Done() (scratch.Content, error) { return b, nil }
+func (b *buffer) Open() io.Reader                { return bytes.NewReader(b.Bytes()) }

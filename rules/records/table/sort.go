@@ -1,0 +1,186 @@
+package table
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"filemill/rules/records/scratch"
+	"filemill/rules/records/stream"
+	"filemill/rules/value"
+)
+
+// Order is how Sort arranges records. The keys are the last columns of every
+// record, one for each of Descending, and are taken off on the way out.
+type Order struct {
+	Descending []bool
+	Zone       *time.Location
+	Dated      int // how many keys, from the first, have dates such as 03/04/2024 read as times
+	Limit      int // if above 0, only that many records are needed
+	Budget     int // bytes to hold before spilling to scratch space; 0 for the default
+}
+
+const (
+	defaultBudget = 3 << 20
+	fanIn         = 1024 // runs merged at once
+	keySize       = 48   // of a key in memory
+	itemSize      = 32
+)
+
+// Sort returns the records of src in order. Records with equal keys keep their
+// order, and those that lack a key come last in both directions.
+func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
+	order.Budget = cmp.Or(order.Budget, defaultBudget)
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		var s *sorter
+		var header stream.Header
+		dates := &keyDates{Order: order}
+		gather := func() error {
+			s = &sorter{Order: order, space: space}
+			return src.Run(ctx, stream.Sink{
+				Start:  func(h stream.Header) error { header = h; return nil },
+				Worker: func() stream.Worker { return &dateWorker{Worker: &sortWorker{sorter: s}, all: dates} },
+			})
+		}
+		err := gather()
+		if dates.settle = dates.found; err == nil && dates.settle {
+			err = gather()
+		}
+		if err != nil {
+			return err
+		}
+		if header.Schema != nil {
+			header.Schema = s.withoutKeys(header.Schema)
+		}
+		return stream.Serial(ctx, sink, header, func(emit func(*value.Record) error) error {
+			var r value.Record
+			return s.each(ctx, func(row string) error {
+				_, row = cutRow(row)
+				s.packer.Unpack(&r, row)
+				return emit(&r)
+			})
+		})
+	})
+}
+
+// A sorter's entry is a frame around two packed rows: the keys, then the record.
+type sorter struct {
+	Order
+	space  scratch.Space
+	packer Packer
+	items  []item
+	keys   []value.Key
+	size   int
+	runs   []scratch.Content
+	out    *bufio.Writer
+}
+
+type item struct {
+	entry string
+	keys  int // index of its first key, which also tells the order of arrival
+}
+
+func (s *sorter) withoutKeys(schema *value.Schema) *value.Schema {
+	return &value.Schema{Names: schema.Names[:len(schema.Names)-len(s.Descending)]}
+}
+
+func (s *sorter) appendKeys(keys []value.Key, entry string) []value.Key {
+	rest := entry[8:] // past the two frames
+	for range s.Descending {
+		var v value.Value
+		v, rest = cutValue(rest)
+		keys = append(keys, value.KeyOf(v, s.Zone))
+	}
+	return keys
+}
+
+func (s *sorter) compare(a, b []value.Key) int {
+	for i, descending := range s.Descending {
+		c := a[i].Compare(b[i])
+		if descending && !a[i].IsBlank() && !b[i].IsBlank() {
+			c = -c
+		}
+		if c != 0 {
+			return c
+		}
+	}
+	return 0
+}
+
+func (s *sorter) add(entries string) error {
+	for entries != "" {
+		var entry string
+		entry, entries = cutRow(entries)
+		s.items = append(s.items, item{entry: entry, keys: len(s.keys)})
+		s.keys = s.appendKeys(s.keys, entry)
+		if s.size += len(entry) + itemSize + keySize*len(s.Descending); s.size >= s.Budget {
+			if err := s.spill(s.eachHeld); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// eachHeld visits the entries in memory in order, and lets go of them.
+func (s *sorter) eachHeld(visit func(entry string) error) error {
+	slices.SortFunc(s.items, func(a, b item) int {
+		if c := s.compare(s.keys[a.keys:], s.keys[b.keys:]); c != 0 {
+			return c
+		}
+		return a.keys - b.keys
+	})
+	for i, it := range s.items {
+		if i == s.Limit && i > 0 {
+			break
+		}
+		if err := visit(it.entry); err != nil {
+			return err
+		}
+	}
+	clear(s.items)
+	clear(s.keys)
+	s.items, s.keys, s.size = s.items[:0], s.keys[:0], 0
+	return nil
+}
+
+// spill adds a run of the entries that each visits.
+func (s *sorter) spill(each func(visit func(string) error) error) error {
+	if s.out == nil {
+		s.out = bufio.NewWriterSize(nil, 512<<10)
+	}
+	run, err := scratch.Fill(s.space, func(w io.Writer) error {
+		s.out.Reset(w)
+		return cmp.Or(each(func(entry string) error {
+			_, err := s.out.WriteString(entry)
+			return err
+		}), s.out.Flush())
+	})
+	s.runs = append(s.runs, run)
+	return err
+}
+
+// each visits every entry in order, without its frame.
+func (s *sorter) each(ctx context.Context, visit func(rows string) error) error {
+	unframed := func(entry string) error { return visit(entry[4:]) }
+	if len(s.runs) == 0 {
+		return s.eachHeld(unframed)
+	}
+	if err := s.spill(s.eachHeld); err != nil {
+		return err
+	}
+	s.items, s.keys = nil, nil
+	for len(s.runs) > fanIn {
+		runs := s.runs
+		s.runs = nil
+		for group := range slices.Chunk(runs, fanIn) {
+			if err := s.spill(func(visit func(string) error) error { return s.merge(ctx, group, visit) }); err != nil {
+				return err
+			}
+		}
+	}
+	return s.merge(ctx, s.runs, unframed)
+}

@@ -1,0 +1,165 @@
+package table_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"filemill/rules/records/scratch/scratchtest"
+	"filemill/rules/records/stream"
+	"filemill/rules/records/table"
+	"filemill/rules/value"
+)
+
+// list returns records of text from lines of comma-separated cells, the first being the header.
+func list(lines ...string) stream.List {
+	l := stream.List{Header: stream.Header{Schema: &value.Schema{Names: strings.Split(lines[0], ",")}}}
+	for _, line := range lines[1:] {
+		r := &value.Record{Schema: l.Header.Schema}
+		for cell := range strings.SplitSeq(line, ",") {
+			r.Values = append(r.Values, value.OfText(cell))
+		}
+		l.Records = append(l.Records, r)
+	}
+	return l
+}
+
+func show(t *testing.T, src stream.Source) (rows []string) {
+	t.Helper()
+	err := stream.Each(context.Background(), src, func(r *value.Record) error {
+		var cells []string
+		for i, v := range r.Values {
+			cells = append(cells, r.Schema.Names[i]+"="+v.String())
+		}
+		rows = append(rows, strings.Join(cells, " "))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+func expect(t *testing.T, src stream.Source, want ...string) {
+	t.Helper()
+	if got := show(t, src); !slices.Equal(got, want) {
+		t.Errorf("%q, want %q", got, want)
+	}
+}
+
+func TestSortPutsNumbersInOrderAndBlanksLast(t *testing.T) {
+	src := list("id,key", "a,10", "b,", "c,9", "d,10.0", "e,100")
+	expect(t, table.Sort(src, scratchtest.Memory{}, table.Order{Descending: []bool{false}}), "id=c", "id=a", "id=d", "id=e", "id=b")
+	expect(t, table.Sort(src, scratchtest.Memory{}, table.Order{Descending: []bool{true}}), "id=e", "id=a", "id=d", "id=c", "id=b")
+}
+
+func TestSortGoesByALogsTimeAndKeepsItsSpelling(t *testing.T) {
+	schema, now := &value.Schema{Names: []string{"date", ""}}, time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC)
+	var src stream.List
+	for _, text := range []string{"Apr  1 10:00:00", "Mar 31 10:00:00"} {
+		stamp := value.OfStamp(text, value.Unsettled, now)
+		src.Records = append(src.Records, &value.Record{Schema: schema, Values: []value.Value{stamp, stamp}})
+	}
+	expect(t, table.Sort(src, scratchtest.Memory{}, table.Order{Descending: []bool{false}}), "date=Mar 31 10:00:00", "date=Apr  1 10:00:00")
+}
+
+func TestSortIsStableWhateverItsBudget(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	type row struct{ id, a, b int }
+	var all []row
+	lines := []string{"id,a,b"}
+	for id := range 2500 {
+		all = append(all, row{id, r.IntN(12), r.IntN(12)})
+		lines = append(lines, fmt.Sprintf("%d,%d,x%d", id, all[id].a, all[id].b))
+	}
+	slices.SortStableFunc(all, func(x, y row) int { return (y.a-x.a)*100 + x.b - y.b })
+	var want []string
+	for _, x := range all {
+		want = append(want, fmt.Sprint("id=", x.id))
+	}
+	for _, budget := range []int{1, 5000, 0} {
+		order := table.Order{Descending: []bool{true, false}, Budget: budget}
+		expect(t, table.Sort(list(lines...), scratchtest.Memory{}, order), want...)
+		order.Limit = 7
+		expect(t, table.Limit(table.Sort(list(lines...), scratchtest.Memory{}, order), 7), want[:7]...)
+	}
+}
+
+func TestCount(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	lines, counts := []string{"a,b"}, map[string]int{}
+	for range 3000 {
+		a, b := []string{"1", "1.0", "01", ""}[r.IntN(4)], fmt.Sprint(r.IntN(40))
+		lines = append(lines, a+","+b)
+		counts["a="+a+" b="+b]++
+	}
+	var want []string
+	for _, key := range slices.Sorted(maps.Keys(counts)) {
+		want = append(want, fmt.Sprint(key, " n=", counts[key]))
+	}
+	for _, budget := range []int{2000, 0} {
+		got := show(t, table.Count(list(lines...), scratchtest.Memory{}, []string{"a", "b"}, "n", table.Order{Budget: budget}))
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("budget %d: %q, want %q", budget, got, want)
+		}
+	}
+}
+
+func TestConcatMatchesHeadersAndGoesOnAfterAFault(t *testing.T) {
+	files := []stream.Source{list("Total,x", "1,2"), nil, list("y, total", "3,4")}
+	var failed []int
+	src := table.Concat(len(files), func(i int) (stream.Source, error) {
+		if files[i] == nil {
+			return nil, errors.New("unreadable")
+		}
+		return files[i], nil
+	}, func(i int, _ error) error { failed = append(failed, i); return nil })
+	expect(t, src, "Total=1 x=2", "y=3 Total=4")
+	if !slices.Equal(failed, []int{1}) {
+		t.Errorf("failed: %v", failed)
+	}
+}
+
+func TestLimitOpensNoFurtherFile(t *testing.T) {
+	opened := 0
+	src := table.Concat(9, func(int) (stream.Source, error) { opened++; return list("a", "1", "2"), nil }, nil)
+	if expect(t, table.Limit(src, 4), "a=1", "a=2", "a=1", "a=2"); opened != 2 {
+		t.Errorf("opened %d files", opened)
+	}
+	expect(t, table.Limit(src, 0))
+}
+
+func TestPick(t *testing.T) {
+	file := table.Column{Name: "file", Value: value.OfText("new")}
+	expect(t, table.Pick(list("File,b", "own,2"), table.Choice{All: true, Columns: []table.Column{file}}), "File_2=own b=2 file=new")
+	expect(t, table.Pick(list("a, B", "1,2"), table.Choice{Columns: []table.Column{{Name: "x", From: "b"}, {Name: "y", From: "c"}}}), "x=2 y=")
+}
+
+func TestPackingKeepsValuesPastTheSharedSchemas(t *testing.T) {
+	at := time.Date(1960, 3, 1, 10, 0, 0, 5000, time.FixedZone("", -3*3600))
+	values := []value.Value{{}, value.OfNull(), value.OfText(strings.Repeat("x", 300)), value.OfNumber("1.50"), value.OfBool(true),
+		value.OfDate(at), value.OfDateTime(at), value.OfDuration(time.Hour), value.OfJSON("[1]")}
+	var packer table.Packer
+	var packed []byte
+	names := func(i int) []string { return slices.Repeat([]string{fmt.Sprint(i)}, len(values)) }
+	for i := range 5000 {
+		packed = table.AppendRow(packed, packer.Tag(&value.Schema{Names: names(i)}), values)
+	}
+	rows := table.NewRowReader(strings.NewReader(string(packed)))
+	for i := range 5000 {
+		row, err := rows.Next()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var r value.Record
+		if packer.Unpack(&r, row); !slices.Equal(r.Values, values) || !slices.Equal(r.Schema.Names, names(i)) {
+			t.Fatalf("record %d came back as %v", i, r)
+		}
+	}
+}
