@@ -68,7 +68,7 @@ func (o arithmetic) apply(x, y operand) operand {
 		return nil
 	case o.operator == "+" && a.Kind() == value.Text && b.Kind() == value.Text && isWords(a) && isWords(b):
 		return join(x, y)
-	case isBlank(a) || isBlank(b):
+	case a.IsBlank() || b.IsBlank():
 		return nil
 	case isTimed(a.Kind()) || isTimed(b.Kind()) || o.operator == "-" && isDateText(a) && isDateText(b):
 		return o.onTimes(x, y)

@@ -34,12 +34,14 @@ func functionAdvice(name string) string {
 		return `: give a fallback with ??, as in taken ?? modified`
 	case "strftime", "format", "pad", "zfill":
 		return ": a format goes after a colon, as in {date:%Y-%m} or {seq:03d}"
+	case "average":
+		return ": did you mean avg?"
 	case "strip":
 		return ": did you mean trim?"
 	case "not":
 		return ": write not in lower case"
 	}
-	if near := slip.Nearest(name, functionNames()); near != "" {
+	if near := slip.Nearest(name, append(functionNames(), "avg", "percentile", "distinct")); near != "" {
 		return ": did you mean " + near + "?"
 	}
 	return ""
@@ -50,14 +52,21 @@ func (l *lowerer) lowerBuiltin(n *ast.BuiltinNode) term {
 	theirs := builtin.Builtins[builtin.Index[n.Name]]
 	switch {
 	case n.Name == "sum" && len(n.Arguments) == 2:
-		return l.lowerFunction(n, n.Name, own, []term{l.lowerLoop("map", n.Arguments)})
+		return l.lowerFunction(n, n.Name, own, []term{l.lowerLoop("map", l.lower(n.Arguments[0]), n.Arguments)})
 	case isOwn:
-		return l.lowerFunction(n, n.Name, own, l.lowerEach(n.Arguments))
+		return l.lowerFunction(n, n.Name, own, l.lowerArguments(n))
 	case theirs.Predicate:
-		return l.lowerLoop(n.Name, n.Arguments)
+		return l.lowerLoop(n.Name, l.lowerSubject(n), n.Arguments)
 	default:
-		return l.lowerFunction(n, n.Name, adapted(theirs), l.lowerEach(n.Arguments))
+		return l.lowerFunction(n, n.Name, adapted(theirs), l.lowerArguments(n))
 	}
+}
+
+func (l *lowerer) lowerArguments(n *ast.BuiltinNode) []term {
+	if len(n.Arguments) == 0 {
+		return nil
+	}
+	return append([]term{l.lowerSubject(n)}, l.lowerEach(n.Arguments[1:])...)
 }
 
 func (l *lowerer) lowerFunction(at ast.Node, name string, f function, args []term) term {
@@ -171,50 +180,11 @@ func callBuiltin(f *builtin.Function, args []operand) (result operand) {
 
 func fromJSON(args []operand) operand {
 	v := valueOf(args[0])
-	if isBlank(v) {
+	if v.IsBlank() {
 		return nil
 	}
 	if !json.Valid([]byte(v.String())) {
 		failf("%s is not JSON", shown(v))
 	}
 	return boxed(value.FromJSON(v.String()))
-}
-
-// lowerLoop lowers all, filter, map and the others that run an expression for each item.
-func (l *lowerer) lowerLoop(name string, args []ast.Node) term {
-	items := l.apply(args[0], func(x operand) operand {
-		if x == nil {
-			return nil
-		}
-		return plainEach(listOf(x))
-	}, l.lower(args[0]))
-	return l.unlessMissing(items, func(items term) term {
-		loop := &ast.BuiltinNode{Name: name, Arguments: []ast.Node{items.node}}
-		for _, arg := range args[1:] {
-			loop.Arguments = append(loop.Arguments, l.lowerLoopArgument(name, arg))
-		}
-		return term{node: opaque(loop)}
-	})
-}
-
-func (l *lowerer) lowerLoopArgument(name string, arg ast.Node) ast.Node {
-	body, isBody := arg.(*ast.PredicateNode)
-	switch {
-	case !isBody:
-		return call(plain, l.lower(arg).node)
-	case name == "map" || name == "reduce":
-		return l.lower(body.Node).node
-	case name == "groupBy" || name == "sortBy":
-		return call(plain, l.lower(body.Node).node)
-	default:
-		return l.lowerTest(body.Node).node
-	}
-}
-
-func plainEach(items []any) []any {
-	converted := make([]any, len(items))
-	for i, item := range items {
-		converted[i] = plain(item)
-	}
-	return converted
 }

@@ -51,7 +51,7 @@ func (l *lowerer) checkBareNumber(n *ast.BinaryNode, a, b term) {
 // checkConstant checks what is compared with x.
 func (l *lowerer) checkConstant(operator string, x, with term, at ast.Node) {
 	v := valueOf(with.operand)
-	if v.Kind() != value.Text || isBlank(v) {
+	if v.Kind() != value.Text || v.IsBlank() {
 		return
 	}
 	switch {

@@ -96,7 +96,7 @@ func (c comparison) compare(a, b value.Value) outcomes {
 	switch {
 	case x == value.Text && y == value.Text:
 		return c.orderTexts(a, b)
-	case isBlank(a) || isBlank(b):
+	case a.IsBlank() || b.IsBlank():
 		return 0
 	}
 	result, err := c.compareAs(commonKind(x, y), a, b)
@@ -165,7 +165,7 @@ func compareRead(a, b value.Value, read func(value.Value) (value.Value, error), 
 
 // orderTexts orders two levels, numbers or dates as such, and other texts by their characters.
 func (c comparison) orderTexts(a, b value.Value) outcomes {
-	if isBlank(a) || isBlank(b) {
+	if a.IsBlank() || b.IsBlank() {
 		return 0
 	}
 	if order, ok := orderLevels(a.String(), b.String()); ok {

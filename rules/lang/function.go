@@ -62,7 +62,7 @@ func functionNames() []string {
 
 func numeric(work func(*big.Rat) *big.Rat) function {
 	return function{1, 1, value.Number, func(args []operand) operand {
-		if isBlank(peek(args[0])) {
+		if peek(args[0]).IsBlank() {
 			return nil
 		}
 		return work(ratOf(args[0]))

@@ -6,14 +6,17 @@
 package lang
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/compiler"
 	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
@@ -28,6 +31,7 @@ type Var struct {
 	Kind    value.Kind // what it always holds; Missing where that is unknown
 	Traits  uint16     // the Scope's own
 	Choices []string   // all the values that it can have, if they are few
+	Table   Table      // set if the name is a table; read anew at each lookup
 }
 
 // Scope says which names exist. Dotted names come whole: exif.Make, file.name.
@@ -47,6 +51,9 @@ type Config struct {
 	Records bool           // columns hide facts, unknown names are columns, and record["x"] and line work
 	Zone    *time.Location // for dates that name none; nil is UTC
 	Now     time.Time      // what now() gives
+
+	// Hides, if set, says which variables a record's column of the same name hides. Nil is all.
+	Hides func(*Var) bool
 }
 
 // Error is a mistake in an expression or template.
@@ -82,20 +89,22 @@ func compile(src string, c Config, lower lowering) (*Expr, error) {
 	if mistake != nil {
 		return nil, mistake
 	}
-	if c.Zone == nil {
-		c.Zone = time.UTC
-	}
-	l := &lowerer{Config: c, text: text}
-	root := lower(l, tree.Node)
+	return (&lowerer{Config: c, text: text}).compile(src, tree.Node, lower)
+}
+
+// compile makes an expression of one node. It uses the lowerer up.
+func (l *lowerer) compile(src string, node ast.Node, lower lowering) (*Expr, error) {
+	l.Zone = cmp.Or(l.Zone, time.UTC)
+	root := lower(l, node)
 	if l.mistake != nil {
 		return nil, l.mistake
 	}
-	program, err := compiler.Compile(&parser.Tree{Node: root.node, Source: tree.Source}, conf.CreateNew())
+	program, err := compiler.Compile(&parser.Tree{Node: root.node, Source: file.NewSource(string(l.text.text))}, conf.CreateNew())
 	if err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "\n")
 		return nil, errorAt(0, "%s", cause)
 	}
-	return &Expr{source: src, program: program, refs: l.refs, bare: root.ref, kind: root.kind, zone: c.Zone}, nil
+	return &Expr{source: src, program: program, refs: l.refs, bare: root.ref, kind: root.kind, zone: l.Zone}, nil
 }
 
 // String returns the expression as it was written.
@@ -116,7 +125,7 @@ func (e *Expr) Bare() (name string, ok bool) {
 func (e *Expr) Vars() []*Var { return e.vars(func(*ref) bool { return true }) }
 
 // Sources returns the variables whose text can reach the result. Those that are
-// only compared or tested cannot.
+// only compared, tested or used as a table's key cannot.
 func (e *Expr) Sources() []*Var { return e.vars(func(r *ref) bool { return r.source }) }
 
 func (e *Expr) vars(keep func(*ref) bool) []*Var {

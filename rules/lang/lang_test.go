@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"filemill/rules/slip"
 	"filemill/rules/value"
 )
 
@@ -37,6 +36,9 @@ func sampleFile() *facts {
 func sampleNow() time.Time { return time.Date(2026, 3, 11, 12, 0, 0, 0, time.UTC) }
 
 func (f *facts) Lookup(name string) (*Var, bool) {
+	if table, ok := sampleTables()[name]; ok {
+		return &Var{Name: name, Table: table}, true
+	}
 	key := strings.TrimPrefix(name, "file.")
 	v, ok := f.values[key]
 	found := &Var{Name: name, Key: key, Kind: v.Kind()}
@@ -322,16 +324,5 @@ func BenchmarkEval(b *testing.B) {
 				_, _ = m.Eval(e, nil, rec)
 			}
 		})
-	}
-}
-
-func TestNearest(t *testing.T) {
-	known := []string{"name", "ext", "size", "modified", "on_conflict", "filename"}
-	for word, want := range map[string]string{
-		"naem": "name", "NAME": "name", "extension": "ext", "modifed": "modified", "on-conflict": "on_conflict", "file_name": "filename", "x": "", "colour": "", "": "",
-	} {
-		if got := slip.Nearest(word, known); got != want {
-			t.Errorf("slip.Nearest(%q) = %q, want %q", word, got, want)
-		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"filemill/rules/records/logs"
+	"filemill/rules/level"
 	"filemill/rules/value"
 )
 
@@ -19,7 +19,7 @@ func (c comparison) compareLevels(a, b value.Value) outcomes {
 		return order
 	}
 	for _, v := range [...]value.Value{a, b} {
-		if !v.IsLevel() && logs.Gravity(levelName(v)) == 0 {
+		if !v.IsLevel() && level.Gravity(levelName(v)) == 0 {
 			failf("%s has no place among the levels: TRACE, VERBOSE, DEBUG, INFO, NOTICE, WARNING, ERROR, FATAL", shown(v))
 		}
 	}
@@ -30,7 +30,7 @@ func levelName(v value.Value) string {
 	if v.IsLevel() {
 		return v.String()
 	}
-	if name, ok := logs.Level(v.String()); ok {
+	if name, ok := level.Name(v.String()); ok {
 		return name
 	}
 	return strings.ToUpper(v.String())
@@ -38,6 +38,6 @@ func levelName(v value.Value) string {
 
 // orderLevels reports false unless both are levels in their one spelling.
 func orderLevels(a, b string) (outcomes, bool) {
-	x, y := logs.Gravity(a), logs.Gravity(b)
+	x, y := level.Gravity(a), level.Gravity(b)
 	return outcomeOf(cmp.Compare(x, y)), x > 0 && y > 0
 }

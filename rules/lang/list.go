@@ -123,7 +123,7 @@ func spread(args []operand) []operand {
 	for _, arg := range args {
 		if _, isList := arg.([]any); isList || valueOf(arg).IsList() {
 			items = append(items, spread(listOf(arg))...)
-		} else if !isBlank(valueOf(arg)) {
+		} else if !valueOf(arg).IsBlank() {
 			items = append(items, arg)
 		}
 	}

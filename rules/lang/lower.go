@@ -19,8 +19,11 @@ type lowerer struct {
 	Config
 	text        *repaired
 	refs        []*ref
-	locals      []string // the names that let has bound here
-	testing     int      // how many comparisons and tests enclose the node in hand
+	locals      []string   // the names that let has bound here
+	testing     int        // how many comparisons and tests enclose the node in hand
+	loops       int        // how many bodies of map, filter and the like do
+	totals      *totalling // set outside the calls of a group's total
+	enclosing   *lowerer   // set inside such a call
 	temporaries int
 	lowered     int
 	mistake     *Error // the first
@@ -39,8 +42,17 @@ func (l *lowerer) lower(node ast.Node) term {
 	if l.lowered++; l.lowered > maxLowered {
 		return l.refuse(node, "the expression is too large")
 	}
+	if t, ok := l.lowerLookup(node); ok {
+		return t
+	}
 	if parts, first := dotted(node); parts != nil && !slices.Contains(l.locals, parts[0]) {
+		if l.enclosing != nil && slices.Contains(l.enclosing.locals, parts[0]) {
+			return l.refuse(first, "%s is set outside the call, which sees one record at a time: move the let into the call", parts[0])
+		}
 		return l.lowerName(parts, first)
+	}
+	if t, ok := l.lowerTotal(node); ok {
+		return t
 	}
 	if t, ok := literal(node); ok {
 		return t
@@ -49,6 +61,9 @@ func (l *lowerer) lower(node ast.Node) term {
 	case *ast.IdentifierNode:
 		return term{node: opaque(&ast.IdentifierNode{Value: n.Value})}
 	case *ast.PointerNode:
+		if l.enclosing != nil && l.loops == 0 {
+			return l.refuse(n, "the call sees one record at a time, and not the items of a list outside it")
+		}
 		return term{node: opaque(n)}
 	case *ast.UnaryNode:
 		return l.lowerUnary(n)
@@ -145,7 +160,7 @@ func (l *lowerer) lowerConditional(n *ast.ConditionalNode) term {
 	if n.Cond != n.Exp1 {
 		return choose(l.lowerTest(n.Cond).node, l.lower(n.Exp1), l.lower(n.Exp2))
 	}
-	return l.fallBack(n.Cond, n.Exp2, func(x operand) bool { return x != false && !isBlank(valueOf(x)) }) // a ?: b
+	return l.fallBack(n.Cond, n.Exp2, func(x operand) bool { return x != false && !valueOf(x).IsBlank() }) // a ?: b
 }
 
 // fallBack is first if that is usable, else second.

@@ -30,7 +30,8 @@ type Machine struct {
 	binding *binding
 	env     Env
 	record  *value.Record
-	lacking *ref // the last name that had no value
+	lacking *ref        // the last name that had no value
+	key     value.Value // what it lacked, if it is a table
 }
 
 type bindingKey struct {
@@ -87,7 +88,7 @@ type Reading struct {
 func (m *Machine) Readings(e *Expr, env Env) []Reading {
 	var readings []Reading
 	for _, r := range e.refs {
-		if r.variable != nil {
+		if r.variable != nil && !r.isTable() {
 			v, err := r.fact(env)
 			readings = append(readings, Reading{r.name, v, err})
 		}

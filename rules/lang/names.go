@@ -68,11 +68,12 @@ func dotted(node ast.Node) (parts []string, first ast.Node) {
 func (l *lowerer) lowerName(parts []string, at ast.Node) term {
 	name := norm.NFC.String(strings.Join(parts, "."))
 	if l.Records && parts[0] == "record" && len(parts) > 1 {
-		return l.reading(ref{name: strings.TrimPrefix(name, "record."), column: true})
+		return l.lowerRef(ref{name: strings.TrimPrefix(name, "record."), column: true}, at)
 	}
-	r := ref{name: name, line: l.Records && name == "line"}
+	r := ref{name: name}
 	r.variable, r.path = l.lookUp(name)
-	r.column = l.Records && (parts[0] != "file" || len(parts) == 1 || r.variable == nil)
+	r.column = l.Records && (r.variable == nil || !strings.HasPrefix(name, "file.") && (l.Hides == nil || l.Hides(r.variable)))
+	r.line = r.column && name == "line"
 	if r.variable == nil {
 		switch name {
 		case "null", "None":
@@ -82,12 +83,16 @@ func (l *lowerer) lowerName(parts []string, at ast.Node) term {
 		}
 	}
 	switch {
+	case l.totals != nil && l.totals.owns(name):
+		return l.reading(ref{name: name, column: true})
+	case r.variable != nil && r.variable.Table != nil:
+		return l.refuseBareTable(r, at)
 	case r.variable == nil && !r.column:
 		return l.refuse(at, "unknown variable %s%s", name, l.suggest(name))
 	case r.path != "" && !r.column && r.variable.Kind != value.Missing && r.variable.Kind != value.JSON:
 		return l.refuse(at, "%s is %s and has no %s%s", r.variable.Name, kindName(r.variable.Kind), r.path, partAdvice(r))
 	}
-	return l.reading(r)
+	return l.lowerRef(r, at)
 }
 
 // lookUp finds the variable with the longest name that starts a dotted name.
@@ -100,7 +105,8 @@ func (l *lowerer) lookUp(name string) (v *Var, path string) {
 	return nil, ""
 }
 
-func (l *lowerer) reading(r ref) term {
+// share returns the expression's one ref for r's name.
+func (l *lowerer) share(r ref) *ref {
 	at := slices.IndexFunc(l.refs, func(have *ref) bool {
 		return have.name == r.name && have.line == r.line && (have.variable == nil) == (r.variable == nil)
 	})
@@ -110,7 +116,15 @@ func (l *lowerer) reading(r ref) term {
 	}
 	shared := l.refs[at]
 	shared.source = shared.source || l.testing == 0
-	t := term{node: call(shared.load, &ast.IdentifierNode{Value: "$env"}), ref: shared}
+	return shared
+}
+
+// machineNode stands for the Machine that runs the expression.
+func machineNode() ast.Node { return &ast.IdentifierNode{Value: "$env"} }
+
+func (l *lowerer) reading(r ref) term {
+	shared := l.share(r)
+	t := term{node: call(shared.load, machineNode()), ref: shared}
 	if !r.column && r.path == "" {
 		t.kind = r.variable.Kind
 	}

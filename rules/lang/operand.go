@@ -185,11 +185,6 @@ func listOf(x operand) []any {
 // textOf returns x as text, in NFC.
 func textOf(x operand) string { return norm.NFC.String(valueOf(x).String()) }
 
-// isBlank reports whether v is missing, or text such as an empty cell.
-func isBlank(v value.Value) bool {
-	return v.IsMissing() || v.Kind() == value.Text && strings.TrimSpace(v.String()) == ""
-}
-
 func isTime(kind value.Kind) bool {
 	return kind == value.Date || kind == value.DateTime || kind == value.Stamp
 }

@@ -29,7 +29,7 @@ func (l *lowerer) lowerBinary(n *ast.BinaryNode) term {
 	case "and", "&&", "or", "||":
 		return boolean(&ast.BinaryNode{Operator: n.Operator, Left: l.lowerTest(n.Left).node, Right: l.lowerTest(n.Right).node})
 	case "??":
-		return l.fallBack(n.Left, n.Right, func(x operand) bool { return !isBlank(valueOf(x)) })
+		return l.fallBack(n.Left, n.Right, func(x operand) bool { return !valueOf(x).IsBlank() })
 	case "..":
 		return l.apply2(n, span, l.lower(n.Left), l.lower(n.Right)).of(value.JSON)
 	case "+", "-", "*", "/", "%", "**", "^":
@@ -75,6 +75,9 @@ func (l *lowerer) lowerComparison(n *ast.BinaryNode, negated bool) term {
 	if bounds, ok := n.Right.(*ast.BinaryNode); ok && n.Operator == "in" && bounds.Operator == ".." {
 		return l.lowerBetween(n.Left, bounds, negated)
 	}
+	if table := l.tableNamed(n.Right); table != nil && n.Operator == "in" {
+		return l.lowerHasKey(table, n.Left, negated)
+	}
 	a, b := l.lower(n.Left), l.lower(n.Right)
 	l.checkComparison(n, a, b)
 	if a.fixed && a.operand == nil {
@@ -82,7 +85,7 @@ func (l *lowerer) lowerComparison(n *ast.BinaryNode, negated bool) term {
 	}
 	if b.fixed && b.operand == nil && (n.Operator == "==" || n.Operator == "!=") {
 		want := n.Operator == "=="
-		return boolean(call(func(x operand) bool { return isBlank(valueOf(x)) == want }, a.node))
+		return boolean(call(func(x operand) bool { return valueOf(x).IsBlank() == want }, a.node))
 	}
 	if holds, ok := orderings(n.Operator); ok {
 		return l.lowerOrdering(holds, a, b)

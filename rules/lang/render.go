@@ -8,10 +8,16 @@ import (
 
 // MissingError says that a placeholder has no value.
 type MissingError struct {
-	Name string // the name that lacks one, or else the whole expression
+	Name string      // the name that lacks one, or else the whole expression
+	Key  value.Value // if Name is a table, the key that it lacks
 }
 
-func (e *MissingError) Error() string { return e.Name + " has no value" }
+func (e *MissingError) Error() string {
+	if !e.Key.IsMissing() {
+		return "the table " + e.Name + " has no key " + shown(e.Key)
+	}
+	return e.Name + " has no value"
+}
 
 // Part returns the text of one part of a template. The error is a
 // *MissingError where it has no value; the Env's errors come back as they are.
@@ -23,17 +29,26 @@ func (m *Machine) Part(p *Part, env Env, rec *value.Record) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if v.IsMissing() || p.Format != "" && isBlank(v) {
-		if m.lacking != nil {
-			return "", &MissingError{m.lacking.name}
-		}
-		return "", &MissingError{p.Expr.source}
+	if v.IsMissing() || p.Format != "" && v.IsBlank() {
+		return "", m.missing(p.Expr)
 	}
 	text, err := Format(v, p.Format, p.Expr.zone)
 	if err != nil {
 		return "", p.Expr.failure(err)
 	}
 	return text, nil
+}
+
+// missing says why the run of e that has just ended gave no value.
+func (m *Machine) missing(e *Expr) *MissingError {
+	switch {
+	case m.lacking == nil:
+		return &MissingError{Name: e.source}
+	case m.lacking.isTable():
+		return &MissingError{Name: m.lacking.name, Key: m.key.Clone()}
+	default:
+		return &MissingError{Name: m.lacking.name}
+	}
 }
 
 // Render returns the text of a whole template, with the errors of Part.

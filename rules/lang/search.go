@@ -61,7 +61,7 @@ func wordsOf(x operand) operand {
 // isBlankText keeps an empty cell from being in every text.
 func isBlankText(x, y operand) bool {
 	_, isList := y.([]any)
-	return !isList && valueOf(y).Kind() == value.Text && isBlank(valueOf(x))
+	return !isList && valueOf(y).Kind() == value.Text && valueOf(x).IsBlank()
 }
 
 func regex(pattern string) *regexp.Regexp {

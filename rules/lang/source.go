@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
@@ -33,6 +34,9 @@ func parse(src string, records bool) (*parser.Tree, *repaired, *Error) {
 	tree, err := parser.Parse(string(r.text))
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		return nil, nil, explainSyntax(src, r.origin(syntax.From), syntax.Message, records)
+	}
+	if err == nil {
+		ast.Walk(&tree.Node, emptyCalls{})
 	}
 	return tree, r, nil
 }
@@ -83,6 +87,9 @@ func (r *repaired) repair() *Error {
 			at = r.repairPipe(at)
 		case ascii.IsDigit(rest[0]):
 			at = r.repairNumber(at)
+		case emptyCallSize(rest) > 0 && !strings.HasSuffix(r.source[:at], "."):
+			at = r.keep(at, emptyCallSize(rest))
+			r.add(noArgument, at)
 		default:
 			at = r.keep(at, max(size, len(leadingWord(rest))))
 		}
@@ -148,6 +155,30 @@ func (r *repaired) repairNumber(at int) int {
 	}
 	r.add(`number("`+literal+`")`, at)
 	return at + len(literal)
+}
+
+// noArgument fills count() and sum(), which expr's parser refuses, until they are parsed.
+const noArgument = "$none"
+
+// emptyCallSize returns the length of such a call at the start of s, without its last bracket, or 0.
+func emptyCallSize(s string) int {
+	name := leadingWord(s)
+	inside, opens := strings.CutPrefix(strings.TrimLeft(s[len(name):], " "), "(")
+	if name != "count" && name != "sum" || !opens || !strings.HasPrefix(strings.TrimSpace(inside), ")") {
+		return 0
+	}
+	return len(s) - len(inside)
+}
+
+// emptyCalls takes noArgument out of a tree.
+type emptyCalls struct{}
+
+func (emptyCalls) Visit(node *ast.Node) {
+	if n, ok := (*node).(*ast.BuiltinNode); ok && len(n.Arguments) == 1 && (n.Name == "count" || n.Name == "sum") {
+		if name, ok := n.Arguments[0].(*ast.IdentifierNode); ok && name.Value == noArgument {
+			n.Arguments = nil
+		}
+	}
 }
 
 func leadingWord(s string) string { return s[:len(s)-len(strings.TrimLeftFunc(s, isWordRune))] }

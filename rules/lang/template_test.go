@@ -110,13 +110,20 @@ func TestSlugAndTitleAreIdempotent(t *testing.T) {
 }
 
 func FuzzTemplate(f *testing.F) {
-	for _, seed := range []string{`${{a|lower:03d}}`, `{qty > 1 ? "\d" : date(due) + days(1):%Y}`, `{let x = tags; map(x, #[0:1]) ?? 1..3}`, `{a not in [1] = 10MB}`} {
+	for _, seed := range []string{
+		`${{a|lower:03d}}`, `{qty > 1 ? "\d" : date(due) + days(1):%Y}`, `{let x = tags; map(x, #[0:1]) ?? 1..3}`, `{a not in [1] = 10MB}`,
+		`{customers[last].user.id ?? rates[ext][0]}`, `{qty not in customers ? customers["a.b"][word] : sum(tags)}`,
+		`round(sum(price * qty) / count( ), 2)`, `let n = percentile(qty, 95); rates[region] + avg(qty) * n`,
+	} {
 		f.Add(seed, true)
 	}
 	f.Fuzz(func(t *testing.T, src string, records bool) {
-		_, err := render(src, records)
-		if mistake, ok := errors.AsType[*Error](err); ok && (mistake.Offset < 0 || mistake.Offset > len(src) || mistake.Message == "") {
-			t.Fatalf("%q at %d", mistake.Message, mistake.Offset)
+		_, rendering := render(src, records)
+		_, totalling := total(src)
+		for _, err := range []error{rendering, totalling} {
+			if mistake, ok := errors.AsType[*Error](err); ok && (mistake.Offset < 0 || mistake.Offset > len(src) || mistake.Message == "") {
+				t.Fatalf("%q at %d", mistake.Message, mistake.Offset)
+			}
 		}
 	})
 }

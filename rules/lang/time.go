@@ -100,7 +100,7 @@ func durationOf(v value.Value) time.Duration {
 func (c Config) date(args []operand) operand {
 	v := valueOf(args[0])
 	switch {
-	case isBlank(v):
+	case v.IsBlank():
 		return nil
 	case len(args) == 1:
 		return boxed(must(v.AsTime(c.Zone)))
@@ -141,7 +141,7 @@ func receiverOf(x operand, zone *time.Location) operand {
 		return x
 	}
 	switch v := valueOf(x); {
-	case isBlank(v):
+	case v.IsBlank():
 		return nil
 	case v.Kind() == value.Duration:
 		return v.Duration()

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"filemill/rules/records/logs"
+	"filemill/rules/level"
 )
 
 // gravity orders the kinds of a log.
@@ -101,17 +101,17 @@ func firstWords(s string, n int) string {
 
 // gravityOf goes by the level, and without one by the status or the words.
 func gravityOf(k *kind) gravity {
-	level, _ := logs.Level(k.level)
+	name, _ := level.Name(k.level)
 	switch {
-	case level == "FATAL":
+	case name == "FATAL":
 		return fatal
-	case level == "ERROR" || len(k.status) == 3 && k.status[0] == '5':
+	case name == "ERROR" || len(k.status) == 3 && k.status[0] == '5':
 		return failure
-	case level == "WARNING" || len(k.status) == 3 && k.status[0] == '4':
+	case name == "WARNING" || len(k.status) == 3 && k.status[0] == '4':
 		return warning
-	case level == "DEBUG" || level == "TRACE" || level == "VERBOSE":
+	case name == "DEBUG" || name == "TRACE" || name == "VERBOSE":
 		return chatter
-	case level != "" || k.status != "":
+	case name != "" || k.status != "":
 		return routine
 	}
 	message := strings.ToLower(k.example)

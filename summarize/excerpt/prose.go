@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"filemill/rules/ascii"
-	"filemill/rules/records/logs"
+	"filemill/rules/level"
 )
 
 // How much a passage's place adds to, or takes from, the worth of its words.
@@ -168,7 +168,7 @@ func (p *prose) put(s passage) {
 
 // countTurn counts a speaker who has spoken before. The labels of a form do not come back, and a log's level is nobody.
 func (p *prose) countTurn(speaker string) {
-	if _, level := logs.Level(strings.TrimRight(speaker, ":： ")); level && len(speaker) > len("A: ") {
+	if _, isLevel := level.Name(strings.TrimRight(speaker, ":： ")); isLevel && len(speaker) > len("A: ") {
 		return
 	}
 	if p.speakers[speaker] {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/level"
 	"filemill/rules/records/logs"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
@@ -53,10 +54,10 @@ func (f *file) isJSONLog() bool {
 // levelOf also knows the numbers that pino and bunyan write.
 func levelOf(v value.Value) (string, bool) {
 	if v.Kind() != value.Number {
-		return logs.Level(v.String())
+		return level.Name(v.String())
 	}
 	if i := slices.Index([]string{"10", "20", "30", "40", "50", "60"}, v.String()); i >= 0 {
-		return logs.Level([]string{"trace", "debug", "info", "warn", "error", "fatal"}[i])
+		return level.Name([]string{"trace", "debug", "info", "warn", "error", "fatal"}[i])
 	}
 	return "", false
 }

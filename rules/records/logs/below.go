@@ -1,6 +1,10 @@
 package logs
 
-import "strings"
+import (
+	"strings"
+
+	"filemill/rules/level"
+)
 
 // findLevelsBelow recognises headers of two lines, as java.util.logging writes
 // them: the time and the origin, then "LEVEL: message".
@@ -24,7 +28,7 @@ func (l *Layout) findLevelsBelow(lines []string) bool {
 
 func levelBelow(line string) string {
 	if word, _, ok := strings.Cut(line, ": "); ok && !isLower(peek(word, 1)) {
-		return wordLevel(word)
+		return level.OfWord(word)
 	}
 	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"filemill/rules/ascii"
+	"filemill/rules/level"
 )
 
 // The scanners here are those of a header's fields. Each returns where the
@@ -189,7 +190,7 @@ func dataEnd(line string, at int) int {
 func findStamp(line string, at int, scan func(string, int) int) int {
 	for i := at; i < min(len(line), at+maxField); i++ {
 		before := peek(line, i-1)
-		apart := i == at || oneOf(before, " \t[(<>|,;") || i == at+1 && letterLevel(before) != "" ||
+		apart := i == at || oneOf(before, " \t[(<>|,;") || i == at+1 && level.OfLetter(before) != "" ||
 			before == ':' && !ascii.IsDigit(peek(line, i-2))
 		if apart && isWord(line[i]) && scan(line, i) > 0 {
 			return i

@@ -220,12 +220,7 @@ func TestOtherTextIsNoLog(t *testing.T) {
 	}
 }
 
-func TestLevelAndRole(t *testing.T) {
-	for word, want := range map[string]string{"warn": "WARNING", "Err": "ERROR", "crit": "FATAL", "e": "ERROR", "errors": "", "": "", "%": ""} {
-		if got, ok := Level(word); got != want || ok != (want != "") {
-			t.Errorf("Level(%q) = %q, %v", word, got, ok)
-		}
-	}
+func TestRole(t *testing.T) {
 	for key, want := range map[string]string{"@timestamp": "date", "Severity": "level", "msg": "message", "user": ""} {
 		if got := Role(key); got != want {
 			t.Errorf("Role(%q) = %q", key, got)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"filemill/rules/ascii"
+	"filemill/rules/level"
 )
 
 // A header is learned from left to right. All that comes before its time and
@@ -97,7 +98,7 @@ func startsWithLevel(line string) bool {
 		return level != "NOTICE" && (isShouted(line[:end]) && oneOf(peek(line, end), ":[|") || isLower(line[0]) && peek(line, end) == ':')
 	}
 	_, end := tag(line, 0)
-	return letterLevel(line[0]) != "" && peek(line, 1) == '/' && end > 0
+	return level.OfLetter(line[0]) != "" && peek(line, 1) == '/' && end > 0
 }
 
 // isHeader judges a finished draft, whose first needed parts end with the time,

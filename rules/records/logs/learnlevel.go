@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"filemill/rules/ascii"
+	"filemill/rules/level"
 )
 
 // afterStamp adds all that follows the time.
@@ -62,7 +63,7 @@ func (d *draft) withLevel() *draft {
 	return nil
 }
 
-func isLevel(word string) bool { return wordLevel(word) != "" || gradedLevel(word) != "" }
+func isLevel(word string) bool { return level.OfWord(word) != "" || gradedLevel(word) != "" }
 
 func holdsLevel(s string) bool {
 	for at := 0; at < len(s); at = wordEnd(s, at) + 1 {
@@ -70,7 +71,7 @@ func holdsLevel(s string) bool {
 			return true
 		}
 	}
-	return peek(s, 1) == 0 && letterLevel(peek(s, 0)) != ""
+	return peek(s, 1) == 0 && level.OfLetter(peek(s, 0)) != ""
 }
 
 // toLevel adds the parts up to and with the level: field by field if lines have
@@ -178,11 +179,11 @@ func (d *draft) isLevelAfter(start *draft) bool {
 	if d.distinct() > 1 || d.closer != 0 {
 		return true
 	}
-	level := d.rows[0].value
-	if wordLevel(level) == "INFO" || wordLevel(level) == "DEBUG" || len(level) == 1 {
-		return words == 0 || isShouted(level) || strings.EqualFold(level, "info") && words < 2
+	word := d.rows[0].value
+	if level.OfWord(word) == "INFO" || level.OfWord(word) == "DEBUG" || len(word) == 1 {
+		return words == 0 || isShouted(word) || strings.EqualFold(word, "info") && words < 2
 	}
-	return words == 0 || isShouted(level) && !isProse(between(d.rows[0], start))
+	return words == 0 || isShouted(word) && !isProse(between(d.rows[0], start))
 }
 
 // between returns what the line of r has after the parts of start and before r.at.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"filemill/rules/ascii"
+	"filemill/rules/level"
 	"filemill/rules/value"
 )
 
@@ -146,14 +147,14 @@ func finishPairs(values []value.Value, trace string, l *Layout) {
 	if trace != "" {
 		values[messageColumn] = value.OfText(strings.TrimLeft(values[messageColumn].String()+trace, "\n"))
 	}
-	level, known := Level(values[levelColumn].String())
+	name, known := level.Name(values[levelColumn].String())
 	if !known {
-		level = strings.ToUpper(values[levelColumn].String())
+		name = strings.ToUpper(values[levelColumn].String())
 	}
 	if l.options.Loose {
-		level = looseLevel(level, values[messageColumn].String())
+		name = looseLevel(name, values[messageColumn].String())
 	}
-	values[levelColumn] = levelOrMissing(level)
+	values[levelColumn] = levelOrMissing(name)
 }
 
 func (p *pairReader) schema() *pairSchema {

@@ -1,6 +1,10 @@
 package logs
 
-import "strings"
+import (
+	"strings"
+
+	"filemill/rules/level"
+)
 
 // kind says how a part finds its end.
 type kind uint8
@@ -107,7 +111,7 @@ func (p *part) level(line string, at int) (name string, end int) {
 		return loudLevelAt(line, at)
 	case aLetter:
 		if !isLetter(peek(line, at+1)) {
-			name, end = letterLevel(peek(line, at)), at+1
+			name, end = level.OfLetter(peek(line, at)), at+1
 		}
 	case aSign:
 		if endsToken(line, at+1) {
@@ -129,7 +133,7 @@ func levelAt(line string, at int) (string, int) {
 	if c := peek(line, end); (c == '-' || c == '.') && isLower(peek(line, end+1)) && isLower(line[end-min(end, 1)]) {
 		return "", -1 // error-handler, error.log
 	}
-	if name := wordLevel(line[at:end]); name != "" {
+	if name := level.OfWord(line[at:end]); name != "" {
 		if name == "FATAL" && strings.HasPrefix(line[end:], " error:") && !isShouted(line[at:end]) {
 			end += len(" error")
 		}
@@ -153,7 +157,7 @@ func loudLevelAt(line string, at int) (string, int) {
 			return "", -1
 		}
 	}
-	if name := wordLevel(word.of(line)); name != "" {
+	if name := level.OfWord(word.of(line)); name != "" {
 		return name, skip(line, end, ':')
 	}
 	return "", -1

@@ -1,0 +1,8 @@
+package value
+
+import "strings"
+
+// IsBlank reports whether v is missing, or text such as an empty cell.
+func (v Value) IsBlank() bool {
+	return v.IsMissing() || v.kind == Text && strings.TrimSpace(v.text) == ""
+}
