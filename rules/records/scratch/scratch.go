@@ -15,8 +15,10 @@ type Draft interface {
 	Done() (Content, error)
 }
 
-// Content is a finished draft. Each Open reads it from the start.
+// Content is a finished draft. Each Open reads it from the start. It may be
+// read by several goroutines at once.
 type Content interface {
+	io.ReaderAt
 	Open() io.Reader
 }
 

@@ -120,8 +120,8 @@ func (l *link) Record(r *value.Record) error {
 		l.out.Schema, r = l.chain.to, &l.out
 	}
 	err := l.next.Record(r)
-	if l.failed(err) && r.Line > 0 {
-		return &stream.LineError{Line: r.Line, Err: err}
+	if l.failed(err) {
+		return atLine(r, err)
 	}
 	return err
 }

@@ -29,12 +29,12 @@ func (w *sortWorker) Record(r *value.Record) error {
 			continue
 		}
 		if t, ok := k.Time(w.sorter.Zone); ok {
-			w.keys[i] = value.OfDateTime(t) // Packed, it would be mere text.
+			w.keys[i] = value.OfDateTime(t) // It is parsed here, in parallel, and not at every merge.
 		}
 	}
 	at := len(w.buf)
 	w.buf = AppendRow(append(w.buf, 0, 0, 0, 0), "", w.keys)
-	w.buf = AppendRow(w.buf, w.tags.Get(r.Schema, w.tag), r.Values[:cells])
+	w.buf = appendNumbered(w.buf, w.tags.Get(r.Schema, w.tag), r.Values[:cells], r.Line)
 	binary.LittleEndian.PutUint32(w.buf[at:], uint32(len(w.buf)-at))
 	return nil
 }

@@ -4,14 +4,12 @@ import (
 	"encoding/binary"
 	"strings"
 	"sync"
-	"time"
 
 	"filemill/rules/value"
 )
 
-// Packer turns records into bytes for scratch space, and back. It keeps what an
-// output shows of a value: a log's time comes back as its text. The zero Packer
-// is ready, and is safe for goroutines.
+// Packer turns records into bytes for scratch space, and back. Every value comes
+// back as it went in. The zero Packer is ready, and is safe for goroutines.
 type Packer struct {
 	mu      sync.Mutex
 	ids     map[string]int
@@ -50,18 +48,33 @@ func (p *Packer) Tag(s *value.Schema) string {
 // AppendRow adds to dst a record, given as its schema's Tag and its values,
 // framed so that cutRow finds its end.
 func AppendRow(dst []byte, tag string, values []value.Value) []byte {
+	return appendNumbered(dst, tag, values, 0)
+}
+
+// appendNumbered is AppendRow for a record that has a line.
+func appendNumbered(dst []byte, tag string, values []value.Value, line int) []byte {
 	at := len(dst)
 	dst = append(append(dst, 0, 0, 0, 0), tag...)
-	for _, v := range values {
-		dst = appendValue(dst, v)
+	for i := range values {
+		dst = appendValue(dst, values[i])
+	}
+	if line > 0 {
+		dst = binary.AppendUvarint(dst, uint64(line))
 	}
 	binary.LittleEndian.PutUint32(dst[at:], uint32(len(dst)-at))
 	return dst
 }
 
+// frameSize is the length of the number with which a packed record starts.
+const frameSize = 4
+
+func rowSize(rows string) int {
+	return int(uint32(rows[0]) | uint32(rows[1])<<8 | uint32(rows[2])<<16 | uint32(rows[3])<<24)
+}
+
 // cutRow splits packed records after the first.
 func cutRow(rows string) (row, rest string) {
-	n := uint32(rows[0]) | uint32(rows[1])<<8 | uint32(rows[2])<<16 | uint32(rows[3])<<24
+	n := rowSize(rows)
 	return rows[:n], rows[n:]
 }
 
@@ -69,7 +82,7 @@ func cutRow(rows string) (row, rest string) {
 // packed form, which tells the record's size.
 func (p *Packer) Unpack(r *value.Record, row string) {
 	r.Text = row
-	id, row := cutUvarint(row[4:])
+	id, row := cutUvarint(row[frameSize:])
 	if id > 0 {
 		r.Schema = p.schemas[id-1]
 	} else {
@@ -80,6 +93,10 @@ func (p *Packer) Unpack(r *value.Record, row string) {
 		var v value.Value
 		v, row = cutValue(row)
 		r.Values = append(r.Values, v)
+	}
+	if r.Line = 0; row != "" {
+		line, _ := cutUvarint(row)
+		r.Line = int(line)
 	}
 }
 
@@ -93,45 +110,28 @@ func cutSchema(s string) (*value.Schema, string) {
 	return &value.Schema{Names: names}, s
 }
 
+// hasNumbers is set in a packed value's kind if more than its text follows.
+const hasNumbers = 0x80
+
 func appendValue(dst []byte, v value.Value) []byte {
-	dst = append(dst, byte(v.Kind()))
-	if v.Kind() != value.Date && v.Kind() != value.DateTime {
-		return appendText(dst, v.String())
+	p := v.Parts()
+	if p.N == 0 && p.Aux == 0 {
+		return appendText(append(dst, byte(p.Kind)), p.Text)
 	}
-	t, _ := v.Time(time.UTC)
-	_, offset := t.Zone()
-	return binary.AppendUvarint(binary.AppendUvarint(dst, uint64(t.UnixMicro())), uint64(uint32(offset)))
+	dst = appendText(append(dst, byte(p.Kind)|hasNumbers), p.Text)
+	return binary.AppendUvarint(binary.AppendUvarint(dst, uint64(p.N)), uint64(uint32(p.Aux)))
 }
 
 func cutValue(s string) (value.Value, string) {
-	kind := value.Kind(s[0])
-	if kind == value.Date || kind == value.DateTime {
-		micros, s := cutUvarint(s[1:])
-		offset, s := cutUvarint(s)
-		t := time.UnixMicro(int64(micros)).In(time.FixedZone("", int(int32(offset))))
-		if kind == value.Date {
-			return value.OfDate(t), s
-		}
-		return value.OfDateTime(t), s
+	text, rest := cutText(s[1:])
+	p := value.Parts{Kind: value.Kind(s[0] &^ hasNumbers), Text: text}
+	if s[0]&hasNumbers != 0 {
+		var n, aux uint64
+		n, rest = cutUvarint(rest)
+		aux, rest = cutUvarint(rest)
+		p.N, p.Aux = int64(n), int32(aux)
 	}
-	text, s := cutText(s[1:])
-	switch kind {
-	case value.Missing:
-		return value.Value{}, s
-	case value.Null:
-		return value.OfNull(), s
-	case value.Number:
-		return value.OfNumber(text), s
-	case value.Bool:
-		return value.OfBool(text == "true"), s
-	case value.JSON:
-		return value.OfJSON(text), s
-	case value.Duration:
-		d, _ := time.ParseDuration(text) // It is what a Duration printed.
-		return value.OfDuration(d), s
-	default:
-		return value.OfText(text), s
-	}
+	return p.Value(), rest
 }
 
 func appendText(dst []byte, s string) []byte {

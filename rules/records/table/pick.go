@@ -2,26 +2,13 @@ package table
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"filemill/rules/lang"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
-
-// Column is one column of an output. Its value comes from the first of From,
-// Expr, Template and Value that applies.
-type Column struct {
-	Name     string
-	From     string // a column of the record, or a dotted path into one
-	Expr     *lang.Expr
-	Template *lang.Template
-	Value    value.Value
-}
 
 // Choice is the columns to make of a file's records.
 type Choice struct {
@@ -29,7 +16,8 @@ type Choice struct {
 	// Columns is numbered.
 	All     bool
 	Columns []Column
-	// Wants names all the columns that Columns read; nil for any.
+	// Wants names all the columns that Columns read; nil for any. With All, Pick
+	// works that out itself.
 	Wants []string
 	Env   lang.Env
 	// Saw, if set, is told of the header, or else of each schema, from any goroutine.
@@ -47,12 +35,10 @@ func Pick(src stream.Source, c Choice) stream.Source {
 			chosen = c.schema(nil)
 		}
 		inner := sink
-		inner.Wants = c.Wants
+		inner.Wants = c.wants(sink.Wants)
 		inner.Start = func(h stream.Header) error {
-			if h.Schema != nil && c.Saw != nil {
-				if err := c.Saw(h.Schema, true); err != nil {
-					return err
-				}
+			if err := c.Check(h); err != nil {
+				return err
 			}
 			h.Flat = h.Flat && !slices.ContainsFunc(c.Columns, mayNest)
 			if !c.All {
@@ -62,9 +48,38 @@ func Pick(src stream.Source, c Choice) stream.Source {
 			}
 			return sink.Begin(h)
 		}
-		inner.Worker = func() stream.Worker { return &picker{Worker: sink.Worker(), Choice: &c, chosen: chosen} }
+		inner.Worker = func() stream.Worker { return &picker{Worker: sink.Worker(), cells: Cells{Choice: &c}, chosen: chosen} }
 		return src.Run(ctx, inner)
 	})
+}
+
+// Check tells Saw of a header that has columns.
+func (c *Choice) Check(h stream.Header) error {
+	if h.Schema == nil || c.Saw == nil {
+		return nil
+	}
+	return c.Saw(h.Schema, true)
+}
+
+// wants returns the columns that must be read for a sink to get those it wants.
+func (c *Choice) wants(bySink []string) []string {
+	if !c.All {
+		return c.Wants
+	}
+	var more []string
+	for i := range c.Columns {
+		// The sink knows a record's own column of this name only by its number.
+		more = append(append(more, c.Columns[i].Name), c.Columns[i].reads()...)
+	}
+	return widen(bySink, more)
+}
+
+// widen returns a sink's Wants with more columns. Nil stays nil, since it means all.
+func widen(wants, more []string) []string {
+	if wants == nil {
+		return nil
+	}
+	return append(slices.Clip(wants), more...)
 }
 
 func mayNest(c Column) bool {
@@ -89,106 +104,23 @@ func (c *Choice) schema(own []string) *value.Schema {
 
 type picker struct {
 	stream.Worker
-	*Choice
-	chosen  *value.Schema
-	plans   Memo[*picking]
-	machine lang.Machine
+	cells   Cells
+	chosen  *value.Schema // nil with All
+	schemas Memo[*value.Schema]
 	out     value.Record
 }
 
-// picking is how the columns are found in records of one schema.
-type picking struct {
-	schema *value.Schema
-	places []place
-}
-
-type place struct {
-	column int // -1 if the record lacks From
-	path   string
-	fixed  bool // value serves every record
-	value  value.Value
-}
-
-func (p *picker) plan(s *value.Schema) *picking {
-	plan := &picking{schema: p.chosen, places: make([]place, len(p.Columns))}
-	if p.All {
-		plan.schema = p.schema(s.Names)
-	}
-	if p.Saw != nil {
-		_ = p.Saw(s, false) // Only a header can be at fault.
-	}
-	for i, c := range p.Columns {
-		at := &plan.places[i]
-		if at.column = -1; c.From != "" {
-			at.column, at.path = s.Locate(c.From)
-		}
-	}
-	return plan
-}
+func (p *picker) widened(s *value.Schema) *value.Schema { return p.cells.Choice.schema(s.Names) }
 
 func (p *picker) Record(r *value.Record) error {
-	plan := p.plans.Get(r.Schema, p.plan)
-	values := p.out.Values[:0]
-	if p.All {
-		values = append(values, r.Values...)
+	schema, values := p.chosen, p.out.Values[:0]
+	if schema == nil {
+		schema, values = p.schemas.Get(r.Schema, p.widened), append(values, r.Values...)
 	}
-	for i := range plan.places {
-		at := &plan.places[i]
-		v := at.value
-		switch {
-		case at.column >= 0:
-			if v = r.Values[at.column]; at.path != "" {
-				v = v.At(at.path)
-			}
-		case !at.fixed:
-			var err error
-			if v, err = p.compute(&p.Columns[i], r); err != nil {
-				return err
-			}
-			if from := p.Columns[i].From; from != "" && from != "line" {
-				at.fixed, at.value = true, v // A name that is no column is a fact of the file.
-			}
-		}
-		if v.Kind() == value.Missing {
-			v = value.OfNull()
-		}
-		values = append(values, v)
+	values, err := p.cells.Append(values, r)
+	if err != nil {
+		return err
 	}
-	p.out.Schema, p.out.Values, p.out.Line, p.out.Text = plan.schema, values, r.Line, r.Text
+	p.out.Schema, p.out.Values, p.out.Line, p.out.Text = schema, values, r.Line, r.Text
 	return p.Worker.Record(&p.out)
-}
-
-func (p *picker) compute(c *Column, r *value.Record) (v value.Value, err error) {
-	switch {
-	case c.Expr != nil:
-		v, err = p.machine.Eval(c.Expr, p.Env, r)
-	case c.Template != nil:
-		v, err = p.render(c.Template, r)
-	default:
-		return c.Value, nil
-	}
-	if err != nil && r.Line > 0 {
-		err = &stream.LineError{Line: r.Line, Err: err}
-	}
-	if v.Kind() == value.Text {
-		v = Printable(v.String())
-	}
-	return v, err
-}
-
-// Printable returns s as text, with each byte that is not UTF-8, as a file's
-// name may have, spelled like \xff.
-func Printable(s string) value.Value {
-	if utf8.ValidString(s) {
-		return value.OfText(s)
-	}
-	var b strings.Builder
-	for i, r := range s {
-		if r == utf8.RuneError && !strings.HasPrefix(s[i:], "\ufffd") {
-			fmt.Fprintf(&b, `\x%02x`, s[i])
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return value.OfText(b.String())
 }

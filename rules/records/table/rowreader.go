@@ -1,7 +1,6 @@
 package table
 
 import (
-	"encoding/binary"
 	"errors"
 	"io"
 
@@ -22,10 +21,10 @@ func NewRowReader(r io.Reader) *RowReader { return &RowReader{r: r} }
 
 // Next returns the next packed record, which stays valid, or io.EOF.
 func (r *RowReader) Next() (row string, err error) {
-	if err := r.need(4); err != nil {
+	if err := r.need(frameSize); err != nil {
 		return "", err
 	}
-	if err := r.need(int(binary.LittleEndian.Uint32([]byte(r.pending[:4])))); err != nil {
+	if err := r.need(rowSize(r.pending)); err != nil {
 		return "", err
 	}
 	row, r.pending = cutRow(r.pending)

@@ -25,8 +25,9 @@ type Order struct {
 
 const (
 	defaultBudget = 3 << 20
-	fanIn         = 1024 // runs merged at once
-	keySize       = 48   // of a key in memory
+	fanIn         = 1024      // runs merged at once
+	writeBlock    = 512 << 10 // bytes of a run that are written at a time
+	keySize       = 48        // of a key in memory
 	itemSize      = 32
 )
 
@@ -41,8 +42,9 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		gather := func() error {
 			s = &sorter{Order: order, space: space}
 			return src.Run(ctx, stream.Sink{
-				Start:  func(h stream.Header) error { header = h; return nil },
-				Worker: func() stream.Worker { return &dateWorker{Worker: &sortWorker{sorter: s}, all: dates} },
+				Start:    func(h stream.Header) error { header = h; return nil },
+				Worker:   func() stream.Worker { return &dateWorker{Worker: &sortWorker{sorter: s}, all: dates} },
+				HoldBack: sink.HoldBack,
 			})
 		}
 		err := gather()
@@ -150,7 +152,7 @@ func (s *sorter) eachHeld(visit func(entry string) error) error {
 // spill adds a run of the entries that each visits.
 func (s *sorter) spill(each func(visit func(string) error) error) error {
 	if s.out == nil {
-		s.out = bufio.NewWriterSize(nil, 512<<10)
+		s.out = bufio.NewWriterSize(nil, writeBlock)
 	}
 	run, err := scratch.Fill(s.space, func(w io.Writer) error {
 		s.out.Reset(w)

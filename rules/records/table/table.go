@@ -1,14 +1,28 @@
 // Package table reshapes streams of records on their way to an output: it
-// picks columns, joins files, flattens, sorts, counts and limits, all in flat
-// memory.
+// picks columns, filters, joins files, splits, flattens, sorts and limits, all
+// in flat memory.
 //
 // The sources made here pass on the header of their first file, which later
 // records need not follow. Whoever reads them goes by each record's schema.
 package table
 
 import (
+	"errors"
+
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
+
+// atLine gives err the line of r, unless r has none or err has one already.
+func atLine(r *value.Record, err error) error {
+	if err == nil || r.Line <= 0 {
+		return err
+	}
+	if _, placed := errors.AsType[*stream.LineError](err); placed {
+		return err
+	}
+	return &stream.LineError{Line: r.Line, Err: err}
+}
 
 // memoSize bounds a Memo: odd JSON can have a new schema in every record.
 const memoSize = 1024

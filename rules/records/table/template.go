@@ -26,11 +26,11 @@ func OneLine(s string) string {
 
 // render fills in a template. A value that the record lacks is empty, as its
 // cell in a table would be.
-func (p *picker) render(t *lang.Template, r *value.Record) (value.Value, error) {
+func (c *Cells) render(t *lang.Template, r *value.Record) (value.Value, error) {
 	var b strings.Builder
 	b.Grow(len(r.Text) + 32)
 	for i := range t.Parts {
-		text, err := p.machine.Part(&t.Parts[i], p.Env, r)
+		text, err := c.machine.Part(&t.Parts[i], c.Choice.Env, r)
 		if _, missing := errors.AsType[*lang.MissingError](err); err != nil && !missing {
 			return value.Value{}, err
 		}

@@ -16,5 +16,8 @@ func (Memory) Draft() scratch.Draft { return &buffer{} }
 
 type buffer struct{ bytes.Buffer }
 
-func (b *buffer) Done() (scratch.Content, error) { return b, nil }
-func (b *buffer) Open() io.Reader                { return bytes.NewReader(b.Bytes()) }
+func (b *buffer) Done() (scratch.Content, error) { return content{bytes.NewReader(b.Bytes())}, nil }
+
+type content struct{ *bytes.Reader }
+
+func (c content) Open() io.Reader { return io.NewSectionReader(c, 0, c.Size()) }
