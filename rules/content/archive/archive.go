@@ -36,6 +36,9 @@ type Archive struct {
 	Files   []File
 	Folders []string // those that the archive lists
 	Notes   []string // what is not unpacked as the archive has it
+	// LeftOut counts the entries that are not unpacked at all: devices, pipes,
+	// and links to a folder or to nothing. Each has a note.
+	LeftOut int
 }
 
 // Options say where an archive is unpacked.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"filemill/rules/files/naming"
 )
 
 const (
@@ -52,9 +52,9 @@ func (a *Archive) lay(entries []entry, foldsCase bool) error {
 			a.Folders = append(a.Folders, e.Path)
 		case e.kind == folder:
 		case e.kind == special:
-			a.Notes = append(a.Notes, fmt.Sprintf("%q is a device or a pipe, and is left out", e.Path))
+			a.leaveOut(e.Path, "a device or a pipe")
 		case target == nil:
-			a.Notes = append(a.Notes, fmt.Sprintf("%q is a link to %q, which is no file in the archive, and is left out", e.Path, e.target))
+			a.leaveOut(e.Path, fmt.Sprintf("a link to %q, which is no file in the archive", e.target))
 		default:
 			file := target.File
 			file.Path = e.Path
@@ -63,6 +63,11 @@ func (a *Archive) lay(entries []entry, foldsCase bool) error {
 	}
 	a.distinguish(foldsCase)
 	return nil
+}
+
+func (a *Archive) leaveOut(name, what string) {
+	a.LeftOut++
+	a.Notes = append(a.Notes, fmt.Sprintf("%q is %s, and is left out", name, what))
 }
 
 // aim makes a link's target a path from the archive's top, or refuses it.
@@ -95,7 +100,7 @@ func follow(e *entry, byPath map[string]*entry) *entry {
 func (a *Archive) distinguish(foldsCase bool) {
 	key := func(p string) string {
 		if foldsCase {
-			return strings.ToLower(norm.NFC.String(p))
+			return naming.Fold(p)
 		}
 		return p
 	}
