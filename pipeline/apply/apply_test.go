@@ -202,7 +202,7 @@ func TestSyncsDoNotGrowWithTheFiles(t *testing.T) {
 	}
 	w.run(creates...)
 	w.want(counter.syncs <= 7, "%d syncs for the outputs", counter.syncs)
-	w.check(w.removeAll(w.path(ledgerDir)))
+	w.check(w.removeAll(w.path(indexDir)))
 	counter.syncs = 0
 	w.run(chain...)
 	w.want(counter.syncs == 3, "%d syncs for the moves", counter.syncs)

@@ -79,9 +79,9 @@ func TestVersion1StillOpens(t *testing.T) {
 		w.check(err)
 		w.check(w.disk.SetTail(path, 0, data))
 	}
-	w.ledger.forget()
+	w.index.forget()
 	written, _ := w.Wrote(w.abs("a/made"))
-	w.want(written == Written{content("8").Sum, "job"}, "the ledger says %v", written)
+	w.want(written == Written{content("8").Sum, "job", true}, "the index says %v", written)
 	w.wantConflicts(w.undo(id))
 	w.wantFiles("a/1", "1", "a/\xff", "2", "a/far", "3", "a/old", "4", "a/junk", "5", "a/log", "6")
 }
@@ -115,11 +115,11 @@ func FuzzJournal(f *testing.F) {
 	})
 }
 
-func FuzzLedger(f *testing.F) {
-	payload, _, _ := wire.CutFrame(page{"/x": {path: "/x", versions: []string{"run/0_x"}}}.encode()[len(wire.Magic("ledger", 1)):])
+func FuzzIndex(f *testing.F) {
+	payload, _, _ := wire.CutFrame(page{"/x": {path: "/x", versions: []string{"run/0_x"}}}.encode()[len(wire.Magic(indexMagic, 1)):])
 	f.Add(payload)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		read := decodePage(wire.AppendFrame(wire.Magic("ledger", 1), data))
+		read := decodePage(wire.AppendFrame(wire.Magic(indexMagic, 1), data))
 		if again := decodePage(read.encode()); len(again) != len(read) {
 			t.Fatalf("%d entries came back as %d", len(read), len(again))
 		}

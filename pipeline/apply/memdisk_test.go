@@ -17,6 +17,7 @@ import (
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
+	"filemill/rules/files/naming"
 )
 
 // memDisk is a file system in memory, for one goroutine, that can fail any call
@@ -84,7 +85,7 @@ func (d *memDisk) newNode(device uint64, mode fs.FileMode) *node {
 
 func (d *memDisk) key(name string) string {
 	if d.folds {
-		return fold(name)
+		return naming.Fold(name)
 	}
 	return name
 }

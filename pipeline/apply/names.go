@@ -3,9 +3,8 @@ package apply
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"filemill/rules/files/naming"
 )
 
 // findBlockers ties each op whose new name is taken to the op that will leave
@@ -31,7 +30,7 @@ func (s *State) findBlockers(ops []op, taken []bool) (stuck []int) {
 			if folded == nil {
 				folded = foldedLeavers(ops)
 			}
-			blocker, ok = folded[fold(ops[i].to)]
+			blocker, ok = folded[naming.Fold(ops[i].to)]
 		}
 		if ok && ops[blocker].taker == none {
 			ops[i].blocker, ops[blocker].taker = blocker, int32(i)
@@ -46,14 +45,11 @@ func foldedLeavers(ops []op) map[string]int32 {
 	folded := make(map[string]int32, len(ops))
 	for i := range ops {
 		if ops[i].leaves() {
-			folded[fold(ops[i].from)] = int32(i)
+			folded[naming.Fold(ops[i].from)] = int32(i)
 		}
 	}
 	return folded
 }
-
-// fold gives one spelling to the names that some disk takes for the same.
-func fold(path string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(path))) }
 
 // listings knows how folders spell their entries.
 type listings struct {
@@ -84,7 +80,7 @@ func (l *listings) has(path string) bool {
 // through a symlink, a second mount or another spelling. Hard links are not.
 func (s *State) sameEntry(a, b string) bool {
 	nameA, nameB := filepath.Base(a), filepath.Base(b)
-	if fold(nameA) != fold(nameB) {
+	if naming.Fold(nameA) != naming.Fold(nameB) {
 		return false
 	}
 	dirA, errA := s.folderStamp(folderOf(a))

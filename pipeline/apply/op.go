@@ -20,6 +20,8 @@ type op struct {
 	appends  bool
 	held     bool // a Trash into the holding folder
 	ours     bool // what it holds is filemill's own output, unedited
+	inPlace  bool // it rewrites the user's own file
+	fed      bool // its file fed an output, and leaves the job's reach
 	undone   bool
 	progress progress
 	from     string
@@ -40,7 +42,7 @@ type op struct {
 // extra is what a plain rename does without.
 type extra struct {
 	info    string  // the .trashinfo file
-	carried []entry // the ledger's entries at and below the subject, by what follows its path
+	carried []entry // the index's entries at and below the subject, by what follows its path
 	fresh   plan.Stamp
 	sum     plan.Sum // the digest of what was staged
 	// The rest is not journaled.

@@ -11,9 +11,9 @@ import (
 // keptVersions is how many replaced versions of a generated file are held.
 const keptVersions = 10
 
-// consultLedger copies into the ops what the ledger says of their files, so
-// that the ledger after the run follows from the journal alone.
-func (r *run) consultLedger() error {
+// consultIndex copies into the ops what the index says of their files, so
+// that the index after the run follows from the journal alone.
+func (r *run) consultIndex() error {
 	folders := map[string]int{}
 	var known []int
 	var entries page
@@ -41,11 +41,11 @@ func (r *run) consultLedger() error {
 	}
 	r.state.each(len(known), 16, func(_ cursor, n int) { r.recognize(&r.ops[known[n]]) })
 	err := r.carryBelow(folders)
-	r.recallLedger()
+	r.recallIndex()
 	return err
 }
 
-// carryBelow gives the op of each folder the ledger's entries inside it.
+// carryBelow gives the op of each folder the index's entries inside it.
 func (r *run) carryBelow(folders map[string]int) error {
 	if len(folders) == 0 {
 		return nil
@@ -68,12 +68,12 @@ func (r *run) recognize(o *op) {
 		o.extra.quiet = err == nil && sum == e.Sum
 		// What another job rewrote in place may be a document of the user's.
 		// What an undo takes away may be all that is left of its sources.
-		o.ours = o.extra.quiet && e.generated && r.undoes == "" && o.kind == plan.Replace && e.Job == r.job
+		o.ours = o.extra.quiet && e.Generated && !o.inPlace && r.undoes == "" && o.kind == plan.Replace && e.Job == r.job
 	}
 }
 
-// recallLedger gives what an undo brings back the entries that it had.
-func (r *run) recallLedger() {
+// recallIndex gives what an undo brings back the entries that it had.
+func (r *run) recallIndex() {
 	for i := 0; i < len(r.ops) && r.origin != nil; i++ {
 		o := &r.ops[i]
 		if first := &r.origin.ops[o.reverts]; first.kind == plan.Replace || first.kind == plan.Trash || o.unpack {
@@ -85,27 +85,33 @@ func (r *run) recallLedger() {
 	}
 }
 
-// updateLedger enters what the run wrote and moved, and lets old versions go.
-func (r *run) updateLedger() error {
-	edit := &ledgerEdit{state: r.state, pages: map[int]page{}}
+// updateIndex enters what the run wrote and moved, and lets old versions go.
+func (r *run) updateIndex() error {
+	edit := &indexEdit{state: r.state, pages: map[int]page{}}
 	// In this order, a name that changes hands ends with its last holder's entry.
-	for _, step := range []func(*ledgerEdit, int){r.enterReplace, r.enterLeaving, r.enterArrival} {
+	for _, step := range []func(*indexEdit, int){r.enterReplace, r.enterLeaving, r.enterArrival} {
 		for i := range r.ops {
 			if r.ops[i].complete() {
 				step(edit, i)
 			}
 		}
 	}
+	r.enterTakesAway(edit)
 	if len(edit.pages) == 0 {
 		return nil
 	}
 	err := edit.save(r.sync)
-	r.touch(r.state.pagePath(0))
-	r.touch(r.state.path(ledgerDir))
+	r.touchIndex()
 	return r.state.unwritable(err)
 }
 
-func (r *run) enterReplace(edit *ledgerEdit, i int) {
+// touchIndex has the next sync make the index's pages and its folder durable.
+func (r *run) touchIndex() {
+	r.touch(r.state.pagePath(0))
+	r.touch(r.state.path(indexDir))
+}
+
+func (r *run) enterReplace(edit *indexEdit, i int) {
 	o := &r.ops[i]
 	if o.kind != plan.Replace {
 		return
@@ -119,14 +125,14 @@ func (r *run) enterReplace(edit *ledgerEdit, i int) {
 	}
 }
 
-func (r *run) enterLeaving(edit *ledgerEdit, i int) {
+func (r *run) enterLeaving(edit *indexEdit, i int) {
 	if o := &r.ops[i]; o.leaves() {
 		edit.remove(o.from, o.carried())
 		edit.remove(o.from, r.entriesAfter(i))
 	}
 }
 
-func (r *run) enterArrival(edit *ledgerEdit, i int) {
+func (r *run) enterArrival(edit *indexEdit, i int) {
 	if o := &r.ops[i]; o.kind != plan.Replace && o.kind != plan.Trash && (o.pack == plan.Plain || o.unpack) {
 		edit.set(o.to, r.entriesAfter(i))
 	}
@@ -142,10 +148,10 @@ func (r *run) entriesAfter(i int) []entry {
 		return o.carried()
 	}
 	versions := r.versions(i)
+	generated := o.kind != plan.Copy && !o.inPlace && (!o.appends || o.ours)
 	return []entry{{
-		Written:   Written{Sum: o.more().sum, Job: r.job},
-		generated: o.kind != plan.Copy && (!o.appends || o.ours),
-		versions:  versions[max(0, len(versions)-keptVersions):],
+		Written:  Written{Sum: o.more().sum, Job: r.job, Generated: generated},
+		versions: versions[max(0, len(versions)-keptVersions):],
 	}}
 }
 

@@ -27,7 +27,7 @@ func (r *run) preflight(ctx context.Context) error {
 	r.tieRewrites()
 	r.tieKeepers()
 	r.refuseNested()
-	if err := r.consultLedger(); err != nil {
+	if err := r.consultIndex(); err != nil {
 		return err
 	}
 	folders := &folderPlan{run: r, known: map[string]folderFacts{}}
@@ -49,6 +49,7 @@ func (r *run) inspect(c cursor, i int, free *vacancies) (taken bool) {
 	source, o := &r.plan.Ops[i], &r.ops[i]
 	*o = op{
 		kind: source.Kind, pack: source.Pack, unpack: source.Unpack, appends: source.Append, held: source.Hold,
+		inPlace: source.InPlace, fed: source.Fed,
 		from: source.From.String(), to: source.To.String(), copying: source.Pack != plan.Plain,
 		blocker: none, taker: none, rewrite: none, keeper: none, reverts: int32(source.Reverts),
 	}

@@ -104,13 +104,13 @@ func (s *State) expire() {
 		}
 	}
 	if len(last) > 0 {
-		s.expireLedger()
+		s.expireIndex()
 	}
 }
 
-// expireLedger forgets the outputs that have been deleted from a folder that is still there.
-func (s *State) expireLedger() {
-	edit := &ledgerEdit{state: s, pages: map[int]page{}}
+// expireIndex forgets the outputs that have been deleted from a folder that is still there.
+func (s *State) expireIndex() {
+	edit := &indexEdit{state: s, pages: map[int]page{}}
 	_ = s.allEntries(func(e entry) {
 		if _, err := s.disk.Lstat(e.path); isAbsent(err) {
 			if _, err := s.disk.Lstat(folderOf(e.path)); err == nil {

@@ -94,7 +94,7 @@ func (o *op) code(c *wire.Coder) {
 	wire.Int(c, &o.kind)
 	wire.Int(c, &o.pack)
 	c.Require(plan.Move <= o.kind && o.kind <= plan.Trash && o.pack <= plan.Zstd)
-	c.Flags(&o.unpack, &o.appends, &o.held, &o.ours)
+	c.Flags(&o.unpack, &o.appends, &o.held, &o.ours, &o.inPlace, &o.fed)
 	c.Path(&o.from)
 	c.Path(&o.to)
 	o.was.Code(c)
@@ -126,7 +126,7 @@ func (e *entry) code(c *wire.Coder) {
 	c.Path(&e.path)
 	c.Raw(e.Sum[:])
 	c.Text(&e.Job)
-	c.Flags(&e.generated)
+	c.Flags(&e.Generated)
 	wire.List(c, &e.versions, func(name *string) {
 		c.Text(name)
 		c.Require(filepath.IsLocal(*name))

@@ -24,7 +24,7 @@ const (
 	activeDir = "active" // journals of runs that have not ended
 	runsDir   = "runs"   // journals of the others
 	heldDir   = "held"   // a folder a run, of what it holds for undo
-	ledgerDir = "wrote"
+	indexDir  = "wrote"
 	locksDir  = "locks"
 )
 
@@ -43,13 +43,13 @@ func FromEnvironment(home string, getenv func(string) string) Options {
 	return Options{Trash: userTrash(home, getenv), Now: time.Now, Watch: 2 * time.Second}
 }
 
-// State is the state folder: journals, held files and the ledger of outputs.
+// State is the state folder: journals, held files and the index of outputs.
 type State struct {
 	dir     string
 	options Options
 	disk    disk
 	workers int
-	ledger  ledger
+	index   index
 }
 
 // Open returns the state kept in dir. It touches nothing.
@@ -97,7 +97,7 @@ func (s *State) Lock(ctx context.Context, waiting func()) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.ledger.forget()
+	s.index.forget()
 	return &Session{state: s, lock: lock}, nil
 }
 

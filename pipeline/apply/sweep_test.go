@@ -119,7 +119,7 @@ func (tr *trial) recover() {
 	}
 }
 
-// wantWholeOps wants each op done or not done, as the journal says, and the ledger to agree.
+// wantWholeOps wants each op done or not done, as the journal says, and the index to agree.
 func (tr *trial) wantWholeOps() (done []bool) {
 	done = make([]bool, len(tr.ops))
 	ids, err := tr.runIDs(runsDir)
@@ -135,7 +135,7 @@ func (tr *trial) wantWholeOps() (done []bool) {
 	for i, o := range tr.ops {
 		if done[i] && o.Kind == plan.Create {
 			written, _ := tr.Wrote(tr.abs(o.To.String()))
-			tr.want(written.Sum == o.Content.Sum, "the ledger lacks %q", o.To.String())
+			tr.want(written.Sum == o.Content.Sum, "the index lacks %q", o.To.String())
 		}
 		for _, need := range o.Needs {
 			tr.want(!done[i] || done[need], "op %d ran without op %d", i, need)

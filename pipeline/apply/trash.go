@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/files/naming"
 )
 
 // Trash says where trashed files go. What it cannot take without crossing
@@ -57,10 +58,10 @@ func (r *run) placeTrash(folders *folderPlan) {
 			continue
 		}
 		name := filepath.Base(o.from)
-		if r.place(o, can, name); len(name) > 240 || reserved[fold(o.to)] || r.exists(o.to) || r.exists(o.info()) {
+		if r.place(o, can, name); len(name) > 240 || reserved[naming.Fold(o.to)] || r.exists(o.to) || r.exists(o.info()) {
 			r.place(o, can, r.token+"-"+shortName(i, name))
 		}
-		reserved[fold(o.to)] = true
+		reserved[naming.Fold(o.to)] = true
 	}
 }
 

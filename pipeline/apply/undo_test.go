@@ -142,7 +142,7 @@ func TestWroteFollowsMovesAndUndo(t *testing.T) {
 		t.Helper()
 		for _, other := range []string{"a/out", "a/d/out", "b/e/out"} {
 			written, ok := w.Wrote(w.abs(other))
-			w.want(ok == (other == name) && (!ok || written == Written{content(text).Sum, "job"}), "%s: %v, %v", other, written, ok)
+			w.want(ok == (other == name) && (!ok || written == Written{content(text).Sum, "job", true}), "%s: %v, %v", other, written, ok)
 		}
 	}
 	steps := []struct {
@@ -198,7 +198,7 @@ func TestOnlyGeneratedVersionsExpire(t *testing.T) {
 	w.want(err == nil && len(runs) == len(kept)+2, "%d journals stay, %v", len(runs), err)
 }
 
-func TestTheLedgerForgetsDeletedOutputs(t *testing.T) {
+func TestTheIndexForgetsDeletedOutputs(t *testing.T) {
 	w, _ := memWorld(t, flavor{})
 	w.run(create("a/deleted", ""), create("a/kept", ""), create("b/stick/out", ""))
 	w.check(errors.Join(w.disk.Remove(w.abs("a/deleted")), w.removeAll(w.abs("b/stick"))))

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"hash/maphash"
 	"io/fs"
-	"unicode/utf8"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/files/naming"
 )
 
 // vacancies knows, from one listing each, which names are surely free in the
@@ -57,18 +57,4 @@ func (v *vacancies) has(path plan.Path) bool {
 	return !taken
 }
 
-// hash is that of fold(name).
-func (v *vacancies) hash(name string) uint64 {
-	var room [64]byte
-	lower := room[:0]
-	for _, c := range []byte(name) {
-		if c >= utf8.RuneSelf {
-			return maphash.String(v.seed, fold(name))
-		}
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
-		}
-		lower = append(lower, c)
-	}
-	return maphash.Bytes(v.seed, lower)
-}
+func (v *vacancies) hash(name string) uint64 { return maphash.String(v.seed, naming.Fold(name)) }

@@ -16,7 +16,7 @@ func (r *run) windUp() error {
 		r.add(woundRecord)
 	}
 	if !r.ended {
-		for _, step := range []func() error{r.removeTemporaries, r.tidyFolders, r.markUndone, r.updateLedger} {
+		for _, step := range []func() error{r.removeTemporaries, r.tidyFolders, r.markUndone, r.updateIndex} {
 			if err := step(); err != nil {
 				return err
 			}

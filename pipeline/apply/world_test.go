@@ -138,7 +138,7 @@ func (w *world) plan(ops ...plan.Op) *plan.Plan {
 
 // session stands for a new process. It takes no lock, as the disk may not be real.
 func (w *world) session() *Session {
-	w.ledger.forget()
+	w.index.forget()
 	return &Session{state: w.State}
 }
 

@@ -35,7 +35,8 @@ func (p *Plan) checkOp(o *Op, good goodDirs) error {
 	case writes != (o.Content != nil),
 		o.Pack != Plain && o.Kind != Move,
 		o.Unpack && (o.Pack == Plain || p.Undoes == ""),
-		o.Append && o.Kind != Replace,
+		(o.Append || o.InPlace) && o.Kind != Replace,
+		o.Fed && o.Kind != Move && o.Kind != Trash,
 		(o.Hold || o.Keeper != "") && o.Kind != Trash:
 		return fmt.Errorf("is not a well-formed %s", o.Kind)
 	case slices.ContainsFunc(o.Needs, func(n int) bool { return n < 0 || n >= len(p.Ops) }):

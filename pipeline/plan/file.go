@@ -154,7 +154,7 @@ func (p *Path) code(c *wire.Coder) {
 func (o *Op) code(c *wire.Coder) {
 	wire.Int(c, &o.Kind)
 	wire.Int(c, &o.Pack)
-	c.Flags(&o.Unpack, &o.Append, &o.Hold)
+	c.Flags(&o.Unpack, &o.Append, &o.Hold, &o.InPlace, &o.Fed)
 	o.From.code(c)
 	o.To.code(c)
 	wire.Optional(c, &o.Was, func(s *Stamp) { s.Code(c) })

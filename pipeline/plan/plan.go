@@ -46,8 +46,14 @@ type Op struct {
 	Unpack bool    // Move, in an undo: decompress by Pack instead
 	Append bool    // Replace: Content goes after what To holds
 	Hold   bool    // Trash: to filemill's holding folder, because something takes its name
-	From   Path
-	To     Path
+	// InPlace, on a Replace, says that the user's own file is rewritten. Neither
+	// what it held nor what it gets counts as generated, so neither expires once held.
+	InPlace bool
+	// Fed, on a Move or Trash, says that the file fed an output and now leaves the
+	// job's reach, so that the output may be the only copy of what it gave.
+	Fed  bool
+	From Path
+	To   Path
 	// Was is how the entry that the Op moves, replaces or trashes looked at
 	// planning. A plan that is saved has it on every such Op; without it, apply
 	// takes the entry as it finds it.

@@ -3,50 +3,11 @@ package plan
 import (
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"sync"
-	"time"
 
 	"github.com/zeebo/xxh3"
 )
-
-// Sum is the 128-bit XXH3 of some bytes. It detects change, not forgery.
-type Sum [16]byte
-
-// SumOf reads r to its end and returns its Sum.
-func SumOf(r io.Reader) (Sum, error) {
-	h := xxh3.New()
-	_, err := io.Copy(h, r)
-	return h.Sum128().Bytes(), err
-}
-
-// Content is the bytes that a Create or Replace writes.
-type Content struct {
-	Size     int64
-	Sum      Sum
-	Mode     fs.FileMode // 0: the default, or what the replaced file has
-	Modified time.Time   // zero: when it is written
-	parts    []*io.SectionReader
-}
-
-// ContentAt returns the first size bytes of r as content. It reads them once
-// now, for their Sum, and again whenever the content is opened.
-func ContentAt(r io.ReaderAt, size int64) (*Content, error) {
-	c := &Content{Size: size, parts: []*io.SectionReader{io.NewSectionReader(r, 0, size)}}
-	var err error
-	c.Sum, err = SumOf(c.Open())
-	return c, err
-}
-
-// Open returns a reader of the content, from its start.
-func (c *Content) Open() io.Reader {
-	readers := make([]io.Reader, len(c.parts))
-	for i, part := range c.parts {
-		readers[i] = io.NewSectionReader(part, 0, part.Size())
-	}
-	return io.MultiReader(readers...)
-}
 
 // Stage holds the content of one plan in a single nameless file, so that
 // memory stays flat and a killed run leaves nothing behind.
@@ -99,6 +60,18 @@ func (s *Stage) put(p []byte) (*io.SectionReader, error) {
 	return io.NewSectionReader(s.file, s.size-int64(len(p)), int64(len(p))), nil
 }
 
+// Join returns the parts one after another, with no mode or time. It copies no
+// bytes, but reads them once, for the Sum. The parts stay as they are.
+func (s *Stage) Join(parts ...*Content) (*Content, error) {
+	joined := new(Content)
+	for _, content := range parts {
+		for _, p := range content.parts {
+			joined.add(p.bytes)
+		}
+	}
+	return joined.summed()
+}
+
 // draftBuffer is how much a Draft gathers before it writes to the stage.
 const draftBuffer = 128 << 10
 
@@ -130,13 +103,12 @@ func (d *Draft) spill(p []byte) error {
 	if len(p) == 0 {
 		return nil
 	}
-	part, err := d.stage.put(p)
+	written, err := d.stage.put(p)
 	if err != nil {
 		return err
 	}
 	_, _ = d.hash.Write(p) // A hash takes every write.
-	d.content.parts = append(d.content.parts, part)
-	d.content.Size += int64(len(p))
+	d.content.add(written)
 	return nil
 }
 

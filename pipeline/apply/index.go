@@ -15,42 +15,45 @@ import (
 )
 
 const (
-	ledgerVersion = 1
-	ledgerPages   = 256
+	indexMagic   = "ledger" // what the first line of a page calls it
+	indexVersion = 1
+	indexPages   = 256
 )
 
 // Written is what filemill last wrote at a path.
 type Written struct {
 	Sum plan.Sum // of the whole file
 	Job string
+	// Generated says that none of it is the user's own, as a copy, a file
+	// rewritten in place and what an append found are.
+	Generated bool
 }
 
-// entry is the ledger's line for one path.
+// entry is the index's line for one path.
 type entry struct {
 	path string
 	Written
-	generated bool     // none of it is the user's own, as a copy or what an append found is
-	versions  []string // its held earlier versions, below held/, oldest first
+	versions []string // its held earlier versions, below held/, oldest first
 }
 
-// ledger is the pages of the ledger that have been read. A path's page follows
-// from its folder, so a run reads and rewrites only what is near its own files.
-type ledger struct {
+// index is the pages of the index of outputs that have been read. A path's page
+// follows from its folder, so a run reads and rewrites only what is near its own files.
+type index struct {
 	mu    sync.Mutex
 	pages map[int]page
 }
 
 type page map[string]entry
 
-func (l *ledger) forget() {
+func (l *index) forget() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.pages = nil
 }
 
-func pageOf(path string) int { return int(xxh3.HashString(folderOf(path)) % ledgerPages) }
+func pageOf(path string) int { return int(xxh3.HashString(folderOf(path)) % indexPages) }
 
-func (s *State) pagePath(n int) string { return s.path(ledgerDir, fmt.Sprintf("%02x", n)) }
+func (s *State) pagePath(n int) string { return s.path(indexDir, fmt.Sprintf("%02x", n)) }
 
 // Wrote returns what filemill last wrote at path, or moved there after writing
 // it. It is safe for goroutines. It sees what other processes have written up
@@ -63,27 +66,27 @@ func (s *State) Wrote(path string) (Written, bool) {
 
 // page returns a page, which must not be changed. A damaged one is empty.
 func (s *State) page(n int) (page, error) {
-	s.ledger.mu.Lock()
-	defer s.ledger.mu.Unlock()
-	if entries, ok := s.ledger.pages[n]; ok {
+	s.index.mu.Lock()
+	defer s.index.mu.Unlock()
+	if entries, ok := s.index.pages[n]; ok {
 		return entries, nil
 	}
 	data, err := s.readFile(s.pagePath(n))
 	if err != nil && !isAbsent(err) {
 		return nil, err
 	}
-	if s.ledger.pages == nil {
-		s.ledger.pages = map[int]page{}
+	if s.index.pages == nil {
+		s.index.pages = map[int]page{}
 	}
-	s.ledger.pages[n] = decodePage(data)
-	return s.ledger.pages[n], nil
+	s.index.pages[n] = decodePage(data)
+	return s.index.pages[n], nil
 }
 
 func decodePage(data []byte) page {
 	if len(data) == 0 {
 		return nil
 	}
-	data, _ = wire.CutMagic(data, "ledger", ledgerVersion) // Each fault leaves nothing for the next step.
+	data, _ = wire.CutMagic(data, indexMagic, indexVersion) // Each fault leaves nothing for the next step.
 	payload, _, _ := wire.CutFrame(data)
 	var list []entry
 	c := wire.Reader(payload)
@@ -101,17 +104,17 @@ func (p page) encode() []byte {
 	list := slices.SortedFunc(maps.Values(p), func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	var c wire.Coder
 	wire.List(&c, &list, func(e *entry) { e.code(&c) })
-	return wire.AppendFrame(wire.Magic("ledger", ledgerVersion), c.Bytes())
+	return wire.AppendFrame(wire.Magic(indexMagic, indexVersion), c.Bytes())
 }
 
-// ledgerEdit is changed copies of pages.
-type ledgerEdit struct {
+// indexEdit is changed copies of pages.
+type indexEdit struct {
 	state *State
 	pages map[int]page
 	err   error
 }
 
-func (e *ledgerEdit) page(path string) page {
+func (e *indexEdit) page(path string) page {
 	n := pageOf(path)
 	if e.pages[n] == nil {
 		entries, err := e.state.page(n)
@@ -125,27 +128,27 @@ func (e *ledgerEdit) page(path string) page {
 }
 
 // set puts the entries, whose paths are relative, at or below path.
-func (e *ledgerEdit) set(path string, entries []entry) {
+func (e *indexEdit) set(path string, entries []entry) {
 	for _, added := range entries {
 		added.path = path + added.path
 		e.page(added.path)[added.path] = added
 	}
 }
 
-func (e *ledgerEdit) remove(path string, entries []entry) {
+func (e *indexEdit) remove(path string, entries []entry) {
 	for _, removed := range entries {
 		delete(e.page(path+removed.path), path+removed.path)
 	}
 }
 
 // save replaces the changed pages, each whole or not at all. The caller syncs their folder.
-func (e *ledgerEdit) save(sync func(files []string) error) error {
+func (e *indexEdit) save(sync func(files []string) error) error {
 	s := e.state
-	defer s.ledger.forget()
+	defer s.index.forget()
 	if e.err != nil || len(e.pages) == 0 {
 		return e.err
 	}
-	if err := s.makeFolder(s.path(ledgerDir)); err != nil {
+	if err := s.makeFolder(s.path(indexDir)); err != nil {
 		return err
 	}
 	var files []string
@@ -170,9 +173,9 @@ func (e *ledgerEdit) save(sync func(files []string) error) error {
 	return nil
 }
 
-// allEntries calls each with every entry of the ledger.
+// allEntries calls each with the entry of every path in the index.
 func (s *State) allEntries(each func(entry)) error {
-	names, err := s.disk.List(s.path(ledgerDir))
+	names, err := s.disk.List(s.path(indexDir))
 	if isAbsent(err) {
 		return nil
 	}
@@ -181,7 +184,9 @@ func (s *State) allEntries(each func(entry)) error {
 			var entries page
 			entries, err = s.page(int(n))
 			for _, e := range entries {
-				each(e)
+				if !isTakesAwayKey(e.path) {
+					each(e)
+				}
 			}
 		}
 	}
