@@ -13,6 +13,7 @@ import (
 
 	"filemill/pipeline/plan"
 	"filemill/rules/files/naming"
+	"filemill/rules/records/encode/display"
 )
 
 func (p *patcher) printf(format string, args ...any) {
@@ -34,7 +35,7 @@ func (p *patcher) name(side, path string) string {
 		r, n := utf8.DecodeRuneInString(name[i:])
 		for _, c := range []byte(name[i : i+n]) {
 			switch {
-			case isHidden(r, n):
+			case display.IsHidden(r, n):
 				quoted = fmt.Appendf(quoted, `\%03o`, c)
 			case c == '"' || c == '\\':
 				quoted = append(quoted, '\\', c)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/records/encode/display"
 )
 
 // reportVersion changes when a key of Report goes or changes its meaning.
@@ -174,7 +175,7 @@ func WriteJSON[T any](w io.Writer, object T, indent string) error {
 		return err
 	}
 	for rest := text.Bytes(); ; {
-		i := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && isHidden(r, utf8.RuneLen(r)) })
+		i := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && display.IsHidden(r, utf8.RuneLen(r)) })
 		if i < 0 {
 			_, err := w.Write(rest)
 			return err

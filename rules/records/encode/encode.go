@@ -1,6 +1,6 @@
 // Package encode writes records as JSON, JSON Lines, YAML, text, CSV, TSV,
-// Markdown or XLSX. Text stays text in every one of them, and the same records
-// always give the same bytes.
+// Markdown, XLSX or aligned columns. Text stays text in every one of them, and
+// the same records always give the same bytes.
 package encode
 
 import (
@@ -26,6 +26,7 @@ const (
 	Markdown Format = "markdown"
 	XLSX     Format = "xlsx"
 	Text     Format = "text"
+	Aligned  Format = "table" // for a person at a terminal; no extension stands for it
 )
 
 // Ext returns the extension, without its dot, of a file in format f.
@@ -33,7 +34,7 @@ func (f Format) Ext() string {
 	switch f {
 	case Markdown:
 		return "md"
-	case Text:
+	case Text, Aligned:
 		return "txt"
 	default:
 		return string(f)
@@ -67,6 +68,9 @@ type Options struct {
 	List bool
 	// Multiline says that each record is one text, which keeps its line breaks.
 	Multiline bool
+	// Bar names the column of an Aligned table that has a bar beside it. By
+	// default that is one named count, if it holds only whole numbers.
+	Bar string
 
 	// Continues says that the records go after others: a table has no header, and
 	// a JSON list starts with a comma.
@@ -84,6 +88,8 @@ func Write(ctx context.Context, w io.Writer, src stream.Source, space scratch.Sp
 	switch o.Format {
 	case JSON, JSONL, YAML, Text:
 		return writeList(ctx, w, src, o)
+	case Aligned:
+		return writeAligned(ctx, w, src, space, o)
 	case CSV, TSV, Markdown, XLSX:
 		t, err := gather(ctx, w, src, space, o)
 		if err != nil {
