@@ -132,7 +132,13 @@ func (tr *trial) wantWholeOps() (done []bool) {
 		}
 	}
 	tr.wantTexts(after(tr.start, tr.ops, done))
+	anyFed := false
 	for i, o := range tr.ops {
+		anyFed = anyFed || done[i] && o.Fed
+		if done[i] && o.InPlace {
+			written, _ := tr.Wrote(tr.abs(o.To.String()))
+			tr.want(!written.Generated, "%q passes for generated", o.To.String())
+		}
 		if done[i] && o.Kind == plan.Create {
 			written, _ := tr.Wrote(tr.abs(o.To.String()))
 			tr.want(written.Sum == o.Content.Sum, "the index lacks %q", o.To.String())
@@ -141,6 +147,7 @@ func (tr *trial) wantWholeOps() (done []bool) {
 			tr.want(!done[i] || done[need], "op %d ran without op %d", i, need)
 		}
 	}
+	tr.want(tr.takesAway() == anyFed, "a fed op is done: %v, but the index says otherwise", anyFed)
 	return done
 }
 
@@ -227,7 +234,8 @@ var (
 	cycle       = fixed(move("a/1", "a/2"), move("a/2", "a/d/3"), move("a/d/3", "a/1"), move("a/x", "a/X"))
 	crossCycle  = fixed(move("a/1", "b/2"), move("b/2", "a/1"))
 	rewriteOver = fixed(replace("a/1", "new"), move("a/1", "a/2"), plan.Op{Kind: plan.Trash, From: plan.PathOf("a/2"), Hold: true})
-	convert     = fixed(create("b/new/out", "out"), plan.Op{Kind: plan.Trash, From: plan.PathOf("a/in"), Needs: []int{0}}, replace("b/log", "new"))
+	convert     = fixed(create("b/new/out", "out"), plan.Op{Kind: plan.Trash, From: plan.PathOf("a/in"), Needs: []int{0}, Fed: true}, inPlace("b/log", "new"))
+	feed        = fixed(fed(move("a/in", "a/done/in")))
 )
 
 // twins is a chain of files that nothing but their names tells apart.
@@ -249,6 +257,7 @@ func TestSweep(t *testing.T) {
 		{"cycle", flavors[0], cycle, true}, {"cycle by links", flavors[1], cycle, true}, {"cycle on a stick", flavors[2], cycle, false},
 		{"cycle across devices", flavors[0], crossCycle, true}, {"rewrite and move over", flavors[0], rewriteOver, false},
 		{"convert and trash", flavors[0], convert, false}, {"twins", flavors[0], twins, false}, {"twins by links", flavors[1], twins, false},
+		{"feed", flavors[0], feed, true},
 	}
 	for seed := range uint64(sweepSeeds()) {
 		build := func(w *world) scene { return randomScene(w, seed, 6, plan.Gzip) }

@@ -198,6 +198,25 @@ func TestOnlyGeneratedVersionsExpire(t *testing.T) {
 	w.want(err == nil && len(runs) == len(kept)+2, "%d journals stay, %v", len(runs), err)
 }
 
+func inPlace(to, text string) plan.Op {
+	o := replace(to, text)
+	o.InPlace = true
+	return o
+}
+
+func TestWhatIsRewrittenInPlaceIsHeldUntilPurge(t *testing.T) {
+	w, _ := memWorld(t, flavor{})
+	w.run(create("a/doc", "v1"))
+	w.run(inPlace("a/doc", "v2"))
+	w.run(inPlace("a/doc", "v3"))
+	written, _ := w.Wrote(w.abs("a/doc"))
+	w.want(written == Written{content("v3").Sum, "job", false}, "the index says %v", written)
+	w.run(replace("a/doc", "v4"))
+	w.now = w.now.Add(100 * 24 * time.Hour)
+	w.run(create("a/next", ""))
+	w.want(slices.Equal(w.held(), []string{"v1", "v2", "v3"}), "held: %q", w.held())
+}
+
 func TestTheIndexForgetsDeletedOutputs(t *testing.T) {
 	w, _ := memWorld(t, flavor{})
 	w.run(create("a/deleted", ""), create("a/kept", ""), create("b/stick/out", ""))

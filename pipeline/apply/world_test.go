@@ -120,7 +120,7 @@ func replace(to, text string) plan.Op {
 
 // plan makes the ops' paths absolute and stamps them.
 func (w *world) plan(ops ...plan.Op) *plan.Plan {
-	p := &plan.Plan{Job: "job", Ops: slices.Clone(ops)}
+	p := &plan.Plan{Job: "job", Inputs: []string{w.abs("a")}, Ops: slices.Clone(ops)}
 	for i := range p.Ops {
 		o := &p.Ops[i]
 		if o.From, o.To, o.Keeper = plan.PathOf(w.abs(o.From.String())), plan.PathOf(w.abs(o.To.String())), w.abs(o.Keeper); o.Subject() != "" {

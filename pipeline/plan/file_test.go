@@ -73,6 +73,14 @@ func TestASavedPlanComesBackWhole(t *testing.T) {
 	}
 }
 
+func TestFedAndInPlaceAreSaved(t *testing.T) {
+	p := sample()
+	p.Ops[0].Fed, p.Ops[3].InPlace = true, true
+	if got, err := loadBytes(saved(t, p)); err != nil || !got.Ops[0].Fed || !got.Ops[3].InPlace || got.Ops[4].Fed {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestAnyCutOrChangedByteIsRefused(t *testing.T) {
 	data := saved(t, sample())
 	for at := range data {
@@ -100,6 +108,8 @@ func TestAnIllFormedPlanIsRefused(t *testing.T) {
 		"no content":     func(p *Plan) { p.Ops[1].Kind = Create },
 		"stray need":     func(p *Plan) { p.Ops[4].Needs = []int{5} },
 		"stray unpack":   func(p *Plan) { p.Ops[0].Unpack = true },
+		"fed copy":       func(p *Plan) { p.Ops[1].Fed = true },
+		"made in place":  func(p *Plan) { p.Ops[2].InPlace = true },
 		"one name twice": func(p *Plan) { p.Ops[1].To = PathOf("/out/new") },
 		"one file twice": func(p *Plan) { p.Ops[4].From = p.Ops[0].From },
 	} {

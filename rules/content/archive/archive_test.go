@@ -183,3 +183,16 @@ func FuzzUnpack(f *testing.F) {
 	f.Add(tarOf("a", "l -> a", "a/b"))
 	f.Fuzz(func(t *testing.T, data []byte) { _, _ = unpack(t, data, true) })
 }
+
+func TestLeftOutCountsWhatIsNotUnpacked(t *testing.T) {
+	var pipe bytes.Buffer
+	w := tar.NewWriter(&pipe)
+	_ = w.WriteHeader(&tar.Header{Name: "pipe", Typeflag: tar.TypeFifo})
+	_ = w.Close()
+	for want, data := range [][]byte{tarOf("a", "a", "l -> a"), pipe.Bytes(), tarOf("d/a", "folder -> d", "nothing -> x")} {
+		a, err := List(t.Context(), io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), Options{Zone: time.UTC})
+		if err != nil || a.LeftOut != want || len(a.Notes) != max(1, want) {
+			t.Errorf("want %d left out: %+v, %v", want, a, err)
+		}
+	}
+}
