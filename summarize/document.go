@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"filemill/rules/records/ledger"
+	"filemill/rules/files/naming"
 )
 
 // Section is one file's part of a Markdown output.
@@ -134,7 +134,7 @@ func (d *Document) Append(sections []Section) (text string, extends bool) {
 	for _, s := range sections {
 		known := d.ofText(s.Summary)
 		i := slices.IndexFunc(known, func(old *writtenSection) bool {
-			return ledger.Unrotated(old.heading) == ledger.Unrotated(escapeTitle(s.Title))
+			return naming.Unrotated(old.heading) == naming.Unrotated(escapeTitle(s.Title))
 		})
 		switch {
 		case i < 0:

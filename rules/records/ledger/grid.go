@@ -38,12 +38,17 @@ func (h *heading) setHeader(header []string) {
 	h.schema = &value.Schema{Names: h.columns(nil)}
 }
 
+// unnamed starts the name of a column that has none of its own.
+const unnamed = "\x00"
+
+func isUnnamed(column string) bool { return column == "" || strings.HasPrefix(column, unnamed) }
+
 // columns returns a distinct name for each of the table's columns, in the
 // spelling of ours where it is one of those.
 func (h *heading) columns(ours []string) []string {
 	names := make([]string, h.width)
 	for i := range names {
-		names[i] = "\x00" + strconv.Itoa(i)
+		names[i] = unnamed + strconv.Itoa(i)
 		if i >= len(h.header) {
 			continue
 		}

@@ -21,6 +21,8 @@ type Options struct {
 	encode.Options
 	// Ignore names the columns that do not tell one row from another.
 	Ignore []string
+	// Key names the columns that alone tell one row from another. Text has none.
+	Key []string
 	// PartRows is how many rows are compared in memory at once; 0 for the default.
 	PartRows int
 }
@@ -29,6 +31,10 @@ type Options struct {
 type Change struct {
 	Tail    bool // it goes after what is there, not in its place
 	Records int64
+	// Differing counts the rows that were left out for their key, although they
+	// differ from the row that has it. Example is the first one's key.
+	Differing int64
+	Example   string
 }
 
 // Error says that the existing ledger, not a row, is at fault.
@@ -56,29 +62,42 @@ type existing struct {
 // Append writes to w what old lacks, or all of old with that in it. old is nil
 // if there is no ledger yet. If it lacks nothing, the tail is empty.
 //
-// Each of rows ends in one value that is not written: true if the row is to be
-// added whatever the ledger holds. Of the others, a row that occurs n times is
-// added until the ledger has it n times. Text in place of false is the name that
-// the row's file had until now, under which the ledger may have it too.
+// Each of rows ends in a mark that is not written: Always, IfLacking or Formerly.
+// With a key, a row is added if neither the ledger nor an earlier row has its
+// key, and the mark counts only for a row that lacks part of its key.
 func Append(ctx context.Context, w io.Writer, rows stream.Source, old *io.SectionReader, space scratch.Space, o Options) (Change, error) {
 	o.List = true
-	if old == nil || isBlank(old, o.Format) {
+	isNew := old == nil || isBlank(old, o.Format)
+	if isNew && len(o.Key) == 0 {
 		records, err := encode.Write(ctx, w, unmarked(rows), space, o.Options)
 		return Change{Records: records}, err
 	}
-	fresh, err := takeRows(ctx, rows, space, o)
-	if err != nil || fresh.count == 0 {
-		return Change{Tail: true}, err
+	offered, err := readOffer(ctx, rows, space, o)
+	if err != nil {
+		return Change{Tail: !isNew}, err
 	}
-	b := open(existing{Options: o.Options, old: old, space: space})
-	if err := fresh.strike(ctx, b); err != nil {
-		return Change{}, blame(ctx, err)
+	var b book = unwritten{existing{Options: o.Options, space: space}}
+	if !isNew {
+		b = open(existing{Options: o.Options, old: old, space: space})
 	}
-	if fresh.struck == fresh.count {
-		return Change{Tail: true}, nil
+	change, err := offered.compareWith(ctx, b)
+	if err != nil || change.Records == 0 && !isNew {
+		change.Tail = true
+		return change, err
 	}
-	tail, err := b.extend(ctx, w, fresh, fresh.columns.Names())
-	return Change{Tail: tail, Records: fresh.count - fresh.struck}, err
+	change.Tail, err = b.extend(ctx, w, offered, offered.columns.Names())
+	return change, err
+}
+
+// unwritten is a ledger that does not exist yet.
+type unwritten struct{ existing }
+
+// Run implements stream.Source.
+func (unwritten) Run(_ context.Context, sink stream.Sink) error { return sink.Begin(stream.Header{}) }
+
+func (u unwritten) extend(ctx context.Context, w io.Writer, rows stream.Source, _ []string) (bool, error) {
+	_, err := encode.Write(ctx, w, rows, u.space, u.Options)
+	return false, err
 }
 
 func blame(ctx context.Context, err error) error {

@@ -32,7 +32,7 @@ func offer(lines ...string) stream.List {
 }
 
 func row(header string, values ...value.Value) *value.Record {
-	return &value.Record{Schema: &value.Schema{Names: strings.Split(header+"|", "|")}, Values: append(values, value.OfBool(false))}
+	return &value.Record{Schema: &value.Schema{Names: strings.Split(header+"|", "|")}, Values: append(values, ledger.IfLacking())}
 }
 
 // add returns the ledger as it is after an append.
@@ -98,7 +98,7 @@ func TestAppend(t *testing.T) {
 
 func TestMarkedRowsAreAlwaysAdded(t *testing.T) {
 	rows := offer("id|file", "1|a")
-	rows.Records[0].Values[2] = value.OfBool(true)
+	rows.Records[0].Values[2] = ledger.Always()
 	if got, _, err := add("id,file\n1,a\n", rows, as(encode.CSV)); got != "id,file\n1,a\n1,a\n" {
 		t.Errorf("%q, %v", got, err)
 	}
@@ -136,18 +136,6 @@ func TestRespelledRowsAreNotAddedAgain(t *testing.T) {
 		_, change, err := add("day,id,file\n"+old+"\n", rows, as(encode.CSV))
 		if want == "" && change.Records != 1 || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%s: %+v, %v, want %q", old, change, err, want)
-		}
-	}
-}
-
-func TestUnrotated(t *testing.T) {
-	for path, want := range map[string]string{
-		"app.log": "app.log", "app.log.1": "app.log", "x/app.log.2.gz": "x/app.log", "app.log-20260301": "app.log", "app.log-20260301.zst": "app.log",
-		"app.log.2026-03-01": "app.log", "app.log.2026-03-01.3.gz": "app.log", "syslog.1": "syslog", "app.1.log": "app.log", "app-2026-03-01.log.gz": "app.log",
-		"web1.log": "web1.log", "web-2.log": "web-2.log", "2026-03-01.csv": "2026-03-01.csv", "bill.1.pdf": "bill.1.pdf", "10.0.0.7.log": "10.0.0.7.log",
-	} {
-		if got := ledger.Unrotated(path); got != want {
-			t.Errorf("%s: %s, want %s", path, got, want)
 		}
 	}
 }

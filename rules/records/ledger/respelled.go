@@ -47,15 +47,16 @@ func spellingOf(s string) spelling {
 }
 
 // checkSpelling returns an error if the ledger's row that h has just identified
-// came from one of the candidates' files and has been respelled since.
-func (c *candidates) checkSpelling(h *hasher, id identity) error {
+// has been respelled where an offered row may have to match it: in its key, or
+// anywhere if it has no key and came from one of the offered files.
+func (o *offer) checkSpelling(h *hasher, id identity) error {
 	defer clear(h.spellings)
 	for i, found := range h.spellings {
-		if found&(localDate|roundNumber) == 0 || !c.files[id.file] {
+		if found&(localDate|roundNumber) == 0 || id.keyed && h.roles[i].part < 0 || !id.keyed && !o.files[id.file] {
 			continue
 		}
 		name := h.columns.Names()[i]
-		switch ours := c.spellings[table.Fold(name)]; {
+		switch ours := o.spellings[table.Fold(name)]; {
 		case found == localDate && ours&(isoDate|localDate) == isoDate:
 			return fmt.Errorf("a spreadsheet has respelled the dates in column %q, so its rows cannot be told from new ones; "+
 				"save them as they were written (year-month-day), or keep the ledger as xlsx", name)
