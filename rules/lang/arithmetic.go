@@ -13,8 +13,8 @@ import (
 // maxBits bounds the size of an exact result.
 const maxBits = 1 << 14
 
-// numberOf reads a value as a number: plainly if it can, else as people write them.
-func numberOf(v value.Value) (value.Value, error) {
+// NumberOf reads a value as a number: plainly if it can, else as people write them.
+func NumberOf(v value.Value) (value.Value, error) {
 	if _, ok := v.Float(); ok && v.Kind() == value.Text {
 		point, _ := value.ParseType("number:.")
 		return point.Read(v, nil, nil)
@@ -30,7 +30,7 @@ func ratOf(x operand) *big.Rat {
 	v := valueOf(x)
 	r, ok := v.Rat()
 	if !ok {
-		r, ok = must(numberOf(v)).Rat()
+		r, ok = must(NumberOf(v)).Rat()
 	}
 	if !ok {
 		failf("%s is not a number that can be worked with", shown(v))
@@ -38,8 +38,8 @@ func ratOf(x operand) *big.Rat {
 	return r
 }
 
-// decimal spells r exactly or, if its decimals never end, to 15 digits.
-func decimal(r *big.Rat) value.Value {
+// Decimal spells r exactly or, if its decimals never end, to 15 digits.
+func Decimal(r *big.Rat) value.Value {
 	if places, exact := r.FloatPrec(); exact {
 		return value.OfNumber(r.FloatString(places))
 	}
@@ -95,7 +95,7 @@ func isWords(v value.Value) bool {
 	if _, ok := v.Float(); ok || v.Kind() != value.Text {
 		return false
 	}
-	number, err := numberOf(v)
+	number, err := NumberOf(v)
 	return number.IsMissing() && !errors.Is(err, value.ErrAmbiguous)
 }
 

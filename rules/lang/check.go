@@ -62,7 +62,7 @@ func (l *lowerer) checkConstant(operator string, x, with term, at ast.Node) {
 	case x.kind == value.Duration:
 		l.fold(at, func() operand { return durationOf(v) })
 	case x.kind == value.Number:
-		if _, err := numberOf(v); err != nil {
+		if _, err := NumberOf(v); err != nil {
 			l.refuse(at, "%s is compared with a number: write it plainly, as in 1234.5 or mb(10)", shown(v))
 		}
 	case x.ref != nil && x.ref.variable != nil && (operator == "==" || operator == "!="):

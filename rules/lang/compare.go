@@ -132,7 +132,7 @@ func commonKind(x, y value.Kind) value.Kind {
 func (c comparison) compareAs(kind value.Kind, a, b value.Value) (outcomes, error) {
 	switch kind {
 	case value.Number:
-		return compareRead(a, b, numberOf, func(a, b value.Value) int { return value.Compare(a, b, nil) })
+		return compareRead(a, b, NumberOf, func(a, b value.Value) int { return value.Compare(a, b, nil) })
 	case value.DateTime:
 		return compareRead(a, b, func(v value.Value) (value.Value, error) { return v.AsTime(c.zone) }, compareTimes)
 	case value.Duration:

@@ -74,7 +74,7 @@ func (f numberFormat) apply(v value.Value) (string, error) {
 }
 
 func (f numberFormat) digits(v value.Value) (string, error) {
-	number, err := numberOf(v)
+	number, err := NumberOf(v)
 	if err != nil {
 		return "", err
 	}

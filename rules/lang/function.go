@@ -82,7 +82,7 @@ func lengthIn(unit time.Duration) function {
 	}}
 }
 
-func number(args []operand) operand { return boxed(must(numberOf(valueOf(args[0])))) }
+func number(args []operand) operand { return boxed(must(NumberOf(valueOf(args[0])))) }
 
 // round rounds halves away from zero, to a number of places if one is given.
 func round(args []operand) operand {

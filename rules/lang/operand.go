@@ -63,7 +63,7 @@ func plainValue(x operand) value.Value {
 	case float64:
 		return value.OfFloat(x)
 	case *big.Rat:
-		return decimal(x)
+		return Decimal(x)
 	case time.Time:
 		return value.OfDateTime(x)
 	case time.Duration:

@@ -10,7 +10,7 @@ import (
 
 func functionsOverGroup() map[string]Function {
 	return map[string]Function{
-		"count": Count, "sum": Sum, "avg": Sum, "mean": Sum, "min": Min, "max": Max,
+		"count": Count, "sum": Sum, "avg": Average, "mean": Average, "min": Min, "max": Max,
 		"median": Percentile, "percentile": Percentile, "distinct": Distinct, "first": First, "last": Last,
 	}
 }

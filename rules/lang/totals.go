@@ -13,11 +13,14 @@ import (
 // Function is what a Call makes of the values in a group's records.
 type Function uint8
 
-// The functions. An average is a Sum over a Count, and a median is a Percentile.
+// The functions. A median is a Percentile.
 const (
 	Count     Function = iota // the values that are not blank, or with no Argument the records
 	CountTrue                 // the values that are neither blank nor false
 	Sum
+	// Average gives the sum of numbers, which the total divides with no digit lost.
+	// Of lengths of time, whose sum may be too long to hold, it gives the average.
+	Average
 	Min
 	Max
 	Percentile
@@ -109,7 +112,7 @@ func (l *lowerer) lowerCallOverGroup(at ast.Node, name string, args []ast.Node) 
 		return constant(nil)
 	}
 	kind := c.Argument.kind
-	if (c.Function == Sum || c.Function == Percentile) && (kind == value.Bool || kind == value.JSON || isTime(kind)) {
+	if (c.Function == Sum || c.Function == Average || c.Function == Percentile) && (kind == value.Bool || kind == value.JSON || isTime(kind)) {
 		return l.refuse(args[0], "%s takes numbers, and %s is %s%s", name, args[0], kindName(kind), totalAdvice(args[0], kind))
 	}
 	switch c.Function {
@@ -120,12 +123,12 @@ func (l *lowerer) lowerCallOverGroup(at ast.Node, name string, args []ast.Node) 
 		kind = value.Number
 	case Distinct:
 		kind = value.Number
-	case Sum, Percentile:
+	case Sum, Average, Percentile:
 		if kind != value.Number {
 			kind = value.Missing
 		}
 	}
-	if name == "avg" || name == "mean" {
+	if c.Function == Average {
 		count := Call{Function: Count, Argument: c.Argument, Source: c.Source}
 		return l.apply2(at, average, l.result(c), l.result(count)).of(kind)
 	}
@@ -140,8 +143,8 @@ func totalAdvice(arg ast.Node, kind value.Kind) string {
 }
 
 func average(sum, count operand) operand {
-	if ratOf(count).Sign() == 0 {
-		return nil
+	if sum == nil || valueOf(sum).Kind() == value.Duration {
+		return sum
 	}
 	return arithmetic{operator: "/"}.apply(sum, count)
 }

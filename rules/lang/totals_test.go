@@ -34,7 +34,7 @@ func TestOutsideTheCalls(t *testing.T) {
 
 func TestEqualCallsAreOne(t *testing.T) {
 	totals, err := CompileTotals(`sum(a) + avg( a ) + median(a) + percentile(a, 50) + count(a > 1)`, config(true), nil)
-	if err != nil || len(totals.Calls) != 4 || totals.Calls[3].Function != CountTrue {
+	if err != nil || len(totals.Calls) != 5 || totals.Calls[4].Function != CountTrue {
 		t.Errorf("got %+v, %v", totals, err)
 	}
 }
