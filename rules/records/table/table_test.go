@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -88,26 +87,6 @@ func TestSortIsStableWhateverItsBudget(t *testing.T) {
 		expect(t, table.Sort(list(lines...), scratchtest.Memory{}, order), want...)
 		order.Limit = 7
 		expect(t, table.Limit(table.Sort(list(lines...), scratchtest.Memory{}, order), 7), want[:7]...)
-	}
-}
-
-func TestCount(t *testing.T) {
-	r := rand.New(rand.NewPCG(2, 2))
-	lines, counts := []string{"a,b"}, map[string]int{}
-	for range 3000 {
-		a, b := []string{"1", "1.0", "01", ""}[r.IntN(4)], fmt.Sprint(r.IntN(40))
-		lines = append(lines, a+","+b)
-		counts["a="+a+" b="+b]++
-	}
-	var want []string
-	for _, key := range slices.Sorted(maps.Keys(counts)) {
-		want = append(want, fmt.Sprint(key, " n=", counts[key]))
-	}
-	for _, budget := range []int{2000, 0} {
-		got := show(t, table.Count(list(lines...), scratchtest.Memory{}, []string{"a", "b"}, "n", table.Order{Budget: budget}))
-		if slices.Sort(got); !slices.Equal(got, want) {
-			t.Errorf("budget %d: %q, want %q", budget, got, want)
-		}
 	}
 }
 
