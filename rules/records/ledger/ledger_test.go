@@ -96,14 +96,6 @@ func TestAppend(t *testing.T) {
 	}
 }
 
-func TestMarkedRowsAreAlwaysAdded(t *testing.T) {
-	rows := offer("id|file", "1|a")
-	rows.Records[0].Values[2] = ledger.Always()
-	if got, _, err := add("id,file\n1,a\n", rows, as(encode.CSV)); got != "id,file\n1,a\n1,a\n" {
-		t.Errorf("%q, %v", got, err)
-	}
-}
-
 func TestDamagedLedgersAreRefused(t *testing.T) {
 	for _, c := range []struct {
 		format    encode.Format

@@ -1,4 +1,4 @@
-// Package scratchtest is a scratch space in memory, for tests.
+// Package scratchtest has scratch spaces for tests and benchmarks.
 package scratchtest
 
 import (
@@ -16,8 +16,10 @@ func (Memory) Draft() scratch.Draft { return &buffer{} }
 
 type buffer struct{ bytes.Buffer }
 
-func (b *buffer) Done() (scratch.Content, error) { return content{bytes.NewReader(b.Bytes())}, nil }
+func (b *buffer) Done() (scratch.Content, error) {
+	return content{io.NewSectionReader(bytes.NewReader(b.Bytes()), 0, int64(b.Len()))}, nil
+}
 
-type content struct{ *bytes.Reader }
+type content struct{ *io.SectionReader }
 
 func (c content) Open() io.Reader { return io.NewSectionReader(c, 0, c.Size()) }
