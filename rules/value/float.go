@@ -132,3 +132,42 @@ func cutSign(s string) string {
 	}
 	return s
 }
+
+// mostZeros is how many zeros Shortest writes in place of an exponent.
+const mostZeros = 400
+
+// Shortest returns the one spelling that all literals of a number share: 1.5
+// for 1.50 and 15e-1.
+func Shortest(literal string) string {
+	if strings.IndexByte(literal, 'e') >= 0 || strings.IndexByte(literal, 'E') >= 0 {
+		literal = withoutExponent(literal)
+	}
+	if strings.IndexByte(literal, '.') >= 0 {
+		literal = strings.TrimSuffix(strings.TrimRight(literal, "0"), ".")
+	}
+	if literal == "-0" {
+		return "0"
+	}
+	return literal
+}
+
+func withoutExponent(literal string) string {
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(literal), "e")
+	unsigned := strings.TrimPrefix(mantissa, "-")
+	sign := mantissa[:len(mantissa)-len(unsigned)]
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	shift, err := strconv.Atoi(exponent)
+	switch point := len(digits) - len(fraction) + shift; {
+	case digits == "":
+		return "0"
+	case err != nil || shift > mostZeros || shift < -mostZeros:
+		return "e" + exponent + ":" + mantissa // The exponent comes first, so that no zero is trimmed off it.
+	case point <= 0:
+		return sign + "0." + strings.Repeat("0", -point) + digits
+	case point < len(digits):
+		return sign + digits[:point] + "." + digits[point:]
+	default:
+		return sign + digits + strings.Repeat("0", point-len(digits))
+	}
+}

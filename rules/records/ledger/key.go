@@ -79,7 +79,7 @@ func (o *offer) keyOf(row int64) (string, error) {
 		}
 		for _, part := range o.key {
 			for i, name := range columns.Names() {
-				if table.Fold(name) == part && !fingerprint.IsBlank(cells[i]) {
+				if table.Fold(name) == part && !cells[i].IsBlank() {
 					parts = append(parts, strings.TrimSpace(cells[i].String()))
 				}
 			}

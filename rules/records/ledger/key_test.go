@@ -11,7 +11,6 @@ import (
 	"filemill/rules/records/encode"
 	"filemill/rules/records/ledger"
 	"filemill/rules/records/stream"
-	"filemill/rules/records/table/fingerprint"
 	"filemill/rules/records/table/tabletest"
 	"filemill/rules/value"
 )
@@ -108,7 +107,7 @@ func TestEachKeyIsAddedOnce(t *testing.T) {
 				for range r.IntN(3) * r.IntN(10) {
 					record := randomRow(r)
 					key := &record.Values[record.Schema.Find("a")]
-					if *key = randomKey(r, *key, alike); fingerprint.IsBlank(*key) {
+					if *key = randomKey(r, *key, alike); key.IsBlank() {
 						want++
 					} else if name := strings.TrimSpace(key.String()); !seen[name] {
 						seen[name], want = true, want+1

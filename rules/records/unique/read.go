@@ -73,7 +73,7 @@ func (h *hasher) Record(r *value.Record) error {
 	}
 	var key, content fingerprint.Sum
 	for i, part := range h.key {
-		if fingerprint.IsBlank(part) {
+		if part.IsBlank() {
 			return nil
 		}
 		key.Add(part, uint64(i))
