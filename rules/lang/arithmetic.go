@@ -62,6 +62,9 @@ type arithmetic struct {
 }
 
 func (o arithmetic) apply(x, y operand) operand {
+	if result, ok := o.onShort(x, y); ok {
+		return result
+	}
 	a, b := peek(x), peek(y)
 	switch {
 	case a.IsMissing() || b.IsMissing():
@@ -80,6 +83,30 @@ func (o arithmetic) apply(x, y operand) operand {
 		failf("the result has too many digits")
 	}
 	return result
+}
+
+// onShort adds, subtracts or multiplies two plain numbers that are small enough for an int64 to hold the result.
+func (o arithmetic) onShort(x, y operand) (operand, bool) {
+	v, okV := x.(*value.Value)
+	w, okW := y.(*value.Value)
+	if !okV || !okW {
+		return nil, false
+	}
+	a, aScale := v.Decimal()
+	b, bScale := w.Decimal()
+	if aScale == 0 || bScale == 0 || float64(max(a, -a, aScale))*float64(max(b, -b, bScale)) > 1e18 {
+		return nil, false
+	}
+	switch o.operator {
+	case "*":
+		return boxed(value.OfDecimal(a*b, aScale*bScale)), true
+	case "+":
+		return boxed(value.OfDecimal(a*bScale+b*aScale, aScale*bScale)), true
+	case "-":
+		return boxed(value.OfDecimal(a*bScale-b*aScale, aScale*bScale)), true
+	default:
+		return nil, false
+	}
 }
 
 // peek returns a value of x's kind without spelling a number out.

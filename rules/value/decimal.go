@@ -1,5 +1,26 @@
 package value
 
+import (
+	"bytes"
+	"strconv"
+)
+
+// OfDecimal returns digits/scale, where scale is a power of ten, with no trailing zeros.
+func OfDecimal(digits, scale int64) Value {
+	var buf [40]byte
+	text, size := buf[:0], uint64(digits)
+	if digits < 0 {
+		text, size = append(text, '-'), -size
+	}
+	text = strconv.AppendUint(text, size/uint64(scale), 10)
+	if fraction := size % uint64(scale); fraction != 0 {
+		point := len(text)
+		text = bytes.TrimRight(strconv.AppendUint(text, uint64(scale)+fraction, 10), "0")
+		text[point] = '.' // in place of the scale's 1, which kept the fraction's leading zeros
+	}
+	return OfNumber(string(text))
+}
+
 // Decimal returns a plain number of few digits as digits/scale, where scale is
 // a power of ten. For any other value the scale is 0, and Rat may still read it.
 func (v Value) Decimal() (digits, scale int64) {

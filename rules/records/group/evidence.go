@@ -8,7 +8,7 @@ import (
 	"filemill/rules/value"
 )
 
-// class is what a value is taken for. Its text names it in a message.
+// class is what a value is taken for, or how a number marks its decimals.
 type class uint8
 
 const (

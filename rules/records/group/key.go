@@ -23,14 +23,15 @@ func keyOf(v value.Value) string {
 // plainest spells a typed number as the language spells a result.
 func plainest(v value.Value) string {
 	text := v.String()
-	if digits, scale := v.Decimal(); scale == 0 {
+	if strings.ContainsAny(text, "eE") {
 		if r, ok := v.Rat(); ok {
 			return lang.Decimal(r).String()
 		}
-	} else if digits == 0 {
+	} else if strings.Contains(text, ".") {
+		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	if text == "-0" {
 		return "0"
-	} else if scale > 1 {
-		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 	}
 	return text
 }

@@ -116,7 +116,6 @@ func (n number) rat() *big.Rat {
 
 // valueOf returns n as a value of the class that the call has seen.
 func (e *evidence) valueOf(n number) (value.Value, error) {
-	const short, fine = 1e15, 1e9 // a float64 gives such a decimal back digit for digit
 	switch {
 	case e.class.is(aLength):
 		r := n.rat()
@@ -126,8 +125,8 @@ func (e *evidence) valueOf(n number) (value.Value, error) {
 			return value.Value{}, errors.New("a length of time can be at most 290 years: to count days, divide each by days(1)")
 		}
 		return value.OfDuration(time.Duration(nanos.Int64())), nil
-	case n.large == nil && n.scale <= fine && -short < n.digits && n.digits < short:
-		return value.OfFloat(float64(n.digits) / float64(max(n.scale, 1))), nil
+	case n.large == nil:
+		return value.OfDecimal(n.digits, max(n.scale, 1)), nil
 	default:
 		return lang.Decimal(n.rat()), nil
 	}

@@ -65,9 +65,9 @@ func (t *tally) group(key string) (int, bool) {
 	return group, added
 }
 
-// save returns a group's entry, in the memory of buf.
-func (t *tally) save(buf []value.Value, group int) []value.Value {
-	entry := append(buf[:0], value.OfText(t.key(group)))
+// save returns a group's entry, in the memory of an earlier one.
+func (t *tally) save(entry []value.Value, group int) []value.Value {
+	entry = append(entry[:0], value.OfText(t.key(group)))
 	for _, a := range t.accumulators {
 		entry = a.save(entry, group)
 	}

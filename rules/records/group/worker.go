@@ -7,10 +7,6 @@ import (
 	"filemill/rules/value"
 )
 
-// workerBudget is the size at which a worker packs its tally, which takes less
-// room that way, and starts anew.
-const workerBudget = 512 << 10
-
 // worker tallies one chunk at a time.
 type worker struct {
 	*plan
@@ -47,10 +43,10 @@ func (w *worker) Record(r *value.Record) error {
 		}
 	}
 	if added {
-		w.groups.packIfFull()
+		w.groups.makeRoom()
 	}
 	if w.values.len() > 0 {
-		w.values.packIfFull()
+		w.values.makeRoom()
 	}
 	return nil
 }
@@ -60,45 +56,4 @@ func (w *worker) Flush() error {
 		return err
 	}
 	return w.values.send()
-}
-
-// outbox is a worker's tally on its way to a store. Nothing reaches the store
-// before the chunk's turn, which keeps the order and leaves out what follows a fault.
-type outbox struct {
-	*tally
-	to     *store
-	packed []byte
-	ends   []uint32 // of each entry in packed
-	entry  []value.Value
-}
-
-func (o *outbox) packIfFull() {
-	if o.size() >= min(workerBudget, o.to.budget) {
-		o.pack()
-	}
-}
-
-func (o *outbox) pack() {
-	if o.len() == 0 {
-		return
-	}
-	for group := range o.len() {
-		o.entry = o.save(o.entry, group)
-		o.packed = o.to.pack(o.packed, o.entry)
-		o.ends = append(o.ends, uint32(len(o.packed)))
-	}
-	o.reset()
-}
-
-func (o *outbox) send() error {
-	o.pack()
-	packed, ends, start := stream.View(o.packed), o.ends, uint32(0)
-	o.packed, o.ends = o.packed[:0], o.ends[:0]
-	for _, end := range ends {
-		if err := o.to.add(packed[start:end]); err != nil {
-			return err
-		}
-		start = end
-	}
-	return nil
 }
