@@ -12,7 +12,7 @@ import (
 
 // A chunk of short records can have more groups than memory allows. A worker
 // packs its tally at one size, and parks what it has packed in scratch space at another.
-const packAt, parkAt = 512 << 10, 1 << 20
+const packAt, parkAt = 384 << 10, 512 << 10
 
 // outbox is a worker's tally on its way to a store. Nothing reaches the store
 // before the chunk's turn, which keeps the order and leaves out what follows a fault.

@@ -12,7 +12,7 @@ import (
 )
 
 // defaultBudget leaves room for the workers and for the sort that follows.
-const defaultBudget = 6 << 20
+const defaultBudget = 5 << 20
 
 // shape makes a row of a group's keys and the results of its calls.
 type shape func(results []value.Value) ([]value.Value, error)
