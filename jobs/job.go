@@ -6,31 +6,31 @@ import (
 	"errors"
 	"time"
 
+	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
-	"filemill/rules/lang"
 	"filemill/rules/option"
 	"filemill/rules/value"
 )
 
 // Job is a checked job, ready to be planned once.
 type Job struct {
-	*step.Builder
-	File   string   // the job's own file, which it never takes; "" if it has none
-	Inputs []string // absolute
+	*step.Settings
+	*scope.Variables
 	Selection
-	Prune   bool
-	When    *lang.Expr
-	Steps   []Step
-	Effects step.Effects
-}
+	File   string   // the job's own file; "" if it has none
+	Used   []string // the files of the jobs that it uses
+	Inputs []string // absolute
+	Prune  bool
 
-// Step is one step of a Job.
-type Step struct {
-	step.Step
-	Name string
-	Pos  option.Pos
-	When *lang.Expr
-	Stop bool
+	// Root has the job's own `when`, and is the parent of Steps.
+	Root  *step.Node
+	Steps []*step.Node
+	// Nodes are all the steps, at any depth.
+	Nodes []*step.Node
+	// Rescues are its on_error, and those of the jobs that it uses.
+	Rescues []*step.Rescue
+	Fillers []step.Filler
+	Does    step.Does
 }
 
 // keys are a job's own options.
@@ -39,7 +39,8 @@ type keys struct {
 	input, include, exclude     []option.Text
 	recursive, hidden, prune    bool
 	targets                     string
-	vars, steps                 *option.Node
+	tables                      []option.Entry
+	vars, steps, onError        *option.Node
 }
 
 func (k *keys) declare() *option.Set {
@@ -55,8 +56,10 @@ func (k *keys) declare() *option.Set {
 	set.Choice(&k.targets, "targets", "Take the files in an input, or its folders as wholes", "files", "folders")
 	set.Bool(&k.prune, "prune", "Remove the folders that the run empties")
 	set.Tree(&k.vars, "vars", "Values for templates and conditions")
+	set.Entries(&k.tables, "tables", "Names for CSV, XLSX or JSON files to look rows up in, by their first column").Whole()
 	set.Text(&k.timezone, "timezone", "The zone for dates, such as Europe/Berlin; by default the machine's")
-	set.Tree(&k.steps, "steps", "What to do, in order")
+	set.Steps(&k.steps, "steps", "What to do, in order")
+	set.Steps(&k.onError, "on_error", "Steps for a file that its content made fail or skip, with the reason as `error`")
 	return set
 }
 
@@ -67,6 +70,7 @@ func Keys() *option.Set { return new(keys).declare() }
 type Compiler struct {
 	Actions step.Registry
 	Config  Config
+	Library Library
 	// Settings are completed from the job. Now is the real time.
 	Settings step.Settings
 	// Set, Now and Recursive are what the command line overrides.
@@ -75,35 +79,95 @@ type Compiler struct {
 	Recursive bool
 }
 
+// compilation is the work on one job, and on those that it uses.
+type compilation struct {
+	Compiler
+	b     *step.Builder
+	job   *Job
+	vars  *vars        // of the job being compiled
+	using []Definition // that job, after those that have led to it
+}
+
 // Compile checks d and returns the job, or every mistake as an *option.Error.
-// It reads no file.
+// It reads no file, other than the jobs that d uses.
 func (c Compiler) Compile(d Definition) (*Job, error) {
-	var k keys
-	if d.Tree.Shape != option.Map {
-		return nil, d.Tree.Pos.Errorf("a job is a map with `input` and `steps`: `filemill init NAME` writes one to start from")
-	}
 	settings := c.Settings
 	settings.Job, settings.JobDir, settings.OneStep = d.Name, d.Dir, d.OneStep
-	b := step.NewBuilder(&settings)
-	b.Pos = d.Tree.Pos
-	b.Add(errors.Join(c.strayActions(d.Tree), k.declare().Decode("a job", withoutKeys(d.Tree, c.Actions.Names()))))
+	job := &Job{Settings: &settings, File: d.File, Root: &step.Node{Name: "when", Pos: d.Tree.Pos}}
+	b := &step.Builder{Settings: &settings, Node: job.Root}
+	w := &compilation{Compiler: c, b: b, job: job}
+	b.Entries = w.entrySteps
+	k, ok := w.keysOf(d)
+	if !ok {
+		return nil, b.Mistakes()
+	}
 	c.setClock(b, k.timezone)
+	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env}
+	job.Selection, job.Prune = newSelection(b, k, c.Recursive), k.prune
+	job.Steps = w.body(d, k, c.Set, func() {
+		for _, input := range k.input {
+			job.Inputs = append(job.Inputs, settings.Abs(w.vars.expand(b, input), d.Dir))
+		}
+	})
+	job.Fillers, job.Does = b.Fillers, b.Does
+	return job, b.Done()
+}
 
-	job := &Job{Builder: b, File: d.File, Prune: k.prune}
-	vars := c.defineVars(b, k.vars)
-	for _, input := range k.input {
-		job.Inputs = append(job.Inputs, settings.Abs(vars.expand(b, input), d.Dir))
+// keysOf decodes a job's own keys. It reports false if d is no job at all.
+func (w *compilation) keysOf(d Definition) (*keys, bool) {
+	if d.Tree.Shape != option.Map {
+		w.b.Refuse(d.Tree.Pos, "a job is a map with `input` and `steps`: `filemill init NAME` writes one to start from")
+		return nil, false
 	}
+	var k keys
+	w.b.Add(errors.Join(w.strayActions(d.Tree), k.declare().Decode("a job", withoutKeys(d.Tree, w.Actions.Names()))))
 	if include := d.Tree.Get("include"); include != nil && len(k.include) == 0 {
-		b.Refuse(include.Pos, "include has no glob: give it one, or remove it to take every file")
+		w.b.Refuse(include.Pos, "include has no glob: give it one, or remove it to take every file")
 	}
-	job.Selection = newSelection(b, &k, c.Recursive)
-	job.When = b.Condition(k.when)
-	job.Steps = c.steps(b, k.steps, d.Tree.Pos)
-	vars.refuseIdle(b)
-	var err error
-	job.Effects, err = b.Done()
-	return job, err
+	return &k, true
+}
+
+// body compiles what a job does into the Builder's Node, and returns its steps.
+// withVars is called once its vars are defined.
+func (w *compilation) body(d Definition, k *keys, set []option.Pair, withVars func()) []*step.Node {
+	b, node := w.b, w.b.Node
+	b.Scope, w.using = w.job.Variables.Job(d.Dir), append(w.using, d)
+	w.vars = defineVars(b, k.vars, set, d.BuiltIn)
+	withVars()
+	for _, entry := range k.tables {
+		w.addTable(entry, d.Dir)
+	}
+	node.When = b.Condition(k.when, scope.OfFiles)
+	if k.onError != nil {
+		node.Rescue = w.rescue(k.onError)
+	}
+	steps := w.steps(w.withFollower(k.steps), d.Tree.Pos)
+	w.vars.refuseIdle(b)
+	w.using = w.using[:len(w.using)-1]
+	return steps
+}
+
+func (w *compilation) addTable(entry option.Entry, dir string) {
+	b, name := w.b, entry.Key.Value
+	switch {
+	case !isIdentifier(name):
+		b.Refuse(entry.Key.Pos, "%q cannot name a table: use letters, digits and _, and start with a letter", name)
+	case b.Scope.HasVar(name):
+		b.Refuse(entry.Key.Pos, "%s is a var already: give the table another name", name)
+	default:
+		b.Scope.AddTable(&scope.Table{Name: name, Path: b.Abs(w.vars.expand(b, entry.Values[0]), dir), Pos: entry.Values[0].Pos})
+	}
+}
+
+// rescue compiles on_error. Its steps get a file as it was before any other step.
+func (w *compilation) rescue(list *option.Node) *step.Rescue {
+	b, r := w.b, &step.Rescue{}
+	outer, names := b.Node, b.Scope
+	b.Node, b.Scope = &step.Node{Pos: list.Pos, Rescues: true}, names.Afresh()
+	r.Reason = b.Scope.Define("error", value.Text, scope.IsReason, false)
+	r.Steps = w.steps(list, list.Pos)
+	b.Node, b.Scope, w.job.Rescues = outer, names, append(w.job.Rescues, r)
+	return r
 }
 
 func (c Compiler) setClock(b *step.Builder, zone option.Text) {

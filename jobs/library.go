@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/files/naming"
 	"filemill/rules/option"
 	"filemill/skills"
 )
@@ -25,6 +26,7 @@ type Definition struct {
 	Dir     string // where its relative inputs start
 	Tree    *option.Node
 	OneStep bool
+	BuiltIn bool
 }
 
 // Library finds jobs by path or by name.
@@ -144,7 +146,7 @@ func (l Library) Read(e Entry) (Definition, error) {
 	if err != nil {
 		return Definition{}, option.Pos{}.Errorf("the job cannot be read: %v", err)
 	}
-	d, shown := Definition{Name: e.Name, Dir: l.WorkDir}, fmt.Sprintf("%s (built in)", e.Name)
+	d, shown := Definition{Name: e.Name, Dir: l.WorkDir, BuiltIn: e.File == ""}, fmt.Sprintf("%s (built in)", e.Name)
 	if e.File != "" {
 		d.File, d.Dir, shown = e.File, filepath.Dir(e.File), l.shown(e.File)
 	}
@@ -164,6 +166,33 @@ func (l Library) Find(ref string) (Definition, error) {
 	e, err := l.Locate(ref)
 	if err != nil {
 		return Definition{}, err
+	}
+	return l.Read(e)
+}
+
+// FindFrom is Find for a file or a name that starts at dir. permit refuses the
+// files that must not be read, but for the user's own named jobs.
+func (l Library) FindFrom(ref, dir string, permit func(path string) error) (Definition, error) {
+	if strings.ContainsAny(ref, `/\.`) { // Whether such a file exists is not to be learnt.
+		path := ref
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, ref)
+		}
+		if err := permit(filepath.Clean(path)); err != nil {
+			return Definition{}, err
+		}
+	}
+	e, err := Library{WorkDir: dir, ConfigDir: l.ConfigDir}.Locate(ref)
+	if err != nil {
+		return Definition{}, err
+	}
+	if e.File != "" && (e.Name != ref || !naming.Within(e.File, l.ConfigDir)) {
+		if err := permit(e.File); err != nil {
+			return Definition{}, err
+		}
+	}
+	if info, err := os.Stat(e.File); err == nil && !info.Mode().IsRegular() {
+		return Definition{}, option.Pos{}.Errorf("%s is not a regular file", ref)
 	}
 	return l.Read(e)
 }

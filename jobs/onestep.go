@@ -15,38 +15,44 @@ type Group struct {
 }
 
 // OneStepOptions returns what the one-step form of an action takes: its own
-// options, those of the action that follows it, and the keys that choose files.
-// A name that two of them have stands in both groups and sets both.
+// options, those of the actions that go before and after it, and the keys that
+// choose files. Where two of them have one name, see OneStep.
 func OneStepOptions(actions step.Registry, a step.Action) []Group {
-	_, own := a.Declared()
-	groups := []Group{{Action: a.Name, Specs: own.Specs}}
-	if next, ok := actions.Find(a.Then); ok {
-		_, set := next.Declared()
-		groups = append(groups, Group{Action: next.Name, Specs: set.Specs})
+	var groups []Group
+	for _, name := range []string{a.Name, a.First, a.Then} {
+		if action, ok := actions.Find(name); ok {
+			_, set := action.Declared()
+			groups = append(groups, Group{Action: name, Specs: set.Specs})
+		}
 	}
 	choosing := slices.DeleteFunc(Keys().Specs, func(s *option.Spec) bool {
-		return slices.Contains([]string{"description", "input", "vars", "steps"}, s.Name)
+		return slices.Contains([]string{"description", "input", "vars", "steps", "on_error"}, s.Name)
 	})
 	return append(groups, Group{Specs: choosing})
 }
 
 // OneStep returns the job that runs a alone, with options, a map, from the folder dir.
+// A name belongs to the first group that has it. It also sets a later group's
+// option that goes with another which is given, as `key` goes with `mode`.
 func OneStep(actions step.Registry, a step.Action, options *option.Node, dir string) (Definition, error) {
-	groups := OneStepOptions(actions, a)
 	job, steps := mapOf(options.Pos), &option.Node{Shape: option.List}
 	var known []string
-	for _, g := range groups {
+	for _, g := range OneStepOptions(actions, a) {
 		given := mapOf(options.Pos)
 		for _, spec := range g.Specs {
-			known = append(known, spec.Name)
-			if i := slices.IndexFunc(options.Pairs, func(p option.Pair) bool { return p.Key.Text == spec.Name }); i >= 0 {
+			i := slices.IndexFunc(options.Pairs, func(p option.Pair) bool { return p.Key.Text == spec.Name })
+			if i >= 0 && (!slices.Contains(known, spec.Name) || options.Get(spec.OnlyWith) != nil) {
 				given.Pairs = append(given.Pairs, options.Pairs[i])
 			}
+			known = append(known, spec.Name)
 		}
-		if g.Action == "" {
+		switch item := mapOf(options.Pos, option.PairOf(g.Action, given)); {
+		case g.Action == "":
 			job.Pairs = given.Pairs
-		} else {
-			steps.Items = append(steps.Items, mapOf(options.Pos, option.PairOf(g.Action, given)))
+		case g.Action != a.First:
+			steps.Items = append(steps.Items, item)
+		case len(given.Pairs) > 0:
+			steps.Items = slices.Insert(steps.Items, 0, item)
 		}
 	}
 	job.Pairs = append(job.Pairs, option.PairOf("steps", steps))

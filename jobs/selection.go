@@ -1,26 +1,20 @@
 package jobs
 
 import (
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/unicode/norm"
-
 	"filemill/pipeline/step"
-	"filemill/rules/option"
+	"filemill/pipeline/tree"
+	"filemill/rules/files/glob"
 )
 
 // Selection says which entries below an input a job takes, by their names alone.
 type Selection struct {
 	Recursive, Hidden bool
 	Folders           bool // take folders as wholes, and no files
-	include, exclude  []glob
-}
-
-type glob struct {
-	pattern string
-	byPath  bool // it matches the path below the input, not the name
+	include, exclude  glob.List
 }
 
 // Reason says why an entry is left out. It is "" for one that is taken.
@@ -37,42 +31,25 @@ const (
 
 func newSelection(b *step.Builder, k *keys, recursive bool) Selection {
 	s := Selection{Recursive: k.recursive || recursive, Hidden: k.hidden, Folders: k.targets == "folders"}
-	s.include, s.exclude = globs(b, k.include), globs(b, k.exclude)
+	s.include, s.exclude = b.Globs(k.include), b.Globs(k.exclude)
 	for i, g := range s.include {
-		if g.byPath && !s.Recursive && strings.Contains(g.pattern, "/") {
+		if g.ByPath && !s.Recursive && strings.Contains(g.Pattern, "/") {
 			b.Refuse(k.include[i].Pos, "%q reaches into folders, which the job does not enter: set `recursive: true`", k.include[i].Value)
 		}
 	}
 	return s
 }
 
-func globs(b *step.Builder, texts []option.Text) []glob {
-	list := make([]glob, len(texts))
-	for i, t := range texts {
-		pattern := strings.TrimSuffix(fold(t.Value), "/")
-		list[i] = glob{pattern: strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/"), byPath: strings.Contains(pattern, "/")}
-		if !doublestar.ValidatePattern(pattern) {
-			b.Refuse(t.Pos, "%q is not a glob: close each [ and {, or put \\ before it", t.Value)
+// admits reports whether the job would take f if it were named on the command line.
+func (s Selection) admits(f *tree.File) bool {
+	s.Hidden = true
+	dir := f.RelDir()
+	for above := dir; above != "" && above != "/" && above != "."; above = path.Dir(above) {
+		if s.exclude.Matches(strings.TrimSuffix(strings.TrimSuffix(above, path.Base(above)), "/"), path.Base(above)) {
+			return false
 		}
 	}
-	return list
-}
-
-func fold(s string) string { return strings.ToLower(norm.NFC.String(s)) }
-
-// matches takes dir, the folder below the input, with forward slashes.
-func matches(globs []glob, dir, name string) bool {
-	name = fold(name)
-	for _, g := range globs {
-		subject := name
-		if g.byPath && dir != "" {
-			subject = fold(dir) + "/" + name
-		}
-		if doublestar.MatchUnvalidated(g.pattern, subject) {
-			return true
-		}
-	}
-	return false
+	return s.Refuses(dir, f.Name) == ""
 }
 
 // Bars returns why the entry name in dir is neither taken nor entered.
@@ -80,7 +57,7 @@ func (s *Selection) Bars(dir, name string) Reason {
 	switch {
 	case !s.Hidden && name[0] == '.':
 		return IsHidden
-	case len(s.exclude) > 0 && matches(s.exclude, dir, name):
+	case s.exclude.Matches(dir, name):
 		return IsExcluded
 	case s.Awaited(name) != "":
 		return Unfinished
@@ -96,7 +73,7 @@ func (s *Selection) Refuses(dir, name string) Reason {
 	if why := s.Bars(dir, name); why != "" {
 		return why
 	}
-	if len(s.include) > 0 && !matches(s.include, dir, name) {
+	if len(s.include) > 0 && !s.include.Matches(dir, name) {
 		return NotIncluded
 	}
 	return ""
@@ -110,7 +87,7 @@ func (s *Selection) Awaited(name string) string {
 	}
 	switch ending := strings.ToLower(name[dot+1:]); ending {
 	case "crdownload", "part", "partial", "download", "opdownload", "aria2", "!qb":
-		if !slices.ContainsFunc(s.include, func(g glob) bool { return namesEnding(g.pattern, ending) }) {
+		if !slices.ContainsFunc(s.include, func(g glob.Glob) bool { return namesEnding(g.Pattern, ending) }) {
 			return name[:dot]
 		}
 	}
@@ -123,5 +100,5 @@ func namesEnding(pattern, ending string) bool {
 }
 
 func (s *Selection) namesLocks() bool {
-	return slices.ContainsFunc(s.include, func(g glob) bool { return strings.Contains(g.pattern, "~") || strings.HasSuffix(g.pattern, "#") })
+	return slices.ContainsFunc(s.include, func(g glob.Glob) bool { return strings.Contains(g.Pattern, "~") || strings.HasSuffix(g.Pattern, "#") })
 }

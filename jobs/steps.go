@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/rules/option"
 )
@@ -24,107 +25,138 @@ func (k *stepKeys) declare() *option.Set {
 // StepKeys returns the declarations of the keys that stand beside an action.
 func StepKeys() *option.Set { return new(stepKeys).declare() }
 
-func (c Compiler) steps(b *step.Builder, list *option.Node, jobPos option.Pos) []Step {
+// mostSteps bounds a job, since jobs that use each other can multiply.
+const mostSteps = 10_000
+
+// steps compiles a list of steps, as children of the Builder's Node. at is where the list should be.
+func (w *compilation) steps(list *option.Node, at option.Pos) (nodes []*step.Node) {
 	if len(list.Many()) == 0 {
-		b.Refuse(jobPos, "the job has no steps: add `steps:` and, below it, a line such as `- rename: \"{date}_{name}\"`")
+		w.b.Refuse(at, "there are no steps here: add `steps:` and, below it, a line such as `- rename: \"{date}_{name}\"`")
 	}
-	var steps []Step
-	var last *Step // that no file gets past
-	for _, n := range c.withFollower(list.Many()) {
+	var last *step.Node // that no file gets past
+	for _, n := range list.Many() {
 		if n.Shape == option.Scalar {
 			n = mapOf(n.Pos, option.Pair{Key: n, Value: &option.Node{Pos: n.Pos}})
 		}
-		s, err := c.step(b, n)
-		if b.Add(err) {
+		if len(w.job.Nodes) > mostSteps {
+			break
+		}
+		node, err := w.step(n)
+		if w.b.Add(err) {
 			continue
 		}
-		if last != nil {
-			b.Refuse(s.Pos, "no file comes to this step, because the %s before it ends the job for all: change their order, or give that step a `when`", last.Name)
+		if w.job.Nodes = append(w.job.Nodes, node); len(w.job.Nodes) == mostSteps+1 {
+			w.b.Refuse(node.Pos, "the job has more than %d steps, counting those of the jobs that it uses", mostSteps)
 		}
-		if steps, last = append(steps, s), nil; n.Get("when") == nil && (s.Stop || b.Ends) {
-			last = &s
+		if last != nil {
+			w.b.Refuse(node.Pos, "no file comes to this step, because the %s before it ends the job for all: change their order, or give that step a `when`", last.Name)
+		}
+		if nodes, last = append(nodes, node), nil; n.Get("when") == nil && (node.Stop || node.Ends) {
+			last = node
 		}
 	}
-	return steps
+	return nodes
 }
 
-// withFollower has a job that ends in extract print its records.
-func (c Compiler) withFollower(steps []*option.Node) []*option.Node {
+// withFollower has a job that ends in a step such as extract print its records.
+func (c Compiler) withFollower(list *option.Node) *option.Node {
+	steps := list.Many()
 	for _, a := range c.Actions {
 		if n := len(steps); n > 0 && a.Then != "" && (steps[n-1].Get(a.Name) != nil || steps[n-1].Text == a.Name) {
 			pos := steps[n-1].Pos
 			options := mapOf(pos, option.PairOf("to", &option.Node{Shape: option.Scalar, Text: "-", Pos: pos}))
 			follower := mapOf(pos, option.PairOf(a.Then, options))
-			if when := steps[n-1].Get("when"); when != nil {
+			if when := steps[n-1].Get("when"); when != nil && a.First == "" { // Another's `when` may be about the records that it is given.
 				follower.Pairs = append(follower.Pairs, option.PairOf("when", when))
 			}
-			return append(slices.Clone(steps), follower)
+			return &option.Node{Shape: option.List, Pos: list.Pos, Items: append(slices.Clone(steps), follower)}
 		}
 	}
-	return steps
+	return list
 }
 
-func (c Compiler) step(b *step.Builder, n *option.Node) (Step, error) {
-	pair, err := c.actionIn(n)
+func (w *compilation) step(n *option.Node) (*step.Node, error) {
+	action, pair, err := w.actionIn(n)
 	if err != nil {
-		return Step{}, err
+		return nil, err
 	}
-	action, _ := c.Actions.Find(pair.Key.Text)
 	options, set := action.Declared()
 	var k stepKeys
-	beside := k.declare()
-	if err := errors.Join(misplaced(n, pair, set, beside), c.Config.apply(action.Name, set)); err != nil {
-		return Step{}, err
+	if err := w.decode(n, pair, set, k.declare()); err != nil {
+		return nil, err
 	}
-	if err := errors.Join(beside.Decode("a step", withoutKeys(n, []string{action.Name})), set.Decode(action.Name, pair.Value)); err != nil {
-		return Step{}, err
+	b, parent := w.b, w.b.Node
+	node := &step.Node{Name: action.Name, Pos: pair.Key.Pos, Parent: parent, Stop: k.stop, Rescue: parent.Rescue, OfEntries: parent.OfEntries, Rescues: parent.Rescues}
+	before := b.Scope.Inner()
+	b.Node, b.When, b.Scope.Read = node, k.when, 0
+	node.Step = options.Build(b)
+	// The condition sees the names from before the step. What it is about depends on what the step takes.
+	after := b.Scope
+	switch b.Scope = before; node.Takes {
+	case step.Files:
+		node.When = b.Condition(k.when, scope.OfFiles)
+	case step.Records, step.AllRecords:
+		node.When = b.Condition(k.when, scope.FactsFirst)
+	case step.OwnWhen:
 	}
-	// The condition sees the variables from before the step, and the step may take it over.
-	b.Pos, b.When, b.Stop, b.Ends = pair.Key.Pos, k.when, k.stop, false
-	when, whenErr := b.TryCondition(k.when)
-	s := Step{Step: options.Build(b), Name: action.Name, Pos: pair.Key.Pos}
-	if s.Stop = b.Stop; !b.When.Given {
-		return s, nil
-	}
-	s.When = when
-	return s, whenErr
+	node.Reads, node.Fields = b.Scope.Read, after.Fields()
+	b.Node, b.Scope = parent, after
+	return node, nil
 }
 
-// actionIn returns the one pair of a step that names an action.
-func (c Compiler) actionIn(n *option.Node) (option.Pair, error) {
-	var found []option.Pair
-	for _, p := range n.Pairs {
-		if _, ok := c.Actions.Find(p.Key.Text); ok {
-			found = append(found, p)
+// decode sets the options of a step's action, and the keys that stand beside it.
+func (w *compilation) decode(n *option.Node, action option.Pair, inside, beside *option.Set) error {
+	if err := errors.Join(misplaced(n, action, inside, beside), w.Config.apply(action.Key.Text, inside)); err != nil {
+		return err
+	}
+	for _, spec := range inside.Specs {
+		if spec.MayBeBeside {
+			beside.Specs = append(beside.Specs, spec)
 		}
 	}
-	switch {
-	case len(found) == 1:
-		return found[0], nil
-	case len(found) > 1:
-		second := found[1].Key
-		return option.Pair{}, second.Pos.Errorf("a step has one action, and this one has %s already: start a new step, with `- %s`", found[0].Key.Text, second.Text)
+	if _, isHolder := holders(nil).Find(action.Key.Text); isHolder { // Its value is its one option, even if that is a map.
+		action.Value = mapOf(action.Value.Pos, option.Pair{Key: action.Key, Value: action.Value})
 	}
+	return errors.Join(beside.Decode("a step", withoutKeys(n, []string{action.Key.Text})), inside.Decode(action.Key.Text, action.Value))
+}
+
+// actionIn returns the action of a step, and the pair that names it.
+func (w *compilation) actionIn(n *option.Node) (action step.Action, pair option.Pair, err error) {
+	all := slices.Concat(w.Actions, holders(w))
+	for _, p := range n.Pairs {
+		if a, ok := all.Find(p.Key.Text); ok && pair.Key != nil {
+			return action, pair, p.Key.Pos.Errorf("a step has one action, and this one has %s already: start a new step, with `- %s`", pair.Key.Text, p.Key.Text)
+		} else if ok {
+			action, pair = a, p
+		}
+	}
+	if pair.Key == nil {
+		err = noAction(n, all)
+	}
+	return action, pair, err
+}
+
+func noAction(n *option.Node, all step.Registry) error {
 	for _, p := range n.Pairs {
 		if p.Key.Text == "move" {
-			return option.Pair{}, p.Key.Pos.Errorf("there is no move: rename also moves, as in `rename: \"folder/\"`")
+			return p.Key.Pos.Errorf("there is no move: rename also moves, as in `rename: \"folder/\"`")
 		}
 		if StepKeys().Find(p.Key.Text) == nil {
-			return option.Pair{}, option.Unknown(p.Key, "action", "", c.Actions.Names())
+			return option.Unknown(p.Key, "action", "", all.Names())
 		}
 	}
-	return option.Pair{}, n.Pos.Errorf("this step has no action: `when` and `stop` go beside one, in the same item, with no dash of their own")
+	return n.Pos.Errorf("this step has no action: `when` and `stop` go beside one, in the same item, with no dash of their own")
 }
 
 // misplaced finds keys that are indented one level too far, or one too little.
 func misplaced(n *option.Node, action option.Pair, inside, beside *option.Set) error {
 	for _, p := range n.Pairs {
-		if inside.Find(p.Key.Text) != nil && beside.Find(p.Key.Text) == nil && p.Key != action.Key {
+		if spec := inside.Find(p.Key.Text); spec != nil && !spec.MayBeBeside && beside.Find(p.Key.Text) == nil && p.Key != action.Key {
 			return p.Key.Pos.Errorf("%[1]s is an option of %[2]s: indent it under %[2]s, or write `%[2]s: {%[1]s: ...}`", p.Key.Text, action.Key.Text)
 		}
 	}
 	for _, p := range action.Value.Pairs {
-		if beside.Find(p.Key.Text) != nil && inside.Find(p.Key.Text) == nil {
+		if beside.Find(p.Key.Text) != nil && inside.Find(p.Key.Text) == nil && action.Key.Text != "steps" {
 			return p.Key.Pos.Errorf("%s belongs to the step: line it up with %s", p.Key.Text, action.Key.Text)
 		}
 	}

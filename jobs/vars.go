@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/rules/option"
 	"filemill/rules/value"
@@ -16,10 +17,12 @@ import (
 type vars struct {
 	texts    map[string]string
 	declared []string
-	extra    []*option.Node // the keys that only --set gives
+	extra    []*option.Node // the keys that only --set or `with` gives
 }
 
-func (c Compiler) defineVars(b *step.Builder, declared *option.Node) *vars {
+// defineVars defines the declared vars, with the values in set in place of theirs.
+// preset says that filemill has declared them, not the user.
+func defineVars(b *step.Builder, declared *option.Node, set []option.Pair, preset bool) *vars {
 	v := &vars{texts: map[string]string{"job_dir": b.JobDir}}
 	var pairs []option.Pair
 	if declared != nil {
@@ -30,7 +33,7 @@ func (c Compiler) defineVars(b *step.Builder, declared *option.Node) *vars {
 			pairs, v.declared = append(pairs, p), append(v.declared, p.Key.Text)
 		}
 	}
-	for _, override := range c.Set {
+	for _, override := range set {
 		i := slices.IndexFunc(pairs, func(p option.Pair) bool { return p.Key.Text == override.Key.Text })
 		if i < 0 {
 			pairs, v.extra = slices.Insert(pairs, 0, override), append(v.extra, override.Key)
@@ -39,12 +42,16 @@ func (c Compiler) defineVars(b *step.Builder, declared *option.Node) *vars {
 		}
 	}
 	for _, p := range pairs {
-		v.define(b, p)
+		var traits uint16
+		if preset && !slices.Contains(set, p) {
+			traits = scope.Preset
+		}
+		v.define(b, p, traits)
 	}
 	return v
 }
 
-func (v *vars) define(b *step.Builder, p option.Pair) {
+func (v *vars) define(b *step.Builder, p option.Pair, traits uint16) {
 	name := p.Key.Text
 	switch {
 	case !isIdentifier(name):
@@ -53,10 +60,10 @@ func (v *vars) define(b *step.Builder, p option.Pair) {
 		b.Refuse(p.Key.Pos, "the var %s has no value: give it one here, or with --set %[1]s=VALUE", name)
 	case p.Value.Shape == option.Scalar:
 		v.texts[name] = v.expand(b, option.Text{Value: p.Value.Text, Pos: p.Value.Pos})
-		b.Constant(name, scalar(v.texts[name]))
+		b.Scope.Constant(name, scalar(v.texts[name]), traits)
 		return
 	}
-	b.Constant(name, value.OfJSON(asJSON(p.Value)))
+	b.Scope.Constant(name, value.OfJSON(asJSON(p.Value)), traits)
 }
 
 func isIdentifier(name string) bool {
@@ -126,16 +133,16 @@ func (v *vars) expand(b *step.Builder, t option.Text) string {
 			}
 			b.Refuse(t.Pos, "the environment has no %s", key)
 		case !strings.Contains(t.Value, `\p`+placeholder):
-			b.Refuse(t.Pos, "%s has no value here: input and vars can use only job_dir, env.NAME and earlier vars", placeholder)
+			b.Refuse(t.Pos, "%s has no value here: input, tables, vars and `with` can use only job_dir, env.NAME and earlier vars", placeholder)
 		}
 		return placeholder
 	})
 }
 
-// refuseIdle refuses a --set that nothing reads, which is surely a slip.
+// refuseIdle refuses a --set or a `with` that nothing reads, which is surely a slip.
 func (v *vars) refuseIdle(b *step.Builder) {
 	for _, key := range v.extra {
-		if !b.Uses(key.Text) {
+		if !b.Scope.Uses(key.Text) {
 			b.Add(option.Unknown(key, "var", "in this job", v.declared))
 		}
 	}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,39 +9,42 @@ import (
 	"slices"
 
 	"filemill/jobs"
+	"filemill/pipeline/facts"
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
 	"filemill/rules/value"
 )
 
 // input is a path that was given: a folder, or with a name, a file in it.
 type input struct {
 	path  string
-	dir   *step.Folder
+	dir   *tree.Folder
 	name  string
-	root  *step.Folder
+	root  *tree.Folder
 	isDir bool
+	given int    // its place among the paths
+	link  string // the symlink that was named, if it leads to a file
 }
 
-// resolve looks at each path. One that is not there fails the run, and the others go on.
-func (s *scanner) resolve(paths []string, whole bool) ([]input, error) {
-	var inputs []input
-	for _, path := range paths {
+// resolve looks at each path. One that is not there gets a note, and the others go on.
+func (s *scanner) resolve(paths []string, whole bool) (inputs []input, lacking []plan.Note, err error) {
+	for i, path := range paths {
 		in, err := s.input(path, whole)
-		var refused *step.Problem
-		switch {
+		var refused *tree.Problem
+		switch in.given = i; {
 		case errors.As(err, &refused) && refused.Code == step.OutOfBounds:
-			return nil, err
+			return nil, nil, err
 		case errors.Is(err, fs.ErrNotExist):
-			s.session.Note(plan.Note{Level: plan.Failed, Code: "not_found", Path: path, Message: "there is no such file or folder"})
+			lacking = append(lacking, plan.Note{Level: plan.Failed, Code: "not_found", Path: path, Message: "there is no such file or folder"})
 		case err != nil:
-			s.session.Note(step.NoteOf(path, err))
+			lacking = append(lacking, step.NoteOf(path, err))
 		default:
 			inputs = append(inputs, in)
 		}
 	}
-	return inputs, nil
+	return inputs, lacking, nil
 }
 
 func (s *scanner) input(path string, whole bool) (in input, err error) {
@@ -52,27 +56,28 @@ func (s *scanner) input(path string, whole bool) (in input, err error) {
 		return in, err
 	}
 	if in.isDir = info.IsDir(); in.isDir && !whole {
-		in.dir, err = s.session.Tree.Folder(path)
+		in.dir, err = s.tree.Folder(path)
 		in.path, in.root = path, in.dir
 		return in, err
 	}
-	// A link that is named is read through. A job that changes its files skips it.
-	if e := s.Effects; e.Renames == 0 && !e.Removes && !e.Rewrites && info.Mode().IsRegular() {
+	// A link that is named is read through. A step that would change its file skips it.
+	if stamp, err := fsys.Lstat(path); err == nil && stamp.Mode&fs.ModeSymlink != 0 && info.Mode().IsRegular() {
+		in.link = path
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return in, err
 		}
 	}
 	in.path, in.name = path, filepath.Base(path)
-	if in.dir, err = s.session.Tree.FolderOf(path); err == nil {
+	if in.dir, err = s.tree.FolderOf(path); err == nil {
 		in.root = s.rootOf(in.dir)
 	}
 	return in, err
 }
 
 // rootOf returns the job's input that dir lies in, or else dir.
-func (s *scanner) rootOf(dir *step.Folder) *step.Folder {
+func (s *scanner) rootOf(dir *tree.Folder) *tree.Folder {
 	for _, path := range s.Inputs {
-		if root, err := s.session.Tree.Folder(path); err == nil {
+		if root, err := s.tree.Folder(path); err == nil {
 			if _, inside := dir.Below(root); inside {
 				return root
 			}
@@ -83,11 +88,11 @@ func (s *scanner) rootOf(dir *step.Folder) *step.Folder {
 
 // top returns the folder that holds all the input folders, or nil if there is only one.
 // A job's own count even when files are named, so that a file has one label.
-func (s *scanner) top() *step.Folder {
+func (s *scanner) top() *tree.Folder {
 	roots := s.roots
 	if len(roots) == 0 {
 		for _, path := range s.Inputs {
-			if root, err := s.session.Tree.Folder(path); err == nil {
+			if root, err := s.tree.Folder(path); err == nil {
 				roots = append(roots, root)
 			}
 		}
@@ -96,7 +101,7 @@ func (s *scanner) top() *step.Folder {
 		return nil
 	}
 	top := roots[0]
-	for top != nil && slices.ContainsFunc(roots, func(root *step.Folder) bool { _, inside := root.Below(top); return !inside }) {
+	for top != nil && slices.ContainsFunc(roots, func(root *tree.Folder) bool { _, inside := root.Below(top); return !inside }) {
 		top = top.Parent()
 	}
 	return top
@@ -104,23 +109,20 @@ func (s *scanner) top() *step.Folder {
 
 // scan returns the files that the job takes from inputs, each once. left is
 // told why a file that was named is not among them.
-func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*step.Source {
-	if !s.Effects.KeepsOrder {
-		inputs = slices.Clone(inputs)
-		slices.SortStableFunc(inputs, func(a, b input) int { return value.CompareText(a.path, b.path) })
-	}
-	inFolder := make([][]*step.Source, len(inputs))
+func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*tree.Source {
+	inputs = slices.SortedStableFunc(slices.Values(inputs), func(a, b input) int { return value.CompareText(a.path, b.path) })
+	inFolder := make([][]*tree.Source, len(inputs))
 	for i, in := range inputs {
 		if in.name == "" {
 			s.roots = append(s.roots, in.root)
-			inFolder[i] = s.folder(in.root)
+			inFolder[i] = s.folder(in)
 		}
 	}
 	if len(inputs) == 1 && inputs[0].name == "" {
 		return inFolder[0]
 	}
-	var all []*step.Source
-	seen, awaited := map[string]bool{}, map[*step.Folder]map[string]bool{}
+	var all []*tree.Source
+	seen, awaited := map[string]bool{}, map[*tree.Folder]map[string]bool{}
 	for i, in := range inputs {
 		all = append(all, inFolder[i]...)
 		if in.name == "" || seen[in.dir.Join(in.name)] || s.entered[in.dir] && in.name[0] != '.' || s.entered[in.dir] && s.Hidden {
@@ -133,15 +135,18 @@ func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*step.Source {
 			all = append(all, source)
 		}
 	}
+	slices.SortStableFunc(all, func(a, b *tree.Source) int {
+		return cmp.Or(a.Dir.Compare(b.Dir), value.CompareText(a.Name(), b.Name()))
+	})
 	return all
 }
 
 // refusesNamed holds a file that was named to the job's rules, so that a hook or
 // a shell's * may name any. Only being hidden or deep does not count against it.
-func (s *scanner) refusesNamed(in input, awaited map[*step.Folder]map[string]bool) jobs.Reason {
+func (s *scanner) refusesNamed(in input, awaited map[*tree.Folder]map[string]bool) jobs.Reason {
 	named := s.Selection
 	named.Hidden = true
-	if _, ok := awaited[in.dir]; !ok && (s.Effects.Renames > 0 || s.Effects.Removes || !s.OneStep) {
+	if _, ok := awaited[in.dir]; !ok && (s.Does.Move || !s.OneStep) {
 		entries, _ := in.dir.Listing() // A folder that cannot be listed may still let its files be read.
 		awaited[in.dir] = s.awaitedIn(entries)
 	}
@@ -159,58 +164,77 @@ func (s *scanner) refusesNamed(in input, awaited map[*step.Folder]map[string]boo
 	}
 }
 
-func (s *scanner) named(in input) *step.Source {
-	path := in.dir.Join(in.name)
-	if stamp, err := fsys.Lstat(path); err == nil && !stamp.Mode.IsRegular() && !stamp.Mode.IsDir() {
-		s.skipSpecial(path, stamp.Mode)
+func (s *scanner) named(in input) *tree.Source {
+	source := s.tree.Entry(in.dir, in.name)
+	switch {
+	case source == nil: // It has gone since it was looked at.
+	case !source.Type.IsRegular() && !source.Type.IsDir():
+		s.skipSpecial(source.Path(), source.Type)
 		return nil
+	default:
+		source.Root, source.Given, source.Link = in.root, in.given, in.link
 	}
-	return &s.session.Sources(in.root, in.dir, in.isDir, in.name)[0]
+	return source
 }
 
-// sources returns the files to plan for, and the folders that they were found under.
-func (pl *planner) sources() (sources []*step.Source, roots []string, err error) {
+func (pl *planner) newRun(t *tree.Tree, before *run) *run {
+	r := &run{planner: pl, tree: t, before: before, keptOut: map[string]keptOut{}}
+	if before == nil {
+		r.Run, r.trace = pl.session.NewRun(nil), pl.Trace
+	} else {
+		r.Run = pl.session.NewRun(before.last.Context)
+	}
+	r.scanner = newScanner(pl, r.Run, t)
+	r.IsInput, r.Rescues = r.scanner.inputTest(), len(pl.job.Rescues) > 0
+	return r
+}
+
+// firstRun finds the files of the real run.
+func (pl *planner) firstRun(t *tree.Tree) (r *run, err error) {
 	paths := pl.Paths
 	if len(paths) == 0 && pl.Text == nil {
 		paths = pl.job.Inputs
 	}
-	inputs, err := pl.scanner.resolve(paths, pl.Whole)
-	if err != nil {
-		return nil, nil, err
+	r = pl.newRun(t, nil)
+	if r.inputs, r.lacking, err = r.scanner.resolve(paths, pl.Whole); err != nil {
+		return nil, err
 	}
-	seen := map[*step.Folder]bool{}
-	for _, in := range inputs {
+	seen := map[*tree.Folder]bool{}
+	for _, in := range r.inputs {
 		if !seen[in.root] {
-			seen[in.root], roots = true, append(roots, in.root.Path)
+			seen[in.root], r.roots = true, append(r.roots, in.root.Path)
 		}
 	}
-	sources = pl.scanner.scan(inputs, func(why jobs.Reason) {
-		if pl.Trace != nil {
-			pl.Trace.Left(string(why))
+	if len(r.roots) == 0 {
+		r.roots = []string{t.Known(pl.job.WorkDir).Path}
+	}
+	r.scan()
+	t.First, t.Top = t.Known(r.roots[0]), r.scanner.top()
+	if len(pl.Without) > 0 {
+		changed := slices.Sorted(slices.Values(pl.Without))
+		for _, source := range r.sources {
+			if _, ok := slices.BinarySearch(changed, source.Path()); ok {
+				r.keepOut(source, keptOut{note: changedNote(source.Path())})
+			}
 		}
-	})
-	if len(inputs) > 0 {
-		pl.session.First = inputs[0].root
-	} else {
-		pl.session.First = pl.session.Tree.Known(pl.job.WorkDir)
-		roots = []string{pl.session.First.Path}
 	}
-	pl.session.Top = pl.scanner.top()
-	if pl.Text != nil {
-		sources = append(sources, pl.session.Staged(pl.session.First, pl.Text.Name, pl.Text.Content))
-	}
-	pl.leaveChanged(sources)
-	return sources, roots, pl.session.Ctx.Err()
+	return r, t.Ctx.Err()
 }
 
-func (pl *planner) leaveChanged(sources []*step.Source) {
-	if len(pl.Without) == 0 {
-		return
+// scan finds the sources that the run's inputs give.
+func (r *run) scan() {
+	for _, note := range r.lacking {
+		r.Note(note)
 	}
-	changed := slices.Sorted(slices.Values(pl.Without))
-	for _, source := range sources {
-		if _, ok := slices.BinarySearch(changed, source.Path()); ok {
-			pl.session.Leave(source)
+	r.sources = r.scanner.scan(r.inputs, func(why jobs.Reason) {
+		if r.trace != nil {
+			r.trace.Left(string(why))
 		}
+	})
+	if r.Text != nil {
+		if r.planner.text == nil {
+			r.planner.text = facts.Staged(r.Text.Content, r.Now)
+		}
+		r.sources = append(r.sources, r.tree.Staged(r.tree.Known(r.roots[0]), r.Text.Name, r.planner.text))
 	}
 }

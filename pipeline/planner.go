@@ -1,14 +1,14 @@
-// Package pipeline finds a job's files and plans the job: it runs the steps over
-// them, again if a file fails late, until it has a plan that stands.
+// Package pipeline plans a job: it finds the files, puts them through the steps
+// in passes until one stands, and rehearses the next run to see that it would
+// change nothing.
 package pipeline
 
 import (
-	"slices"
-
 	"filemill/jobs"
+	"filemill/pipeline/facts"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
-	"filemill/rules/lang"
+	"filemill/pipeline/tree"
 )
 
 // Request says what to plan a job on.
@@ -23,6 +23,8 @@ type Request struct {
 	Never []string
 	// Without lists the files that changed under an earlier plan of this run.
 	Without []string
+	// Gate, if set, judges each file before the first step.
+	Gate Gate
 	// Trace, if set, is told what happens to each file.
 	Trace Trace
 }
@@ -33,152 +35,62 @@ type Text struct {
 	Content *plan.Content
 }
 
+// Passage is what a Gate says of a file.
+type Passage uint8
+
+// The passages.
+const (
+	Take   Passage = iota
+	Await          // as if it were in Request.Without: the outputs that it feeds wait too
+	Ignore         // as if it had not arrived
+)
+
+// Gate judges a file. Request.Without cannot name one that appears while the
+// run is planned; a Gate sees all that the run takes. The stamp that it judges
+// is the one that apply will insist on.
+type Gate func(path string, stamp plan.Stamp) Passage
+
 // Trace follows the files through a job, for `filemill explain`.
 type Trace interface {
 	// Left is told why a file that was named is not taken.
 	Left(why string)
-	// Pass starts a pass. What was told of an earlier one is void.
+	// Pass starts a pass, and Rescue its on_error steps.
 	Pass()
-	// Tested is told of a condition: the job's if s is nil.
-	Tested(s *jobs.Step, when *lang.Expr, f *step.File, met bool)
+	Rescue()
+	// Tested is told whether f has met the conditions of n.
+	Tested(n *step.Node, f *tree.File, met bool)
 	// Stepped is told that a step has seen f.
-	Stepped(s *jobs.Step, f *step.File)
+	Stepped(n *step.Node, f *tree.File)
 }
 
 type planner struct {
 	Request
 	job     *jobs.Job
 	session *step.Session
-	scanner *scanner
+	text    *facts.Content  // of Request.Text
+	never   map[string]bool // paths that the job does not take
 }
 
-// Plan plans job. print sends on the data that the job prints, where that had
-// to be held back. A mistake in the job that only the files bring out is an *option.Error.
-func Plan(session *step.Session, job *jobs.Job, req Request) (p *plan.Plan, printData func() error, err error) {
-	session.Open(job.Builder)
-	pl := &planner{Request: req, job: job, session: session, scanner: newScanner(job, session, req.Never)}
-	sources, roots, err := pl.sources()
+// Plan plans job on the disk, which it reads through setup. printData sends on
+// what the job prints, where that had to be held back. A mistake in the job that
+// only the files bring out is an *option.Error.
+func Plan(job *jobs.Job, session *step.Session, setup *tree.Setup, req Request) (p *plan.Plan, printData func() error, err error) {
+	session.Settings, setup.Permit, setup.Getters, setup.Zone = job.Settings, job.Permit, job.Getters, job.Settings.Zone
+	pl := &planner{Request: req, job: job, session: session, never: neverTaken(job, req.Never)}
+	r, err := pl.firstRun(tree.New(setup))
 	if err != nil {
 		return nil, nil, err
 	}
-	for {
-		run, files := session.NewRun(sources)
-		run.IsInput = pl.scanner.inputTest()
-		if p, err = pl.pass(run, files); err != nil {
-			return nil, nil, err
-		}
-		if !run.Again() {
-			p.Inputs = roots
-			return p, run.Printer(), nil
-		}
+	// A one-step command does once what it is asked.
+	if job.OneStep || job.ShowPrompt {
+		err = r.plan()
+	} else if err = r.planToRest(); err == nil {
+		err = r.confirmRest()
 	}
-}
-
-// pass plans the job once. The plan is void if run.Again says so.
-func (pl *planner) pass(run *step.Run, files []*step.File) (*plan.Plan, error) {
-	if pl.Trace != nil {
-		pl.Trace.Pass()
-	}
-	if err := run.DisownOutputs(files, pl.job.When); err != nil {
-		return nil, err
-	}
-	files, err := pl.meeting(run, nil, pl.job.When, active(files))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	files = outermost(files)
-	taken := len(files)
-	if err := pl.steps(run, files, false); err != nil {
-		return nil, err
-	}
-	if err := run.Finish(); err != nil || run.Again() {
-		return nil, err
-	}
-	var emptied []string
-	if pl.job.Prune {
-		emptied = run.Emptied()
-	}
-	if !pl.job.OneStep && pl.job.Effects.Renames > 0 {
-		if err := pl.rehearse(run); err != nil || run.Again() {
-			return nil, err
-		}
-	}
-	p := run.Plan()
-	p.Stats.Files, p.Prune = taken, emptied
-	return p, nil
-}
-
-func (pl *planner) steps(run *step.Run, files []*step.File, rehearsal bool) error {
-	for i := range pl.job.Steps {
-		s := &pl.job.Steps[i]
-		do := s.Plan
-		if rehearser, ok := s.Step.(step.Rehearser); rehearsal && ok {
-			do = rehearser.Rehearse
-		} else if rehearsal {
-			do = func(*step.Run, []*step.File) error { return nil }
-		}
-		files = active(files)
-		matched, err := pl.meeting(run, s, s.When, files)
-		if run.Step = s.Name; err == nil && len(matched) > 0 {
-			err = do(run, matched)
-		}
-		if err != nil {
-			return err
-		}
-		for _, f := range matched {
-			if pl.Trace != nil {
-				pl.Trace.Stepped(s, f)
-			}
-			if s.Stop {
-				f.Stop()
-			}
-		}
-	}
-	return run.Ctx.Err()
-}
-
-func active(files []*step.File) []*step.File {
-	return slices.DeleteFunc(files, func(f *step.File) bool { return !f.Active() })
-}
-
-// meeting returns the files that meet when, the condition of s or of the job.
-func (pl *planner) meeting(run *step.Run, s *jobs.Step, when *lang.Expr, files []*step.File) ([]*step.File, error) {
-	if when == nil {
-		return files, nil
-	}
-	met := make([]bool, len(files))
-	run.Step = "when"
-	err := run.Each(files, func(m *lang.Machine, i int, f *step.File) (err error) {
-		met[i], err = m.Test(when, f, nil)
-		return err
-	})
-	var matched []*step.File
-	for i, f := range files {
-		if pl.Trace != nil {
-			pl.Trace.Tested(s, when, f, met[i])
-		}
-		if met[i] {
-			matched = append(matched, f)
-		}
-	}
-	return matched, err
-}
-
-// outermost leaves out the folders that lie in another that is taken whole.
-func outermost(files []*step.File) []*step.File {
-	if len(files) == 0 || !files[0].IsDir() {
-		return files
-	}
-	taken := map[string]bool{}
-	for _, f := range files {
-		taken[f.Path()] = true
-	}
-	return slices.DeleteFunc(files, func(f *step.File) bool {
-		for d := f.Dir; d != nil; d = d.Parent() {
-			if taken[d.Path] {
-				return true
-			}
-		}
-		return false
-	})
+	p, printData = r.last.Result()
+	p.Inputs, p.Prune, p.Stats.Files = r.roots, r.emptied, r.taken
+	return p, printData, nil
 }

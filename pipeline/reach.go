@@ -6,11 +6,11 @@ import (
 	"sync/atomic"
 
 	"filemill/jobs"
-	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
 )
 
 // barsFolder returns why the subfolder name of dir is neither entered nor taken.
-func (s *scanner) barsFolder(root, dir *step.Folder, rel, name string) jobs.Reason {
+func (s *scanner) barsFolder(root, dir *tree.Folder, rel, name string) jobs.Reason {
 	if why := s.Bars(rel, name); why != "" {
 		return why
 	}
@@ -18,30 +18,30 @@ func (s *scanner) barsFolder(root, dir *step.Folder, rel, name string) jobs.Reas
 	switch {
 	case s.never[path]:
 		return isOwn
-	case slices.ContainsFunc(s.shelvesUnder(root), func(fills func(string) bool) bool { return fills(path) }):
-		return isShelf
+	case slices.ContainsFunc(s.filledUnder(root), func(fills func(string) bool) bool { return fills(path) }):
+		return isFilled
 	default:
 		return ""
 	}
 }
 
-func (s *scanner) shelvesUnder(root *step.Folder) []func(string) bool {
+func (s *scanner) filledUnder(root *tree.Folder) []func(string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	shelves, ok := s.shelves[root]
+	filled, ok := s.filled[root]
 	if !ok {
-		for _, pattern := range s.Effects.Shelves {
-			if fills := pattern.Fills(root.Path, s.Folders); fills != nil {
-				shelves = append(shelves, fills)
+		for _, filler := range s.Fillers {
+			if fills := filler.Fills(root.Path, s.Folders); fills != nil {
+				filled = append(filled, fills)
 			}
 		}
-		s.shelves[root] = shelves
+		s.filled[root] = filled
 	}
-	return shelves
+	return filled
 }
 
 // barsWay returns why a walk from root does not come to dir, which is below it.
-func (s *scanner) barsWay(root, dir *step.Folder) jobs.Reason {
+func (s *scanner) barsWay(root, dir *tree.Folder) jobs.Reason {
 	for ; dir != root; dir = dir.Parent() {
 		if why := s.barsFolder(root, dir.Parent(), below(dir.Parent(), root), filepath.Base(dir.Path)); why != "" {
 			return why
@@ -51,18 +51,18 @@ func (s *scanner) barsWay(root, dir *step.Folder) jobs.Reason {
 }
 
 // inputTest returns a test of whether the job's next run would take a file at f's place.
-func (s *scanner) inputTest() func(f *step.File) bool {
+func (s *scanner) inputTest() func(f *tree.File) bool {
 	type way struct {
-		dir, from *step.Folder
+		dir, from *tree.Folder
 		rel       string
 		reached   bool
 	}
 	var last atomic.Pointer[way] // Files come folder by folder.
-	return func(f *step.File) bool {
+	return func(f *tree.File) bool {
 		w := last.Load()
 		if w == nil || w.dir != f.Dir || w.from != f.Root() {
 			w = &way{dir: f.Dir, from: f.Root()}
-			for _, root := range append([]*step.Folder{f.Root()}, s.roots...) {
+			for _, root := range append([]*tree.Folder{f.Root()}, s.roots...) {
 				if _, inside := f.Dir.Below(root); inside && (s.Recursive || f.Dir == root) && s.barsWay(root, f.Dir) == "" {
 					w.rel, w.reached = below(f.Dir, root), true
 					break
@@ -74,7 +74,7 @@ func (s *scanner) inputTest() func(f *step.File) bool {
 	}
 }
 
-func below(dir, root *step.Folder) string {
+func below(dir, root *tree.Folder) string {
 	rel, _ := dir.Below(root)
 	return filepath.ToSlash(rel)
 }

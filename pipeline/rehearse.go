@@ -1,53 +1,112 @@
 package pipeline
 
 import (
-	"cmp"
-	"slices"
+	"errors"
 
-	"filemill/pipeline/step"
-	"filemill/rules/value"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/tree"
+	"filemill/rules/option"
 )
 
-// rehearse plans the job's next run on the files that this one moves, and fails
-// those that would not stay: under cron they would never come to rest.
-func (pl *planner) rehearse(run *step.Run) error {
-	type place struct {
-		dir  *step.Folder
-		name string
-	}
-	// Between two renames, files can meet under names that neither ends with.
-	// Who gets which then depends on all of them, and on their order.
-	chained := pl.job.Effects.Renames > 1
-	moved := run.Rehearse(chained)
-	if chained {
-		slices.SortFunc(moved, func(a, b *step.File) int {
-			return cmp.Or(value.CompareText(a.Dir.Path, b.Dir.Path), value.CompareText(a.Name, b.Name))
-		})
-	}
-	ends := make([]place, len(moved))
-	for i, f := range moved {
-		ends[i] = place{f.Dir, f.Name}
-	}
-	quiet := *pl
-	quiet.Trace = nil
-	files, err := quiet.meeting(run, nil, pl.job.When, slices.Clone(moved))
-	if err == nil {
-		err = quiet.steps(run, files, true)
-	}
-	run.EndRehearsal()
-	fix := "add a `when` that leaves the new name alone"
-	if chained {
-		fix = "join the renames in one pattern, " + fix
-	}
-	for i, f := range moved {
-		end := *f
-		end.Dir, end.Name = ends[i].dir, ends[i].name
-		switch {
-		case f.Trashed():
-			run.Drop(f, step.Failf("unstable", "this run would move it to %s, and the next would trash it there: change the order of the steps, or their conditions", end.Rel()))
-		case ends[i] != place{f.Dir, f.Name}:
-			run.Drop(f, step.Failf("unstable", "this run would move it to %s, and the next to %s: %s, or use the one-step command to do it once", end.Rel(), f.Rel(), fix))
+// mostRounds is how often files are taken out of a run to make it come to rest.
+// Each round takes out all that the rehearsal blames, so more than two are rare.
+const mostRounds = 12
+
+const unstable = "unstable"
+
+var errRestless = tree.Failf("unstable", "the job's next run would change things again, whichever files this one left alone, so nothing is done: "+
+	"split the job in two, or use one-step commands")
+
+// planToRest plans the run so that the next one changes nothing. It rehearses
+// that run on a snapshot of the planned tree, fails the files that would be the
+// cause of a change, and plans again without them.
+func (r *run) planToRest() error {
+	for range mostRounds {
+		if err := r.plan(); err != nil || r.last.Empty() {
+			return err
+		}
+		next, err := r.rehearse(true, (*run).plan)
+		if next == nil || err != nil {
+			return err
+		}
+		if !r.blame(next) {
+			break
 		}
 	}
-	return err
+	return errRestless
+}
+
+// confirmRest rehearses the next run once more if files were failed as unstable,
+// since that run will try them again.
+func (r *run) confirmRest() error {
+	for _, why := range r.keptOut {
+		if why.note.Code != unstable || r.last.Empty() {
+			continue
+		}
+		next, err := r.rehearse(false, (*run).planToRest)
+		if next != nil && err == nil {
+			return errRestless
+		}
+		return err
+	}
+	return nil
+}
+
+// rehearse has plan make the job's next run, and returns that if it would
+// change anything: with the index of outputs, or on a machine that has none.
+// withoutUnstable keeps out the files that this run has failed as unstable.
+func (r *run) rehearse(withoutUnstable bool, plan func(*run) error) (*run, error) {
+	for _, forgets := range []bool{false, true} {
+		next := r.nextRun(withoutUnstable)
+		next.Forgets = forgets
+		err := plan(next)
+		if _, refused := errors.AsType[*option.Error](err); refused || errors.Is(err, errRestless) {
+			continue // A run that is refused changes nothing.
+		}
+		if err != nil || !next.last.Empty() {
+			return next, err
+		}
+		if !next.Recalled() {
+			break
+		}
+	}
+	return nil, nil
+}
+
+// nextRun returns the run that would follow r's last pass, with the same paths.
+// A file that was named is followed to its new place.
+func (r *run) nextRun(withoutUnstable bool) *run {
+	next := r.planner.newRun(r.last.After(), r)
+	named := map[string]*tree.File{}
+	if len(r.scanner.roots) < len(r.inputs) {
+		for f := range r.last.All {
+			named[f.Source.Path()] = f
+		}
+	}
+	for _, in := range r.inputs {
+		if f := named[in.dir.Join(in.name)]; in.name != "" && f != nil {
+			if r.last.Fate(f).Leaves {
+				continue
+			}
+			in.dir, in.name, in.path = f.Dir, f.Name, f.Path()
+		}
+		in.dir, in.root = next.tree.Known(in.dir.Path), next.tree.Known(in.root.Path)
+		next.inputs = append(next.inputs, in)
+	}
+	next.lacking, next.roots = r.lacking, r.roots
+	next.scan()
+	next.tree.First = next.tree.Known(r.tree.First.Path)
+	if next.tree.Top = nil; r.tree.Top != nil {
+		next.tree.Top = next.tree.Known(r.tree.Top.Path)
+	}
+	for i := 0; len(r.keptOut) > 0 && i < len(next.sources); i++ {
+		if why, ok := r.keptOut[next.sources[i].Path()]; ok && (withoutUnstable || why.note.Code != unstable) {
+			next.keepOut(next.sources[i], why)
+		}
+	}
+	return next
+}
+
+func unstableNote(f *tree.File, why string) plan.Note {
+	return plan.Note{Level: plan.Failed, Code: unstable, Path: f.Source.Path(), Message: why}
 }

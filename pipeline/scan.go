@@ -12,45 +12,57 @@ import (
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
 	"filemill/rules/files/naming"
 	"filemill/rules/value"
 )
 
 // The reasons, beyond those of its name, for which an entry is left out.
 const (
-	isOwn   jobs.Reason = "it is the job's own file, or filemill's"
-	isShelf jobs.Reason = "the job puts files in this folder, so it does not take them from there"
+	isOwn    jobs.Reason = "it is the job's own file or table, or filemill's"
+	isFilled jobs.Reason = "the job puts files in this folder, so it does not take them from there"
 )
 
 // scanner finds the files that a job takes.
 type scanner struct {
 	*jobs.Job
-	session *step.Session
-	never   map[string]bool // paths that no job takes
-	roots   []*step.Folder  // the inputs that are folders
-	slots   chan struct{}   // one for each goroutine that may list
-	names   sync.Pool       // of *[]string, for the names taken in one folder
+	run   *step.Run
+	tree  *tree.Tree
+	never map[string]bool // paths that no job takes
+	roots []*tree.Folder  // the inputs that are folders
+	slots chan struct{}   // one for each goroutine that may list
+	names sync.Pool       // of *[]string, for the names taken in one folder
 
 	mu      sync.Mutex
-	shelves map[*step.Folder][]func(string) bool // by root
-	entered map[*step.Folder]bool
+	filled  map[*tree.Folder][]func(string) bool // by root
+	entered map[*tree.Folder]bool
 }
 
-func newScanner(job *jobs.Job, session *step.Session, never []string) *scanner {
-	s := &scanner{Job: job, session: session, never: map[string]bool{}, slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
-		shelves: map[*step.Folder][]func(string) bool{}, entered: map[*step.Folder]bool{}}
+func newScanner(pl *planner, run *step.Run, t *tree.Tree) *scanner {
+	s := &scanner{Job: pl.job, run: run, tree: t, never: pl.never, slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		filled: map[*tree.Folder][]func(string) bool{}, entered: map[*tree.Folder]bool{}}
 	s.names.New = func() any { return new([]string) }
-	for _, path := range append(never, job.File) {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
-			s.never[resolved] = true
+	return s
+}
+
+// neverTaken returns the paths that job does not take: its own files and tables, and filemill's folders.
+func neverTaken(job *jobs.Job, folders []string) map[string]bool {
+	paths := slices.Concat(folders, job.Used, []string{job.File})
+	for _, table := range job.Tables {
+		paths = append(paths, table.Path)
+	}
+	never := map[string]bool{}
+	for _, path := range paths {
+		if path != "" {
+			never[resolved(path)] = true
 		}
 	}
-	return s
+	return never
 }
 
 // found is the files of one folder, and what was found in its subfolders.
 type found struct {
-	sources []step.Source
+	sources []tree.Source
 	below   []*found
 }
 
@@ -62,7 +74,7 @@ func (f *found) count() int {
 	return n
 }
 
-func (f *found) appendTo(all []*step.Source) []*step.Source {
+func (f *found) appendTo(all []*tree.Source) []*tree.Source {
 	for i := range f.sources {
 		all = append(all, &f.sources[i])
 	}
@@ -72,23 +84,24 @@ func (f *found) appendTo(all []*step.Source) []*step.Source {
 	return all
 }
 
-// folder returns what the job takes in and below root: in each folder the
+// folder returns what the job takes in and below an input: in each folder the
 // files in natural order, and then those of each subfolder.
-func (s *scanner) folder(root *step.Folder) []*step.Source {
+func (s *scanner) folder(in input) []*tree.Source {
 	var group sync.WaitGroup
 	top := &found{}
-	s.walk(root, root, top, &group)
+	s.walk(in, in.root, top, &group)
 	group.Wait()
-	return top.appendTo(make([]*step.Source, 0, top.count()))
+	return top.appendTo(make([]*tree.Source, 0, top.count()))
 }
 
-func (s *scanner) walk(root, dir *step.Folder, into *found, group *sync.WaitGroup) {
-	if !s.enter(dir) || s.session.Ctx.Err() != nil {
+func (s *scanner) walk(in input, dir *tree.Folder, into *found, group *sync.WaitGroup) {
+	root := in.root
+	if !s.enter(dir) || s.tree.Ctx.Err() != nil {
 		return
 	}
 	entries, err := dir.Listing()
 	if err != nil {
-		s.session.Note(step.NoteOf(dir.Path, err))
+		s.run.Note(step.NoteOf(dir.Path, err))
 		return
 	}
 	slices.SortFunc(entries, func(a, b fsys.Entry) int { return value.CompareText(a.Name, b.Name) })
@@ -103,7 +116,7 @@ func (s *scanner) walk(root, dir *step.Folder, into *found, group *sync.WaitGrou
 		if e.Type == fs.ModeDir && s.Recursive {
 			sub := &found{}
 			into.below = append(into.below, sub)
-			s.spawn(group, func() { s.walk(root, dir.Child(e.Name), sub, group) })
+			s.spawn(group, func() { s.walk(in, dir.Child(e.Name), sub, group) })
 		}
 		if (e.Type == fs.ModeDir) != s.Folders || s.Refuses(rel, e.Name) != "" || awaited[e.Name] || guarded && s.never[dir.Join(e.Name)] {
 			continue
@@ -114,7 +127,11 @@ func (s *scanner) walk(root, dir *step.Folder, into *found, group *sync.WaitGrou
 		}
 		taken = append(taken, e.Name)
 	}
-	into.sources, *scratch = s.session.Sources(root, dir, s.Folders, taken...), taken
+	from := tree.Origin{Root: root, Dir: dir, Given: in.given}
+	if s.Folders {
+		from.Type = fs.ModeDir
+	}
+	into.sources, *scratch = s.tree.Sources(from, taken...), taken
 }
 
 // spawn does work on a goroutine of its own if a core is free, and otherwise at once.
@@ -128,7 +145,7 @@ func (s *scanner) spawn(group *sync.WaitGroup, work func()) {
 }
 
 // enter reports whether dir is met for the first time.
-func (s *scanner) enter(dir *step.Folder) bool {
+func (s *scanner) enter(dir *tree.Folder) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	seen := s.entered[dir]
@@ -136,7 +153,7 @@ func (s *scanner) enter(dir *step.Folder) bool {
 	return !seen
 }
 
-func (s *scanner) guards(dir *step.Folder) bool {
+func (s *scanner) guards(dir *tree.Folder) bool {
 	for path := range s.never {
 		if filepath.Dir(path) == dir.Path {
 			return true
@@ -167,5 +184,5 @@ func (s *scanner) skipSpecial(path string, mode fs.FileMode) {
 	if mode&fs.ModeSymlink != 0 {
 		message = "a symlink, and those are never followed"
 	}
-	s.session.Note(plan.Note{Level: plan.Skipped, Code: "not_regular", Path: path, Message: message})
+	s.run.Note(plan.Note{Level: plan.Skipped, Code: "not_regular", Path: path, Message: message})
 }

@@ -122,6 +122,21 @@ func (s *Summarizer) Summarize(ctx context.Context, r *Request, written *Documen
 	return summary, nil
 }
 
+// Recall is Summarize without the model, and without a trace in Stats. Where no
+// summary has been made yet, it gives the stand-in.
+func (s *Summarizer) Recall(r *Request, written *Document) Summary {
+	summary := r.blank()
+	kept, found := written.byModel(summary)
+	if summary.Text, summary.ByModel = s.Cache.get(summary.Key); summary.ByModel && (!found || kept.Key != summary.Key) {
+		return summary
+	}
+	if found {
+		return kept
+	}
+	summary.Text = standIn(r)
+	return summary
+}
+
 func (s *Summarizer) fromModel(ctx context.Context, r *Request, key string) (text string, err error) {
 	if text, ok := s.Cache.get(key); ok {
 		s.Stats.CacheHits++

@@ -12,7 +12,7 @@ import (
 
 	"filemill/internal/app"
 	"filemill/pipeline/plan"
-	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
 	"filemill/rules/option"
 	"filemill/skills"
 )
@@ -66,7 +66,7 @@ func (a *Agent) answer(ctx context.Context, do func(*turn) (*Answer, error)) *An
 func (a *Agent) begin(ctx context.Context) (*turn, error) {
 	opened, err := app.Open(a.configFile)
 	if err != nil && len(a.roots) > 0 { // The config is out of bounds, and its mistakes quote it.
-		return nil, step.Failf("run_failed", "filemill's config cannot be used: `filemill jobs`, in a terminal, shows why")
+		return nil, tree.Failf("run_failed", "filemill's config cannot be used: `filemill jobs`, in a terminal, shows why")
 	} else if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"filemill/internal/app"
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
-	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
 )
 
 // Apply carries out the plan saved in file: one from Process, or one that lies in bounds.
@@ -57,7 +57,7 @@ func (t *turn) exclusively(do func(*apply.Session) (*Answer, error)) (*Answer, e
 		return nil, err
 	}
 	if slices.ContainsFunc(killed, func(run apply.Run) bool { return !t.bounds.allowsAll(run.Inputs) }) {
-		return nil, step.Failf("killed_run", "a run in another folder was killed, and must be tidied up after first: "+
+		return nil, tree.Failf("killed_run", "a run in another folder was killed, and must be tidied up after first: "+
 			"ask the person to run `filemill undo` in a terminal, which does that before it asks its question")
 	}
 	session, err := t.State.Lock(t.ctx, nil)

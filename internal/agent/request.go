@@ -1,13 +1,11 @@
 package agent
 
 import (
-	"os"
 	"slices"
 	"strings"
 
 	"filemill/internal/app"
 	"filemill/jobs"
-	"filemill/rules/files/naming"
 	"filemill/rules/option"
 )
 
@@ -144,22 +142,5 @@ func (t *turn) findJob(ref string) (jobs.Definition, error) {
 	if strings.HasPrefix(ref, "~") {
 		ref = t.Abs(ref)
 	}
-	if strings.ContainsAny(ref, `/\.`) { // Whether such a file exists is not to be learnt.
-		if err := t.bounds.allow(t.Abs(ref)); err != nil {
-			return jobs.Definition{}, err
-		}
-	}
-	e, err := t.Library.Locate(ref)
-	if err != nil {
-		return jobs.Definition{}, err
-	}
-	if e.File != "" && (e.Name != ref || !naming.Within(e.File, t.ConfigDir)) {
-		if err := t.bounds.allow(e.File); err != nil {
-			return jobs.Definition{}, err
-		}
-	}
-	if info, err := os.Stat(e.File); err == nil && !info.Mode().IsRegular() {
-		return jobs.Definition{}, usagef("%s is not a regular file", ref)
-	}
-	return t.Library.Read(e)
+	return t.Library.FindFrom(ref, t.Work, t.bounds.allow)
 }

@@ -8,6 +8,7 @@ import (
 
 	"filemill/internal/app"
 	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
 	"filemill/rules/files/naming"
 )
 
@@ -61,7 +62,7 @@ func (b *bounds) allow(path string) error {
 	case !ok || !b.holds(actual):
 		return b.refusal(path + " is, or leads,")
 	case b.isOwn(actual):
-		return step.Failf(step.OutOfBounds, "%s is one of filemill's own files: use another path", path)
+		return tree.Failf(step.OutOfBounds, "%s is one of filemill's own files: use another path", path)
 	default:
 		return nil
 	}
@@ -72,5 +73,5 @@ func (b *bounds) allowsAll(paths []string) bool {
 }
 
 func (b *bounds) refusal(subject string) error {
-	return step.Failf(step.OutOfBounds, "%s outside the folders that may be used: stay in %s", subject, strings.Join(b.roots, ", "))
+	return tree.Failf(step.OutOfBounds, "%s outside the folders that may be used: stay in %s", subject, strings.Join(b.roots, ", "))
 }

@@ -25,12 +25,12 @@ var followCollections = sync.OnceFunc(afterNextCollection)
 
 // paceCollector lets most runs end before any garbage is collected, and then
 // keeps the heap close to what is in use. GOGC and GOMEMLIMIT come first.
-func paceCollector(e step.Effects) {
+func paceCollector(does step.Does) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	limit := int64(noLimit)
-	if e.Prints || len(e.Outputs) > 0 || e.Rewrites || e.Creates {
+	if does.Print || does.Write {
 		limit = smallLimit
 	}
 	debug.SetGCPercent(latePercent)

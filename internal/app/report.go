@@ -8,7 +8,7 @@ import (
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/preview"
-	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
 	"filemill/rules/option"
 )
 
@@ -44,7 +44,7 @@ func Notes(err error) []plan.Note {
 		return notes
 	}
 	note := plan.Note{Level: plan.Failed, Code: "run_failed", Message: err.Error()}
-	var problem *step.Problem
+	var problem *tree.Problem
 	var stale *apply.StaleError
 	switch {
 	case errors.As(err, &problem):

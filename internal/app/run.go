@@ -11,9 +11,11 @@ import (
 	"filemill/jobs"
 	"filemill/pipeline"
 	"filemill/pipeline/apply"
+	"filemill/pipeline/facts"
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
 	"filemill/rules/content/doc"
 	"filemill/rules/option"
 )
@@ -43,7 +45,7 @@ type Request struct {
 	// Without lists the files that changed under an earlier plan of this run.
 	Without []string
 	// Gate, if not nil, keeps out the files that are still being written.
-	Gate Gate
+	Gate pipeline.Gate
 }
 
 // Proposal is a plan that is yet to be applied. It must be closed.
@@ -75,7 +77,7 @@ func (a *App) Compile(req Request) (*jobs.Job, error) {
 	if req.Allow == nil {
 		settings.Env = os.LookupEnv
 	}
-	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Settings: settings, Set: req.Set, Now: req.Now, Recursive: req.Recursive}
+	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Library: a.Library, Settings: settings, Set: req.Set, Now: req.Now, Recursive: req.Recursive}
 	return compiler.Compile(req.Job)
 }
 
@@ -88,15 +90,18 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	if len(req.Paths)+len(job.Inputs) == 0 && req.Text == nil {
 		return nil, option.Pos{}.Errorf("%s has no input: name the folders or files to work on, or set `input` in a job", req.Job.Name)
 	}
-	req.Gate.guard(job)
-	paceCollector(job.Effects)
-	session := a.session(ctx, req)
-	defer session.Docs.Close()
-	prints := job.Effects.Prints || job.Effects.Filters && req.Text != nil
-	proposal := &Proposal{Prints: prints || req.ShowPrompt, closer: session.Stage}
-	scan, err := a.scanRequest(req, session.Stage)
+	paceCollector(job.Does)
+	setup := a.setup(ctx)
+	defer setup.Docs.Close()
+	prints := job.Does.Print || job.Does.Filter && req.Text != nil
+	proposal := &Proposal{Prints: prints || req.ShowPrompt, closer: setup.Stage}
+	if req.Progress == nil {
+		req.Progress = silent{}
+	}
+	scan, err := a.scanRequest(req, setup.Stage)
 	if err == nil {
-		proposal.Plan, proposal.PrintData, err = pipeline.Plan(session, job, scan)
+		session := &step.Session{Stdout: req.Stdout, Progress: req.Progress, Index: index{a.State}}
+		proposal.Plan, proposal.PrintData, err = pipeline.Plan(job, session, setup, scan)
 	}
 	if err != nil {
 		proposal.Close()
@@ -106,23 +111,24 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	return proposal, nil
 }
 
-func (a *App) session(ctx context.Context, req Request) *step.Session {
+func (a *App) setup(ctx context.Context) *tree.Setup {
 	stageDirs := []string{os.TempDir()}
 	if a.CacheDir != "" { // The temporary folder is often memory.
 		stageDirs = slices.Insert(stageDirs, 0, a.CacheDir)
 	}
-	if req.Progress == nil {
-		req.Progress = silent{}
-	}
-	return &step.Session{Ctx: ctx, Stage: plan.NewStage(stageDirs...), Docs: doc.NewReader(a.CacheDir), Stdout: req.Stdout, Progress: req.Progress,
-		Wrote: func(path string) (plan.Sum, string, bool) {
-			written, ok := a.State.Wrote(path)
-			return written.Sum, written.Job, ok
-		}}
+	return &tree.Setup{Opener: &facts.Opener{Ctx: ctx, Docs: doc.NewReader(a.CacheDir)}, Stage: plan.NewStage(stageDirs...)}
+}
+
+// index is the state's index of outputs, as planning sees it.
+type index struct{ *apply.State }
+
+func (i index) Wrote(path string) (step.Written, bool) {
+	written, ok := i.State.Wrote(path)
+	return step.Written(written), ok
 }
 
 func (a *App) scanRequest(req Request, stage *plan.Stage) (pipeline.Request, error) {
-	scan := pipeline.Request{Whole: req.Whole, Without: req.Without, Trace: req.Trace, Never: a.Own()}
+	scan := pipeline.Request{Whole: req.Whole, Without: req.Without, Gate: req.Gate, Trace: req.Trace, Never: a.Own()}
 	for _, path := range req.Paths {
 		scan.Paths = append(scan.Paths, a.Abs(path))
 	}

@@ -9,8 +9,8 @@ import (
 
 	"filemill/internal/app"
 	"filemill/pipeline/apply"
+	"filemill/pipeline/output"
 	"filemill/pipeline/plan"
-	"filemill/pipeline/step"
 )
 
 // conductor takes a plan from its preview to its exit code. It is the only
@@ -177,7 +177,7 @@ func (c *conductor) finish(p *app.Proposal, result *apply.Result, stopped error)
 }
 
 func (c *conductor) code(p *plan.Plan) exit {
-	isFailure := func(n plan.Note) bool { return n.Level == plan.Failed && (!c.check || n.Code != step.NotOurs) }
+	isFailure := func(n plan.Note) bool { return n.Level == plan.Failed && (!c.check || n.Code != output.NotOurs) }
 	switch {
 	case c.ctx.Err() != nil:
 		return interrupted

@@ -41,7 +41,7 @@ func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
 			category = "Choosing files"
 		}
 		for _, spec := range group.Specs {
-			if flagNamed(command, spec.Flag()) == nil && spec.Name != "recursive" {
+			if flagNamed(command, spec.Flag()) == nil && spec.Name != "recursive" && spec.Type != option.Steps {
 				specs, command.Flags = append(specs, spec), append(command.Flags, optionFlag(category, spec))
 			}
 		}

@@ -13,10 +13,8 @@ import (
 
 	"filemill/internal/app"
 	"filemill/internal/watch"
-	"filemill/jobs"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/preview"
-	"filemill/rules/option"
 )
 
 func watchCommand() *cli.Command {
@@ -71,7 +69,7 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	if err != nil {
 		return watch.Scope{}, err
 	}
-	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(), OnlyReads: onlyReads(job), Sidecars: hasSidecars(req.Job)}
+	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(), OnlyReads: !job.Does.Move, Sidecars: job.Does.Sidecars}
 	for _, path := range req.Paths {
 		scope.Inputs = append(scope.Inputs, w.Abs(path))
 	}
@@ -95,17 +93,6 @@ func logFiles() (files []fs.FileInfo) {
 		}
 	}
 	return files
-}
-
-func onlyReads(job *jobs.Job) bool {
-	e := job.Effects
-	return e.Renames == 0 && !e.Removes && !e.Rewrites && !e.Creates && !slices.ContainsFunc(job.Steps, func(s jobs.Step) bool { return s.Name == "copy" })
-}
-
-func hasSidecars(job jobs.Definition) bool {
-	return slices.ContainsFunc(job.Tree.Get("steps").Many(), func(step *option.Node) bool {
-		return slices.ContainsFunc(step.Pairs, func(p option.Pair) bool { return p.Value.Get("sidecars") != nil })
-	})
 }
 
 var errNoNews = errors.New("nothing to do or to say")

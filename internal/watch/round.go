@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"filemill/internal/app"
+	"filemill/pipeline"
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 )
@@ -24,21 +24,21 @@ func (f *files) begin(now time.Time, onlyReads bool) *Round {
 	return &Round{files: f, now: now, onlyReads: onlyReads, waiting: map[string]bool{}, left: map[string]plan.Stamp{}}
 }
 
-// Gate is the run's app.Gate. It keeps out the files that are still changing.
+// Gate is the run's pipeline.Gate. It keeps out the files that are still changing.
 // Where that has gone on too long, a job that only reads takes them as they
 // are, as it would from cron, and any other job goes on without them.
-func (r *Round) Gate(path string, stamp plan.Stamp) app.Passage {
+func (r *Round) Gate(path string, stamp plan.Stamp) pipeline.Passage {
 	if r.atRest(path, whole(path, stamp)) {
-		return app.Take
+		return pipeline.Take
 	}
 	overdue := r.overdue(r.heldSince, r.now)
 	if r.onlyReads && (overdue || r.overdue(r.pending[path].first, r.now)) {
-		return app.Take
+		return pipeline.Take
 	}
 	if r.waiting[path] = true; overdue {
-		return app.Ignore
+		return pipeline.Ignore
 	}
-	return app.Await
+	return pipeline.Await
 }
 
 // atRest goes by the file's own time, since events lag and get lost. A file

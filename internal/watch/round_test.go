@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"filemill/internal/app"
+	"filemill/pipeline"
 	"filemill/pipeline/plan"
 )
 
@@ -16,7 +16,7 @@ func second(n float64) time.Time { return time.Unix(1e9, int64(n*1e9)) }
 func writtenAt(n float64) plan.Stamp { return plan.Stamp{Changed: second(n).UnixNano()} }
 
 // judge makes a run of one file.
-func judge(f *files, now float64, onlyReads bool, stamp plan.Stamp, notes ...plan.Note) app.Passage {
+func judge(f *files, now float64, onlyReads bool, stamp plan.Stamp, notes ...plan.Note) pipeline.Passage {
 	r := f.begin(second(now), onlyReads)
 	defer r.end()
 	passage := r.Gate("a", stamp)
@@ -26,20 +26,20 @@ func judge(f *files, now float64, onlyReads bool, stamp plan.Stamp, notes ...pla
 
 func TestFileIsTakenOnceItRests(t *testing.T) {
 	f := newFiles(time.Second)
-	if judge(f, 0.5, false, writtenAt(0)) != app.Await {
+	if judge(f, 0.5, false, writtenAt(0)) != pipeline.Await {
 		t.Error("a fresh file was taken because no event had told of it")
 	}
 	if f.notice("a", false, second(1.2)); f.due(second(2)) || !f.due(second(2.2)) {
 		t.Error("a run is not due exactly when the file has rested")
 	}
-	if judge(f, 2.2, false, writtenAt(1.2)) != app.Take || len(f.pending)+len(f.calm) > 0 {
+	if judge(f, 2.2, false, writtenAt(1.2)) != pipeline.Take || len(f.pending)+len(f.calm) > 0 {
 		t.Errorf("a rested file was not taken and forgotten: %+v", f)
 	}
 }
 
 func TestFileFromAClockThatIsAhead(t *testing.T) {
 	f, ahead := newFiles(time.Second), writtenAt(5000)
-	for i, want := range []app.Passage{app.Await, app.Take, app.Take, app.Take} {
+	for i, want := range []pipeline.Passage{pipeline.Await, pipeline.Take, pipeline.Take, pipeline.Take} {
 		if got := judge(f, float64(i), false, ahead); got != want {
 			t.Errorf("run %d: %v, want %v", i, got, want)
 		}
@@ -60,12 +60,12 @@ func TestFileThatNeverRests(t *testing.T) {
 	for _, c := range []struct {
 		onlyReads bool
 		notes     []plan.Note
-		want      app.Passage
-	}{{true, nil, app.Take}, {false, nil, app.Await}, {false, []plan.Note{kept}, app.Ignore}} {
+		want      pipeline.Passage
+	}{{true, nil, pipeline.Take}, {false, nil, pipeline.Await}, {false, []plan.Note{kept}, pipeline.Ignore}} {
 		f := newFiles(time.Second)
 		first := judge(f, 0, c.onlyReads, writtenAt(0), c.notes...)
 		f.notice("a", false, second(patience))
-		if !f.due(second(patience)) || first != app.Await || judge(f, patience, c.onlyReads, writtenAt(patience)) != c.want {
+		if !f.due(second(patience)) || first != pipeline.Await || judge(f, patience, c.onlyReads, writtenAt(patience)) != c.want {
 			t.Errorf("%+v went otherwise", c)
 		}
 	}
@@ -75,7 +75,7 @@ func TestFileWaitsForItsSidecar(t *testing.T) {
 	f := newFiles(time.Second)
 	f.notice("a", false, second(0))
 	f.kin.notice("a.xmp", second(0.9), time.Second)
-	if judge(f, 1, false, writtenAt(0)) != app.Await || judge(f, 2, false, writtenAt(0)) != app.Take {
+	if judge(f, 1, false, writtenAt(0)) != pipeline.Await || judge(f, 2, false, writtenAt(0)) != pipeline.Take {
 		t.Error("the file was not taken just when its sidecar had rested")
 	}
 }

@@ -19,7 +19,6 @@ func JSON(actions step.Registry) ([]byte, error) {
 	job.Schema, job.Title = "http://json-schema.org/draft-07/schema#", "filemill job"
 	job.Required = []string{"steps"}
 	job.Properties["vars"].Types = []string{"object", "null"}
-	job.Properties["steps"].AnyOf = []*schema{{Type: "array", Items: ref("step"), MinItems: new(1)}, ref("step")}
 	job.Definitions = map[string]*schema{
 		"text":   {Types: []string{"string", "number", "boolean"}},
 		"switch": {AnyOf: []*schema{{Type: "boolean"}, {Enum: []any{"true", "false", "yes", "no", "on", "off"}}}},
@@ -45,8 +44,30 @@ func stepOf(actions step.Registry) *schema {
 		full.PropertyOrder = append(full.PropertyOrder, a.Name)
 		full.OneOf = append(full.OneOf, &schema{Required: []string{a.Name}})
 		bare.Enum = append(bare.Enum, a.Name)
+		addBeside(full, a.Name, set)
+	}
+	for _, holder := range jobs.Holders() {
+		_, set := holder.Declared()
+		full.Properties[holder.Name] = object(set).Properties[holder.Name]
+		full.PropertyOrder = append(full.PropertyOrder, holder.Name)
+		full.OneOf = append(full.OneOf, &schema{Required: []string{holder.Name}})
+		addBeside(full, holder.Name, set)
 	}
 	return &schema{AnyOf: []*schema{full, bare}}
+}
+
+// addBeside lets a step have those of an action's options that may stand beside it.
+func addBeside(full *schema, action string, set *option.Set) {
+	for _, spec := range set.Specs {
+		if spec.MayBeBeside {
+			full.Properties[spec.Name] = object(set).Properties[spec.Name]
+			full.PropertyOrder = append(full.PropertyOrder, spec.Name)
+			if full.DependencyStrings == nil {
+				full.DependencyStrings = map[string][]string{}
+			}
+			full.DependencyStrings[spec.Name] = []string{action}
+		}
+	}
 }
 
 func object(set *option.Set) *schema {
@@ -87,6 +108,8 @@ func value(spec *option.Spec) *schema {
 		return oneOrList(ref("text"))
 	case option.Entries:
 		return entries(spec)
+	case option.Steps:
+		return &schema{AnyOf: []*schema{{Type: "array", Items: ref("step"), MinItems: new(1)}, ref("step")}}
 	case option.Tree:
 		return &schema{}
 	}

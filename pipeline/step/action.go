@@ -1,13 +1,12 @@
-// Package step is what an action may see and do: a batch of files as the
-// earlier steps left them, the planned view of the tree, and ways to add to the
-// plan. Nothing here changes a file.
+// Package step is the contract between the planner and the actions. An action
+// declares its options, builds a Step from them with a Builder, and plans
+// batches of files through a Context. It sees its own options and its batch,
+// never the job. Nothing here changes a file.
 package step
 
 import (
-	"path/filepath"
-	"strings"
-	"time"
-
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
 	"filemill/rules/option"
 )
 
@@ -17,7 +16,10 @@ type Action struct {
 	Name    string
 	Summary string // one line, for help and agents
 	Example string // a command line, for help
-	// Then names the action that follows in the one-step command, which takes its options too.
+	// First names the action that its one-step command starts with, if any of that one's options is given.
+	First string
+	// Then names the action that follows in the one-step command, which takes its
+	// options too, and at the end of a job.
 	Then string
 	// New returns the action's options, holding their defaults.
 	New func() Options
@@ -32,22 +34,37 @@ type Options interface {
 	Build(*Builder) Step
 }
 
-// Step plans one step for a batch of files, which are in the run's order.
-// It leaves the slice as it is.
+// Step plans one step for a batch.
 //
-// Plan is called again, with fresh files, whenever the run has to be planned
-// without a file that failed late. A Step lives for one run, so it may keep
-// what was dear to make, by File.Source. Trouble with one file goes to
-// Run.Drop; an error ends the whole run.
+// Plan is called in every pass, and in the rehearsal of the next run, each time
+// with fresh files. It must plan the same for the same files; a Memo saves doing
+// dear work again. Trouble with one file goes to Context.Drop, and an error ends
+// the whole run.
 type Step interface {
-	Plan(run *Run, files []*File) error
+	Plan(*Context, Batch) error
 }
 
-// Rehearser is a Step that bears on where files go. The planner rehearses the
-// job's next run on the files that this one moves, to see that they will stay.
-// Those files keep their fields, and nothing that a rehearsal does is kept.
-type Rehearser interface {
-	Rehearse(run *Run, files []*File) error
+// Batch is what a step is given. Records flow with it: each file carries its
+// own, as a stream that nothing has read yet.
+type Batch struct {
+	// Files met the step's `when`. They are in the run's order, and the slice must be left as it is.
+	Files []*tree.File
+	// Where is that `when` if it is about records, and otherwise nil.
+	Where *lang.Expr
+}
+
+// Owner knows the files that its step has made in earlier runs. It is asked
+// once, before any step, and hands them to Context.Own.
+type Owner interface {
+	Claim(c *Context, files []*tree.File) error
+	// MayWrite reports whether the step could write a file at this path.
+	MayWrite(c *Context, path string) bool
+}
+
+// Filler knows the folders that its step puts files in and that the job must
+// therefore not enter. Fills returns a test for those below root, or nil.
+type Filler interface {
+	Fills(root string, wholeFolders bool) func(path string) bool
 }
 
 // Registry is the actions that jobs may use.
@@ -77,53 +94,4 @@ func (a Action) Declared() (Options, *option.Set) {
 	options, set := a.New(), &option.Set{}
 	options.Declare(set)
 	return options, set
-}
-
-// Settings is what a job knows of its surroundings.
-type Settings struct {
-	Job    string // its name
-	JobDir string // where its relative inputs and its skills are
-	// OneStep says that the job is a one-step command: it prints unless it has
-	// a `to`, which starts at WorkDir, and it does once what it is asked.
-	OneStep   bool
-	WorkDir   string
-	Home      string
-	ConfigDir string // "" if there is none
-	CacheDir  string // "" if there is none
-
-	Now  time.Time
-	Zone *time.Location
-	// Env looks up the job's env.NAME. It is nil where jobs get no environment.
-	Env func(name string) (string, bool)
-
-	OllamaHost string // from OLLAMA_HOST, else the config, else ""
-	ShowPrompt bool   // print prompts instead of sending them
-
-	// Allow, if not nil, refuses the paths that must be neither read nor written.
-	Allow func(path string) error
-}
-
-// OutOfBounds is the code of a path that Allow refuses.
-const OutOfBounds = "outside_roots"
-
-// Permit returns why path is out of bounds, as a *Problem, or nil.
-func (s *Settings) Permit(path string) error {
-	if s.Allow == nil {
-		return nil
-	}
-	if err := s.Allow(path); err != nil {
-		return &Problem{Code: OutOfBounds, Message: err.Error()}
-	}
-	return nil
-}
-
-// Abs returns a path that was written in a job as an absolute, clean one. A relative one starts at base.
-func (s *Settings) Abs(path, base string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok && s.Home != "" {
-		return filepath.Join(s.Home, rest)
-	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
 }

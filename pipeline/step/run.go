@@ -1,154 +1,143 @@
 package step
 
 import (
-	"fmt"
-	"runtime"
-	"slices"
+	"io"
 	"sync"
 	"sync/atomic"
 
 	"filemill/pipeline/plan"
-	"filemill/rules/lang"
+	"filemill/pipeline/tree"
 )
 
-// Run is one pass of a job's steps over its files. Unless a method says
-// otherwise, only the goroutine that called Plan may use it.
+// Session is what lasts while one job is planned: through its run, and the
+// rehearsals of its next.
+type Session struct {
+	*Settings
+	// Stdout takes the data that steps print.
+	Stdout io.Writer
+	// Progress is told of long work.
+	Progress Progress
+	// Index is what filemill's state knows of earlier runs.
+	Index Index
+	// Model is for steps to add to, under their own lock.
+	Model plan.ModelStats
+
+	shared []any
+}
+
+// Progress follows work that may be long. Advance is called from many goroutines.
+type Progress interface {
+	Begin(label string, total int)
+	Advance(n int)
+}
+
+// Index is the index of outputs. Any goroutine may ask it.
+type Index interface {
+	// Wrote returns what filemill last wrote at path.
+	Wrote(path string) (Written, bool)
+	// TakesAway reports whether a job has ever taken a file away that had fed an output.
+	TakesAway(job, input string) bool
+}
+
+// Written is what filemill wrote at a path.
+type Written struct {
+	Sum       plan.Sum
+	Job       string
+	Generated bool // none of it is the user's own
+}
+
+// Shared returns the session's one T, for steps that have something in common.
+// Only the goroutine that called Plan may call it.
+func Shared[T any](s *Session) *T {
+	for _, held := range s.shared {
+		if t, ok := held.(*T); ok {
+			return t
+		}
+	}
+	t := new(T)
+	s.shared = append(s.shared, t)
+	return t
+}
+
+// Run is one run of the job on one tree, however many passes it takes.
 type Run struct {
 	*Session
-	// Step names the step at work, for progress bars.
-	Step string
+	// Before is the last pass of the run before, if this one is only rehearsed.
+	Before *Context
+	// Forgets says that the index has nothing of that run, as on a fresh machine.
+	Forgets bool
+	// TablesKey stands for what the job's tables hold.
+	TablesKey uint64
 	// IsInput reports whether the job's next run would take a file at f's place. Any goroutine may call it.
-	IsInput func(f *File) bool
-	// Written counts the records that outputs were given. Any goroutine may add to it.
-	Written atomic.Int64
+	IsInput func(f *tree.File) bool
+	// Rescues says that the job has on_error steps.
+	Rescues bool
 
-	files     []*File // of the sources that were not ruled out before this pass
-	out       []*File // of those that were
-	others    []*File // not taken by the job, but moved or trashed
-	ops       []plan.Op
-	folders   []string
-	reports   []plan.Note
-	later     []pending
-	printed   []*plan.Content
-	again     bool // a file was ruled out after it had shaped the plan
-	streaming bool // data has been printed, so there can be no other pass
-	writes    bool // an output goes to a file
-	rehearsal bool
-	probing   bool // see Discard
-	mu        sync.Mutex
+	lock     sync.Mutex
+	verdicts map[*tree.Source]*verdict
+	warnings []plan.Note
+	warned   map[plan.Note]bool
+	unread   bool        // a folder or a named file could not be read
+	recalled atomic.Bool // something rested on the index's knowing of Before
+	blocked  int         // see plan.Stats.Blocked
+	presumed int         // see plan.Stats.Presumed
 }
 
-// NewRun starts a pass over sources, and returns the files that are still in it.
-func (s *Session) NewRun(sources []*Source) (*Run, []*File) {
-	r := &Run{Session: s, files: make([]*File, 0, len(sources))}
-	r.probing, r.again, s.probeNext = s.probeNext, s.probeNext, false
-	files := make([]File, len(sources))
-	for i, src := range sources {
-		f := &files[i]
-		f.Source, f.Dir, f.Name = src, src.dir, src.name
-		if !src.OnDisk() {
-			f.Dir = src.root
+// Rehearsing reports whether the run is only imagined, so that nothing may be printed or sent.
+func (r *Run) Rehearsing() bool { return r.Before != nil }
+
+// Recalled reports whether a rehearsal could go otherwise if it Forgets.
+func (r *Run) Recalled() bool { return r.recalled.Load() }
+
+// Wrote returns what filemill last wrote where f starts. intact says that f still holds that.
+func (r *Run) Wrote(f *tree.File) (w Written, known bool, intact func() bool) {
+	source := f.Source
+	for earlier := source.Earlier(); earlier != nil; earlier = source.Earlier() {
+		if earlier.Planned() || earlier.Rewritten() {
+			r.recalled.Store(true)
+			return Written{Job: r.Job, Generated: earlier.Generated()}, !r.Forgets, func() bool { return !r.Forgets }
 		}
-		if src.verdict != nil {
-			r.out = append(r.out, f)
-		} else {
-			r.files = append(r.files, f)
-		}
+		source = earlier.Source
 	}
-	r.index(r.files)
-	r.index(r.out)
-	return r, slices.Clone(r.files)
-}
-
-// index tells each folder's view which files start in it.
-func (r *Run) index(files []*File) {
-	for len(files) > 0 {
-		dir, n := files[0].Source.dir, 1
-		for n < len(files) && files[n].Source.dir == dir {
-			n++
+	w, known = r.Index.Wrote(source.Path())
+	return w, known, func() bool {
+		if !known {
+			return false
 		}
-		if dir != nil {
-			if v := r.viewOf(dir); v.files == nil {
-				v.files = files[:n:n]
-			} else {
-				v.files = append(v.files, files[:n]...)
-			}
-		}
-		files = files[n:]
+		sum, err := f.Source.Content().Sum()
+		return err == nil && sum == w.Sum
 	}
 }
 
-// Again reports whether the pass is void, because a file that had shaped it was ruled out.
-func (r *Run) Again() bool { return r.again && !r.streaming }
-
-// Each calls do for every file, on several goroutines, and drops the files for
-// which it fails or panics. Its own error is that of an interrupted run.
-func (r *Run) Each(files []*File, do func(m *lang.Machine, i int, f *File) error) error {
-	r.Progress.Begin(r.Step, len(files))
-	return r.Parallel(len(files), func(m *lang.Machine, i int) {
-		if err := guarded(func() error { return do(m, i, files[i]) }); err != nil {
-			r.Drop(files[i], err)
-		}
-	})
+// TakesAway reports whether an earlier run has taken a file away that had fed
+// an output. Any output of the job may then be all that is left of its source.
+func (c *Context) TakesAway() bool {
+	return c.Index.TakesAway(c.Job, c.First.Path) || c.Rehearsing() && c.Before.TookAway()
 }
 
-// Parallel calls do for each number below n, on several goroutines.
-func (r *Run) Parallel(n int, do func(m *lang.Machine, i int)) error {
-	const mostWorkers = 8 // Past this, the disk is the limit, and memory is not free.
-	var next atomic.Int64
-	batch := min(max(n/512, 1), 256)
-	work := func() {
-		var m lang.Machine
-		for r.Ctx.Err() == nil {
-			start := int(next.Add(int64(batch))) - batch
-			if start >= n {
-				return
-			}
-			end := min(start+batch, n)
-			for i := start; i < end; i++ {
-				do(&m, i)
-			}
-			r.Progress.Advance(end - start)
-		}
+// Note records something about the run, or about a path that is not one of its
+// files. After a failure, no shared output is replaced. Any goroutine may call it.
+func (r *Run) Note(n plan.Note) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.unread = r.unread || n.Level == plan.Failed
+	if r.warned == nil {
+		r.warned = map[plan.Note]bool{}
 	}
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, n) - 1 {
-		group.Go(work)
+	if !r.warned[n] {
+		r.warned[n] = true
+		r.warnings = append(r.warnings, n)
 	}
-	work()
-	group.Wait()
-	return r.Ctx.Err()
 }
 
-// guarded keeps a fault that one file brings out from ending the run.
-func guarded(do func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = &Problem{Code: "internal", Message: fmt.Sprintf("filemill could not handle this file: %v", p)}
-		}
-	}()
-	return do()
-}
-
-// Kept returns the files that were not dropped, in a new slice.
-func Kept(files []*File) []*File {
-	return slices.DeleteFunc(slices.Clone(files), (*File).Dropped)
-}
-
-// Rehearse turns the finished pass into a rehearsal of the job's next run, and
-// returns the files that it moved to where that run will find them, or with
-// all, every file that it will find.
-func (r *Run) Rehearse(all bool) []*File {
-	r.rehearsal = true
-	moved := make([]*File, 0, len(r.files))
-	for _, f := range r.files {
-		if (all || f.Moved()) && !f.Dropped() && !f.Trashed() && r.IsInput(f) {
-			f.state = touched
-			moved = append(moved, f)
-		}
+// Warn says something about f, or with a nil f about the run, once. Any goroutine may call it.
+func (r *Run) Warn(f *tree.File, code, message string) {
+	note := plan.Note{Level: plan.Warning, Code: code, Message: message}
+	if f != nil && !f.IsGroup() {
+		note.Path = f.Source.Path()
 	}
-	return moved
+	r.Note(note)
 }
 
-// EndRehearsal lets files be ruled out again.
-func (r *Run) EndRehearsal() { r.rehearsal = false }
+// Blocked counts an output that differs from what is there and may not replace it.
+func (r *Run) Blocked() { r.blocked++ }

@@ -27,6 +27,7 @@ const (
 	Strings // a list, or one value
 	Entries // an ordered map, or a list of one-pair maps
 	Tree    // left to its user
+	Steps   // a list of steps
 )
 
 // Spec is one declared option. The YAML check, the JSON Schema, the flags, the
@@ -37,11 +38,13 @@ type Spec struct {
 	Choices    []string
 	Default    string // as the docs show it; "" if there is none
 
-	IsShort      bool // takes the step's value when that is not a map
-	IsWhole      bool // a comma does not separate its values
-	TakesBare    bool // of Entries: a name needs no value
-	TakesSeveral bool // of Entries: a name may have a list of values
-	InConfig     bool // config.yaml may set its default
+	IsShort      bool   // takes the step's value when that is not a map
+	IsWhole      bool   // a comma does not separate its values
+	TakesBare    bool   // of Entries: a name needs no value
+	TakesSeveral bool   // of Entries: a name may have a list of values
+	MayBeBeside  bool   // it may also stand beside the action, as `when` does
+	OnlyWith     string // another option, without which it means nothing
+	InConfig     bool   // config.yaml may set its default
 
 	Given bool // by the node that was decoded last
 	Pos   Pos  // of that value
@@ -60,6 +63,12 @@ func (s *Spec) Bare() *Spec { s.TakesBare = true; return s }
 
 // Several lets each of s's entries hold a list.
 func (s *Spec) Several() *Spec { s.TakesSeveral = true; return s }
+
+// Beside lets s stand beside its action as well as inside it.
+func (s *Spec) Beside() *Spec { s.MayBeBeside = true; return s }
+
+// With says that s means something only beside another option.
+func (s *Spec) With(other string) *Spec { s.OnlyWith = other; return s }
 
 // Config lets config.yaml set s's default.
 func (s *Spec) Config() *Spec { s.InConfig = true; return s }
@@ -145,6 +154,13 @@ func (s *Set) Entries(to *[]Entry, name, help string) *Spec {
 // Tree declares an option whose node its user reads.
 func (s *Set) Tree(to **Node, name, help string) *Spec {
 	return s.add(&Spec{Name: name, Help: help, Type: Tree, decode: func(n *Node) *Error { *to = n; return nil }})
+}
+
+// Steps declares an option that holds steps, which its user has compiled.
+func (s *Set) Steps(to **Node, name, help string) *Spec {
+	spec := s.Tree(to, name, help)
+	spec.Type = Steps
+	return spec
 }
 
 func into[T any](to *T, name string, read func(string, *Node) (T, *Error)) func(*Node) *Error {

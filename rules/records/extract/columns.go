@@ -34,16 +34,10 @@ func (e *UntestedError) Error() string {
 	return fmt.Sprintf("where uses %s, which no record has", strings.Join(e.Names, ", "))
 }
 
-// Tested returns s as a source that ends in an *UntestedError where one applies.
-// It is for a reader that must not take a slip of the pen for "nothing found".
-func (s *Source) Tested() stream.Source { return tested{s} }
-
-type tested struct{ *Source }
-
-func (t tested) Run(ctx context.Context, sink stream.Sink) error {
-	p, err := t.run(ctx, sink)
-	if err != nil || p.Where == nil || p.records == 0 || p.passed > 0 {
-		return err
+// untested returns the *UntestedError of a reading that has come to its end, or nil.
+func (p *pass) untested() error {
+	if p.Where == nil || p.records == 0 || p.passed > 0 {
+		return nil
 	}
 	var names []string
 	for i, name := range p.expected {

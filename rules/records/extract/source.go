@@ -14,6 +14,11 @@ import (
 // Source is the records that Rules make of one file. It reads nothing until it
 // is run.
 type Source struct {
+	// AtEnd, if set, is called when a reading has come to the file's end without
+	// a fault. It is given an *UntestedError where one applies, so that a slip of
+	// the pen is not taken for "nothing found".
+	AtEnd func(untested error)
+
 	rules  *Rules
 	env    lang.Env
 	open   func(context.Context) (*codec.File, error)
@@ -96,22 +101,20 @@ func (s *Source) Format() string {
 
 // Run implements stream.Source.
 func (s *Source) Run(ctx context.Context, sink stream.Sink) error {
-	_, err := s.run(ctx, sink)
-	return err
-}
-
-func (s *Source) run(ctx context.Context, sink stream.Sink) (*pass, error) {
 	p := s.newPass(s.rules, s.rules.kept())
 	err := p.Run(ctx, sink)
 	if err == nil {
 		s.report(p)
 	}
-	return p, err
+	return err
 }
 
 func (s *Source) report(p *pass) {
 	if message := p.trouble(p.expected); message != "" {
 		s.warnOnce("field_not_found", message)
+	}
+	if s.AtEnd != nil && (!p.cut || p.file.Document) {
+		s.AtEnd(p.untested())
 	}
 }
 

@@ -82,6 +82,20 @@ func Each(ctx context.Context, src Source, visit func(*value.Record) error) erro
 	return src.Run(ctx, Sink{Serial: true, Worker: func() Worker { return visitor(visit) }})
 }
 
+// Count reads src to its end and returns the number of its records.
+func Count(ctx context.Context, src Source) (total int64, err error) {
+	err = src.Run(ctx, Sink{Wants: []string{}, Worker: func() Worker { return &counter{total: &total} }})
+	return total, err
+}
+
+type counter struct {
+	n     int64
+	total *int64
+}
+
+func (c *counter) Record(*value.Record) error { c.n++; return nil }
+func (c *counter) Flush() error               { *c.total, c.n = *c.total+c.n, 0; return nil }
+
 // HoldsOne reports whether src has exactly one record. It reads at most two.
 func HoldsOne(ctx context.Context, src Source) (bool, error) {
 	count := 0

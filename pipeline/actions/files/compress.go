@@ -1,0 +1,61 @@
+package files
+
+import (
+	"strings"
+
+	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/content/media"
+	"filemill/rules/files/naming"
+	"filemill/rules/option"
+)
+
+// Compress returns the action compress.
+func Compress() step.Action {
+	return step.Action{
+		Name:    "compress",
+		Summary: "Replace files by their compressed form",
+		Example: "filemill compress logs --as zst --when 'age > days(7)'",
+		New:     func() step.Options { return &compressor{as: "gz"} },
+	}
+}
+
+type compressor struct{ as string }
+
+func (s *compressor) Declare(set *option.Set) {
+	set.Choice(&s.as, "as", "The format, which is also the ending that the name gains", "gz", "zst").Short()
+}
+
+func (s *compressor) Build(b *step.Builder) step.Step {
+	b.Does.Move = true
+	return s
+}
+
+func (s *compressor) Plan(c *step.Context, b step.Batch) error {
+	for _, f := range b.Files {
+		if err := s.pack(c, f); err != nil {
+			c.Drop(f, err)
+		}
+	}
+	return nil
+}
+
+func (s *compressor) pack(c *step.Context, f *tree.File) error {
+	if f.IsDir() {
+		return tree.Failf("not_a_file", "compress takes files: use `recursive: true` for those in a folder")
+	}
+	if err := c.Movable(f); err != nil || media.IsCompressed(f.Ext()) {
+		return err
+	}
+	stem, ext := f.Split()
+	name, nth := naming.Name{Head: stem, Ext: strings.TrimPrefix(ext+"."+s.as, ".")}, 1
+	for c.Taken(f.Dir, name.Numbered(nth)) {
+		nth++
+	}
+	how := plan.Gzip
+	if s.as == "zst" {
+		how = plan.Zstd
+	}
+	return c.Pack(f, how, name.Numbered(nth))
+}

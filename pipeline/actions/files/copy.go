@@ -1,0 +1,172 @@
+package files
+
+import (
+	"slices"
+	"sync"
+
+	"filemill/pipeline/scope"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
+	"filemill/rules/lang"
+)
+
+// Copy returns the action copy.
+func Copy() step.Action {
+	return step.Action{
+		Name:    "copy",
+		Summary: "Copy files to the place that a pattern gives",
+		Example: "filemill copy card -r --pattern '~/Pictures/{date:%Y}/'",
+		New:     func() step.Options { return &copyOptions{newPlaceOptions()} },
+	}
+}
+
+type copyOptions struct{ placeOptions }
+
+func (o *copyOptions) Build(b *step.Builder) step.Step {
+	if !o.pattern.Given && !o.ext.Given && len(o.replace) == 0 {
+		b.Refuse(b.Node.Pos, "copy needs to know where to: write `copy: backup/` in a job, or --pattern backup/ in a command")
+	}
+	s := copier{o.placer(b)}
+	s.copies = true
+	b.Owns(s)
+	return s
+}
+
+type copier struct{ *placer }
+
+// Claim implements step.Owner: a file that is where its own copy would go is a copy.
+func (s copier) Claim(c *step.Context, files []*tree.File) error {
+	var root *tree.Folder
+	var matches func(dir, name string) bool
+	ownFolder := false
+	names := s.newNamer(c, new(sync.Map), new(lang.Machine))
+	for _, f := range files {
+		if s.pattern != nil && f.Root() != root {
+			root, ownFolder = f.Root(), s.pattern.HasOwnFolder(f.Root().Path)
+			matches, _ = s.pattern.Matcher(root.Path, "")
+		}
+		switch {
+		case f.IsDir() || !f.Source.OnDisk() || ownFolder && f.Dir == root:
+		case s.pattern != nil && s.pattern.Has(scope.FromStep):
+			if ownFolder && (matches(f.Dir.Path, f.Name) || matches(f.Dir.Path, f.Stem())) {
+				c.Presume(f)
+			}
+		case ownFolder || !c.Node.OfEntries && !c.Node.Rescues && c.Node.MayTake(names.m, f):
+			stem, ext := f.Split()
+			if to, err := names.destination(f, stem, ext); err == nil && to.stays() { // The step itself will meet an error.
+				c.Own(f)
+			}
+		}
+	}
+	return c.Ctx.Err()
+}
+
+// MayWrite implements step.Owner. A copy is no table.
+func (copier) MayWrite(*step.Context, string) bool { return false }
+
+func (s copier) Plan(c *step.Context, b step.Batch) error {
+	for _, f := range b.Files {
+		if f.IsDir() {
+			c.Drop(f, tree.Failf("not_a_file", "copy takes files: use `recursive: true` and a pattern such as backup/{dir}/"))
+		}
+	}
+	// A later step may leave a file in a form that the next run would copy too. Then this one does.
+	if again := tree.Without(b.Files, func(f *tree.File) bool { return !f.WouldBeCopiedAgain() }); len(again) > 0 {
+		c.Later(func() error {
+			return s.copy(c, tree.Without(again, func(f *tree.File) bool { return f.Dropped() || c.Fate(f).Leaves }), true)
+		})
+	}
+	return s.copy(c, tree.Kept(b.Files), false)
+}
+
+// copy copies the files that have no copy yet. last says that all steps have run.
+func (s copier) copy(c *step.Context, files []*tree.File, last bool) error {
+	destinations, err := s.destinations(c, files, func(f *tree.File, sidecars []*tree.File) {
+		for _, own := range append(sidecars, f) {
+			ownIfUnchanged(c, own)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if destinations, err = s.prepare(c, destinations); err != nil {
+		return err
+	}
+	if destinations, err = s.withoutCopied(c, destinations, last); err != nil {
+		return err
+	}
+	s.count(c, destinations)
+	s.placeAll(c, destinations, c.Copy, func(f, copied *tree.File) error {
+		c.BackedUp(f, copied)
+		return nil
+	})
+	return nil
+}
+
+// withoutCopied leaves out the files whose bytes are in their folder already,
+// and copies the sidecars that those copies lack.
+func (s copier) withoutCopied(c *step.Context, destinations []*destination, byNameOnly bool) ([]*destination, error) {
+	files, indexes := make([]*tree.File, len(destinations)), folderIndexes{}
+	for i, to := range destinations {
+		files[i] = to.file
+		indexes.of(c, to.dir)
+	}
+	copies := make([][]*tree.File, len(destinations))
+	err := c.Each(files, func(_ *lang.Machine, i int, f *tree.File) error {
+		to := destinations[i]
+		same, err := indexes[to.dir].twinsOf(to)
+		copies[i] = tree.Without(same, func(other *tree.File) bool {
+			return other.Name != to.name && (s.onConflict == "replace" && !to.counts() || !to.couldName(other))
+		})
+		// A file that the job renames was copied under the name that it had then.
+		if len(copies[i]) == 0 && len(same) > 0 && !byNameOnly && f.WillBeRenamed() {
+			copies[i] = same
+		}
+		return err
+	})
+	for _, copied := range slices.Concat(copies...) {
+		ownIfUnchanged(c, copied)
+	}
+	var fresh []*destination
+	for i, to := range destinations {
+		if !to.file.Dropped() && !completes(c, to, copies[i]) {
+			fresh = append(fresh, to)
+		}
+	}
+	return fresh, err
+}
+
+// ownIfUnchanged takes f for the work of an earlier run, unless this one has put it where it is.
+func ownIfUnchanged(c *step.Context, f *tree.File) {
+	if !f.Changes() {
+		c.Own(f)
+	}
+}
+
+// completes reports whether one of copies does for to's file, once the sidecars
+// that it lacks are copied. One with a sidecar that has been edited since does not.
+func completes(c *step.Context, to *destination, copies []*tree.File) bool {
+	beside := func(copied, sidecar *tree.File) string { return naming.Follow(sidecar.Name, to.file.Name, copied.Name) }
+	for _, exact := range []bool{true, false} {
+		for _, copied := range copies {
+			if slices.ContainsFunc(to.sidecars(), func(sidecar *tree.File) bool {
+				other := c.Occupant(to.dir, beside(copied, sidecar))
+				return !isTwin(sidecar, other) && (exact || other != nil || len(beside(copied, sidecar)) > naming.MaxBytes)
+			}) {
+				continue
+			}
+			c.BackedUp(to.file, copied)
+			for _, sidecar := range to.sidecars() {
+				if other := c.Occupant(to.dir, beside(copied, sidecar)); other != nil {
+					c.BackedUp(sidecar, other)
+					ownIfUnchanged(c, other)
+				} else if err := c.Copy(sidecar, to.dir, beside(copied, sidecar)); err != nil {
+					c.Drop(to.file, err)
+				}
+			}
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,164 @@
+package files
+
+import (
+	"path/filepath"
+	"slices"
+
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
+	"filemill/rules/lang"
+)
+
+// deliverAll plans the writing of the entries, once no step will move them any more.
+func (u *unpacker) deliverAll(c *step.Context, all []*unpacking) error {
+	var fresh []*unpacking
+	for _, a := range all {
+		if c.AsNextRunFinds(a.file); !a.file.Dropped() {
+			c.Drop(a.file, u.address(c, a))
+		}
+		if a.file.Dropped() {
+			continue
+		}
+		if staying := a.staying(); len(staying) > 0 || u.isWhole() {
+			a.findEarlier(c, staying, c.Fate(a.file).Trashed)
+		}
+		if a.earlier == nil {
+			fresh = append(fresh, a)
+		}
+	}
+	c.Begin(len(fresh))
+	err := c.Parallel(len(fresh), func(_ *lang.Machine, i int) {
+		c.Drop(fresh[i].file, step.Guarded(func() error { _, err := fresh[i].stage(); return err }))
+	})
+	for _, a := range all {
+		if err == nil && !a.file.Dropped() {
+			c.Drop(a.file, u.deliver(c, a))
+		}
+	}
+	return err
+}
+
+// isWhole reports whether the step unpacks an archive as it is, with its empty folders.
+func (u *unpacker) isWhole() bool { return u.then == nil && len(u.entries) == 0 }
+
+func isWanted(entry *tree.File) bool { return !entry.Dropped() && !entry.Trashed() }
+
+// pathOf returns where an entry is below the archive's folder, unless a step has moved it out of that.
+func (a *unpacking) pathOf(entry *tree.File) (string, bool) {
+	dir, ok := entry.Dir.Below(a.top)
+	return filepath.Join(dir, entry.Name), ok
+}
+
+// staying returns the entries that end in the archive's folder.
+func (a *unpacking) staying() (members []entryAt) {
+	for i, entry := range a.entries {
+		if path, ok := a.pathOf(entry); ok && isWanted(entry) {
+			at := entryAt{path: path, body: entry.Body()}
+			if !entry.Rewritten() {
+				at.member = &a.chosen[i]
+			}
+			members = append(members, at)
+		}
+	}
+	return members
+}
+
+// folder returns the path of the archive's folder: an earlier run's, or the first free number.
+func (a *unpacking) folder(c *step.Context, needed bool) string {
+	if a.earlier != nil {
+		return a.earlier.Path
+	}
+	nth := 1
+	for needed && c.Taken(a.parent, a.name.Numbered(nth)) {
+		nth++
+	}
+	return a.parent.Join(a.name.Numbered(nth))
+}
+
+func (u *unpacker) deliver(c *step.Context, a *unpacking) error {
+	top, writes := a.folder(c, u.isWhole() || len(a.staying()) > 0), false
+	for _, entry := range a.entries {
+		path, stays := a.pathOf(entry)
+		var err error
+		switch {
+		case stays && (a.earlier != nil || !isWanted(entry)):
+			path = filepath.Join(top, path)
+			c.Shadow(entry, c.Known(filepath.Dir(path)), filepath.Base(path))
+		case stays:
+			err = moveInto(c, entry, filepath.Join(top, path))
+		case isWanted(entry):
+			err = avoidTwin(c, entry)
+		}
+		if err == nil && isWanted(entry) && !entry.IsShadow() {
+			writes, err = true, c.Deliver(entry)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if u.isWhole() && a.earlier == nil {
+		if err := a.makeEmptyFolders(c, top); err != nil {
+			return err
+		}
+		writes = true
+	}
+	for i := 0; writes && i < len(a.Notes); i++ {
+		c.Warn(a.file, "archive_entry", a.Notes[i])
+	}
+	return nil
+}
+
+func moveInto(c *step.Context, entry *tree.File, path string) error {
+	dir, name, err := c.Locate(path)
+	if err == nil {
+		err = c.Reserve(dir)
+	}
+	if err == nil && c.Taken(dir, name) {
+		err = tree.Failf("conflict", "%s is taken", path)
+	}
+	if err == nil {
+		c.Lift(entry)
+		c.Put(entry, dir, name)
+	}
+	return err
+}
+
+// avoidTwin lets an entry that steps have moved give way to a file that has its
+// final bytes under its name with any number. Otherwise it gets a place of its own.
+func avoidTwin(c *step.Context, entry *tree.File) error {
+	dir := entry.Dir
+	if entry.IsShadow() && isTwin(entry, c.Occupant(dir, entry.Name)) {
+		return nil
+	}
+	name := naming.Of(entry.Name)
+	name.Head, _ = naming.Unnumbered(name.Head)
+	nth := 1
+	for ; c.Taken(dir, name.Numbered(nth)); nth++ {
+		if other := c.Occupant(dir, name.Numbered(nth)); !other.IsEntry() && (entry.Rewritten() || entry.IsShadow()) && isTwin(entry, other) {
+			ownIfUnchanged(c, other)
+			c.Shadow(entry, dir, other.Name)
+			return nil
+		}
+	}
+	if !entry.IsShadow() {
+		return nil
+	}
+	return moveInto(c, entry, dir.Join(name.Numbered(nth)))
+}
+
+func (a *unpacking) makeEmptyFolders(c *step.Context, top string) error {
+	for _, folder := range append(slices.Clip(a.Folders), ".") {
+		if !filepath.IsLocal(folder) {
+			return tree.Failf("bad_content", "the archive is refused: %q cannot be a name on this system", folder)
+		}
+		dir, _, err := c.Locate(filepath.Join(top, folder, "_"))
+		if err == nil && len(c.Names(dir)) == 0 {
+			err = c.MakeFolder(dir, a.file)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package files
+
+import (
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"filemill/pipeline/facts"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/content/archive"
+)
+
+// contents is what one archive holds. Its bytes are unpacked, all at once, only
+// when something needs them.
+type contents struct {
+	*archive.Archive
+	arrived time.Time
+	chosen  []archive.File   // by `entries`
+	bodies  []*facts.Content // one for each of those
+	stage   func() (map[int]*plan.Content, error)
+}
+
+func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) {
+	all, body := &contents{}, a.file.Body()
+	if all.arrived, err = a.file.Source.Content().Arrived(); err != nil {
+		return nil, err
+	}
+	all.Archive, err = facts.Read(body, func(r *io.SectionReader) (*archive.Archive, error) {
+		return archive.List(c.Ctx, r, archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase()})
+	})
+	if err != nil {
+		return nil, err
+	}
+	all.chosen = slices.DeleteFunc(slices.Clone(all.Files), func(member archive.File) bool {
+		dir, name := path.Split(member.Path)
+		return len(u.entries) > 0 && !u.entries.Matches(strings.TrimSuffix(dir, "/"), name)
+	})
+	all.stage = sync.OnceValues(func() (map[int]*plan.Content, error) { return all.read(c, body) })
+	for _, member := range all.chosen {
+		if !filepath.IsLocal(member.Path) { // as CON and a:b are not on Windows
+			return nil, tree.Failf("bad_content", "the archive is refused: %q cannot be a name on this system", member.Path)
+		}
+		all.bodies = append(all.bodies, all.body(member))
+	}
+	if u.then != nil { // Damage is the archive's fault, and must show before a step reads an entry.
+		if _, err := all.stage(); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (all *contents) body(member archive.File) *facts.Content {
+	modified, number := member.Modified, member.Content
+	if modified.IsZero() || modified.After(all.arrived) {
+		modified = all.arrived // A later time would pass for an edit.
+	}
+	return facts.Deferred(func() (*plan.Content, error) {
+		staged, err := all.stage()
+		return staged[number], err
+	}, member.Size, modeOf(member.Mode), modified, time.Now())
+}
+
+// read unpacks the chosen entries onto the stage, by their archive.File.Content.
+func (all *contents) read(c *step.Context, body *facts.Content) (map[int]*plan.Content, error) {
+	staged := make(map[int]*plan.Content, len(all.chosen))
+	for _, member := range all.chosen {
+		staged[member.Content] = nil
+	}
+	return facts.Read(body, func(r *io.SectionReader) (map[int]*plan.Content, error) {
+		buffer := make([]byte, min(r.Size()*4+1, 256<<10))
+		return staged, archive.Read(c.Ctx, r, func(number int, r io.Reader) (err error) {
+			if _, wanted := staged[number]; !wanted {
+				return nil
+			}
+			draft := c.Stage.Draft()
+			if _, err = io.CopyBuffer(draft, r, buffer); err == nil {
+				staged[number], err = draft.Done()
+			}
+			return err
+		})
+	})
+}
+
+// modeOf keeps of a member's mode whether it runs and whether it is private. 0 is the default mode.
+func modeOf(m fs.FileMode) fs.FileMode {
+	switch runs, private := m&0o100 != 0, m&0o077 == 0 && m.Perm() != 0; {
+	case runs && private:
+		return 0o700
+	case private:
+		return 0o600
+	case runs:
+		return 0o755
+	}
+	return 0
+}

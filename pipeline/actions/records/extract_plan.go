@@ -1,0 +1,140 @@
+package records
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"filemill/pipeline/facts"
+	"filemill/pipeline/flow"
+	"filemill/pipeline/scope"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/extract"
+	"filemill/rules/records/stream"
+	"filemill/rules/value"
+)
+
+type extractor struct {
+	rules    *extract.Rules
+	reading  codec.Options
+	warn     bool
+	fields   []*scope.Field // one for each of rules.Variables
+	readings step.Memo[*reading]
+}
+
+// reading is what has been learned of one file's records.
+type reading struct {
+	required facts.Lazy[struct{}]
+	values   facts.Lazy[[]value.Value]
+	count    facts.Lazy[int64]
+	taken    atomic.Bool           // a later step has asked for the records
+	end      atomic.Pointer[error] // nil until the file has been read to its end; then its extract.UntestedError
+}
+
+func (r *reading) untested() error {
+	if end := r.end.Load(); end != nil {
+		return *end
+	}
+	return nil
+}
+
+// Plan reads a file now only as far as `required` needs. Its records and its
+// fields are read when a later step asks for them.
+func (e *extractor) Plan(c *step.Context, b step.Batch) error {
+	sources, readings := make([]*extract.Source, len(b.Files)), make([]*reading, len(b.Files))
+	columns := &flow.Columns{Search: func(name string) bool {
+		return slices.ContainsFunc(sources, func(s *extract.Source) bool { return s != nil && s.HasColumn(c.Ctx, name) })
+	}}
+	err := c.Each(b.Files, func(_ *lang.Machine, i int, f *tree.File) (err error) {
+		sources[i], err = e.open(c, f, columns)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	c.Last(func() error { return e.checkSound(c, b.Files, sources, readings) })
+	return c.Each(b.Files, func(_ *lang.Machine, i int, f *tree.File) error {
+		if sources[i] == nil {
+			return nil
+		}
+		key := c.Key(f)
+		readings[i], _ = e.readings.Get(key, func() (*reading, error) { return &reading{}, nil })
+		return e.give(c, f, sources[i], readings[i], key)
+	})
+}
+
+func (e *extractor) open(c *step.Context, f *tree.File, columns *flow.Columns) (*extract.Source, error) {
+	o := e.reading
+	if o.Docs = c.Docs; e.warn {
+		o.Warn = func(code, message string) { c.Warn(f, code, message) }
+	}
+	env := columns.Reading(f.Frozen()) // The records are read after later steps have moved the file.
+	if o.From == fromName {
+		return e.rules.OfName(f.Stem(), f.Name, env, o.Warn), nil
+	}
+	if f.IsDir() {
+		return nil, tree.Failf("not_a_file", "extract reads files, and this is a folder: use `from: name` for its name")
+	}
+	in, err := c.Input(f.Body(), f.Name)
+	if err != nil {
+		return nil, err
+	}
+	return e.rules.OfFile(in, o, env), nil
+}
+
+// give lets f carry its records, its fields and its count.
+func (e *extractor) give(c *step.Context, f *tree.File, src *extract.Source, r *reading, trail uint64) error {
+	ctx := c.Ctx
+	src.AtEnd = func(untested error) { r.end.Store(&untested) }
+	_, err := r.required.Get(func() (struct{}, error) { return struct{}{}, src.CheckRequired(ctx) })
+	if lack, ok := errors.AsType[*extract.LackError](err); ok {
+		return tree.Skipf("missing_value", "%v", lack)
+	} else if err != nil {
+		return err
+	}
+	records := &facts.Records{Format: src.Format, Omits: src.Drops, Untested: r.untested, Asked: true,
+		Has: func(column string) bool { return src.HasColumn(ctx, column) },
+		Source: stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+			r.taken.Store(true)
+			return src.Run(ctx, sink)
+		})}
+	carried := tree.Carried{Records: records, Fields: f.Carried().Fields, Trail: trail}
+	carried.Fields = scope.SetAll(carried.Fields, e.fields, func(i int) (value.Value, error) {
+		values, err := r.values.Get(func() ([]value.Value, error) { return src.Values(ctx, e.rules.Variables()) })
+		if err != nil {
+			return value.Value{}, err
+		}
+		return values[i], nil
+	})
+	scope.Count.Set(&carried, func() (value.Value, error) {
+		n, err := r.count.Get(func() (int64, error) { return stream.Count(ctx, src) })
+		return value.OfInt(n), err
+	})
+	f.Carry(carried)
+	return nil
+}
+
+// checkSound reads each file to its end, unless a step has done so, or has read
+// as much as it needed of a file that stays as it is. So no file is moved or
+// copied as if it were sound while a fault lies further down.
+func (e *extractor) checkSound(c *step.Context, files []*tree.File, sources []*extract.Source, readings []*reading) error {
+	return c.Each(files, func(_ *lang.Machine, i int, f *tree.File) error {
+		r := readings[i]
+		if r == nil || f.Dropped() {
+			return nil
+		}
+		if r.end.Load() == nil && (!r.taken.Load() || f.Changes() || f.IsEntry()) {
+			if _, err := stream.Count(c.Ctx, sources[i]); err != nil {
+				return err
+			}
+		}
+		if untested := r.untested(); untested != nil && f.Feeds() && c.Fate(f).Leaves {
+			return tree.Skipf("missing_value", "%v", untested)
+		}
+		return nil
+	})
+}

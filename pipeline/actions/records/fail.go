@@ -1,0 +1,162 @@
+package records
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"filemill/pipeline/flow"
+	"filemill/pipeline/scope"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
+	"filemill/rules/option"
+	"filemill/rules/records/stream"
+	"filemill/rules/value"
+)
+
+// Fail returns the action fail.
+func Fail() step.Action {
+	return step.Action{
+		Name:    "fail",
+		Summary: "Report each file, or each extracted record, fail the run and leave the file alone",
+		Example: `filemill fail assets -r --when 'size > mb(5)' --message '{filename} is too large'`,
+		New:     func() step.Options { return &failOptions{} },
+	}
+}
+
+// maxReports is how many of one file's records are reported one by one.
+const maxReports = 1000
+
+type failOptions struct {
+	message option.Text
+	goOn    bool
+}
+
+func (o *failOptions) Declare(s *option.Set) {
+	s.Text(&o.message, "message", "What to report, as a template; after extract it may use the record's columns").Short()
+	s.Bool(&o.goOn, "continue", "Only raise the alarm, and let the file go on").Beside()
+}
+
+func (o *failOptions) Build(b *step.Builder) step.Step {
+	if strings.TrimSpace(o.message.Value) == "" {
+		b.Refuse(b.Node.Pos, "fail needs a message that says what is wrong")
+	}
+	b.Node.Checks = !b.Scope.Grouped // The records of a file that has been reported are in no group.
+	if !b.Scope.Records {
+		return &failer{message: b.Template(o.message, scope.OfFiles), goOn: o.goOn}
+	}
+	b.Take(step.OwnWhen)
+	s := &failer{message: b.Template(o.message, scope.OfRecords), when: b.Condition(b.When, scope.OfRecords), stops: b.Node.Stop, goOn: o.goOn}
+	b.Node.Stop = false
+	return s
+}
+
+type failer struct {
+	message *lang.Template
+	when    *lang.Expr // set only after extract; before it, the planner tests it
+	stops   bool       // likewise
+	goOn    bool
+}
+
+func (s *failer) Plan(c *step.Context, b step.Batch) error {
+	parts := flow.Parts(c, b)
+	columns := flow.ColumnsOf(c, tree.Without(parts, func(f *tree.File) bool { return f.Records() == nil }))
+	return c.Each(parts, func(m *lang.Machine, _ int, f *tree.File) error {
+		if f.Records() == nil || s.isAboutFile() && !f.IsGroup() {
+			return s.checkFile(c, m, f)
+		}
+		return s.checkRecords(c, m, f, columns.Env(f))
+	})
+}
+
+// isAboutFile reports whether the condition only counts the records, as
+// `count == 0` does: that must be reported with no record, and once for many.
+func (s *failer) isAboutFile() bool {
+	if s.when == nil || len(s.when.Unknown()) > 0 {
+		return false
+	}
+	counts := false
+	for _, v := range s.when.Vars() {
+		if v.Traits&scope.FromStep != 0 && v.Name != "count" {
+			return false
+		}
+		counts = counts || v.Name == "count"
+	}
+	return counts
+}
+
+func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, env lang.Env) error {
+	unseen, records, failed := s.columns(), 0, 0
+	err := stream.Each(c.Ctx, f.Records(), func(r *value.Record) error {
+		records++
+		unseen = slices.DeleteFunc(unseen, func(name string) bool { return flow.HasColumn(r.Schema, name) })
+		if fails, err := s.fails(m, env, r); err != nil || !fails {
+			return atRecord(r, err)
+		}
+		if failed++; failed > maxReports {
+			return nil
+		}
+		return atRecord(r, s.report(c, m, f, env, r))
+	})
+	if failed > maxReports {
+		c.Report(f, 0, "failed_check", fmt.Sprintf("%d more records fail this check", failed-maxReports), s.goOn)
+	}
+	if untested := f.Records().Untested; err == nil && untested != nil && untested() != nil {
+		c.Report(f, 0, "field_not_found", fmt.Sprintf("nothing is checked, since %v: mend the name", untested()), s.goOn)
+	}
+	if err == nil && records > 0 && failed == 0 && len(unseen) > 0 { // a gate must not pass for a slip of the pen
+		c.Report(f, 0, "field_not_found", fmt.Sprintf("the check uses %s, which no record has: mend the name, or add it to extract's fields", strings.Join(unseen, ", ")), s.goOn)
+	}
+	return err
+}
+
+func (s *failer) columns() []string {
+	if s.when == nil {
+		return nil
+	}
+	return slices.Clone(s.when.Unknown())
+}
+
+func atRecord(r *value.Record, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &stream.LineError{Line: r.Line, Err: err}
+}
+
+func (s *failer) checkFile(c *step.Context, m *lang.Machine, f *tree.File) error {
+	if fails, err := s.fails(m, f, nil); err != nil || !fails {
+		return err
+	}
+	return s.report(c, m, f, f, nil)
+}
+
+func (s *failer) fails(m *lang.Machine, env lang.Env, r *value.Record) (bool, error) {
+	if s.when == nil {
+		return true, nil
+	}
+	return m.Test(s.when, env, r)
+}
+
+// report leaves a placeholder with no value empty: a lacking value is often the very fault.
+func (s *failer) report(c *step.Context, m *lang.Machine, f *tree.File, env lang.Env, r *value.Record) error {
+	var message strings.Builder
+	for i := range s.message.Parts {
+		text, err := m.Part(&s.message.Parts[i], env, r)
+		if missing := (*lang.MissingError)(nil); err != nil && !errors.As(err, &missing) {
+			return err
+		}
+		message.WriteString(text)
+	}
+	line := 0
+	if r != nil {
+		line = r.Line
+	}
+	c.Report(f, line, "failed_check", strings.TrimSpace(message.String()), s.goOn)
+	for i := 0; s.stops && i < len(f.Members()); i++ {
+		f.Members()[i].Stop()
+	}
+	return nil
+}

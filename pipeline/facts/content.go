@@ -1,0 +1,149 @@
+// Package facts reads what there is to know of a file's bytes: each fact when
+// it is first asked for, and only once.
+package facts
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"sync/atomic"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+)
+
+// Content is the bytes of one file, on the disk or staged by the run. It stays
+// the same Content wherever the file is planned to go, so what was read of it
+// serves every pass and the rehearsal. Its methods are safe for many goroutines.
+type Content struct {
+	// ID tells the content from every other that the process has met.
+	ID    uint64
+	disk  Located // nil unless the bytes are in a file on the disk
+	made  *made   // nil for a file that is there before the run
+	stamp Lazy[plan.Stamp]
+	dear  atomic.Pointer[dearFacts]
+}
+
+// Located is something that has a path on the disk.
+type Located interface{ Path() string }
+
+// OnDisk returns the content of the file at a path.
+func OnDisk(at Located) *Content { return &Content{ID: lastID.Add(1), disk: at} }
+
+var lastID atomic.Uint64
+
+// Stat returns the file's stamp, as it was when first asked for.
+func (c *Content) Stat() (*plan.Stamp, error) {
+	_, err := c.stamp.Get(func() (plan.Stamp, error) {
+		if c.made != nil {
+			return c.made.stamp()
+		}
+		return fsys.Lstat(c.disk.Path())
+	})
+	return &c.stamp.value, err
+}
+
+// Stamped returns the stamp if anything has asked for it, and so may rest on it.
+func (c *Content) Stamped() *plan.Stamp {
+	if c != nil && c.stamp.done && c.stamp.err == nil {
+		return &c.stamp.value
+	}
+	return nil
+}
+
+// bytesOf returns the content that c is a copy of, or else c.
+func (c *Content) bytesOf() *Content {
+	for c.made != nil && c.made.copyOf != nil {
+		c = c.made.copyOf
+	}
+	return c
+}
+
+// Reader is an open file.
+type Reader interface {
+	io.ReadSeekCloser
+	io.ReaderAt
+}
+
+// Open opens the content, as an *os.File unless it is staged. The file is
+// stamped first, so that any later change is seen before the plan is applied.
+func (c *Content) Open() (Reader, error) {
+	c = c.bytesOf()
+	if _, err := c.Stat(); err != nil {
+		return nil, err
+	}
+	if c.made != nil {
+		staged, err := c.made.bytes()
+		if err != nil {
+			return nil, err
+		}
+		return stagedReader{staged.Section()}, nil
+	}
+	f, err := fsys.OpenRegular(c.disk.Path())
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+type stagedReader struct{ *io.SectionReader }
+
+func (stagedReader) Close() error { return nil }
+
+// ReaderAt is a file that is open for reading at offsets.
+type ReaderAt interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// OpenAt is Open for those who read a little of very many files: it costs less.
+func (c *Content) OpenAt() (ReaderAt, error) {
+	c = c.bytesOf()
+	if stamp, err := c.Stat(); err != nil || c.made != nil || !stamp.Mode.IsRegular() {
+		return c.Open()
+	}
+	f, err := fsys.OpenBare(c.disk.Path())
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Read hands the content, up to the size that it was stamped with, to use.
+func Read[T any](c *Content, use func(*io.SectionReader) (T, error)) (result T, err error) {
+	f, err := c.OpenAt()
+	if err != nil {
+		return result, err
+	}
+	defer f.Close()
+	return use(io.NewSectionReader(f, 0, c.bytesOf().stamp.value.Size))
+}
+
+// Sum returns the quick checksum of the bytes.
+func (c *Content) Sum() (plan.Sum, error) {
+	if c = c.bytesOf(); c.made != nil {
+		staged, err := c.made.bytes()
+		if err != nil {
+			return plan.Sum{}, err
+		}
+		return staged.Sum, nil
+	}
+	return ensure(&c.facts().sum).Get(func() (plan.Sum, error) {
+		return Read(c, func(r *io.SectionReader) (plan.Sum, error) { return plan.SumOf(r) })
+	})
+}
+
+// Same reports whether both are regular files with the same bytes.
+func (c *Content) Same(other *Content) (bool, error) {
+	a, errA := c.Stat()
+	b, errB := other.Stat()
+	if err := errors.Join(errA, errB); err != nil || a.Size != b.Size || (a.Mode|b.Mode)&fs.ModeType != 0 {
+		return false, err
+	}
+	if c.bytesOf() == other.bytesOf() {
+		return true, nil
+	}
+	sumA, errA := c.Sum()
+	sumB, errB := other.Sum()
+	return sumA == sumB, errors.Join(errA, errB)
+}

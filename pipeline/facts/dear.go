@@ -1,0 +1,95 @@
+package facts
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+	"filemill/rules/content/media"
+)
+
+// dearFacts are those that take more than a stat. They lie apart from Content,
+// because most files of a large run need none.
+type dearFacts struct {
+	born, taken atomic.Pointer[Lazy[time.Time]]
+	hash, mime  atomic.Pointer[Lazy[string]]
+	sum         atomic.Pointer[Lazy[plan.Sum]]
+	survey      atomic.Pointer[Lazy[fsys.Survey]]
+	exif, audio atomic.Pointer[Lazy[media.Tags]]
+	text        atomic.Pointer[heldText]
+}
+
+func (c *Content) facts() *dearFacts { return ensure(&c.dear) }
+
+// readOnce reads a fact of the bytes. A folder has none.
+func readOnce[T any](c *Content, into *atomic.Pointer[Lazy[T]], read func(*io.SectionReader) (T, error)) (none T, err error) {
+	if stamp, err := c.Stat(); err != nil || stamp.Mode.IsDir() {
+		return none, err
+	}
+	return ensure(into).Get(func() (T, error) { return Read(c, read) })
+}
+
+// Hash returns the SHA-256 of the bytes.
+func (c *Content) Hash() (string, error) {
+	return readOnce(c, &c.bytesOf().facts().hash, func(r *io.SectionReader) (string, error) {
+		h := sha256.New()
+		_, err := io.Copy(h, r)
+		return hex.EncodeToString(h.Sum(nil)), err
+	})
+}
+
+// MIME returns the media type that the bytes show.
+func (c *Content) MIME() (string, error) {
+	return readOnce(c, &c.facts().mime, func(r *io.SectionReader) (string, error) { return media.MIME(r) })
+}
+
+// Exif returns the tags of a photo whose name ends in ext.
+func (c *Content) Exif(ext string) (media.Tags, error) {
+	return readOnce(c, &c.facts().exif, func(r *io.SectionReader) (media.Tags, error) { return media.Exif(ext, r) })
+}
+
+// Audio returns the tags of a track.
+func (c *Content) Audio() (media.Tags, error) { return readOnce(c, &c.facts().audio, media.Audio) }
+
+// Taken returns when a photo or video whose name ends in ext was shot, or the zero time.
+func (c *Content) Taken(ext string, zone *time.Location) (time.Time, error) {
+	if kind := media.Type(ext); kind != "images" && kind != "video" && kind != "other" {
+		return time.Time{}, nil
+	}
+	return readOnce(c, &c.facts().taken, func(r *io.SectionReader) (time.Time, error) { return media.Taken(ext, r, zone) })
+}
+
+// Born returns when the file was made, or the zero time if its disk does not keep that.
+func (c *Content) Born() (time.Time, error) {
+	return ensure(&c.facts().born).Get(func() (time.Time, error) {
+		_, err := c.Stat()
+		if c.made != nil {
+			return c.made.born, err
+		}
+		if born, ok := fsys.Born(c.disk.Path()); ok {
+			return born, err
+		}
+		return time.Time{}, err
+	})
+}
+
+// Arrived returns the later of when the file was made and when it was last written.
+func (c *Content) Arrived() (time.Time, error) {
+	born, err := c.Born()
+	if modified := time.Unix(0, c.stamp.value.Modified); modified.After(born) {
+		return modified, err
+	}
+	return born, err
+}
+
+// Survey returns what lies below a folder. A file has nothing.
+func (c *Content) Survey() (fsys.Survey, error) {
+	if stamp, err := c.Stat(); err != nil || !stamp.Mode.IsDir() || c.made != nil {
+		return fsys.Survey{}, err
+	}
+	return ensure(&c.facts().survey).Get(func() (fsys.Survey, error) { return fsys.SurveyOf(fsys.Disk{}, c.disk.Path()) })
+}

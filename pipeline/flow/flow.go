@@ -1,0 +1,148 @@
+// Package flow is what the steps that take records have in common: whose
+// records they get, which names are columns in them, and scratch space.
+package flow
+
+import (
+	"context"
+	"sync"
+
+	"filemill/pipeline/facts"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/stream"
+	"filemill/rules/records/table"
+)
+
+// Parts returns a frozen file for each stream of records in the batch, with
+// only the records that meet its Where. That is one for each file, but a single
+// one for all those whose records have been grouped.
+func Parts(c *step.Context, b step.Batch) []*tree.File {
+	parts := make([]*tree.File, 0, len(b.Files))
+	seen := map[*tree.File]bool{}
+	for _, f := range b.Files {
+		if group := f.Carried().Group; group != nil {
+			if f = group; seen[group] {
+				continue
+			}
+			seen[group] = true
+		}
+		part := f.Frozen()
+		if HasRecordsFor(part, b.Where) {
+			records := Of(c, part)
+			With(part, records.With(table.Filter(records, b.Where, f.Frozen())), c.Key(part))
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// HasRecordsFor reports whether e is worked out for each record of f. It is not
+// for a file that no step has read, if it only uses the fields that such a step names.
+func HasRecordsFor(f *tree.File, e *lang.Expr) bool {
+	return e != nil && len(e.Columns()) > 0 && (f.Records() != nil || len(e.Unknown()) > 0)
+}
+
+// With gives a frozen file other records. trail stands for what those are made from.
+func With(part *tree.File, records *facts.Records, trail uint64) {
+	carried := part.Carried()
+	carried.Records, carried.Trail = records, trail
+	part.Carry(carried)
+}
+
+// HandOn makes what a part now carries flow on to the later steps.
+func HandOn(part *tree.File) {
+	if !part.IsGroup() {
+		part.Final().Carry(part.Carried())
+		return
+	}
+	for _, member := range part.Members() {
+		carried := member.Carried()
+		carried.Group = part
+		member.Carry(carried)
+	}
+}
+
+// Of returns the records that the earlier steps have given f. If they have given
+// it none, it returns those that the file is converted to.
+func Of(c *step.Context, f *tree.File) *facts.Records {
+	if records := f.Records(); records != nil {
+		return records
+	}
+	f = f.Frozen()
+	return &facts.Records{
+		Source: stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+			file, err := Open(c, f, true)
+			if err != nil {
+				return err
+			}
+			return file.Run(ctx, sink)
+		}),
+		Format: sync.OnceValue(func() string { return convertedFormat(f) }),
+		Has:    func(column string) bool { return Has(c, f, column) },
+	}
+}
+
+// Open reads the start of a file that is being converted.
+func Open(c *step.Context, f *tree.File, warn bool) (*codec.File, error) {
+	if f.IsDir() {
+		return nil, tree.Skipf("not_a_file", "a folder has no records: list its facts with columns, such as [path, size]")
+	}
+	in, err := c.Input(f.Body(), f.Name)
+	if err != nil {
+		return nil, err
+	}
+	o := codec.Options{Docs: c.Docs, Convert: true}
+	if warn {
+		o.Warn = func(code, message string) { c.Warn(f, code, message) }
+	}
+	return codec.Open(c.Ctx, in, o)
+}
+
+// convertedFormat is codec.Text for a file that cannot be read. Whoever reads its records reports that.
+func convertedFormat(f *tree.File) string {
+	if in, err := f.Opener().Input(f.Body(), f.Name); err == nil && !f.IsDir() {
+		if format, err := codec.FormatOf(in, codec.Options{Convert: true}); err == nil {
+			return format
+		}
+	}
+	return codec.Text
+}
+
+// Has reports whether any record that f has, or would be converted to, has the column.
+func Has(c *step.Context, f *tree.File, column string) bool {
+	if records := f.Records(); records != nil {
+		return records.Has(column)
+	}
+	if convertedFormat(f) == codec.Text {
+		return false
+	}
+	file, err := Open(c, f, false)
+	return err == nil && stream.HasColumn(c.Ctx, file, column)
+}
+
+// HoldingBack returns src without a log's last line while that has no end.
+func HoldingBack(src stream.Source) stream.Source {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		sink.HoldBack = true
+		return src.Run(ctx, sink)
+	})
+}
+
+// StaysPut reports whether a later run will get to read the rest of f where it is.
+func StaysPut(c *step.Context, f *tree.File) bool {
+	fate := c.Fate(f)
+	return f.Source.OnDisk() && !f.IsGroup() && !fate.Trashed && !fate.Moved
+}
+
+// InOrder returns parts in the order in which the job's next run would find
+// them where they are, so that what is made of them all does not change then.
+func InOrder(c *step.Context, parts []*tree.File) []*tree.File {
+	for _, part := range parts {
+		if !part.IsGroup() && part.Moved() && c.IsInput(part) {
+			return tree.InOrder(parts)
+		}
+	}
+	return parts
+}

@@ -1,0 +1,126 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/records/stream"
+	"filemill/rules/slip"
+	"filemill/rules/value"
+)
+
+// Unknown finds the columns that a step asks for and none of its files has.
+// Where every file has a header, that is a mistake. Where records vary, the
+// column may just be rare, and it gets a warning.
+type Unknown struct {
+	mu      sync.Mutex
+	unseen  []string
+	known   []string
+	facts   []string
+	files   int
+	headers int
+	fault   error
+}
+
+// mostKnown is how many of the columns that do exist are remembered, for the message.
+const mostKnown = 200
+
+// Expect returns the Unknown for reading so many files, each once. facts are
+// the other names that one of needs may be a slip for.
+func Expect(needs, facts []string, files int) *Unknown {
+	return &Unknown{unseen: slices.Compact(slices.Sorted(slices.Values(needs))), facts: facts, files: files}
+}
+
+// Saw is told of a file's header, or of a record's columns. It returns Fault.
+func (u *Unknown) Saw(s *value.Schema, header bool) error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.unseen = slices.DeleteFunc(u.unseen, func(name string) bool { return HasColumn(s, name) }); len(u.unseen) == 0 {
+		return nil
+	}
+	for _, name := range s.Names {
+		if len(u.known) < mostKnown && !slices.Contains(u.known, name) {
+			u.known = append(u.known, strings.Clone(name))
+		}
+	}
+	if header && len(s.Names) > 0 {
+		if u.headers++; u.headers == u.files {
+			u.fault = tree.Failf("unknown_column", "%s", u.describe(u.unseen[0]))
+		}
+	}
+	return u.fault
+}
+
+// HasColumn reports whether name is a column of s, or a path into one.
+func HasColumn(s *value.Schema, name string) bool {
+	column, _ := s.Locate(name)
+	return column >= 0
+}
+
+// Fault returns the mistake, once every file has shown a header without a column.
+func (u *Unknown) Fault() error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.fault
+}
+
+// Unseen returns the columns that no record has had, if there was any record.
+func (u *Unknown) Unseen() []string {
+	if len(u.known) == 0 {
+		return nil
+	}
+	return u.unseen
+}
+
+func (u *Unknown) describe(name string) string {
+	if near := cmp.Or(slip.Nearest(name, u.known), slip.Nearest(name, u.facts)); near != "" {
+		return fmt.Sprintf("there is no column %q: did you mean %q?", name, near)
+	}
+	return fmt.Sprintf("there is no column %q: the columns are %s", name, strings.Join(u.known[:min(len(u.known), 30)], ", "))
+}
+
+// Warn reports the columns that no record of files had.
+func (u *Unknown) Warn(c *step.Context, files []*tree.File) {
+	var about *tree.File
+	if len(files) == 1 {
+		about = files[0]
+	}
+	for _, name := range u.Unseen() {
+		c.Warn(about, "unknown_column", u.describe(name))
+	}
+}
+
+// Watch returns src, telling u of its columns.
+func (u *Unknown) Watch(src stream.Source) stream.Source {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		inner := sink
+		inner.Start = func(h stream.Header) error {
+			if h.Schema != nil {
+				_ = u.Saw(h.Schema, true) // The step asks for Fault once it has read all its files.
+			}
+			return sink.Begin(h)
+		}
+		inner.Worker = func() stream.Worker { return &watcher{Worker: sink.Worker(), unknown: u} }
+		return src.Run(ctx, inner)
+	})
+}
+
+type watcher struct {
+	stream.Worker
+	unknown *Unknown
+	last    *value.Schema
+}
+
+func (w *watcher) Record(r *value.Record) error {
+	if r.Schema != w.last {
+		w.last = r.Schema
+		_ = w.unknown.Saw(r.Schema, false) // Only a header can be at fault.
+	}
+	return w.Worker.Record(r)
+}

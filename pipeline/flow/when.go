@@ -1,0 +1,51 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
+	"filemill/rules/records/stream"
+	"filemill/rules/records/table"
+	"filemill/rules/value"
+)
+
+// Meeting reports of each file whether it has a record that meets when. It
+// reads no further than the first that does. A file that cannot be read is dropped.
+func Meeting(c *step.Context, when *lang.Expr, files []*tree.File) ([]bool, error) {
+	parts := Parts(c, step.Batch{Files: files})
+	unknown := Expect(when.Unknown(), c.Node.Names, len(parts))
+	met, errs := make([]bool, len(parts)), make([]error, len(parts))
+	err := c.Each(parts, func(m *lang.Machine, i int, part *tree.File) (err error) {
+		if !HasRecordsFor(part, when) {
+			met[i], err = m.Test(when, part, nil)
+			return err
+		}
+		errs[i] = stream.Each(c.Ctx, table.Filter(unknown.Watch(Of(c, part)), when, part), func(*value.Record) error {
+			met[i] = true
+			return stream.ErrStop
+		})
+		return nil
+	})
+	c.DropAll(parts, unknown.Fault())
+	meets := map[*tree.File]bool{}
+	for i, part := range parts {
+		c.DropAll(parts[i:i+1], errs[i])
+		for _, f := range part.Members() {
+			meets[f] = met[i]
+		}
+	}
+	if unseen := unknown.Unseen(); len(unseen) > 0 && !slices.Contains(met, true) {
+		unknown.Warn(c, parts)
+		for _, f := range files { // A slip of the pen must cost no file.
+			f.Spare(tree.Skipf("missing_value", "when uses %s, which no record has", strings.Join(unseen, ", ")))
+		}
+	}
+	all := make([]bool, len(files))
+	for i, f := range files {
+		all[i] = meets[f] && !f.Dropped()
+	}
+	return all, err
+}

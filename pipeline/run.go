@@ -1,0 +1,220 @@
+package pipeline
+
+import (
+	"filemill/pipeline/flow"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/scope"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
+)
+
+// run is one run of the job: the real one, or a rehearsal of a later one.
+type run struct {
+	*planner
+	*step.Run
+	tree    *tree.Tree
+	before  *run  // that a rehearsal follows
+	trace   Trace // nil in a rehearsal
+	scanner *scanner
+	inputs  []input
+	lacking []plan.Note // of the inputs that are not there
+	sources []*tree.Source
+	roots   []string
+	tables  []loadedTable
+	claimed bool
+	// keptOut has the files that the planner has taken out of the run, by path.
+	keptOut map[string]keptOut
+
+	// What the pass that stands has come to.
+	last    step.Pass
+	taken   int
+	emptied []string
+}
+
+// keptOut is why a file is out of a run for a reason that lies outside the job's steps.
+type keptOut struct {
+	note    plan.Note
+	ignored bool // it is as if it were not there
+}
+
+func (r *run) keepOut(s *tree.Source, why keptOut) {
+	if r.keptOut[s.Path()] = why; why.ignored {
+		s.SetStanding(tree.Own)
+	} else {
+		r.Impose(s, why.note)
+	}
+}
+
+func changedNote(path string) plan.Note {
+	return plan.Note{Level: plan.Skipped, Code: "changed", Path: path, Message: "changed while the run was being planned: it is left for the next run"}
+}
+
+// plan makes passes until one stands. That ends, because a pass is void only if
+// it has taken a file out of the run or learned something of a file's fate, and
+// neither is ever taken back.
+func (r *run) plan() error {
+	for {
+		r.last = r.NewPass(r.tree, r.sources, r.job.Root)
+		if err := r.pass(r.last); err != nil || !r.last.Again() {
+			return err
+		}
+	}
+}
+
+// pass plans the job once.
+func (r *run) pass(p step.Pass) error {
+	c := p.Context
+	c.Steps = func(steps []*step.Node, files []*tree.File) error { return r.steps(c, steps, files) }
+	if r.trace != nil {
+		r.trace.Pass()
+	}
+	if err := r.useTables(c); err != nil {
+		return err
+	}
+	if err := r.claim(c); err != nil {
+		return err
+	}
+	files, err := r.meeting(c, r.job.Root, active(c.Files()))
+	if err != nil {
+		return err
+	}
+	files = outermost(files)
+	r.taken = len(files)
+	r.judge(files)
+	if err := r.steps(c, r.job.Steps, files); err != nil {
+		return err
+	}
+	p.EndChecks()
+	if err := r.rescue(p); err != nil {
+		return err
+	}
+	if err := p.Finish(); err != nil || p.Again() {
+		return err
+	}
+	if r.job.Prune {
+		r.emptied = c.Prune()
+	}
+	return nil
+}
+
+// judge holds files to the Gate.
+func (r *run) judge(files []*tree.File) {
+	for i := 0; r.Gate != nil && !r.Rehearsing() && i < len(files); i++ {
+		source := files[i].Source
+		stamp, err := source.Content().Stat()
+		if err != nil {
+			continue // The job's own steps will report it.
+		}
+		if passage := r.Gate(source.Path(), *stamp); passage != Take {
+			r.keepOut(source, keptOut{note: changedNote(source.Path()), ignored: passage == Ignore})
+		}
+	}
+}
+
+// rescue puts the files that failed in an earlier pass through on_error.
+func (r *run) rescue(p step.Pass) error {
+	for i := 0; i < len(r.job.Rescues) && !p.Again(); i++ {
+		files := p.ToRescue(r.job.Rescues[i])
+		if r.trace != nil && len(files) > 0 {
+			r.trace.Rescue()
+		}
+		if err := r.steps(p.Context, r.job.Rescues[i].Steps, files); err != nil {
+			return err
+		}
+		p.EndChecks()
+	}
+	return nil
+}
+
+// steps puts files through a list of steps.
+func (r *run) steps(c *step.Context, steps []*step.Node, files []*tree.File) error {
+	defer func(outer *step.Node) { c.Node = outer }(c.Node)
+	for _, n := range steps {
+		files = active(files)
+		offered := files
+		if !n.Checks {
+			offered = tree.Without(files, (*tree.File).Reported)
+		}
+		matched, err := r.meeting(c, n, offered)
+		if err == nil && len(matched) > 0 {
+			batch := step.Batch{Files: matched}
+			if n.PerRecord() {
+				batch.Where = n.When
+			}
+			err = n.Plan(c, batch)
+		}
+		if err != nil {
+			return err
+		}
+		r.after(n, matched)
+	}
+	return c.Ctx.Err()
+}
+
+// after does for a step's files what is the same for every step.
+func (r *run) after(n *step.Node, files []*tree.File) {
+	expires := n.Ends && n.Expires()
+	for _, f := range files {
+		if f.Read |= n.Reads & scope.FromModel; expires && f.Trashed() {
+			f.Expire()
+		}
+		if r.trace != nil {
+			r.trace.Stepped(n, f)
+		}
+		if n.Stop {
+			f.Stop()
+		}
+	}
+}
+
+func active(files []*tree.File) []*tree.File {
+	return tree.Without(files, func(f *tree.File) bool { return !f.Active() })
+}
+
+// meeting makes n the step at work, and returns the files that meet its conditions.
+func (r *run) meeting(c *step.Context, n *step.Node, files []*tree.File) (matched []*tree.File, err error) {
+	if c.Node = n; !n.Conditional() || len(files) == 0 || n.PerRecord() && n.Takes == step.AllRecords {
+		return files, nil
+	}
+	var met []bool
+	if n.PerRecord() {
+		met, err = flow.Meeting(c, n.When, files)
+	} else {
+		met = make([]bool, len(files))
+		err = c.Each(files, func(m *lang.Machine, i int, f *tree.File) (err error) {
+			if met[i] = n.Admits == nil || n.Admits(f); met[i] && n.When != nil {
+				met[i], err = m.Test(n.When, f, nil)
+			}
+			return err
+		})
+	}
+	for i, f := range files {
+		if r.trace != nil {
+			r.trace.Tested(n, f, met[i])
+		}
+		if met[i] {
+			matched = append(matched, f)
+		}
+	}
+	return matched, err
+}
+
+// outermost leaves out the folders that lie in another that is taken whole.
+func outermost(files []*tree.File) []*tree.File {
+	if len(files) == 0 || !files[0].IsDir() {
+		return files
+	}
+	taken := map[string]bool{}
+	for _, f := range files {
+		taken[f.Path()] = true
+	}
+	return tree.Without(files, func(f *tree.File) bool {
+		for d := f.Dir; d != nil; d = d.Parent() {
+			if taken[d.Path] {
+				return true
+			}
+		}
+		return false
+	})
+}

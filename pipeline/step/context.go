@@ -1,0 +1,101 @@
+package step
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"filemill/pipeline/plan"
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
+)
+
+// Context is one pass of a job's steps over its files. Unless a method says
+// otherwise, only the goroutine that called Plan may use it.
+type Context struct {
+	*Run
+	// View is the tree as the steps so far have planned it.
+	*tree.View
+	// Node is the step at work.
+	Node *Node
+	// Steps puts files through steps that the one at work holds.
+	Steps func(steps []*Node, files []*tree.File) error
+	// Records counts those that outputs were given. Any goroutine may add to it.
+	Records atomic.Int64
+
+	mu          sync.Mutex
+	findings    map[*tree.Source]*verdict // of the checks, on files that are still in the pass
+	remarks     []plan.Note
+	later, last []deferred
+	printed     []*plan.Content
+	writes      bool // an output goes to a file
+	streaming   bool // data has been printed, so there can be no other pass
+	filled      map[uint64]bool
+}
+
+// Again reports whether the pass is void, and another must follow.
+func (c *Context) Again() bool { return c.Abandoned() && !c.streaming }
+
+// Each calls do for every file, on several goroutines, and drops the files for
+// which it fails or panics. Its own error is that of an interrupted run.
+func (c *Context) Each(files []*tree.File, do func(m *lang.Machine, i int, f *tree.File) error) error {
+	c.Begin(len(files))
+	return c.Parallel(len(files), func(m *lang.Machine, i int) {
+		if err := Guarded(func() error { return do(m, i, files[i]) }); err != nil {
+			c.Drop(files[i], err)
+		}
+	})
+}
+
+// Begin starts a progress bar for the step at work.
+func (c *Context) Begin(total int) { c.Progress.Begin(c.Node.Name, total) }
+
+// Parallel calls do for each number below n, on several goroutines.
+func (c *Context) Parallel(n int, do func(m *lang.Machine, i int)) error {
+	const mostWorkers = 8 // Past this, the disk is the limit, and memory is not free.
+	var next atomic.Int64
+	batch := min(max(n/512, 1), 256)
+	work := func() {
+		var m lang.Machine
+		for c.Ctx.Err() == nil {
+			start := int(next.Add(int64(batch))) - batch
+			if start >= n {
+				return
+			}
+			end := min(start+batch, n)
+			for i := start; i < end; i++ {
+				do(&m, i)
+			}
+			c.Progress.Advance(end - start)
+		}
+	}
+	var group sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, n) - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+	return c.Ctx.Err()
+}
+
+// Guarded keeps a fault that one file brings out from ending the run.
+func Guarded(do func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = tree.Failf("internal", "filemill could not handle this file: %v", p)
+		}
+	}()
+	return do()
+}
+
+// LoadAll loads the folders of files, several at once. Load tells of any that fail.
+func (c *Context) LoadAll(files []*tree.File) error {
+	var folders []*tree.Folder
+	seen := map[*tree.Folder]bool{}
+	for i, f := range files {
+		if (i == 0 || f.Dir != files[i-1].Dir) && !seen[f.Dir] && f.Source.OnDisk() {
+			seen[f.Dir], folders = true, append(folders, f.Dir)
+		}
+	}
+	return c.Parallel(len(folders), func(_ *lang.Machine, i int) { _ = c.Load(folders[i]) })
+}

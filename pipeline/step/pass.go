@@ -1,0 +1,123 @@
+package step
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"filemill/pipeline/plan"
+	"filemill/pipeline/tree"
+	"filemill/rules/value"
+)
+
+// Pass is the planner's side of a Context.
+type Pass struct{ *Context }
+
+// NewPass starts a pass over sources, with root as the step at work.
+func (r *Run) NewPass(t *tree.Tree, sources []*tree.Source, root *Node) Pass {
+	return Pass{&Context{Run: r, View: t.NewView(sources), Node: root, findings: map[*tree.Source]*verdict{}, filled: map[uint64]bool{}}}
+}
+
+// NewRun starts the session's run, or with before the rehearsal of the run after that pass.
+func (s *Session) NewRun(before *Context) *Run {
+	return &Run{Session: s, Before: before, verdicts: map[*tree.Source]*verdict{}}
+}
+
+// Impose takes a source out of the run, from the next pass on.
+func (r *Run) Impose(s *tree.Source, note plan.Note) {
+	v := &verdict{notes: []plan.Note{note}, holdsBack: true}
+	if first := r.verdicts[s]; first != nil {
+		v.notes = append(first.notes, note)
+	}
+	r.verdicts[s] = v
+	s.SetStanding(tree.Left)
+}
+
+// EndChecks takes the files that checks have reported out of the run.
+func (p Pass) EndChecks() {
+	if len(p.findings) == 0 {
+		return
+	}
+	for f := range p.All {
+		if f.Reported() {
+			p.leave(f, &verdict{})
+		}
+	}
+}
+
+// ToRescue returns the files that r's steps are to take, each with its reason.
+func (p Pass) ToRescue(r *Rescue) (files []*tree.File) {
+	for f := range p.All {
+		if v := p.verdicts[f.Source]; v != nil && v.rescue == r && f.Source.Standing() == tree.Left {
+			reason := value.OfText(v.reason())
+			carried := tree.Carried{Trail: KeyOf(reason)}
+			r.Reason.Set(&carried, func() (value.Value, error) { return reason, nil })
+			f.Rescue()
+			f.Carry(carried)
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// Finish does what the steps left for later.
+func (p Pass) Finish() error {
+	for _, queue := range []*[]deferred{&p.later, &p.last} {
+		for i := 0; i < len(*queue) && !p.Again(); i++ {
+			p.Node = (*queue)[i].node
+			if err := (*queue)[i].do(); err != nil {
+				return err
+			}
+		}
+	}
+	p.later, p.last = nil, nil
+	return p.Ctx.Err()
+}
+
+// Result returns what the pass has planned, and what sends on the data that was
+// held back until then. Nothing more can be planned afterwards.
+func (p Pass) Result() (result *plan.Plan, printData func() error) {
+	notes := p.notes()
+	result = p.Plan()
+	result.Job, result.Notes = p.Job, notes
+	result.Stats = plan.Stats{Records: p.Records.Load(), Blocked: p.blocked, Presumed: p.presumed, Model: p.Model}
+	printed, stdout := p.printed, p.Stdout
+	return result, func() error {
+		for _, content := range printed {
+			if _, err := io.Copy(stdout, content.Open()); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// notes returns all that the run has to say, each thing once, in the order of the paths.
+func (p Pass) notes() []plan.Note {
+	notes, own := slices.Concat(p.warnings, p.remarks), map[string]bool{}
+	warns := len(notes) > 0
+	for f := range p.All {
+		if f.Source.Standing() == tree.Own {
+			if warns {
+				own[f.Source.Path()] = true
+			}
+		} else if f.Source.Standing() != tree.In || len(p.findings) > 0 {
+			notes = append(append(notes, p.verdicts[f.Source].said()...), p.findings[f.Source].said()...)
+		}
+	}
+	seen := map[plan.Note]bool{}
+	notes = slices.DeleteFunc(notes, func(n plan.Note) bool {
+		again := seen[n]
+		seen[n] = true
+		return again || n.Level == plan.Warning && own[n.Path]
+	})
+	slices.SortStableFunc(notes, func(a, b plan.Note) int { return strings.Compare(a.Path, b.Path) })
+	return notes
+}
+
+func (v *verdict) said() []plan.Note {
+	if v == nil {
+		return nil
+	}
+	return v.notes
+}

@@ -1,0 +1,58 @@
+package step
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+
+	"filemill/pipeline/tree"
+)
+
+// Settings is what a job knows of its surroundings.
+type Settings struct {
+	Job    string // its name
+	JobDir string // where its relative inputs and its skills are
+	// OneStep says that the job is a one-step command: it prints unless it has
+	// a `to`, which starts at WorkDir, and it does once what it is asked.
+	OneStep   bool
+	WorkDir   string
+	Home      string
+	ConfigDir string // "" if there is none
+	CacheDir  string // "" if there is none
+
+	Now  time.Time
+	Zone *time.Location
+	// Env looks up the job's env.NAME. It is nil where jobs get no environment.
+	Env func(name string) (string, bool)
+
+	OllamaHost string // from OLLAMA_HOST, else the config, else ""
+	ShowPrompt bool   // print prompts instead of sending them
+
+	// Allow, if not nil, refuses the paths that must be neither read nor written.
+	Allow func(path string) error
+}
+
+// OutOfBounds is the code of a path that Allow refuses.
+const OutOfBounds = "outside_roots"
+
+// Permit returns why path is out of bounds, as a *tree.Problem, or nil.
+func (s *Settings) Permit(path string) error {
+	if s.Allow == nil {
+		return nil
+	}
+	if err := s.Allow(path); err != nil {
+		return &tree.Problem{Code: OutOfBounds, Message: err.Error()}
+	}
+	return nil
+}
+
+// Abs returns a path that was written in a job as an absolute, clean one. A relative one starts at base.
+func (s *Settings) Abs(path, base string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok && s.Home != "" {
+		return filepath.Join(s.Home, rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}

@@ -1,0 +1,204 @@
+package step
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"syscall"
+
+	"filemill/pipeline/plan"
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
+	"filemill/rules/records/stream"
+)
+
+// verdict is why a file is out of the run.
+type verdict struct {
+	notes     []plan.Note
+	holdsBack bool    // the outputs that it feeds would lack its part
+	rescue    *Rescue // nil unless on_error steps are to take it
+}
+
+// NoteOf words trouble with the file at path. A *tree.Problem keeps its code, a
+// missing value skips, and anything else fails.
+func NoteOf(path string, err error) plan.Note {
+	note := plan.Note{Level: plan.Failed, Code: "bad_content", Path: path, Message: err.Error()}
+	if atLine, ok := errors.AsType[*stream.LineError](err); ok {
+		note.Line, note.Message = atLine.Line, strings.Replace(err.Error(), atLine.Error(), atLine.Err.Error(), 1)
+	}
+	var (
+		problem *tree.Problem
+		missing *lang.MissingError
+		system  *fs.PathError
+		errno   syscall.Errno
+	)
+	switch {
+	case errors.As(err, &problem):
+		if note.Code = problem.Code; problem.Skip {
+			note.Level = plan.Skipped
+		}
+		if problem.Path != "" {
+			note.Path = problem.Path
+		}
+	case errors.As(err, &missing):
+		note.Level, note.Code = plan.Skipped, "missing_value"
+	case errors.As(err, &system), errors.As(err, &errno):
+		if note.Code = "unreadable"; system != nil && system.Path == path {
+			note.Message = "cannot be read: " + system.Err.Error()
+		}
+	}
+	return note
+}
+
+// isFileAtFault reports whether a code says that the file's content or values
+// are the trouble, which waiting will not mend.
+func isFileAtFault(code string) bool {
+	return slices.Contains([]string{"bad_content", "missing_value", "failed_check", "field_not_found", "unknown_column",
+		"no_text", "not_text", "not_an_archive", "too_large"}, code)
+}
+
+// Drop takes f out of the run, and out of what earlier steps planned, for the
+// reason that NoteOf gives. Any goroutine may call it.
+func (c *Context) Drop(f *tree.File, err error) { c.DropAll([]*tree.File{f}, err) }
+
+// DropAll drops files for trouble that they have in common, unless err is nil.
+// If they are several, it is no one file's fault.
+func (c *Context) DropAll(files []*tree.File, err error) {
+	if err == nil || len(files) == 0 {
+		return
+	}
+	_, shared := errors.AsType[*OutputError](err)
+	shared = shared || slices.ContainsFunc(files, func(f *tree.File) bool { return f.IsGroup() || f.Source != files[0].Source })
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, part := range files {
+		for _, f := range part.Members() {
+			note := NoteOf(f.Source.Path(), err)
+			v := &verdict{notes: []plan.Note{note}, holdsBack: note.Level == plan.Failed}
+			if !shared && isFileAtFault(note.Code) {
+				v.rescue = c.Node.Rescue
+			}
+			c.leave(f, v)
+		}
+	}
+}
+
+// OutputError says that a file is stopped by the output that it feeds, not by what it holds.
+type OutputError struct{ Err error }
+
+func (e *OutputError) Error() string { return e.Err.Error() }
+func (e *OutputError) Unwrap() error { return e.Err }
+
+// leave rules f out. What the checks have found so far stays with it.
+func (c *Context) leave(f *tree.File, v *verdict) {
+	if c.Ctx.Err() != nil || !f.Taken() || f.Dropped() {
+		return
+	}
+	if found := c.findings[f.Source]; found != nil {
+		v.notes = append(found.notes, v.notes...)
+		if delete(c.findings, f.Source); f.Reported() {
+			v.holdsBack, v.rescue = true, found.rescue
+		}
+	}
+	if f.Touched() || v.rescue != nil {
+		c.Abandon()
+	}
+	if first := c.verdicts[f.Source]; f.Rescued() {
+		first.notes = append(first.notes, v.notes...)
+		f.Source.SetStanding(tree.LeftAgain)
+	} else {
+		c.verdicts[f.Source] = v
+		f.Source.SetStanding(tree.Left)
+	}
+}
+
+// Report fails the run with an error about f, at a line unless that is 0.
+// Unless goOn, f is left as any failed file is, once the other checks have seen
+// it. Goroutines may call it for different files at once.
+func (c *Context) Report(f *tree.File, line int, code, message string, goOn bool) {
+	note := plan.Note{Level: plan.Failed, Code: code, Line: line, Message: message}
+	if !f.IsGroup() {
+		note.Path = f.Source.Path()
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, member := range f.Members() {
+		if c.findings[member.Source] == nil {
+			c.findings[member.Source] = &verdict{}
+		}
+		found := c.findings[member.Source]
+		if found.notes = append(found.notes, note); !goOn && !member.Reported() {
+			member.Report()
+			found.rescue = c.Node.Rescue
+		}
+	}
+}
+
+// Remark gives a warning that holds only if this pass is the last. Any goroutine may call it.
+func (c *Context) Remark(path string, line int, code, message string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.remarks = append(c.remarks, plan.Note{Level: plan.Warning, Code: code, Path: path, Line: line, Message: message})
+}
+
+// Own takes f out of the run with no note, because it is the job's own output.
+// Any goroutine may call it.
+func (c *Context) Own(f *tree.File) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if f = f.Final(); !f.Taken() || f.IsEntry() || f.Source.Standing() == tree.Own {
+		return
+	}
+	if v := c.verdicts[f.Source]; f.Touched() && !f.Dropped() || v != nil && v.holdsBack {
+		c.Abandon()
+	}
+	delete(c.verdicts, f.Source)
+	f.Source.SetStanding(tree.Own)
+}
+
+// Presume is Own for a file that only looks like an output. The totals count
+// it, unless filemill knows that it wrote there.
+func (c *Context) Presume(f *tree.File) {
+	if f.Source.Standing() != tree.Own && !c.Rehearsing() {
+		if _, known, _ := c.Wrote(f); !known {
+			c.presumed++
+		}
+	}
+	c.Own(f)
+}
+
+// HeldBackBy returns the files whose failure may leave an output of the step at
+// work incomplete. unknown says that others could not even be found.
+func (c *Context) HeldBackBy() (files []*tree.File, unknown bool) {
+	if c.Node.Rescues {
+		return nil, false
+	}
+	var m lang.Machine
+	for f := range c.All {
+		if !f.Rescued() && !f.Dropped() {
+			continue
+		}
+		sentAway := f.Rescued() && !f.Dropped() && (f.IsEntry() || c.Fate(f).Leaves)
+		if v := c.verdicts[f.Source]; v != nil && v.holdsBack && !sentAway && c.Node.MayTake(&m, f) {
+			files = append(files, f)
+		}
+	}
+	return files, c.unread
+}
+
+// reason words a verdict for the variable `error`.
+func (v *verdict) reason() string {
+	const most = 3
+	var parts []string
+	for _, n := range v.notes[:min(len(v.notes), most)] {
+		if parts = append(parts, n.Message); n.Line > 0 {
+			parts[len(parts)-1] = fmt.Sprintf("line %d: %s", n.Line, n.Message)
+		}
+	}
+	if more := len(v.notes) - most; more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(parts, "; ")
+}

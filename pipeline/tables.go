@@ -1,0 +1,97 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"filemill/pipeline/plan"
+	"filemill/pipeline/scope"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/lookup"
+)
+
+// loadedTable is one of the job's tables as a run finds it.
+type loadedTable struct {
+	rows *lookup.Table // nil if its file is not there
+	id   uint64        // of the content that it was read from
+}
+
+// useTables lets expressions see the tables as this run finds them, reading them first if need be.
+func (r *run) useTables(c *step.Context) error {
+	for i, table := range r.job.Tables {
+		if i == len(r.tables) {
+			loaded, err := r.loadTable(c, i)
+			if err != nil {
+				return err
+			}
+			r.tables, r.TablesKey = append(r.tables, loaded), step.KeyOf([2]uint64{r.TablesKey, loaded.id})
+		}
+		table.Rows = r.tables[i].rows
+	}
+	return nil
+}
+
+func (r *run) loadTable(c *step.Context, i int) (loadedTable, error) {
+	table := r.job.Tables[i]
+	path := resolved(table.Path)
+	if err := cmp.Or(r.job.Permit(table.Path), r.job.Permit(path)); err != nil {
+		return loadedTable{}, err
+	}
+	source := r.tree.Entry(r.tree.Known(filepath.Dir(path)), filepath.Base(path))
+	switch {
+	case source == nil && r.mayWrite(c, path):
+		return loadedTable{}, nil
+	case source == nil:
+		return loadedTable{}, table.Pos.Errorf("there is no file %s: a table's path starts at the job's own folder", table.Path)
+	case !source.Type.IsRegular():
+		return loadedTable{}, table.Pos.Errorf("the table %s is not a regular file", table.Path)
+	}
+	if earlier := source.Earlier(); earlier != nil && !earlier.Planned() {
+		return r.before.tables[i], nil
+	}
+	rows, err := r.readTable(c, table, source)
+	if err != nil {
+		return loadedTable{}, table.Pos.Errorf("the table %s cannot be used: %v", table.Path, err)
+	}
+	return loadedTable{rows, source.Content().ID}, nil
+}
+
+func (r *run) readTable(c *step.Context, table *scope.Table, source *tree.Source) (*lookup.Table, error) {
+	in, err := c.Input(source.Content(), filepath.Base(table.Path))
+	if err != nil {
+		return nil, err
+	}
+	file, err := codec.Open(c.Ctx, in, codec.Options{Docs: c.Docs, Convert: true, Warn: func(code, message string) {
+		r.Note(plan.Note{Level: plan.Warning, Code: code, Path: table.Path, Message: message})
+	}})
+	switch {
+	case err != nil:
+		return nil, err
+	case file.Document:
+		return nil, errors.New("it is text, not a CSV, XLSX or JSON table")
+	default:
+		return lookup.Read(c.Ctx, file)
+	}
+}
+
+// mayWrite reports whether a step of the job could write the file at path.
+func (r *run) mayWrite(c *step.Context, path string) bool {
+	return slices.ContainsFunc(r.job.Nodes, func(n *step.Node) bool {
+		return slices.ContainsFunc(n.Owners, func(owner step.Owner) bool { return owner.MayWrite(c, path) })
+	})
+}
+
+// resolved returns path without its symlinks, as far as it exists.
+func resolved(path string) string {
+	if actual, err := filepath.EvalSymlinks(path); err == nil {
+		return actual
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(resolved(dir), filepath.Base(path))
+	}
+	return path
+}
