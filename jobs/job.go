@@ -141,7 +141,7 @@ func (w *compilation) body(d Definition, k *keys, set []option.Pair, withVars fu
 	if k.onError != nil {
 		node.Rescue = w.rescue(k.onError)
 	}
-	steps := w.steps(w.withFollower(k.steps), d.Tree.Pos)
+	steps := w.withFollower(w.steps(k.steps, d.Tree.Pos))
 	w.vars.refuseIdle(b)
 	w.using = w.using[:len(w.using)-1]
 	return steps

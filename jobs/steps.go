@@ -58,21 +58,22 @@ func (w *compilation) steps(list *option.Node, at option.Pos) (nodes []*step.Nod
 	return nodes
 }
 
-// withFollower has a job that ends in a step such as extract print its records.
-func (c Compiler) withFollower(list *option.Node) *option.Node {
-	steps := list.Many()
-	for _, a := range c.Actions {
-		if n := len(steps); n > 0 && a.Then != "" && (steps[n-1].Get(a.Name) != nil || steps[n-1].Text == a.Name) {
-			pos := steps[n-1].Pos
-			options := mapOf(pos, option.PairOf("to", &option.Node{Shape: option.Scalar, Text: "-", Pos: pos}))
-			follower := mapOf(pos, option.PairOf(a.Then, options))
-			if when := steps[n-1].Get("when"); when != nil && a.First == "" { // Another's `when` may be about the records that it is given.
-				follower.Pairs = append(follower.Pairs, option.PairOf("when", when))
-			}
-			return &option.Node{Shape: option.List, Pos: list.Pos, Items: append(slices.Clone(steps), follower)}
-		}
+// withFollower has a job that ends in a step such as extract print the records of the files which that step takes.
+func (w *compilation) withFollower(nodes []*step.Node) []*step.Node {
+	if len(nodes) == 0 || w.b.Mistakes() != nil {
+		return nodes
 	}
-	return list
+	last := nodes[len(nodes)-1]
+	action, _ := w.Actions.Find(last.Name)
+	if action.Then == "" {
+		return nodes
+	}
+	options := mapOf(last.Pos, option.PairOf("to", &option.Node{Shape: option.Scalar, Text: "-", Pos: last.Pos}))
+	follower := w.steps(mapOf(last.Pos, option.PairOf(action.Then, options)), last.Pos)
+	if len(follower) > 0 && !last.PerRecord() {
+		follower[0].When, follower[0].Stop, last.Stop = last.When, last.Stop, false
+	}
+	return append(nodes, follower...)
 }
 
 func (w *compilation) step(n *option.Node) (*step.Node, error) {

@@ -89,7 +89,7 @@ func (tr trial) round(a *app.App, job object, fresh bool) {
 		story := fmt.Sprintf("%s\njob: %s\nbefore: %q\nthe run:\n%s", fmt.Sprintf(format, args...), text, slices.Sorted(maps.Keys(before)), first)
 		tr.t.Fatal(strings.NewReplacer(tr.work+"/", "", strings.Repeat("long", 50), "~").Replace(story))
 	}
-	if tr.count(first); first.Proposal == nil {
+	if tr.count(first, text); first.Proposal == nil {
 		return
 	}
 
@@ -134,17 +134,18 @@ func (tr trial) round(a *app.App, job object, fresh bool) {
 
 // isIdleRefused reports whether err refuses the added step itself, for what it is and not for what it does.
 func isIdleRefused(err error) bool {
-	return err != nil && (strings.Contains(err.Error(), "can have no effect") || strings.Contains(err.Error(), "no file comes to this step"))
+	return err != nil && slices.ContainsFunc([]string{"can have no effect", "no file comes to this step", "after group, a row"},
+		func(cause string) bool { return strings.Contains(err.Error(), cause) })
 }
 
-func (tr trial) count(o outcome) {
+func (tr trial) count(o outcome, job string) {
 	if tr.n.runs.Add(1); o.Proposal == nil {
-		tr.t.Log("refused:", o.refusal)
+		tr.t.Log("refused:", o.refusal, job)
 		tr.n.refused.Add(1)
 		return
 	}
 	if i := slices.IndexFunc(o.Notes, func(n plan.Note) bool { return n.Code == "unstable" }); i >= 0 {
-		tr.t.Log("unstable:", o.Notes[i].Message)
+		tr.t.Log("unstable:", o.Notes[i].Message, job)
 		tr.n.unstable.Add(1)
 	}
 	if !o.Empty() {

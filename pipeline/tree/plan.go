@@ -68,7 +68,10 @@ func (f *File) appendOps(ops []plan.Op) []plan.Op {
 	}
 	op := plan.Op{From: f.Source.at(), Was: f.Source.content.Load().Stamped(), Needs: m.needs, Fed: f.is(fed)}
 	if f.is(trashed) {
-		op.Kind, op.Hold, op.Keeper = plan.Trash, f.is(held), cmp.Or(m.keeper.keptAt(), m.backup.keptAt())
+		op.Kind, op.Hold, op.Keeper = plan.Trash, f.is(held), m.backup.keptAt()
+		if !f.Rewritten() { // Otherwise it equals its keeper only as a step would have changed it.
+			op.Keeper = cmp.Or(m.keeper.keptAt(), op.Keeper)
+		}
 		if f.IsDir() {
 			inside, _ := f.Source.Content().Survey() // TrashDuplicate has made it.
 			op.Was = new(*op.Was)

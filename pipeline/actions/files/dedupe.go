@@ -206,11 +206,7 @@ func (d *deduper) trashAllButOne(c *step.Context, group []*tree.File, protected 
 		if f == keeper || protected[f] || areLinked(f, keeper) {
 			continue
 		}
-		witness := keeper
-		if f.Rewritten() { // It equals the keeper only as an earlier step would rewrite it.
-			witness = nil
-		}
-		if err := c.TrashDuplicate(f, witness); err != nil {
+		if err := c.TrashDuplicate(f, keeper); err != nil {
 			c.Drop(f, err)
 		}
 	}

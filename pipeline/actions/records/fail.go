@@ -62,6 +62,10 @@ type failer struct {
 
 func (s *failer) Plan(c *step.Context, b step.Batch) error {
 	parts := flow.Parts(c, b)
+	if slices.ContainsFunc(parts, s.passesGroupBy) {
+		parts = tree.Frozen(b.Files)
+		return c.Each(parts, func(m *lang.Machine, _ int, f *tree.File) error { return s.checkFile(c, m, f) })
+	}
 	columns := flow.ColumnsOf(c, tree.Without(parts, func(f *tree.File) bool { return f.Records() == nil }))
 	return c.Each(parts, func(m *lang.Machine, _ int, f *tree.File) error {
 		if f.Records() == nil || s.isAboutFile() && !f.IsGroup() {
@@ -69,6 +73,11 @@ func (s *failer) Plan(c *step.Context, b step.Batch) error {
 		}
 		return s.checkRecords(c, m, f, columns.Env(f))
 	})
+}
+
+// passesGroupBy reports whether part is a group, and the condition is about files, not about its rows.
+func (s *failer) passesGroupBy(part *tree.File) bool {
+	return part.IsGroup() && s.when != nil && len(s.when.Unknown()) == 0 && !slices.ContainsFunc(s.when.Columns(), part.Records().Has)
 }
 
 // isAboutFile reports whether the condition only counts the records, as
