@@ -13,7 +13,7 @@ import (
 
 // TestCodesAreListed holds the tables of docs/cron-and-ci.md to the codes that the program can give.
 func TestCodesAreListed(t *testing.T) {
-	given := regexp.MustCompile(`(?:\b(?:Failf|Skipf|[wW]arn\w*|Report)\((?:[^"(\n]*, )?` + // an argument
+	given := regexp.MustCompile(`(?:\b(?:Failf|Skipf|[wW]arn\w*|Report|Remark)\((?:[^"(\n]*, )?` + // an argument
 		`|\bCode: |\.Code(?:, [\w.]+)* = (?:[\w.]+, )?` + // a field
 		`|\b(?:code[A-Z]\w*|NotOurs|OutOfBounds) += )"([a-z_]+)"`) // a constant
 	inCode := map[string]string{}

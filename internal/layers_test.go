@@ -15,7 +15,8 @@ import (
 // layers lists, from the top down, the folders that a package may be in. It may
 // import only from its own layer and from those below.
 func layers() []string {
-	return []string{".", "internal", "pipeline/actions", "pipeline", "jobs", "pipeline/step", "pipeline/preview", "pipeline/apply",
+	return []string{".", "internal", "pipeline/actions", "pipeline", "jobs", "pipeline/output", "pipeline/flow", "pipeline/step",
+		"pipeline/scope", "pipeline/tree", "pipeline/facts", "pipeline/preview", "pipeline/apply",
 		"summarize", "skills", "pipeline/fsys", "pipeline/plan", "rules"}
 }
 
@@ -34,11 +35,11 @@ func forbidden(dir, imported string) string {
 		return "that is a layer above"
 	case own == "pipeline/apply" && !strings.HasPrefix(dir, "internal"):
 		return "planning never applies"
-	case own == "pipeline/actions" && !strings.HasPrefix(dir, "internal"):
-		return "the registry is handed down"
-	case strings.HasPrefix(dir, "rules") && slices.Contains([]string{"os", "os/exec", "net", "net/http", "syscall"}, imported):
+	case strings.HasPrefix(own, "pipeline/actions") && dir != "pipeline/actions" && !strings.HasPrefix(dir, "internal"):
+		return "the registry is handed down, and no action knows another"
+	case strings.HasPrefix(dir, "rules") && !strings.HasSuffix(dir, "test") && slices.Contains([]string{"os", "os/exec", "net", "net/http", "syscall"}, imported):
 		return "rules are pure"
-	case dir == "pipeline/actions" && imported == "os":
+	case strings.HasPrefix(dir, "pipeline/actions") && imported == "os":
 		return "a step never touches the disk"
 	default:
 		return ""

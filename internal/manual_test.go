@@ -109,16 +109,16 @@ func TestJobBlocks(t *testing.T) {
 	}
 }
 
-// TestTheSampleActionCompiles builds the page's Go code as a file of pipeline/actions.
+// TestTheSampleActionCompiles builds the page's Go code as a file of pipeline/actions/files.
 func TestTheSampleActionCompiles(t *testing.T) {
 	text, err := os.ReadFile("../docs/architecture.md")
 	must(t, err)
-	code := "package actions\nimport (\"io\"; \"filemill/pipeline/step\"; \"filemill/rules/lang\"; \"filemill/rules/option\")\n" +
-		"var _ step.Action = markAction()\n" + strings.Join(page{text: string(text)}.blocks("go"), "")
+	code := "package files\nimport (\"io\"; \"filemill/pipeline/output\"; \"filemill/pipeline/scope\"; \"filemill/pipeline/step\"; \"filemill/pipeline/tree\"; \"filemill/rules/lang\"; \"filemill/rules/option\")\n" +
+		"var _ step.Action = Mark()\n" + strings.Join(page{text: string(text)}.blocks("go"), "")
 	file, overlay := filepath.Join(t.TempDir(), "mark.go"), filepath.Join(t.TempDir(), "overlay.json")
 	must(t, os.WriteFile(file, []byte(code), 0o666))
-	must(t, os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {"../pipeline/actions/mark.go": %q}}`, file), 0o666))
-	if output, err := exec.Command("go", "build", "-overlay", overlay, "filemill/pipeline/actions").CombinedOutput(); err != nil {
+	must(t, os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {"../pipeline/actions/files/mark.go": %q}}`, file), 0o666))
+	if output, err := exec.Command("go", "build", "-overlay", overlay, "filemill/pipeline/actions/files").CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

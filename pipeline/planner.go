@@ -54,9 +54,10 @@ type Gate func(path string, stamp plan.Stamp) Passage
 type Trace interface {
 	// Left is told why a file that was named is not taken.
 	Left(why string)
-	// Pass starts a pass, and Rescue its on_error steps.
+	// Pass starts a pass. What was told of an earlier one is void.
 	Pass()
-	Rescue()
+	// Rescue is told that the steps of an on_error get f.
+	Rescue(r *step.Rescue, f *tree.File)
 	// Tested is told whether f has met the conditions of n.
 	Tested(n *step.Node, f *tree.File, met bool)
 	// Stepped is told that a step has seen f.

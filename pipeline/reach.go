@@ -60,9 +60,13 @@ func (s *scanner) inputTest() func(f *tree.File) bool {
 	var last atomic.Pointer[way] // Files come folder by folder.
 	return func(f *tree.File) bool {
 		w := last.Load()
-		if w == nil || w.dir != f.Dir || w.from != f.Root() {
-			w = &way{dir: f.Dir, from: f.Root()}
-			for _, root := range append([]*tree.Folder{f.Root()}, s.roots...) {
+		from := f.Root()
+		if !f.Taken() { // It was found under no input.
+			from = nil
+		}
+		if w == nil || w.dir != f.Dir || w.from != from {
+			w = &way{dir: f.Dir, from: from}
+			for _, root := range append([]*tree.Folder{from}, s.roots...) {
 				if _, inside := f.Dir.Below(root); inside && (s.Recursive || f.Dir == root) && s.barsWay(root, f.Dir) == "" {
 					w.rel, w.reached = below(f.Dir, root), true
 					break

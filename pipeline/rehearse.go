@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"slices"
 
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
@@ -22,7 +23,7 @@ var errRestless = tree.Failf("unstable", "the job's next run would change things
 // cause of a change, and plans again without them.
 func (r *run) planToRest() error {
 	for range mostRounds {
-		if err := r.plan(); err != nil || r.last.Empty() {
+		if err := r.plan(); err != nil || r.last.Empty() || r.goesUnnoticed() {
 			return err
 		}
 		next, err := r.rehearse(true, (*run).plan)
@@ -34,6 +35,12 @@ func (r *run) planToRest() error {
 		}
 	}
 	return errRestless
+}
+
+// goesUnnoticed reports whether the next run would meet nothing that this one
+// does, and so would fill the same outputs from the same files.
+func (r *run) goesUnnoticed() bool {
+	return !r.job.Does.Move && len(r.job.Tables) == 0 && !slices.ContainsFunc(r.last.Written(), r.IsInput)
 }
 
 // confirmRest rehearses the next run once more if files were failed as unstable,

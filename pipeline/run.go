@@ -117,7 +117,7 @@ func (r *run) rescue(p step.Pass) error {
 	for i := 0; i < len(r.job.Rescues) && !p.Again(); i++ {
 		files := p.ToRescue(r.job.Rescues[i])
 		if r.trace != nil && len(files) > 0 {
-			r.trace.Rescue()
+			r.trace.Rescue(r.job.Rescues[i], files[0])
 		}
 		if err := r.steps(p.Context, r.job.Rescues[i].Steps, files); err != nil {
 			return err

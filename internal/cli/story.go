@@ -39,10 +39,11 @@ func (t *story) Left(why string) { t.addf(0, "The job does not take this file: %
 func (t *story) Pass() { t.frozen = len(t.lines) > 0 }
 
 // Rescue goes on with the story, from the file as it was.
-func (t *story) Rescue() {
-	if !t.rescued {
+func (t *story) Rescue(r *step.Rescue, f *tree.File) {
+	if !t.rescued && !f.IsEntry() {
 		t.frozen, t.rescued, t.path, t.made = false, true, "", 0
-		t.addf(0, "on_error")
+		t.fields[r.Reason.Name], _ = r.Reason.Of(f) // It is only text.
+		t.addf(0, "on_error, with error = %s", shown(t.fields[r.Reason.Name]))
 	}
 }
 
@@ -150,13 +151,13 @@ func (t *story) records(n *step.Node, f *tree.File, depth int) {
 	case carried.Trail == t.trail:
 	case carried.Group != nil:
 		count, _ := stream.Count(f.Opener().Ctx, carried.Group.Records())
-		t.addf(depth, "makes %d rows", count)
+		t.addf(depth, "rows made: %d", count)
 	case n.Rereads:
 		count, _ := scope.Count.Of(f)
 		t.addf(depth, "finds %s records", shown(count))
 	case carried.Records != nil && carried.Records != t.flowing:
 		count, _ := stream.Count(f.Opener().Ctx, carried.Records)
-		t.addf(depth, "keeps %d records", count)
+		t.addf(depth, "records kept: %d", count)
 	}
 	t.trail, t.flowing = carried.Trail, carried.Records
 }

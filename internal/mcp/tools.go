@@ -56,8 +56,8 @@ func optionsHelp(actions step.Registry) string {
 	for _, a := range actions {
 		groups := jobs.OneStepOptions(actions, a)
 		fmt.Fprintf(&b, "%s (%s): %s", a.Name, a.Summary, listed(groups[0].Specs))
-		if a.Then != "" {
-			b.WriteString(", and those of " + a.Then)
+		for _, other := range groups[1 : len(groups)-1] {
+			b.WriteString(", and those of " + other.Action)
 		}
 		b.WriteByte('\n')
 		choosing = groups[len(groups)-1].Specs

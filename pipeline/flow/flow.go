@@ -11,6 +11,7 @@ import (
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
 	"filemill/rules/records/codec"
+	"filemill/rules/records/extract"
 	"filemill/rules/records/stream"
 	"filemill/rules/records/table"
 )
@@ -31,7 +32,7 @@ func Parts(c *step.Context, b step.Batch) []*tree.File {
 		part := f.Frozen()
 		if HasRecordsFor(part, b.Where) {
 			records := Of(c, part)
-			With(part, records.With(table.Filter(records, b.Where, f.Frozen())), c.Key(part))
+			With(part, records.With(table.Filter(For(c, records, b.Where), b.Where, f.Frozen())), c.Key(part))
 		}
 		parts = append(parts, part)
 	}
@@ -42,6 +43,20 @@ func Parts(c *step.Context, b step.Batch) []*tree.File {
 // for a file that no step has read, if it only uses the fields that such a step names.
 func HasRecordsFor(f *tree.File, e *lang.Expr) bool {
 	return e != nil && len(e.Columns()) > 0 && (f.Records() != nil || len(e.Unknown()) > 0)
+}
+
+// For returns records for expressions to work on. It fails at a number that they would misread.
+func For(c *step.Context, records stream.Source, expressions ...*lang.Expr) stream.Source {
+	var columns []string
+	for _, e := range expressions {
+		if _, bare := e.Bare(); !bare {
+			columns = append(columns, e.Columns()...)
+		}
+	}
+	if columns == nil {
+		return records
+	}
+	return extract.Calculable(records, columns, c.Zone)
 }
 
 // With gives a frozen file other records. trail stands for what those are made from.

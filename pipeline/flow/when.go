@@ -23,7 +23,7 @@ func Meeting(c *step.Context, when *lang.Expr, files []*tree.File) ([]bool, erro
 			met[i], err = m.Test(when, part, nil)
 			return err
 		}
-		errs[i] = stream.Each(c.Ctx, table.Filter(unknown.Watch(Of(c, part)), when, part), func(*value.Record) error {
+		errs[i] = stream.Each(c.Ctx, table.Filter(unknown.Watch(For(c, Of(c, part), when)), when, part), func(*value.Record) error {
 			met[i] = true
 			return stream.ErrStop
 		})
@@ -37,11 +37,13 @@ func Meeting(c *step.Context, when *lang.Expr, files []*tree.File) ([]bool, erro
 			meets[f] = met[i]
 		}
 	}
-	if unseen := unknown.Unseen(); len(unseen) > 0 && !slices.Contains(met, true) {
+	if unseen := unknown.Unseen(); len(unseen) > 0 && unknown.Fault() == nil && !slices.Contains(met, true) {
 		unknown.Warn(c, parts)
-		for _, f := range files { // A slip of the pen must cost no file.
-			f.Spare(tree.Skipf("missing_value", "when uses %s, which no record has", strings.Join(unseen, ", ")))
-		}
+		c.Later(func() error { // A slip of the pen must cost no file.
+			c.DropAll(tree.Without(files, func(f *tree.File) bool { return !c.Fate(f).Leaves }),
+				tree.Skipf("missing_value", "when uses %s, which no record has", strings.Join(unseen, ", ")))
+			return nil
+		})
 	}
 	all := make([]bool, len(files))
 	for i, f := range files {

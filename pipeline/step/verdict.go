@@ -169,6 +169,12 @@ func (c *Context) Presume(f *tree.File) {
 	c.Own(f)
 }
 
+// WillRescue reports whether f has been dropped, and on_error steps are to take it.
+func (c *Context) WillRescue(f *tree.File) bool {
+	v := c.verdicts[f.Source]
+	return v != nil && v.rescue != nil && f.Source.Standing() == tree.Left
+}
+
 // HeldBackBy returns the files whose failure may leave an output of the step at
 // work incomplete. unknown says that others could not even be found.
 func (c *Context) HeldBackBy() (files []*tree.File, unknown bool) {

@@ -43,6 +43,7 @@ const (
 	listed   // foreign, but moved or trashed all the same
 	keeper   // a duplicate is trashed on its account
 	isBackup // is the copy of a file of the run
+	copied   // this run makes a copy of it
 	isCopy   // is one that the run makes
 	lifted   // is in no folder for the moment
 	fed      // leaves the job's reach after feeding an output
@@ -91,7 +92,7 @@ func (f *File) Carried() Carried {
 
 // Carry replaces what flows along with the file.
 func (f *File) Carry(c Carried) {
-	if f.more != nil || c.Trail != 0 || c.Records != nil {
+	if f.more != nil || c.Trail != 0 || c.Records != nil || c.Group != nil {
 		f.grow().Carried = c
 	}
 }

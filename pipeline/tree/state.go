@@ -141,6 +141,9 @@ func (f *File) From() []*File {
 // Generated reports whether f is written by the run, and is no mere copy.
 func (f *File) Generated() bool { return f.is(planned) && !f.is(isCopy) }
 
+// Copied reports whether the run makes a copy of f.
+func (f *File) Copied() bool { return f.is(copied) }
+
 // IsCopy reports whether f is a copy that the run makes.
 func (f *File) IsCopy() bool { return f.is(isCopy) }
 

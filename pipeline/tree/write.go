@@ -30,6 +30,7 @@ func (v *View) Copy(f *File, d *Folder, name string) (err error) {
 	}
 	if err == nil {
 		v.Occupant(d, name).state |= isCopy
+		f.Final().state |= copied
 	}
 	return err
 }
@@ -126,7 +127,7 @@ func (v *View) MakeFolder(d *Folder, from *File) error {
 // folder that is Apart. Steps may take it like any other file. It is written
 // only by Deliver.
 func (v *View) Unpack(archive *File, entry *Source, d *Folder) *File {
-	f := &File{Source: entry, Dir: d, Name: entry.Name(), state: planned, more: &more{from: []*File{archive.Final()}}}
+	f := &File{Source: entry, Dir: d, Name: entry.Name(), state: planned | touched, more: &more{from: []*File{archive.Final()}}}
 	_ = v.Load(d) // It has no listing that could fail.
 	v.occupy(f)
 	v.entries = append(v.entries, f)

@@ -95,7 +95,7 @@ func (u *unpacker) Plan(c *step.Context, b step.Batch) error {
 		return err
 	}
 	for _, a := range all {
-		a.spareIfPartial()
+		a.spareIfPartial(c)
 	}
 	return nil
 }
@@ -179,10 +179,10 @@ func (u *unpacker) layOut(c *step.Context, a *unpacking) []*tree.File {
 }
 
 // spareIfPartial keeps an archive from the trash while it has anything that is nowhere else.
-func (a *unpacking) spareIfPartial() {
+func (a *unpacking) spareIfPartial(c *step.Context) {
 	lacking := len(a.Files) - len(a.chosen) + a.LeftOut
 	for _, entry := range a.entries {
-		if entry.Dropped() || entry.Reported() {
+		if entry.Dropped() && !c.WillRescue(entry) || entry.Reported() {
 			lacking++
 		}
 	}

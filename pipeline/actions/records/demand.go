@@ -19,13 +19,14 @@ import (
 // demand is what a step's columns ask of a file. It decides whether they are
 // made from the file's records, or list the file by its facts alone.
 type demand struct {
-	reads     []string // the columns that are looked for in records
-	needs     []string // those of reads that no fact stands in for
-	either    []string // those of reads that are facts too
-	namesFact bool     // something is read as file.NAME
-	locates   bool     // something says which file a row is of
-	hasReason bool     // something is on_error's `error`, so the file may well be unreadable
-	factsOnly bool     // nothing needs a record
+	expressions []*lang.Expr
+	reads       []string // the columns that are looked for in records
+	needs       []string // those of reads that no fact stands in for
+	either      []string // those of reads that are facts too
+	namesFact   bool     // something is read as file.NAME
+	locates     bool     // something says which file a row is of
+	hasReason   bool     // something is on_error's `error`, so the file may well be unreadable
+	factsOnly   bool     // nothing needs a record
 }
 
 // demandOf returns the demand of columns, and of the keys that they are sorted by.
@@ -35,6 +36,7 @@ func demandOf(b *step.Builder, columns, keys []table.Column) *demand {
 	d.factsOnly = len(columns) > 0 && len(d.needs) == 0 && !b.Scope.Grouped
 	for _, c := range all {
 		for _, e := range flow.Expressions(c) {
+			d.expressions = append(d.expressions, e)
 			for _, v := range e.Vars() {
 				d.noteFact(v)
 			}
@@ -83,7 +85,7 @@ func (s *supply) recordsOf(f *tree.File) (stream.Source, lang.Env) {
 	if f.Records() == nil && s.listing {
 		return oneRow(), f
 	}
-	return flow.Of(s.c, f), s.columns.Env(f)
+	return flow.For(s.c, flow.Of(s.c, f), s.expressions...), s.columns.Env(f)
 }
 
 // join returns the rows that each gives for the files, one after another. failed is told of a file that fails.

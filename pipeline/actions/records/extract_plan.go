@@ -127,7 +127,7 @@ func (e *extractor) checkSound(c *step.Context, files []*tree.File, sources []*e
 		if r == nil || f.Dropped() {
 			return nil
 		}
-		if r.end.Load() == nil && (!r.taken.Load() || f.Changes() || f.IsEntry()) {
+		if r.end.Load() == nil && (!r.taken.Load() || f.Changes() || f.Copied() || f.IsEntry()) {
 			if _, err := stream.Count(c.Ctx, sources[i]); err != nil {
 				return err
 			}

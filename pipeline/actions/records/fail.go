@@ -98,7 +98,11 @@ func (s *failer) isAboutFile() bool {
 
 func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, env lang.Env) error {
 	unseen, records, failed := s.columns(), 0, 0
-	err := stream.Each(c.Ctx, f.Records(), func(r *value.Record) error {
+	var src stream.Source = f.Records()
+	if s.when != nil {
+		src = flow.For(c, src, s.when)
+	}
+	err := stream.Each(c.Ctx, src, func(r *value.Record) error {
 		records++
 		unseen = slices.DeleteFunc(unseen, func(name string) bool { return flow.HasColumn(r.Schema, name) })
 		if fails, err := s.fails(m, env, r); err != nil || !fails {

@@ -21,6 +21,8 @@ type Rules struct {
 	Required []string
 	Pick     Pick
 	Zone     *time.Location
+	// Calculated names more columns that an expression may read as numbers.
+	Calculated []string
 }
 
 // Field is a name to keep. With Patterns, its value is searched for in the record's text.
@@ -83,7 +85,7 @@ func (r *Rules) computed() (names []string) {
 
 // compared returns the untyped columns that an expression may read as numbers.
 func (r *Rules) compared() (columns []Typed) {
-	for _, name := range distinct(r.inExpressions((*lang.Expr).Columns)) {
+	for _, name := range distinct(r.inExpressions((*lang.Expr).Columns), r.Calculated) {
 		if r.typeOf(name).Type.Kind() == value.Missing {
 			columns = append(columns, Typed{name, value.TypeOf(value.Number)})
 		}

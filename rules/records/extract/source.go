@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"filemill/rules/lang"
 	"filemill/rules/records/codec"
@@ -59,6 +60,18 @@ func (r *Rules) OfName(stem, filename string, env lang.Env, warn func(code, mess
 		rules: r, env: env, warn: warn, filename: filename,
 		open:   func(context.Context) (*codec.File, error) { return codec.Document(stem), nil },
 		format: func() string { return codec.Text },
+	}
+}
+
+// Calculable returns records as they are, but fails where an expression would
+// misread one of the named columns: at a 1.234 among numbers with decimal commas.
+func Calculable(records stream.Source, columns []string, zone *time.Location) stream.Source {
+	return &Source{
+		rules: &Rules{Calculated: columns, Zone: zone},
+		open: func(context.Context) (*codec.File, error) {
+			return &codec.File{Source: records, Format: codec.CSV}, nil
+		},
+		format: func() string { return codec.CSV },
 	}
 }
 
@@ -181,5 +194,5 @@ func (p *pass) wants(bySink []string) []string {
 	if p.keep != nil {
 		bySink = p.keep
 	}
-	return distinct(bySink, p.expected, p.inExpressions((*lang.Expr).Columns))
+	return distinct(bySink, p.expected, p.inExpressions((*lang.Expr).Columns), p.Calculated)
 }

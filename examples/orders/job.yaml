@@ -1,0 +1,18 @@
+description: Book the orders in a drop folder by region, and send bad files away with the reason
+input: drop
+tables: {customers: customers.csv}
+steps:
+  - extract:
+      types: {amount: number}
+      set: {region: 'customers[customer].region'}
+  - fail: "order {id} has no known customer"
+    when: region == nil
+  - unique: [id]
+  - steps:
+      - group: {by: [region], set: {total: sum(amount), orders: count()}}
+      - format: {to: "-", as: table}
+  - format: {to: "../orders/{region}.csv", mode: append, key: [id]}
+  - rename: ../done/
+on_error:
+  - format: {to: ../rejected/reasons.csv, columns: [filename, error], mode: append}
+  - rename: ../rejected/
