@@ -38,9 +38,10 @@ func (r *run) planToRest() error {
 }
 
 // goesUnnoticed reports whether the next run would meet nothing that this one
-// does, and so would fill the same outputs from the same files.
+// does, and so would make the same of the same files. That saves the rehearsal.
 func (r *run) goesUnnoticed() bool {
-	return !r.job.Does.Move && len(r.job.Tables) == 0 && !slices.ContainsFunc(r.last.Written(), r.IsInput)
+	return !r.job.Does.Move && len(r.job.Tables) == 0 && !r.LeftAny() &&
+		!slices.ContainsFunc(r.last.Written(), func(f *tree.File) bool { return !f.SureToBeClaimed() && r.IsInput(f) })
 }
 
 // confirmRest rehearses the next run once more if files were failed as unstable,

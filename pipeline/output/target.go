@@ -93,7 +93,7 @@ func (o *Output) admit(c *step.Context, t *Target, heldBack bool) bool {
 		return true
 	}
 	switch stamp, err := old.Body().Stat(); {
-	case old.Planned() && !(t.Append && c.IsOutput(old)) && !t.feeds(old):
+	case old.Planned() && (!t.Append || !c.IsOutput(old)) && !t.feeds(old):
 		dropForOutput(c, t, tree.Failf("conflict", "%s is written by another step of this run: give each step a path of its own", t.Path))
 	case err != nil:
 		dropForOutput(c, t, err)

@@ -108,6 +108,9 @@ func (o *Output) write(c *step.Context, parts []*tree.File, fill Fill) error {
 	for _, t := range targets {
 		if err == nil && t.content != nil && !slices.ContainsFunc(t.Files, (*tree.File).Dropped) {
 			dropForOutput(c, t, o.land(c, t))
+			if written := c.Occupant(t.dir, t.name); written != nil && !o.InPlace && o.isFixed() {
+				written.WillBeClaimed()
+			}
 		}
 	}
 	return err

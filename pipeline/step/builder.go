@@ -20,7 +20,7 @@ type Builder struct {
 	When option.Text
 	// Entries compiles steps for the files that the step makes.
 	Entries func(steps *option.Node) []*Node
-	// Does is for a step to add to. Only front ends read it.
+	// Does is for a step to add to. No step reads it.
 	Does Does
 	// Fillers are for a step to add to, if it fills folders.
 	Fillers []Filler
@@ -28,12 +28,13 @@ type Builder struct {
 	errs []error
 }
 
-// Does says what a job may do, so that a front end can get ready for it.
+// Does says what a job may do, so that the planner and the front ends can get ready for it.
 type Does struct {
 	Print    bool // data, to standard output
 	Filter   bool // print, but only for an input that is text, not a file
 	Write    bool // the content of files
 	Move     bool // move, copy, rewrite or remove the files that it takes
+	Unpack   bool // archives
 	Sidecars bool // carry other files along with them
 }
 

@@ -27,11 +27,14 @@ func (s *Session) NewRun(before *Context) *Run {
 func (r *Run) Impose(s *tree.Source, note plan.Note) {
 	v := &verdict{notes: []plan.Note{note}, holdsBack: true}
 	if first := r.verdicts[s]; first != nil {
-		v.notes = append(first.notes, note)
+		v.notes = slices.Concat(first.notes, v.notes)
 	}
 	r.verdicts[s] = v
 	s.SetStanding(tree.Left)
 }
+
+// LeftAny reports whether a file has been skipped or has failed.
+func (r *Run) LeftAny() bool { return len(r.verdicts) > 0 }
 
 // EndChecks takes the files that checks have reported out of the run.
 func (p Pass) EndChecks() {

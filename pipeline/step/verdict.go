@@ -97,7 +97,7 @@ func (c *Context) leave(f *tree.File, v *verdict) {
 		return
 	}
 	if found := c.findings[f.Source]; found != nil {
-		v.notes = append(found.notes, v.notes...)
+		v.notes = slices.Concat(found.notes, v.notes)
 		if delete(c.findings, f.Source); f.Reported() {
 			v.holdsBack, v.rescue = true, found.rescue
 		}

@@ -44,6 +44,7 @@ const (
 	keeper   // a duplicate is trashed on its account
 	isBackup // is the copy of a file of the run
 	copied   // this run makes a copy of it
+	claimed  // is an output that every run knows by its path alone
 	isCopy   // is one that the run makes
 	lifted   // is in no folder for the moment
 	fed      // leaves the job's reach after feeding an output

@@ -141,6 +141,12 @@ func (f *File) From() []*File {
 // Generated reports whether f is written by the run, and is no mere copy.
 func (f *File) Generated() bool { return f.is(planned) && !f.is(isCopy) }
 
+// WillBeClaimed notes that f is an output which every run knows by its path alone.
+func (f *File) WillBeClaimed() { f.state |= claimed }
+
+// SureToBeClaimed reports whether it is.
+func (f *File) SureToBeClaimed() bool { return f.is(claimed) }
+
 // Copied reports whether the run makes a copy of f.
 func (f *File) Copied() bool { return f.is(copied) }
 

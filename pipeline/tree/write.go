@@ -78,7 +78,7 @@ func (v *View) depend(f *File, from []*File) {
 			// An output that takes its source's old name has to come after the move.
 			takesName := source.Source.OnDisk() && source.Source.at() == v.ops[f.more.op].To
 			if needs := source.grow().needs; !takesName && (len(needs) == 0 || needs[len(needs)-1] != f.more.op) {
-				source.more.needs = append(needs, f.more.op)
+				source.more.needs = append(source.more.needs, f.more.op)
 			}
 		}
 	}

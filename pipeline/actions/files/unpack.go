@@ -42,7 +42,7 @@ func (o *unpackOptions) Declare(set *option.Set) {
 func (o *unpackOptions) Build(b *step.Builder) step.Step {
 	o.pattern.Given = true
 	u := &unpacker{pattern: output.NewPattern(b, o.pattern, scope.OfFiles), entries: b.Globs(o.entries)}
-	b.Does.Write, b.Does.Move = true, true
+	b.Does.Write, b.Does.Unpack = true, true
 	b.Owns(u)
 	if o.then != nil {
 		u.then = b.Entries(o.then)
@@ -54,6 +54,7 @@ type unpacker struct {
 	pattern *output.Pattern
 	entries glob.List // empty: all
 	then    []*step.Node
+	machine lang.Machine             // of the goroutine that plans
 	opened  step.Memo[*contents]     // by the archive's bytes
 	sources step.Memo[[]tree.Source] // of its entries, by the archive's own source
 }
@@ -129,7 +130,7 @@ func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*tre
 // address says which folder the archive's file, as it now is, unpacks into.
 func (u *unpacker) address(c *step.Context, a *unpacking) error {
 	f := a.file
-	dir, name, err := u.pattern.Path(c, new(lang.Machine), f)
+	dir, name, err := u.pattern.Path(c, &u.machine, f)
 	switch perFile := u.pattern.Has(scope.OfFile); {
 	case err != nil:
 		return err

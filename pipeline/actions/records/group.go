@@ -68,7 +68,7 @@ func (o *groupOptions) Build(b *step.Builder) step.Step {
 			s.count = name
 		}
 	}
-	s.columns = append(by, s.rules.Arguments()...)
+	s.columns = slices.Concat(by, s.rules.Arguments())
 	for _, c := range s.columns { // A later step may use any of these in a path or a condition.
 		b.KeepModelOut(option.Text{}, c.Expr)
 	}

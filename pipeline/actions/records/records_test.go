@@ -68,7 +68,7 @@ func TestRecordsChooseTheirOutput(t *testing.T) {
 			Notes: []string{`unknown_column in/a.csv: .*did you mean "region"`}},
 		{Name: "nor among JSON records", Files: files{"in/a.jsonl": `{"region":"EU"}`}, Job: `steps: [{format: {to: ../x.csv, mode: append}, when: regoin == "EU"}, {rename: done/}]`,
 			Notes: []string{`unknown_column in/a.jsonl`, "missing_value in/a.jsonl: when uses regoin"}},
-		{Name: "a slip in to", Files: a, Job: `steps: [{format: {to: "../{nmae}.json"}}]`, Notes: []string{`unknown_column in/a.csv: .*did you mean "name"`}},
+		{Name: "a slip in to", Files: a, Job: `steps: [{format: {to: "../{naem}.json"}}]`, Notes: []string{`unknown_column in/a.csv: .*did you mean "name"`}},
 		{Name: "too many", Files: files{"in/a.csv": "n\n" + wide.String()}, Job: `steps: [{format: {to: "../{n}.csv"}}]`, Notes: []string{"too_large in/a.csv: .*10000 outputs"}},
 		{Name: "two steps add to one ledger", Files: a,
 			Job:     `steps: [{format: {to: ../l.csv, mode: append, columns: id}, when: region == "US"}, {format: {to: ../l.csv, mode: append, columns: id}, when: id == 1}]`,

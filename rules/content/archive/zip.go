@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -32,7 +33,7 @@ func zipWalker(f *io.SectionReader, zone *time.Location) (walker, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	z.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	z.RegisterDecompressor(zip.Deflate, inflate)
 	z.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
 	z.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 	legacy := legacyEncoding(z.File)
@@ -154,4 +155,26 @@ func looksChinese(s string) bool {
 		}
 	}
 	return common > 0 && 4*common >= pairs
+}
+
+// inflaters are reused, since making one costs more than unpacking a small file.
+var inflaters sync.Pool
+
+type inflater struct{ io.ReadCloser }
+
+func inflate(r io.Reader) io.ReadCloser {
+	if used, ok := inflaters.Get().(io.ReadCloser); ok && used.(flate.Resetter).Reset(r, nil) == nil {
+		return &inflater{used}
+	}
+	return &inflater{flate.NewReader(r)}
+}
+
+func (i *inflater) Close() error {
+	if i.ReadCloser == nil {
+		return nil
+	}
+	err := i.ReadCloser.Close()
+	inflaters.Put(i.ReadCloser)
+	i.ReadCloser = nil
+	return err
 }
