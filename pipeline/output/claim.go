@@ -12,7 +12,7 @@ import (
 // Claim implements step.Owner. It needs no saved state: a file is an output if
 // it lies where another file's results go, or if only the pattern can have named it.
 func (o *Output) Claim(c *step.Context, files []*tree.File) error {
-	if err := o.claimByPlace(c, files); err != nil || o.pattern == nil || o.InPlace || c.OneStep && o.isFixed() {
+	if err := o.claimByPlace(c, files); err != nil || o.pattern == nil || o.InPlace || c.OneStep && o.fixed {
 		return err
 	}
 	var root *tree.Folder
@@ -31,7 +31,7 @@ func (o *Output) Claim(c *step.Context, files []*tree.File) error {
 }
 
 func (o *Output) claimByPlace(c *step.Context, files []*tree.File) error {
-	if o.isFixed() {
+	if o.fixed {
 		if o.InPlace || c.OneStep && len(files) == 1 {
 			return nil
 		}
@@ -46,7 +46,7 @@ func (o *Output) claimByPlace(c *step.Context, files []*tree.File) error {
 	var m lang.Machine
 	starts := startingAt{c: c}
 	for i, f := range files {
-		if other := starts.find(places[i]); other != nil && (o.isFixed() || other != f && c.Node.MayTake(&m, f)) {
+		if other := starts.find(places[i]); other != nil && (o.fixed || other != f && c.Node.MayTake(&m, f)) {
 			c.Own(other)
 		}
 	}

@@ -52,7 +52,7 @@ func (o *Output) land(c *step.Context, t *Target) error {
 
 // mayBeOnlyCopy reports whether what t's path holds may be all that is left of an earlier file.
 func (o *Output) mayBeOnlyCopy(c *step.Context, t *Target) bool {
-	return o.Mode == "" && !o.isFixed() && (slices.ContainsFunc(t.Files, func(f *tree.File) bool { return c.Fate(f).Leaves }) || c.TakesAway())
+	return o.Mode == "" && !o.fixed && (slices.ContainsFunc(t.Files, func(f *tree.File) bool { return c.Fate(f).Leaves }) || c.TakesAway())
 }
 
 func (o *Output) conflict(c *step.Context, t *Target, old *tree.File, why string) error {
@@ -67,7 +67,7 @@ func (o *Output) conflict(c *step.Context, t *Target, old *tree.File, why string
 		return c.Replace(old, t.content, false, t.Files...)
 	}
 	c.Blocked()
-	if o.isFixed() && o.pattern.Has(scope.Preset) {
+	if o.fixed && o.pattern.Has(scope.Preset) {
 		return &tree.Problem{Code: NotOurs, Path: t.Path, Message: fmt.Sprintf(
 			"it %s: choose another name with --set %s=NAME, or give this one there to replace it", why, o.pattern.preset())}
 	}

@@ -46,6 +46,7 @@ type Output struct {
 	pattern *Pattern // nil: beside the file, or printed
 	ext     string
 	prints  bool
+	fixed   bool // all files get the same path
 	shares  step.Memo[[]share]
 }
 
@@ -66,6 +67,7 @@ func New(b *step.Builder, o Options, ext string) *Output {
 		level = scope.FactsFirst
 	}
 	out.pattern = NewPattern(b, o.To, level)
+	out.fixed = out.pattern != nil && out.pattern.isOnePath()
 	if level != scope.OfFiles && b.Scope.Grouped && (out.pattern != nil || !o.To.Given) && out.isPerFile() {
 		b.Refuse(o.To.Pos, "after group, a row belongs to no one file: set `to` to a name such as totals.csv, or to \"-\" to print")
 	}
@@ -77,25 +79,22 @@ func New(b *step.Builder, o Options, ext string) *Output {
 // Printed returns standard output, for a step that prints only now and then.
 func Printed() *Output { return &Output{prints: true} }
 
-// isFixed reports whether all files get the same path.
-func (o *Output) isFixed() bool {
-	if o.pattern == nil || o.pattern.Has(scope.OfFile) {
-		return false
-	}
-	head, rest := o.pattern.head()
+// isOnePath reports whether p gives all files the same path.
+func (p *Pattern) isOnePath() bool {
+	head, rest := p.head()
 	if len(rest) > 0 {
 		head = rest[len(rest)-1].literal()
 	}
-	return !strings.HasSuffix(head, "/")
+	return !p.Has(scope.OfFile) && !strings.HasSuffix(head, "/")
 }
 
 // isNamedByUser reports whether the user has spelled out the one path, and so means whatever is there.
-func (o *Output) isNamedByUser() bool { return o.isFixed() && !o.pattern.Has(scope.Preset) }
+func (o *Output) isNamedByUser() bool { return o.fixed && !o.pattern.Has(scope.Preset) }
 
 // isPerFile reports whether the path is made from the file's name.
 func (o *Output) isPerFile() bool {
 	return o.pattern == nil || slices.ContainsFunc(o.pattern.parts, func(q part) bool { return q.role == naming.Own }) ||
-		!o.isFixed() && strings.HasSuffix(o.pattern.Text, "/")
+		!o.fixed && strings.HasSuffix(o.pattern.Text, "/")
 }
 
 // place is a name in a folder.
@@ -128,7 +127,7 @@ func (o *Output) locate(c *step.Context, m *lang.Machine, f *tree.File) (at plac
 
 // bases returns where a relative `to` starts, and where one with no slash lies.
 func (o *Output) bases(c *step.Context, f *tree.File) (base, home *tree.Folder, err error) {
-	if base, home = f.Root(), f.Dir; o.isFixed() || f.IsGroup() {
+	if base, home = f.Root(), f.Dir; o.fixed || f.IsGroup() {
 		base, home = c.First, nil
 	}
 	if c.OneStep {

@@ -3,6 +3,7 @@ package output
 import (
 	"slices"
 
+	"filemill/pipeline/facts"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
@@ -14,8 +15,13 @@ const needsMode = "this job trashes or moves its files, so this output is the on
 // targets groups parts by the path that they get, and returns the targets that have to be filled.
 func (o *Output) targets(c *step.Context, parts []*tree.File) ([]*Target, error) {
 	places := make([]place, len(parts))
+	var once facts.Lazy[place]
 	err := c.Each(parts, func(m *lang.Machine, i int, f *tree.File) (err error) {
-		places[i], err = o.locate(c, m, f)
+		if o.fixed {
+			places[i], err = once.Get(func() (place, error) { return o.locate(c, m, f) })
+		} else {
+			places[i], err = o.locate(c, m, f)
+		}
 		return err
 	})
 	if err != nil {
@@ -58,7 +64,7 @@ func (o *Output) noteLeaving(c *step.Context, parts []*tree.File) error {
 			if !c.Fate(f).Leaves {
 				continue
 			}
-			if o.isFixed() {
+			if o.fixed {
 				return o.To.Pos.Errorf("%s", needsMode)
 			}
 			f.Outermost().LeaveOutput()

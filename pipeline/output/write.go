@@ -59,7 +59,7 @@ func (o *Output) Write(c *step.Context, parts []*tree.File, fill Fill) {
 		return
 	}
 	c.WillWrite()
-	if o.InPlace && !o.isFixed() {
+	if o.InPlace && !o.fixed {
 		var own, others []*tree.File
 		for _, f := range parts {
 			if at, _ := o.locate(c, new(lang.Machine), f); at == (place{f.Dir, f.Name}) { // write will meet the error.
@@ -108,7 +108,7 @@ func (o *Output) write(c *step.Context, parts []*tree.File, fill Fill) error {
 	for _, t := range targets {
 		if err == nil && t.content != nil && !slices.ContainsFunc(t.Files, (*tree.File).Dropped) {
 			dropForOutput(c, t, o.land(c, t))
-			if written := c.Occupant(t.dir, t.name); written != nil && !o.InPlace && o.isFixed() {
+			if written := c.Occupant(t.dir, t.name); written != nil && !o.InPlace && o.fixed {
 				written.WillBeClaimed()
 			}
 		}
