@@ -8,6 +8,7 @@ import (
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
+	"filemill/rules/parallel"
 )
 
 // Context is one pass of a job's steps over its files. Unless a method says
@@ -53,28 +54,16 @@ func (c *Context) Begin(total int) { c.Progress.Begin(c.Node.Name, total) }
 // Parallel calls do for each number below n, on several goroutines.
 func (c *Context) Parallel(n int, do func(m *lang.Machine, i int)) error {
 	const mostWorkers = 8 // Past this, the disk is the limit, and memory is not free.
-	var next atomic.Int64
-	batch := min(max(n/512, 1), 256)
-	work := func() {
+	loop := parallel.Loop{N: n, Grain: min(max(n/512, 1), 256), Workers: min(runtime.GOMAXPROCS(0), mostWorkers)}
+	loop.Run(c.Ctx, func(q *parallel.Queue) {
 		var m lang.Machine
-		for c.Ctx.Err() == nil {
-			start := int(next.Add(int64(batch))) - batch
-			if start >= n {
-				return
-			}
-			end := min(start+batch, n)
+		for start, end := range q.Batches {
 			for i := start; i < end; i++ {
 				do(&m, i)
 			}
 			c.Progress.Advance(end - start)
 		}
-	}
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, n) - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
+	})
 	return c.Ctx.Err()
 }
 

@@ -9,10 +9,10 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
+
+	"filemill/rules/parallel"
 )
 
 // Content is an open file.
@@ -106,18 +106,14 @@ func indexes(groups [][]candidate) [][]int {
 func hashAll(ctx context.Context, files []candidate, from, to int64, open func(int) (Content, error)) {
 	first, _ := slices.BinarySearchFunc(files, from+1, func(c candidate, size int64) int { return cmp.Compare(c.size, size) })
 	files = files[first:]
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(files)) {
-		workers.Go(func() {
-			h := hasher{open: open, buffer: make([]byte, min(bufferSize, to-from))}
-			for n := int(taken.Add(1)); n <= len(files) && ctx.Err() == nil; n = int(taken.Add(1)) {
-				c := &files[len(files)-n]
-				c.err = h.add(ctx, c, from, min(to, c.size))
-			}
-		})
-	}
-	workers.Wait()
+	loop := parallel.Loop{N: len(files), Grain: 1, Workers: runtime.GOMAXPROCS(0)}
+	loop.Run(ctx, func(q *parallel.Queue) {
+		h := hasher{open: open, buffer: make([]byte, min(bufferSize, to-from))}
+		for i := range q.Batches {
+			c := &files[len(files)-1-i]
+			c.err = h.add(ctx, c, from, min(to, c.size))
+		}
+	})
 }
 
 type hasher struct {
