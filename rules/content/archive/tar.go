@@ -3,15 +3,13 @@ package archive
 import (
 	"archive/tar"
 	"bufio"
-	"compress/bzip2"
 	"errors"
 	"hash/crc32"
 	"io"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
+
+	"filemill/rules/content/compression"
 )
 
 // maxPadding is how much is read after a tar's end to reach its compressor's checksum.
@@ -19,7 +17,7 @@ const maxPadding = 16 << 20
 
 func tarWalker(f *io.SectionReader, head string) walker {
 	return func(visit func(entry, func() (io.ReadCloser, error)) error) error {
-		stream, err := decompress(bufio.NewReaderSize(io.NewSectionReader(f, 0, f.Size()), 128<<10), head)
+		stream, err := compressionOf(head).Reader(bufio.NewReaderSize(io.NewSectionReader(f, 0, f.Size()), 128<<10))
 		if err != nil {
 			return damaged(err)
 		}
@@ -67,23 +65,13 @@ func checkEnd(stream io.Reader) error {
 	return nil
 }
 
-func decompress(r io.Reader, head string) (io.ReadCloser, error) {
-	switch {
-	case strings.HasPrefix(head, "\x1f\x8b"):
-		return gzip.NewReader(r)
-	case strings.HasPrefix(head, "BZh") && head[4:] == "1A":
-		return io.NopCloser(bzip2.NewReader(r)), nil
-	case head == "\xfd7zXZ\x00":
-		x, err := xz.NewReader(r)
-		return io.NopCloser(x), err
-	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd") || head[1:4] == "\x2a\x4d\x18":
-		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
-		if err != nil {
-			return nil, err
-		}
-		return z.IOReadCloser(), nil
+// compressionOf also knows zstd by a skippable frame, with which pzstd starts a file.
+func compressionOf(head string) compression.Format {
+	format := compression.Detect(head)
+	if format == compression.None && head[1:4] == "\x2a\x4d\x18" {
+		return compression.Zstd
 	}
-	return io.NopCloser(r), nil
+	return format
 }
 
 func tarEntry(h *tar.Header) entry {

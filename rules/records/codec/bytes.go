@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
+	"filemill/rules/content/compression"
 )
 
 // headSize is how much of a file is looked at to learn its format and layout.
@@ -67,20 +66,15 @@ func (f *file) unpacked() (io.ReadCloser, error) {
 
 func decompress(r *bufio.Reader) (io.ReadCloser, error) {
 	magic, err := r.Peek(4)
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		z, err := gzip.NewReader(r)
-		return packed{z}, damaged(err)
-	case bytes.Equal(magic, []byte("\x28\xb5\x2f\xfd")):
-		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
-		if err != nil {
-			return nil, damaged(err)
-		}
-		return packed{z.IOReadCloser()}, nil
 	}
-	return io.NopCloser(r), nil
+	format := compression.Detect(string(magic))
+	if format != compression.Gzip && format != compression.Zstd {
+		return io.NopCloser(r), nil
+	}
+	z, err := format.Reader(r)
+	return packed{z}, damaged(err)
 }
 
 // packed says of a decompressor's errors what they mean.
