@@ -41,7 +41,7 @@ func Expect(needs, facts []string, files int) *Unknown {
 func (u *Unknown) Saw(s *value.Schema, header bool) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.unseen = slices.DeleteFunc(u.unseen, func(name string) bool { return HasColumn(s, name) }); len(u.unseen) == 0 {
+	if u.unseen = slices.DeleteFunc(u.unseen, s.Has); len(u.unseen) == 0 {
 		return nil
 	}
 	for _, name := range s.Names {
@@ -55,12 +55,6 @@ func (u *Unknown) Saw(s *value.Schema, header bool) error {
 		}
 	}
 	return u.fault
-}
-
-// HasColumn reports whether name is a column of s, or a path into one.
-func HasColumn(s *value.Schema, name string) bool {
-	column, _ := s.Locate(name)
-	return column >= 0
 }
 
 // Fault returns the mistake, once every file has shown a header without a column.

@@ -42,13 +42,13 @@ type bindingKey struct {
 // binding is where an expression's names lie in records of one schema.
 type binding struct {
 	bindingKey
-	places []place // one for each of the expression's refs
+	slots []slot // one for each of the expression's refs
 }
 
-type place struct {
-	column int // -1 where there is none
-	path   string
-	held   value.Value // the last value read, unless that was a whole column
+// slot is where one name is read from.
+type slot struct {
+	value.Place
+	held value.Value // the last value read, unless that was a whole column
 }
 
 // envError carries an Env's error through the VM.
@@ -149,11 +149,11 @@ func (m *Machine) cached(key bindingKey) *binding {
 	if m.bindings == nil || len(m.bindings) >= maxBindings {
 		m.bindings = map[bindingKey]*binding{}
 	}
-	b := &binding{key, make([]place, len(key.expr.refs))}
+	b := &binding{key, make([]slot, len(key.expr.refs))}
 	for i, r := range key.expr.refs {
-		b.places[i].column = -1
+		b.slots[i].Place = value.Nowhere()
 		if r.column && key.schema != nil {
-			b.places[i].column, b.places[i].path = key.schema.Locate(r.name)
+			b.slots[i].Place = key.schema.Locate(r.name)
 		}
 	}
 	m.bindings[key] = b
@@ -162,14 +162,14 @@ func (m *Machine) cached(key bindingKey) *binding {
 
 // read returns the value of a name: its column's if the record has one, else its variable's.
 func (m *Machine) read(r *ref) (*value.Value, error) {
-	p := &m.binding.places[r.index]
+	p := &m.binding.slots[r.index]
 	v := &p.held
 	var err error
 	switch {
-	case p.column >= 0 && p.path == "":
-		v = &m.record.Values[p.column]
-	case p.column >= 0 && m.record.Values[p.column].Kind() == value.JSON:
-		*v = m.record.Values[p.column].At(p.path)
+	case p.Found() && p.Path == "":
+		v = &m.record.Values[p.Column]
+	case p.Found() && m.record.Values[p.Column].Kind() == value.JSON:
+		*v = m.record.Values[p.Column].At(p.Path)
 	case r.line && m.record != nil:
 		*v = value.OfInt(int64(m.record.Line))
 	default:

@@ -146,12 +146,12 @@ func wholeRow(x operand) operand {
 // cell refuses an unknown column with or without a row, so that a slip never passes for a missing key.
 func (r *ref) cell(x operand, name string) operand {
 	if row, ok := x.(*value.Record); ok {
-		if column, path := row.Schema.Locate(name); column >= 0 {
-			return boxed(row.Values[column].At(path))
+		if at := row.Schema.Locate(name); at.Found() {
+			return boxed(at.In(row.Values))
 		}
 	}
 	if columns := r.variable.Table.Columns(); columns != nil {
-		if column, _ := columns.Locate(name); column < 0 {
+		if !columns.Has(name) {
 			failf("the table %s has no column %s: %s", r.name, value.Quote(name), columnAdvice(name, columns.Names))
 		}
 	}

@@ -73,10 +73,7 @@ type totalling struct {
 	calls  []Call
 }
 
-func (t *totalling) owns(name string) bool {
-	column, _ := t.own.Locate(name)
-	return column >= 0
-}
+func (t *totalling) owns(name string) bool { return t.own.Has(name) }
 
 // lowerRef reads a name, unless it is a column that a group has no one value for.
 func (l *lowerer) lowerRef(r ref, at ast.Node) term {

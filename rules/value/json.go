@@ -8,29 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Get returns a column, or what a dotted path such as user.id reaches in a JSON column.
-func (r *Record) Get(name string) Value {
-	column, path := r.Schema.Locate(name)
-	if column < 0 {
-		return Value{}
-	}
-	return r.Values[column].At(path)
-}
-
-// Locate returns the column with the longest name that starts a dotted name,
-// or -1, and the path that is left for Value.At.
-func (s *Schema) Locate(name string) (column int, path string) {
-	if column = s.Find(name); column >= 0 {
-		return column, ""
-	}
-	for end := strings.LastIndexByte(name, '.'); end > 0; end = strings.LastIndexByte(name[:end], '.') {
-		if column = s.Find(name[:end]); column >= 0 {
-			return column, name[end+1:]
-		}
-	}
-	return -1, ""
-}
-
 // At follows a dotted path of keys and indexes into v. The empty path is v itself.
 func (v Value) At(path string) Value {
 	for path != "" {

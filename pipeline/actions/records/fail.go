@@ -104,7 +104,7 @@ func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, en
 	}
 	err := stream.Each(c.Ctx, src, func(r *value.Record) error {
 		records++
-		unseen = slices.DeleteFunc(unseen, func(name string) bool { return flow.HasColumn(r.Schema, name) })
+		unseen = slices.DeleteFunc(unseen, r.Schema.Has)
 		if fails, err := s.fails(m, env, r); err != nil || !fails {
 			return atRecord(r, err)
 		}

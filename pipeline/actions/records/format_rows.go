@@ -67,7 +67,7 @@ func (r *rows) countsOnly(f *tree.File) bool {
 	}
 	own := false
 	_ = stream.Each(r.c.Ctx, f.Records(), func(first *value.Record) error { // A fault is reported when the records are counted.
-		own = slices.ContainsFunc(d.reads, func(name string) bool { return flow.HasColumn(first.Schema, name) })
+		own = slices.ContainsFunc(d.reads, first.Schema.Has)
 		return stream.ErrStop
 	})
 	return !own

@@ -105,7 +105,7 @@ func (s *grouper) Plan(c *step.Context, b step.Batch) error {
 		}
 		flow.With(together, &facts.Records{Source: rows, Asked: true, Count: s.count,
 			Format: func() string { return codec.CSV },
-			Has:    func(column string) bool { return flow.HasColumn(own, column) }}, key)
+			Has:    own.Has}, key)
 		flow.HandOn(together)
 		for _, f := range together.Members() {
 			f.Touch()

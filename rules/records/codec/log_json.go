@@ -83,7 +83,8 @@ func newEntryShape(keys, asked []string) entryShape {
 func (f *file) jsonLogParser(wants []string) logParser {
 	r, unfitLine := newJSONReader(f), unfitParser(logSchema())
 	asked := slices.Concat(wants, f.Names)
-	shapes := map[*value.Schema]entryShape{}
+	shapeOf := func(s *value.Schema) entryShape { return newEntryShape(s.Names, asked) }
+	var shapes value.Memo[entryShape]
 	var entry value.Record
 	return func(chunk string, line int, emit stream.Emit) (unfit int, err error) {
 		r.spare = r.spare[:0]
@@ -93,15 +94,7 @@ func (f *file) jsonLogParser(wants []string) logParser {
 				unfit += n
 				return err
 			}
-			shape, ok := shapes[r.record.Schema]
-			if !ok {
-				if len(shapes) > 1024 {
-					clear(shapes)
-				}
-				shape = newEntryShape(r.record.Schema.Names, asked)
-				shapes[r.record.Schema] = shape
-			}
-			f.fillEntry(&entry, shape, &r.record)
+			f.fillEntry(&entry, shapes.Get(r.record.Schema, shapeOf), &r.record)
 			return emit(&entry)
 		})
 		return unfit, err

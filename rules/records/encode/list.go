@@ -76,7 +76,7 @@ func (l *list) keys(s *value.Schema) []string {
 
 type listWorker struct {
 	list    *list
-	keys    table.Memo[[]string]
+	keys    value.Memo[[]string]
 	buf     []byte
 	records int64
 }

@@ -24,7 +24,7 @@ func (s *Source) HasColumn(ctx context.Context, name string) bool {
 // Drops reports whether the rules leave the column out of their records.
 func (s *Source) Drops(name string) bool {
 	kept := s.rules.kept()
-	return kept != nil && locate(&value.Schema{Names: kept}, name).column < 0
+	return kept != nil && !(&value.Schema{Names: kept}).Has(name)
 }
 
 // UntestedError says that no record passed a condition which reads a column that none has.
@@ -41,7 +41,7 @@ func (p *pass) untested() error {
 	}
 	var names []string
 	for i, name := range p.expected {
-		inHeader := p.base.Schema != nil && p.file.Format != codec.Log && locate(p.base.Schema, name).column >= 0
+		inHeader := p.base.Schema != nil && p.file.Format != codec.Log && p.base.Schema.Has(name)
 		if !p.seen[i] && !inHeader && slices.Contains(p.Where.Unknown(), name) {
 			names = append(names, name)
 		}

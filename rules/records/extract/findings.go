@@ -80,7 +80,7 @@ func (p *pass) trouble(names []string) string {
 
 func (p *pass) cause(name string, seen bool) string {
 	searched := p.findsByName(name) || slices.ContainsFunc(p.Fields, func(f Field) bool { return f.Name == name && f.Patterns != nil })
-	isColumn := locate(&value.Schema{Names: p.columns}, name).column >= 0
+	isColumn := (&value.Schema{Names: p.columns}).Has(name)
 	switch {
 	case p.clashes[name] != "":
 		return fmt.Sprintf("%s has no value because its finds differ (%s): set pick to first or last, or give it a regex", name, p.clashes[name])

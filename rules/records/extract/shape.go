@@ -19,31 +19,9 @@ type shape struct {
 	typed    []typedColumn
 	compared []typedColumn // only checked
 	set      []int         // a column for each of Rules.Set
-	keep     []place       // nil if out is work
-	expected []place
+	keep     []value.Place // nil if out is work
+	expected []value.Place
 	tested   int // see testedColumn
-}
-
-// place is a column, which is -1 if there is none, and a path into its JSON.
-type place struct {
-	column int
-	path   string
-}
-
-func locate(schema *value.Schema, name string) place {
-	column, path := schema.Locate(name)
-	return place{column, path}
-}
-
-func (p place) in(values []value.Value) value.Value {
-	switch {
-	case p.column < 0:
-		return value.Value{}
-	case p.path == "":
-		return values[p.column]
-	default:
-		return values[p.column].At(p.path)
-	}
 }
 
 // search fills a column from the record's text: by patterns, or else by name.
@@ -56,7 +34,7 @@ type search struct {
 
 type typedColumn struct {
 	Typed
-	from   place
+	from   value.Place
 	column int
 }
 
@@ -65,19 +43,19 @@ func (p *pass) newShape(in *value.Schema) *shape {
 	p.addSearches(s)
 	var nested []int
 	for _, t := range p.Types {
-		if from := locate(s.work, t.Name); from.column >= 0 {
+		if from := s.work.Locate(t.Name); from.Found() {
 			s.typed = append(s.typed, typedColumn{t, from, s.column(t.Name)})
-			if from.path != "" {
+			if from.Path != "" {
 				nested = append(nested, s.column(t.Name))
 			}
 		}
 	}
 	for _, name := range p.expected {
-		s.expected = append(s.expected, locate(s.work, name))
+		s.expected = append(s.expected, s.work.Locate(name))
 	}
 	for _, t := range p.compared() {
-		if from := locate(s.work, t.Name); from.column >= 0 && from.path == "" {
-			s.compared = append(s.compared, typedColumn{t, from, from.column})
+		if from := s.work.Locate(t.Name); from.Found() && from.Path == "" {
+			s.compared = append(s.compared, typedColumn{t, from, from.Column})
 		}
 	}
 	for _, c := range p.Set {
@@ -107,7 +85,7 @@ func (p *pass) addSearches(s *shape) {
 		}
 	}
 	for _, name := range p.expected {
-		if locate(s.work, name).column < 0 && p.findsByName(name) {
+		if !s.work.Has(name) && p.findsByName(name) {
 			s.searches = append(s.searches, search{name, s.column(name), nil, p.typeOf(name)})
 		}
 	}
@@ -138,15 +116,15 @@ func (r *Rules) typeOf(name string) Typed {
 func (s *shape) choose(kept *value.Schema, nested []int) {
 	switch {
 	case kept != nil:
-		s.out, s.keep = kept, []place{}
+		s.out, s.keep = kept, []value.Place{}
 		for _, name := range kept.Names {
-			s.keep = append(s.keep, locate(s.work, name))
+			s.keep = append(s.keep, s.work.Locate(name))
 		}
 	case nested != nil:
 		s.out = &value.Schema{}
 		for column, name := range s.work.Names {
 			if !slices.Contains(nested, column) {
-				s.out.Names, s.keep = append(s.out.Names, name), append(s.keep, place{column: column})
+				s.out.Names, s.keep = append(s.out.Names, name), append(s.keep, value.Place{Column: column})
 			}
 		}
 	default:

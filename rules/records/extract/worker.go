@@ -11,9 +11,6 @@ import (
 	"filemill/rules/value"
 )
 
-// maxShapes bounds the memory spent on records whose columns never repeat.
-const maxShapes = 1024
-
 // worker applies the rules on one goroutine.
 type worker struct {
 	*pass
@@ -26,7 +23,7 @@ type worker struct {
 
 	schema *value.Schema // of the last record
 	shape  *shape
-	shapes map[*value.Schema]*shape
+	shapes value.Memo[*shape]
 
 	groupColumns       []int // for each group of Regex, or -1
 	groups, work, kept value.Record
@@ -56,7 +53,7 @@ func (w *worker) Record(r *value.Record) error {
 	}
 	w.local.records++
 	if r.Schema != w.schema {
-		w.reshape(r.Schema)
+		w.schema, w.shape = r.Schema, w.shapes.Get(r.Schema, w.meet)
 	}
 	r, passes, err := w.apply(r)
 	if err != nil {
@@ -93,15 +90,10 @@ func (w *worker) placed(err error, line int) error {
 	return &stream.LineError{Line: line, Err: err}
 }
 
-func (w *worker) reshape(schema *value.Schema) {
-	if w.shapes == nil || len(w.shapes) > maxShapes {
-		w.shapes = map[*value.Schema]*shape{}
-	}
-	if w.shapes[schema] == nil {
-		w.shapes[schema] = w.newShape(schema)
-		w.local.addColumns(schema.Names)
-	}
-	w.schema, w.shape = schema, w.shapes[schema]
+// meet notes the columns of a schema that is new to w, and returns its shape.
+func (w *worker) meet(schema *value.Schema) *shape {
+	w.local.addColumns(schema.Names)
+	return w.newShape(schema)
 }
 
 func (w *worker) matchLine(r *value.Record) *value.Record {
@@ -141,7 +133,7 @@ func (w *worker) apply(r *value.Record) (_ *value.Record, passes bool, err error
 	}
 	if len(w.unseen) > 0 {
 		w.unseen = slices.DeleteFunc(w.unseen, func(i int) bool {
-			w.local.seen[i] = s.expected[i].in(r.Values).Kind() != value.Missing
+			w.local.seen[i] = s.expected[i].In(r.Values).Kind() != value.Missing
 			return w.local.seen[i]
 		})
 	}
@@ -176,7 +168,7 @@ func (w *worker) fill(r *value.Record) (err error) {
 		}
 	}
 	for _, t := range s.typed {
-		if r.Values[t.column], err = w.read(t.Typed, t.from.in(r.Values), r.Text); err != nil {
+		if r.Values[t.column], err = w.read(t.Typed, t.from.In(r.Values), r.Text); err != nil {
 			return err
 		}
 	}
@@ -208,7 +200,7 @@ func (w *worker) project(r *value.Record) *value.Record {
 	}
 	values := w.kept.Values[:0]
 	for _, p := range s.keep {
-		values = append(values, p.in(r.Values))
+		values = append(values, p.In(r.Values))
 	}
 	w.kept = value.Record{Schema: s.out, Values: values, Line: r.Line, Text: r.Text}
 	return &w.kept

@@ -23,15 +23,11 @@ func keyOf(v value.Value) string {
 // plainest spells a typed number as the language spells a result.
 func plainest(v value.Value) string {
 	text := v.String()
-	if strings.ContainsAny(text, "eE") {
-		if r, ok := v.Rat(); ok {
-			return lang.Decimal(r).String()
-		}
-	} else if strings.Contains(text, ".") {
-		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	if !strings.ContainsAny(text, "eE") {
+		return value.Shortest(text)
 	}
-	if text == "-0" {
-		return "0"
+	if r, ok := v.Rat(); ok {
+		return lang.Decimal(r).String()
 	}
 	return text
 }

@@ -32,7 +32,7 @@ var errNoMark = errors.New("a row for a ledger does not end in a mark")
 
 // unmarker takes the mark off the rows that Append is given.
 type unmarker struct {
-	schemas table.Memo[*value.Schema]
+	schemas value.Memo[*value.Schema]
 	out     value.Record
 }
 

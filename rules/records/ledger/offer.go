@@ -96,7 +96,7 @@ type offerWorker struct {
 	rows   io.Writer
 	draft  *entryDraft
 	chunk  entryChunk
-	tags   table.Memo[string]
+	tags   value.Memo[string]
 	line   value.Record
 	buf    []byte
 }

@@ -114,8 +114,7 @@ func HasColumn(ctx context.Context, src Source, name string) (found bool) {
 	var last *value.Schema
 	has := func(s *value.Schema) bool {
 		if s != last {
-			column, _ := s.Locate(name)
-			last, found = s, found || column >= 0
+			last, found = s, found || s.Has(name)
 		}
 		return found
 	}

@@ -40,42 +40,41 @@ func (c *Column) reads() (names []string) {
 // Cells works out a Choice's Columns for one record at a time. It serves one goroutine.
 type Cells struct {
 	Choice  *Choice
-	places  Memo[[]place]
+	origins value.Memo[[]origin]
 	machine lang.Machine
 }
 
-// place is how a column is found in the records of one schema.
-type place struct {
-	column int // -1 if the record lacks From
-	path   string
-	fixed  bool // value serves every record
-	value  value.Value
+// origin is where a column comes from in the records of one schema.
+type origin struct {
+	from  value.Place
+	fixed bool // value serves every record
+	value value.Value
 }
 
-func (c *Cells) locate(s *value.Schema) []place {
+func (c *Cells) locate(s *value.Schema) []origin {
 	if c.Choice.Saw != nil {
 		_ = c.Choice.Saw(s, false) // Only a header can be at fault.
 	}
-	places := make([]place, len(c.Choice.Columns))
+	origins := make([]origin, len(c.Choice.Columns))
 	for i, column := range c.Choice.Columns {
-		at := &places[i]
-		if at.column = -1; column.From != "" {
-			at.column, at.path = s.Locate(column.From)
+		at := &origins[i]
+		if at.from = value.Nowhere(); column.From != "" {
+			at.from = s.Locate(column.From)
 		}
 	}
-	return places
+	return origins
 }
 
 // Append adds to dst the value of each column in r, null where it has none.
 func (c *Cells) Append(dst []value.Value, r *value.Record) ([]value.Value, error) {
-	places := c.places.Get(r.Schema, c.locate)
-	for i := range places {
-		at := &places[i]
+	origins := c.origins.Get(r.Schema, c.locate)
+	for i := range origins {
+		at := &origins[i]
 		v := at.value
 		switch {
-		case at.column >= 0:
-			if v = r.Values[at.column]; at.path != "" {
-				v = v.At(at.path)
+		case at.from.Found():
+			if v = r.Values[at.from.Column]; at.from.Path != "" {
+				v = v.At(at.from.Path)
 			}
 		case !at.fixed:
 			column := &c.Choice.Columns[i]
@@ -100,7 +99,7 @@ func (c *Cells) Meets(where *lang.Expr, r *value.Record) (bool, error) {
 	if where == nil {
 		return true, nil
 	}
-	c.places.Get(r.Schema, c.locate) // Saw is told also of the records that are turned down.
+	c.origins.Get(r.Schema, c.locate) // Saw is told also of the records that are turned down.
 	meets, err := c.machine.Test(where, c.Choice.Env, r)
 	return meets, atLine(r, err)
 }

@@ -50,7 +50,7 @@ func (p *packing) start(h stream.Header) error {
 type chunkPacker struct {
 	*packing
 	flush func(rows []byte) error
-	tags  Memo[string]
+	tags  value.Memo[string]
 	buf   []byte
 }
 

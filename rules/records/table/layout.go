@@ -18,7 +18,7 @@ const MaxColumns = 16384
 type Layout struct {
 	names []string
 	index map[string]int
-	plans Memo[*placing]
+	plans value.Memo[*placing]
 	row   []value.Value
 	taken []bool
 	path  []byte

@@ -14,7 +14,7 @@ import (
 // sortWorker packs a chunk's records as a sorter's entries.
 type sortWorker struct {
 	sorter *sorter
-	tags   Memo[string]
+	tags   value.Memo[string]
 	keys   []value.Value
 	buf    []byte
 }

@@ -106,7 +106,7 @@ type picker struct {
 	stream.Worker
 	cells   Cells
 	chosen  *value.Schema // nil with All
-	schemas Memo[*value.Schema]
+	schemas value.Memo[*value.Schema]
 	out     value.Record
 }
 

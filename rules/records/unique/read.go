@@ -46,7 +46,7 @@ func (r *Rules) read(ctx context.Context, inputs []Input, space scratch.Space) (
 type hasher struct {
 	all     *reading
 	cells   table.Cells
-	seeds   table.Memo[[]uint64]
+	seeds   value.Memo[[]uint64]
 	key     []value.Value
 	entries []entry
 
