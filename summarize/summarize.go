@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"filemill/pipeline/plan"
+	"filemill/rules/cost"
 	"filemill/skills"
 	"filemill/summarize/excerpt"
 	"filemill/summarize/ollama"
@@ -83,7 +83,7 @@ type Model interface {
 type Summarizer struct {
 	Model Model
 	Cache *Cache
-	Stats *plan.ModelStats
+	Stats *cost.Model
 	// Warn is told once of each kind of trouble.
 	Warn func(code, message string)
 

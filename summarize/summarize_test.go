@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"filemill/pipeline/plan"
+	"filemill/rules/cost"
 	"filemill/skills"
 	"filemill/summarize/excerpt"
 	"filemill/summarize/ollama"
@@ -28,7 +28,7 @@ func newRun(t testing.TB, host, cacheDir string) *run {
 	}
 	client := ollama.New(u, ollama.Patient())
 	t.Cleanup(client.Close)
-	r := &run{Summarizer: Summarizer{Model: client, Cache: NewCache(cacheDir), Stats: &plan.ModelStats{}}}
+	r := &run{Summarizer: Summarizer{Model: client, Cache: NewCache(cacheDir), Stats: &cost.Model{}}}
 	r.Warn = func(code, _ string) { r.warnings = append(r.warnings, code) }
 	return r
 }
@@ -77,7 +77,7 @@ func TestEverythingThatShapesASummaryIsInItsKey(t *testing.T) {
 		func(r *Request) { r.Language = "Dutch" },
 		func(r *Request) { r.Whole = true },
 	}
-	for _, want := range []plan.ModelStats{{Calls: len(changes)}, {CacheHits: len(changes)}} {
+	for _, want := range []cost.Model{{Calls: len(changes)}, {CacheHits: len(changes)}} {
 		r := newRun(t, s.URL, dir)
 		for _, change := range changes {
 			q := request(t, ferry, Defaults())

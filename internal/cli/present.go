@@ -11,6 +11,7 @@ import (
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/preview"
+	"filemill/rules/cost"
 )
 
 // screen returns where the preview goes: standard output, unless data does.
@@ -40,7 +41,7 @@ func (c *conductor) present(p *app.Proposal) (bool, error) {
 	switch {
 	case c.patch:
 		err = preview.Patch(os.Stdout, p.Plan, c.look(p.Plan, os.Stdout))
-	case c.quiet && !c.asks(), p.Prints && p.Empty() && p.Stats.Files > 0 && p.Stats.Model == plan.ModelStats{}:
+	case c.quiet && !c.asks(), p.Prints && p.Empty() && p.Stats.Files > 0 && p.Stats.Model == cost.Model{}:
 	default:
 		cut, err = preview.Text(screen, p.Plan, c.look(p.Plan, screen))
 		if screen == os.Stderr || isTerminal(screen) && isTerminal(os.Stderr) { // The reader has just seen them.

@@ -5,6 +5,8 @@ package plan
 import (
 	"io/fs"
 	"time"
+
+	"filemill/rules/cost"
 )
 
 // Kind is what an Op does.
@@ -149,13 +151,5 @@ type Stats struct {
 	// Presumed counts the files that were left out because their names are like
 	// those of the job's outputs, with no other sign that they are. It is not saved.
 	Presumed int
-	Model    ModelStats
-}
-
-// ModelStats is what the summaries of a run cost.
-type ModelStats struct {
-	Calls, CacheHits     int
-	TokensIn, TokensOut  int
-	CharsRead, CharsSent int64
-	Truncated            int // summaries made from a selection of their text
+	Model    cost.Model
 }

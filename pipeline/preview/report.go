@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/cost"
 	"filemill/rules/records/encode/display"
 )
 
@@ -73,7 +74,7 @@ type Stats struct {
 	Model         *ModelStats `json:"model,omitempty"` // only if there were summaries
 }
 
-// ModelStats is plan.ModelStats with its keys.
+// ModelStats is cost.Model with its keys.
 type ModelStats struct {
 	Calls     int   `json:"calls"`
 	CacheHits int   `json:"cache_hits"`
@@ -144,7 +145,7 @@ func statsOf(p *plan.Plan) Stats {
 		}
 	}
 	s.Skipped, s.Failed = filesWith(p.Notes, plan.Skipped), filesWith(p.Notes, plan.Failed)
-	if m := p.Stats.Model; m != (plan.ModelStats{}) {
+	if m := p.Stats.Model; m != (cost.Model{}) {
 		s.Model = &ModelStats{m.Calls, m.CacheHits, m.TokensIn, m.TokensOut, m.CharsRead, m.CharsSent, m.Truncated}
 	}
 	return s

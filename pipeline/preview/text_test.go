@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/cost"
 )
 
 func at(name string) string { return filepath.FromSlash("/in/" + name) }
@@ -80,7 +81,7 @@ func everyKind(t *testing.T) (*plan.Plan, Options) {
 			{Level: plan.Failed, Code: "read", Path: at("bad,1.csv"), Line: 3, Message: "a quote is 100% open\n"},
 			{Code: "model", Message: "no server"},
 		},
-		Stats: plan.Stats{Model: plan.ModelStats{Calls: 1, CacheHits: 2, TokensIn: 1500, TokensOut: 80, CharsRead: 400, CharsSent: 100}},
+		Stats: plan.Stats{Model: cost.Model{Calls: 1, CacheHits: 2, TokensIn: 1500, TokensOut: 80, CharsRead: 400, CharsSent: 100}},
 	}, holding(map[string]string{"n.txt": "1\n2\n3\n4\n5\n6\n", "all.csv": "1\n2\n3\n4\n5\n"})
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/cost"
 )
 
 func (t *printer) totals(p *plan.Plan) {
@@ -61,7 +62,7 @@ func (t *printer) fitted(label string, items []string) {
 	t.line(line)
 }
 
-func modelCost(m plan.ModelStats) []string {
+func modelCost(m cost.Model) []string {
 	items := []string{count(m.Calls, "model call"), count(m.CacheHits, "cache hit")}
 	if m.Calls > 0 {
 		items = append(items, count(m.TokensIn, "token")+" in", number(m.TokensOut)+" out")

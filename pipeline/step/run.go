@@ -7,6 +7,7 @@ import (
 
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
+	"filemill/rules/cost"
 )
 
 // Session is what lasts while one job is planned: through its run, and the
@@ -20,7 +21,7 @@ type Session struct {
 	// Index is what filemill's state knows of earlier runs.
 	Index Index
 	// Model is for steps to add to, under their own lock.
-	Model plan.ModelStats
+	Model cost.Model
 
 	shared []any
 }
