@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tetratelabs/wazero"
+
 	"filemill/jobs"
 	"filemill/pipeline"
 	"filemill/pipeline/apply"
@@ -116,7 +118,8 @@ func (a *App) setup(ctx context.Context) *tree.Setup {
 	if a.CacheDir != "" { // The temporary folder is often memory.
 		stageDirs = slices.Insert(stageDirs, 0, a.CacheDir)
 	}
-	return &tree.Setup{Opener: &facts.Opener{Ctx: ctx, Docs: doc.NewReader(a.CacheDir)}, Stage: plan.NewStage(stageDirs...)}
+	docs := doc.NewReader(doc.Cache{Dir: a.CacheDir, Open: wazero.NewCompilationCacheWithDir})
+	return &tree.Setup{Opener: &facts.Opener{Ctx: ctx, Docs: docs}, Stage: plan.NewStage(stageDirs...)}
 }
 
 // index is the state's index of outputs, as planning sees it.

@@ -24,9 +24,8 @@ const (
 // Reader reads documents. It is safe for use by several goroutines.
 type Reader struct{ pdf *pdfEngine }
 
-// NewReader returns a Reader that, at the first PDF, compiles PDFium or loads it
-// from below cacheDir. With an empty cacheDir nothing is kept.
-func NewReader(cacheDir string) *Reader { return &Reader{newPDFEngine(cacheDir)} }
+// NewReader returns a Reader that, at the first PDF, compiles PDFium or loads it from cache.
+func NewReader(cache Cache) *Reader { return &Reader{newPDFEngine(cache)} }
 
 // Close frees what reading PDFs took. No read may be under way.
 func (r *Reader) Close() { r.pdf.close() }

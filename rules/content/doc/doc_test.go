@@ -39,7 +39,7 @@ func TestHTML(t *testing.T) {
 		{"\xff\xfea\x00", "a\n", "a\n"},
 		{"", "", ""},
 	} {
-		if text, markdown := both(t, NewReader(""), "html", []byte(c.html)); text != c.text || markdown != c.markdown {
+		if text, markdown := both(t, NewReader(Cache{}), "html", []byte(c.html)); text != c.text || markdown != c.markdown {
 			t.Errorf("%.80q:\ngot  %q, %q\nwant %q, %q", c.html, text, markdown, c.text, c.markdown)
 		}
 	}
@@ -65,7 +65,7 @@ func TestDOCXShowsWhatWordShows(t *testing.T) {
 		"<p>" + run("a") + "<r><Choice>" + textBox + "</Choice><Fallback>" + textBox + "</Fallback></r></p>":             "a\n\nboxed\n",
 		"<sdt><sdtContent><tbl><tr><trPr><del/></trPr><tc><p>" + run("gone") + "</p></tc></tr></tbl></sdtContent></sdt>": "",
 	} {
-		if text, _ := both(t, NewReader(""), "docx", docxOf(body)); text != want {
+		if text, _ := both(t, NewReader(Cache{}), "docx", docxOf(body)); text != want {
 			t.Errorf("%s: got %q, want %q", body, text, want)
 		}
 	}
@@ -86,7 +86,7 @@ func TestRefusals(t *testing.T) {
 		{"eml", "Dear Sam, hello", "not an email"},
 		{"pdf", "", "empty"},
 	} {
-		if _, err := NewReader("").Text(t.Context(), c.ext, section([]byte(c.content))); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := NewReader(Cache{}).Text(t.Context(), c.ext, section([]byte(c.content))); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.ext, err, c.want)
 		}
 	}
@@ -103,9 +103,9 @@ func FuzzHTML(f *testing.F) {
 }
 
 func fuzzBoth(t *testing.T, ext string, b []byte) {
-	text, err := NewReader("").Text(t.Context(), ext, section(b))
+	text, err := NewReader(Cache{}).Text(t.Context(), ext, section(b))
 	if text != "" && (err != nil || !strings.HasSuffix(text, "\n")) {
 		t.Errorf("got %q, %v", text, err)
 	}
-	_, _ = NewReader("").Markdown(t.Context(), ext, section(b))
+	_, _ = NewReader(Cache{}).Markdown(t.Context(), ext, section(b))
 }

@@ -46,7 +46,7 @@ func TestReadMail(t *testing.T) {
 }
 
 func TestMailAsDocument(t *testing.T) {
-	text, markdown := both(t, NewReader(""), "eml", []byte("Subject: Hi\nFrom: a@example.com\n\none\n  two\n\n<b>three</b>\n"))
+	text, markdown := both(t, NewReader(Cache{}), "eml", []byte("Subject: Hi\nFrom: a@example.com\n\none\n  two\n\n<b>three</b>\n"))
 	if want := "Subject: Hi\nFrom: a@example.com\n\none\n  two\n\n<b>three</b>\n"; text != want {
 		t.Errorf("got %q", text)
 	}

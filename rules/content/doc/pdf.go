@@ -27,17 +27,24 @@ const (
 	pdfMemoryPages = 1 << 30 >> 16 // 1 GB for each instance
 )
 
-// pdfEngine is PDFium compiled to WebAssembly. It sees no file but the one it is handed.
-type pdfEngine struct {
-	cacheDir string
-	limit    time.Duration
-	start    sync.Once
-	pool     pdfium.Pool
-	err      error
+// Cache is where compiled PDFium is kept between runs. The caller supplies
+// Open, since rules touch no files. With an empty Dir nothing is kept.
+type Cache struct {
+	Dir  string
+	Open func(dir string) (wazero.CompilationCache, error)
 }
 
-func newPDFEngine(cacheDir string) *pdfEngine {
-	return &pdfEngine{cacheDir: cacheDir, limit: pdfTimeLimit}
+// pdfEngine is PDFium compiled to WebAssembly. It sees no file but the one it is handed.
+type pdfEngine struct {
+	cache Cache
+	limit time.Duration
+	start sync.Once
+	pool  pdfium.Pool
+	err   error
+}
+
+func newPDFEngine(cache Cache) *pdfEngine {
+	return &pdfEngine{cache: cache, limit: pdfTimeLimit}
 }
 
 func (e *pdfEngine) close() {
@@ -51,8 +58,8 @@ func (e *pdfEngine) open() {
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithMemoryLimitPages(pdfMemoryPages).
 		WithDebugInfoEnabled(false)
-	if e.cacheDir != "" {
-		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(e.cacheDir, "pdfium")); err == nil {
+	if e.cache.Dir != "" {
+		if cache, err := e.cache.Open(filepath.Join(e.cache.Dir, "pdfium")); err == nil {
 			if e.openWith(config.WithCompilationCache(cache)); e.err == nil {
 				return
 			}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tetratelabs/wazero"
 )
 
 // pdfOf returns a page that draws each "x y text" in turn. PDFium rebuilds the missing index.
@@ -30,7 +32,7 @@ trailer <</Root 1 0 R>>
 
 // The subtests share a Reader, since compiling PDFium takes a second or two.
 func TestPDF(t *testing.T) {
-	r := NewReader(t.TempDir())
+	r := NewReader(Cache{Dir: t.TempDir(), Open: wazero.NewCompilationCacheWithDir})
 	defer r.Close()
 	t.Run("layout", func(t *testing.T) { testLayout(t, r) })
 	t.Run("damaged", func(t *testing.T) { testDamaged(t, r) })

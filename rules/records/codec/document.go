@@ -33,7 +33,7 @@ func (f *file) text(ctx context.Context) (io.ReadCloser, error) {
 	defer closer.Close()
 	docs := f.Docs
 	if docs == nil {
-		docs = doc.NewReader("")
+		docs = doc.NewReader(doc.Cache{})
 		defer docs.Close()
 	}
 	text, err := docs.Text(ctx, kind, data)
