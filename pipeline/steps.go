@@ -37,7 +37,10 @@ func (r *run) steps(c *step.Context, steps []*step.Node, files []*tree.File) err
 func (r *run) after(n *step.Node, files []*tree.File) {
 	expires := n.Ends && n.Expires()
 	for _, f := range files {
-		if f.Read |= n.Reads & scope.FromModel; expires && f.Trashed() {
+		if n.Reads&scope.FromModel != 0 {
+			f.Quoted++
+		}
+		if expires && f.Trashed() {
 			f.Expire()
 		}
 		if r.trace != nil {

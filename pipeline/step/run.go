@@ -92,11 +92,13 @@ func (r *Run) Recalled() bool { return r.recalled.Load() }
 
 // Wrote returns what filemill last wrote where f starts. intact says that f still holds that.
 func (r *Run) Wrote(f *tree.File) (w Written, known bool, intact func() bool) {
-	source := f.Source
-	for earlier := source.Earlier(); earlier != nil; earlier = source.Earlier() {
-		if earlier.Planned() || earlier.Rewritten() {
-			r.recalled.Store(true)
-			return Written{Job: r.Job, Generated: earlier.Generated()}, !r.Forgets, func() bool { return !r.Forgets }
+	source, forgets := f.Source, false
+	for run, earlier := r, source.Earlier(); earlier != nil; run, earlier = run.Before.Run, source.Earlier() {
+		if forgets = forgets || run.Forgets; earlier.Planned() || earlier.Rewritten() {
+			for asker := r; asker != run.Before.Run; asker = asker.Before.Run {
+				asker.recalled.Store(true)
+			}
+			return Written{Job: r.Job, Generated: earlier.Generated()}, !forgets, func() bool { return !forgets }
 		}
 		source = earlier.Source
 	}

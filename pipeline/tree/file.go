@@ -21,8 +21,8 @@ type File struct {
 	Dir    *Folder
 	Name   string
 	state  state
-	// Read has the traits of the variables that steps have used for the file.
-	Read    uint16
+	// Quoted counts the steps that have used a model's words about the file.
+	Quoted  uint16
 	outputs uint8
 	more    *more
 	live    *File // of a frozen file: the one that went on

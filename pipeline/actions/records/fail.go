@@ -71,6 +71,11 @@ func (s *failer) Plan(c *step.Context, b step.Batch) error {
 		if f.Records() == nil || s.isAboutFile() && !f.IsGroup() {
 			return s.checkFile(c, m, f)
 		}
+		if s.when != nil && len(s.when.Columns()) == 0 { // It is the same for all records, so they need not be read.
+			if fails, err := s.fails(m, f, nil); err == nil && !fails {
+				return nil
+			}
+		}
 		return s.checkRecords(c, m, f, columns.Env(f))
 	})
 }

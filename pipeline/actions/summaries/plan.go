@@ -106,9 +106,12 @@ func (s *summarizeStep) write(c *step.Context, parts []*tree.File) {
 	case s.hasTo:
 		s.output.Write(c, parts, s.fill(parts))
 	default: // A summary is printed unless a later step has used it.
-		fill := s.fill(parts)
+		fill, quoted := s.fill(parts), map[*tree.File]uint16{}
+		for _, part := range parts {
+			quoted[part] = part.Members()[0].Quoted
+		}
 		c.Later(func() error {
-			s.output.Write(c, tree.Without(parts, func(part *tree.File) bool { return part.Members()[0].Read&scope.FromModel != 0 }), fill)
+			s.output.Write(c, tree.Without(parts, func(part *tree.File) bool { return part.Members()[0].Quoted > quoted[part] }), fill)
 			return nil
 		})
 	}
