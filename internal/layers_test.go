@@ -15,9 +15,9 @@ import (
 // layers lists, from the top down, the folders that a package may be in. It may
 // import only from its own layer and from those below.
 func layers() []string {
-	return []string{".", "internal", "pipeline/actions", "pipeline", "jobs", "pipeline/output", "pipeline/flow", "pipeline/step",
+	return []string{".", "internal", "pipeline/actions", "pipeline", "jobs", "pipeline/output", "pipeline/bookmark", "pipeline/flow", "pipeline/step",
 		"pipeline/scope", "pipeline/tree", "pipeline/facts", "pipeline/preview", "pipeline/apply",
-		"summarize", "skills", "pipeline/fsys", "pipeline/plan", "rules"}
+		"pipeline/fsys", "pipeline/plan", "summarize", "skills", "rules"}
 }
 
 func layerOf(dir string) int {

@@ -54,3 +54,11 @@ func (c Config) apply(action string, set *option.Set) error {
 	}
 	return configurable(set).Decode(action, withoutKeys(section, []string{"host"}))
 }
+
+// section returns an action's defaults as text.
+func (c Config) section(action string) string {
+	if section := c.tree.Get(action); section != nil {
+		return section.String()
+	}
+	return ""
+}

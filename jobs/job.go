@@ -4,6 +4,8 @@ package jobs
 
 import (
 	"errors"
+	"strconv"
+	"strings"
 	"time"
 
 	"filemill/pipeline/scope"
@@ -35,12 +37,12 @@ type Job struct {
 
 // keys are a job's own options.
 type keys struct {
-	description, when, timezone option.Text
-	input, include, exclude     []option.Text
-	recursive, hidden, prune    bool
-	targets                     string
-	tables                      []option.Entry
-	vars, steps, onError        *option.Node
+	description, when, timezone, settle option.Text
+	input, include, exclude             []option.Text
+	recursive, hidden, prune            bool
+	targets                             string
+	tables                              []option.Entry
+	vars, steps, onError                *option.Node
 }
 
 func (k *keys) declare() *option.Set {
@@ -55,6 +57,7 @@ func (k *keys) declare() *option.Set {
 	set.Text(&k.when, "when", "A condition that each file must meet")
 	set.Choice(&k.targets, "targets", "Take the files in an input, or its folders as wholes", "files", "folders")
 	set.Bool(&k.prune, "prune", "Remove the folders that the run empties")
+	set.Text(&k.settle, "settle", "How long a file must have been left alone to count as whole, such as 30s or 5m; by default 2s")
 	set.Tree(&k.vars, "vars", "Values for templates and conditions")
 	set.Entries(&k.tables, "tables", "Names for CSV, XLSX or JSON files to look rows up in, by their first column").Whole()
 	set.Text(&k.timezone, "timezone", "The zone for dates, such as Europe/Berlin; by default the machine's")
@@ -73,19 +76,20 @@ type Compiler struct {
 	Library Library
 	// Settings are completed from the job. Now is the real time.
 	Settings step.Settings
-	// Set, Now and Recursive are what the command line overrides.
-	Set       []option.Pair
-	Now       option.Text
-	Recursive bool
+	// Set, Now, Settle and Recursive are what the command line overrides.
+	Set         []option.Pair
+	Now, Settle option.Text
+	Recursive   bool
 }
 
 // compilation is the work on one job, and on those that it uses.
 type compilation struct {
 	Compiler
-	b     *step.Builder
-	job   *Job
-	vars  *vars        // of the job being compiled
-	using []Definition // that job, after those that have led to it
+	b       *step.Builder
+	job     *Job
+	vars    *vars          // of the job being compiled
+	recipes map[string]int // how many steps have each
+	using   []Definition   // that job, after those that have led to it
 }
 
 // Compile checks d and returns the job, or every mistake as an *option.Error.
@@ -93,16 +97,18 @@ type compilation struct {
 func (c Compiler) Compile(d Definition) (*Job, error) {
 	settings := c.Settings
 	settings.Job, settings.JobDir, settings.OneStep = d.Name, d.Dir, d.OneStep
+	settings.JobKey, settings.Named = d.key(), map[string]bool{}
 	job := &Job{Settings: &settings, File: d.File, Root: &step.Node{Name: "when", Pos: d.Tree.Pos}}
 	b := &step.Builder{Settings: &settings, Node: job.Root}
-	w := &compilation{Compiler: c, b: b, job: job}
+	w := &compilation{Compiler: c, b: b, job: job, recipes: map[string]int{}}
 	b.Entries = w.entrySteps
 	k, ok := w.keysOf(d)
 	if !ok {
 		return nil, b.Mistakes()
 	}
 	c.setClock(b, k.timezone)
-	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env}
+	b.Settle = settleOf(b, c.Settle, k.settle)
+	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env, Named: settings.Named}
 	job.Selection, job.Prune = newSelection(b, k, c.Recursive), k.prune
 	job.Steps = w.body(d, k, c.Set, func() {
 		for _, input := range k.input {
@@ -135,7 +141,7 @@ func (w *compilation) body(d Definition, k *keys, set []option.Pair, withVars fu
 	w.vars = defineVars(b, k.vars, set, d.BuiltIn)
 	withVars()
 	for _, entry := range k.tables {
-		w.addTable(entry, d.Dir)
+		w.addTable(entry, d)
 	}
 	node.When = b.Condition(k.when, scope.OfFiles)
 	if k.onError != nil {
@@ -147,7 +153,7 @@ func (w *compilation) body(d Definition, k *keys, set []option.Pair, withVars fu
 	return steps
 }
 
-func (w *compilation) addTable(entry option.Entry, dir string) {
+func (w *compilation) addTable(entry option.Entry, d Definition) {
 	b, name := w.b, entry.Key.Value
 	switch {
 	case !isIdentifier(name):
@@ -155,7 +161,8 @@ func (w *compilation) addTable(entry option.Entry, dir string) {
 	case b.Scope.HasVar(name):
 		b.Refuse(entry.Key.Pos, "%s is a var already: give the table another name", name)
 	default:
-		b.Scope.AddTable(&scope.Table{Name: name, Path: b.Abs(w.vars.expand(b, entry.Values[0]), dir), Pos: entry.Values[0].Pos})
+		written := w.vars.expand(b, entry.Values[0])
+		b.Scope.AddTable(&scope.Table{Name: name, Path: b.Abs(written, d.Dir), Written: written, Homeless: d.BuiltIn, Pos: entry.Values[0].Pos})
 	}
 }
 
@@ -185,4 +192,35 @@ func (c Compiler) setClock(b *step.Builder, zone option.Text) {
 		}
 		b.Now = now
 	}
+}
+
+// key tells a job from every other. One that has no file is known by what it says.
+func (d Definition) key() string {
+	switch {
+	case d.File != "":
+		return d.File
+	case d.BuiltIn:
+		return d.Name
+	default:
+		return d.Name + d.Tree.String()
+	}
+}
+
+// settleOf returns the first of the times that is given. A bare number is seconds.
+func settleOf(b *step.Builder, times ...option.Text) time.Duration {
+	for _, given := range times {
+		if !given.Given {
+			continue
+		}
+		text := strings.ReplaceAll(given.Value, " ", "")
+		if _, err := strconv.ParseFloat(text, 64); err == nil {
+			text += "s"
+		}
+		settle, err := time.ParseDuration(text)
+		if err != nil || settle < 0 || settle > 24*time.Hour {
+			b.Refuse(given.Pos, "settle takes a time from 0 to 24h, such as 500ms, 10s or 2m")
+		}
+		return settle
+	}
+	return step.DefaultSettle
 }

@@ -2,7 +2,10 @@ package jobs
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
@@ -89,8 +92,12 @@ func (w *compilation) step(n *option.Node) (*step.Node, error) {
 	b, parent := w.b, w.b.Node
 	node := &step.Node{Name: action.Name, Pos: pair.Key.Pos, Parent: parent, Stop: k.stop, Rescue: parent.Rescue, OfEntries: parent.OfEntries, Rescues: parent.Rescues}
 	before := b.Scope.Inner()
-	b.Node, b.When, b.Scope.Read = node, k.when, 0
+	b.Node, b.When, b.Scope.Read, b.Scope.Constants = node, k.when, 0, nil
 	node.Step = options.Build(b)
+	told := n.String() + w.Config.section(action.Name)
+	if node.Holds { // The steps inside have recipes of their own.
+		told, b.Scope.Constants = k.when.Value, nil
+	}
 	// The condition sees the names from before the step. What it is about depends on what the step takes.
 	after := b.Scope
 	switch b.Scope = before; node.Takes {
@@ -101,8 +108,15 @@ func (w *compilation) step(n *option.Node) (*step.Node, error) {
 	case step.OwnWhen:
 	}
 	node.Reads, node.Fields = b.Scope.Read, after.Fields()
+	node.Recipe = w.recipe(fmt.Sprintf("%s %q %s", told, b.Scope.Constants, b.Zone))
 	b.Node, b.Scope = parent, after
 	return node, nil
+}
+
+// recipe returns a number for what a step is told, which no other step of the job has.
+func (w *compilation) recipe(told string) uint64 {
+	w.recipes[told]++
+	return xxh3.HashStringSeed(told, uint64(w.recipes[told]))
 }
 
 // decode sets the options of a step's action, and the keys that stand beside it.

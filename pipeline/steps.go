@@ -1,6 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
+
+	"filemill/pipeline/facts"
 	"filemill/pipeline/flow"
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
@@ -15,7 +18,7 @@ func (r *run) steps(c *step.Context, steps []*step.Node, files []*tree.File) err
 		files = active(files)
 		offered := files
 		if !n.Checks {
-			offered = tree.Without(files, (*tree.File).Reported)
+			offered = tree.Without(files, func(f *tree.File) bool { return f.Reported() || n.Takes != step.Files && isSpent(f) })
 		}
 		matched, err := r.meeting(c, n, offered)
 		if err == nil && len(matched) > 0 {
@@ -50,6 +53,12 @@ func (r *run) after(n *step.Node, files []*tree.File) {
 			f.Stop()
 		}
 	}
+}
+
+// isSpent reports whether new records were asked of f, and it has none. So with nothing new, nothing is written.
+func isSpent(f *tree.File) bool {
+	records := cmp.Or(f.Carried().Group, f).Records()
+	return records != nil && records.New == facts.Spent
 }
 
 func active(files []*tree.File) []*tree.File {

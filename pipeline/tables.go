@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
+	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
@@ -17,7 +20,7 @@ import (
 // loadedTable is one of the job's tables as a run finds it.
 type loadedTable struct {
 	rows *lookup.Table // nil if its file is not there
-	id   uint64        // of the content that it was read from
+	sum  plan.Sum      // of the content that it was read from
 }
 
 // useTables lets expressions see the tables as this run finds them, reading them first if need be.
@@ -28,7 +31,7 @@ func (r *run) useTables(c *step.Context) error {
 			if err != nil {
 				return err
 			}
-			r.tables, r.TablesKey = append(r.tables, loaded), step.KeyOf([2]uint64{r.TablesKey, loaded.id})
+			r.tables, r.TablesKey = append(r.tables, loaded), xxh3.HashSeed(loaded.sum[:], r.TablesKey)
 		}
 		table.Rows = r.tables[i].rows
 	}
@@ -37,6 +40,9 @@ func (r *run) useTables(c *step.Context) error {
 
 func (r *run) loadTable(c *step.Context, i int) (loadedTable, error) {
 	table := r.job.Tables[i]
+	if !r.Rehearsing() {
+		r.locateTable(c, table)
+	}
 	path := resolved(table.Path)
 	if err := cmp.Or(r.job.Permit(table.Path), r.job.Permit(path)); err != nil {
 		return loadedTable{}, err
@@ -57,7 +63,18 @@ func (r *run) loadTable(c *step.Context, i int) (loadedTable, error) {
 	if err != nil {
 		return loadedTable{}, table.Pos.Errorf("the table %s cannot be used: %v", table.Path, err)
 	}
-	return loadedTable{rows, source.Content().ID}, nil
+	sum, err := source.Content().Sum()
+	return loadedTable{rows, sum}, err
+}
+
+// locateTable lets a table that the job keeps itself lie where its `to` puts it:
+// below the first input, unless there is or will be one beside the job.
+func (r *run) locateTable(c *step.Context, table *scope.Table) {
+	kept, beside := r.job.Abs(table.Written, r.tree.First.Path), resolved(table.Path)
+	_, err := fsys.Lstat(beside)
+	if (table.Homeless || err != nil && !r.mayWrite(c, beside)) && r.mayWrite(c, resolved(kept)) {
+		table.Path = kept
+	}
 }
 
 func (r *run) readTable(c *step.Context, table *scope.Table, source *tree.Source) (*lookup.Table, error) {

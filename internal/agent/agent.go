@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"filemill/internal/app"
+	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 	"filemill/rules/option"
@@ -49,6 +50,7 @@ type turn struct {
 	*app.App
 	bounds *bounds
 	ctx    context.Context
+	killed []apply.Run // that it has settled
 }
 
 func (a *Agent) answer(ctx context.Context, do func(*turn) (*Answer, error)) *Answer {

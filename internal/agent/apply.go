@@ -65,7 +65,7 @@ func (t *turn) exclusively(do func(*apply.Session) (*Answer, error)) (*Answer, e
 		return nil, err
 	}
 	defer session.Close()
-	if _, err := session.Settle(t.ctx); err != nil {
+	if t.killed, err = session.Settle(t.ctx); err != nil {
 		return nil, err
 	}
 	return do(session)
@@ -83,5 +83,10 @@ func (t *turn) carryOut(session *apply.Session, p *plan.Plan, isHeld func(string
 	if p.Notes = append(p.Notes, result.Notes...); err != nil {
 		p.Notes = append(p.Notes, app.Notes(err)...)
 	}
+	outcome := apply.Outcome{Run: result.Run, Job: p.Job, Inputs: p.Inputs, Notes: p.Notes}
+	if slices.ContainsFunc(p.Notes, func(n plan.Note) bool { return n.Level == plan.Failed }) {
+		outcome.Exit = 1
+	}
+	_ = t.State.Record(outcome) // The answer says more than a failure to keep it would.
 	return newAnswer(app.Report(p, &result)), nil
 }

@@ -17,6 +17,9 @@ func (t *turn) request(c *call) (req app.Request, err error) {
 	if now := take(c.options, "now"); now != nil {
 		req.Now = option.Text{Value: now.Text, Pos: now.Pos, Given: true}
 	}
+	if afresh := take(c.options, "afresh"); afresh != nil {
+		req.Afresh = afresh.Text == "true"
+	}
 	if err := c.aim(&req); err != nil {
 		return req, err
 	}
@@ -128,7 +131,7 @@ func overrides(options *option.Node, req *app.Request) error {
 	set.Bool(&req.Recursive, "recursive", "")
 	for _, p := range options.Pairs {
 		if set.Find(p.Key.Text) == nil {
-			return usagef("%s cannot be set beside options.job, which takes only vars, recursive and now: to choose more, write the job out as options.steps", p.Key.Text)
+			return usagef("%s cannot be set beside options.job, which takes only vars, recursive, afresh and now: to choose more, write the job out as options.steps", p.Key.Text)
 		}
 	}
 	return set.Decode("run", options)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"filemill/internal/app"
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
 	"filemill/rules/files/naming"
@@ -27,6 +28,9 @@ func (a *Agent) Undo(ctx context.Context, runOrJob string, dryRun bool) *Answer 
 			return t.previewed(p)
 		}
 		return t.exclusively(func(session *apply.Session) (*Answer, error) {
+			if app.TookBack(t.killed, runOrJob) {
+				return t.previewed(&plan.Plan{Notes: []plan.Note{{Code: "killed_run", Message: "the run was killed before it had made a change, and what it had begun is taken back"}}})
+			}
 			p, err := t.planUndo(runOrJob)
 			if err != nil {
 				return nil, err
@@ -44,7 +48,7 @@ func (t *turn) planUndo(runOrJob string) (*plan.Plan, error) {
 	}
 	for _, run := range runs {
 		named := run.ID == runOrJob
-		if !named && (run.Undoes != "" || run.Status == apply.Damaged || runOrJob != "" && runOrJob != run.Job) {
+		if !named && (run.Undoes != "" || run.Status == apply.Damaged || run.Status == apply.Failed || runOrJob != "" && runOrJob != run.Job) {
 			continue
 		}
 		if !t.bounds.allowsAll(run.Inputs) {

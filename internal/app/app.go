@@ -8,6 +8,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"filemill/jobs"
 	"filemill/pipeline/actions"
@@ -21,7 +22,9 @@ type App struct {
 	Actions step.Registry
 	Library jobs.Library
 	State   *apply.State
-	config  jobs.Config
+	// Clock is the real time.
+	Clock  func() time.Time
+	config jobs.Config
 }
 
 // Dirs are the folders that filemill starts from. Those that cannot be told are "".
@@ -36,7 +39,7 @@ func Open(configFile string) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Dirs: dirs, Actions: actions.All(), Library: jobs.Library{WorkDir: dirs.Work, ConfigDir: dirs.ConfigDir}}
+	a := &App{Dirs: dirs, Clock: time.Now, Actions: actions.All(), Library: jobs.Library{WorkDir: dirs.Work, ConfigDir: dirs.ConfigDir}}
 	a.Refresh()
 	tree, err := a.Library.ReadConfigTree(configFile)
 	if err == nil {
@@ -47,7 +50,9 @@ func Open(configFile string) (*App, error) {
 
 // Refresh forgets what was read of the state, which other processes may have changed since.
 func (a *App) Refresh() {
-	a.State = apply.Open(a.StateDir, apply.FromEnvironment(a.Home, os.Getenv))
+	options := apply.FromEnvironment(a.Home, os.Getenv)
+	options.Now = a.Clock
+	a.State = apply.Open(a.StateDir, options)
 }
 
 // Own returns the folders that no job takes files from: filemill's, and the trash.

@@ -122,7 +122,7 @@ func (tr trial) round(a *app.App, job object, fresh bool) {
 	}
 
 	if tr.d.oneIn(3) {
-		undo, err := a.PlanUndo("")
+		undo, err := a.PlanUndo("", nil)
 		if err == nil {
 			err = tr.apply(a, undo.Plan)
 		}

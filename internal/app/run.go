@@ -31,11 +31,12 @@ type Request struct {
 	Text     io.Reader
 	TextName string
 
-	Set        []option.Pair
-	Now        option.Text
-	Recursive  bool
-	Whole      bool // the folders in Paths are taken, not looked into
-	ShowPrompt bool
+	Set         []option.Pair
+	Now, Settle option.Text
+	Afresh      bool // no bookmark holds
+	Recursive   bool
+	Whole       bool // the folders in Paths are taken, not looked into
+	ShowPrompt  bool
 
 	// Allow, if not nil, refuses the paths that must be neither read nor written,
 	// and the job then has no env.
@@ -79,7 +80,7 @@ func (a *App) Compile(req Request) (*jobs.Job, error) {
 	if req.Allow == nil {
 		settings.Env = os.LookupEnv
 	}
-	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Library: a.Library, Settings: settings, Set: req.Set, Now: req.Now, Recursive: req.Recursive}
+	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Library: a.Library, Settings: settings, Set: req.Set, Now: req.Now, Settle: req.Settle, Recursive: req.Recursive}
 	return compiler.Compile(req.Job)
 }
 
@@ -102,7 +103,7 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	}
 	scan, err := a.scanRequest(req, setup.Stage)
 	if err == nil {
-		session := &step.Session{Stdout: req.Stdout, Progress: req.Progress, Index: index{a.State}}
+		session := &step.Session{Stdout: req.Stdout, Progress: req.Progress, Index: index{a.State}, Clock: a.Clock, Afresh: req.Afresh}
 		proposal.Plan, proposal.PrintData, err = pipeline.Plan(job, session, setup, scan)
 	}
 	if err != nil {
@@ -181,14 +182,28 @@ func (a *App) Apply(ctx context.Context, p *plan.Plan, waiting func(), progress 
 }
 
 // PlanUndo plans the undoing of a run, of a job's last run, or with "" of the last of all.
-// A job may be given by its file.
-func (a *App) PlanUndo(runOrJob string) (*Proposal, error) {
+// A job may be given by its file. killed are the runs that have just been settled.
+func (a *App) PlanUndo(runOrJob string, killed []apply.Run) (*Proposal, error) {
 	if job, err := a.Library.Locate(runOrJob); err == nil && runOrJob != "" {
 		runOrJob = job.Name
+	}
+	if TookBack(killed, runOrJob) {
+		return Propose(&plan.Plan{}, nil), nil
 	}
 	p, err := a.State.PlanUndo(runOrJob)
 	if err != nil {
 		return nil, err
 	}
 	return Propose(p, nil), nil
+}
+
+// TookBack reports whether settling the killed runs has done all that an undo
+// of runOrJob is meant to, so that it must not go on to an earlier run.
+func TookBack(killed []apply.Run, runOrJob string) bool {
+	for _, run := range slices.Backward(killed) {
+		if run.Undoes == "" && (runOrJob == "" || runOrJob == run.ID || runOrJob == run.Job) {
+			return run.Changes == 0 && run.Status != apply.Unsettled
+		}
+	}
+	return false
 }

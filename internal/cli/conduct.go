@@ -23,6 +23,8 @@ type conductor struct {
 	// replans says that under --yes the plan can be made again without the files that changed.
 	replans bool
 	data    *bytes.Buffer // what the job printed, under --json
+	outcome apply.Outcome
+	killed  []apply.Run // that this command has settled
 	// applied, if not nil, is told which ops of a plan were carried out.
 	applied func(p *plan.Plan, done []bool)
 }
@@ -42,12 +44,12 @@ func (c *conductor) asks() bool {
 }
 
 // conduct previews what propose gives and, if it may, applies it.
-func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error)) error {
+func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error)) (err error) {
+	defer func() { err = c.record(err) }()
 	if c.json && c.patch {
 		return usagef("--json and --patch both go to standard output: choose one")
 	}
-	before, err := c.settle()
-	if err != nil {
+	if err := c.settle(); err != nil {
 		return err
 	}
 	const mostPlans = 4
@@ -57,7 +59,7 @@ func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error
 		if err != nil {
 			return err
 		}
-		p.Notes = append(slices.Clone(before), p.Notes...)
+		p.Notes = slices.Concat(c.ofKilled(p.Plan), p.Notes)
 		err = c.carryOut(p)
 		p.Close()
 		var stale *apply.StaleError
@@ -70,20 +72,30 @@ func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error
 }
 
 // settle finishes off killed runs if this one may apply, and otherwise only reports them.
-func (c *conductor) settle() (notes []plan.Note, err error) {
-	var runs []apply.Run
-	message := "run %s was killed part way; nothing is lost, and `filemill undo %[1]s` takes back what it did"
+func (c *conductor) settle() (err error) {
 	if c.yes || c.asks() {
-		runs, err = c.Settle(c.ctx, c.waiting)
+		c.killed, err = c.Settle(c.ctx, c.waiting)
 	} else {
-		runs, _ = c.State.Unsettled() // A preview needs no state.
-		message = "run %s was killed part way, and some of its files may have temporary names; the next command that may apply settles it"
+		c.killed, _ = c.State.Unsettled() // A preview needs no state.
 	}
-	for _, run := range runs {
-		notes = append(notes, plan.Note{Code: "killed_run", Message: fmt.Sprintf(message, run.ID)})
+	return err
+}
+
+// ofKilled returns what is to be said of the killed runs, other than one which p undoes.
+func (c *conductor) ofKilled(p *plan.Plan) (notes []plan.Note) {
+	for _, run := range c.killed {
+		message := "run %s was killed part way; nothing is lost, and `filemill undo %[1]s` takes back what it did"
+		if run.Status == apply.Unsettled || run.Status == apply.Damaged {
+			message = "run %s was killed part way, and some of its files may have temporary names; the next command that may apply settles it"
+		} else if run.Changes == 0 {
+			message = "run %s was killed before it had made a change, and what it had begun is taken back"
+		}
+		if run.ID != p.Undoes {
+			notes = append(notes, plan.Note{Code: "killed_run", Message: fmt.Sprintf(message, run.ID)})
+		}
 		notes = append(notes, run.Notes...)
 	}
-	return notes, err
+	return notes
 }
 
 func (c *conductor) waiting() { c.say("Waiting for another run to finish...") }
@@ -95,7 +107,9 @@ func (c *conductor) carryOut(p *app.Proposal) error {
 	if err := c.keep(p.Plan); err != nil {
 		return err
 	}
-	if !c.yes {
+	c.planned(p.Plan, nil)
+	// New records are printed before their bookmarks move: if that fails, they are still new.
+	if !c.yes || len(p.Taken()) > 0 {
 		if err := p.PrintData(); err != nil {
 			return err
 		}
@@ -106,6 +120,9 @@ func (c *conductor) carryOut(p *app.Proposal) error {
 	}
 	// An undo with nothing left to do must still be recorded, or the next would not walk back.
 	if !apply || p.Empty() && p.Undoes == "" {
+		if apply {
+			c.State.KeepIdle(p.Books)
+		}
 		return c.finish(p, nil, nil)
 	}
 	return c.apply(p)
@@ -154,11 +171,6 @@ func (c *conductor) apply(p *app.Proposal) error {
 
 // finish says how the run ended. result is nil if nothing was applied.
 func (c *conductor) finish(p *app.Proposal, result *apply.Result, stopped error) error {
-	if c.yes {
-		if err := p.PrintData(); err != nil {
-			return err
-		}
-	}
 	var late []plan.Note
 	if result != nil {
 		late = result.Notes
@@ -167,6 +179,10 @@ func (c *conductor) finish(p *app.Proposal, result *apply.Result, stopped error)
 		late = append(late, app.Notes(stopped)...)
 	}
 	p.Notes = append(p.Notes, late...)
+	c.planned(p.Plan, result)
+	if err := p.PrintData(); err != nil {
+		return err
+	}
 	if err := c.report(p, result, late); err != nil {
 		return err
 	}

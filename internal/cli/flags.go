@@ -62,6 +62,7 @@ func jobFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.GenericFlag{Category: running, Name: "set", Usage: "Override a var, as `KEY=VALUE`", Value: &words{}},
 		&cli.StringFlag{Category: running, Name: "now", Usage: "Take `TIME` for the present"},
+		&cli.StringFlag{Category: running, Name: "settle", Usage: "Count a file as whole once it has not changed for `TIME`", DefaultText: "2s"},
 		switchFlag(running, "recursive", "Enter subfolders", "r"),
 	}
 }
@@ -70,6 +71,7 @@ func jobFlags() []cli.Flag {
 func runFlags() []cli.Flag {
 	return append(append(planFlags(), jobFlags()...),
 		&cli.StringFlag{Category: applying, Name: "save", Usage: "Save the plan to `FILE`, for filemill apply", TakesFile: true},
+		switchFlag(running, "afresh", "Ignore the bookmarks of earlier runs"),
 		switchFlag(running, "show-prompt", "Print what summarize would send, and send nothing"),
 	)
 }

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bufio"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -17,11 +20,16 @@ import (
 
 func historyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "history", Category: "Run and undo",
-		Usage:       "List past runs and the space that they hold",
+		Name: "history", Category: "Run and undo", ArgsUsage: "[RUN]",
+		Usage:       "List past runs, or one run's changes, warnings and errors",
 		Description: example("filemill history"),
 		Flags:       []cli.Flag{jsonFlag(), configFlag()},
-		Action:      action(0, 0, (*session).history),
+		Action: action(0, 1, func(s *session) error {
+			if len(s.args) > 0 {
+				return s.historyOf(s.args[0])
+			}
+			return s.history()
+		}),
 	}
 }
 
@@ -34,13 +42,18 @@ type pastRun struct {
 	Changes int       `json:"changes"`
 	Held    int64     `json:"held_bytes"`
 	Status  string    `json:"status"`
+	Exit    *int      `json:"exit"` // null if it is not known
+	Times   int       `json:"times,omitempty"`
 	Undoes  string    `json:"undoes,omitempty"`
 }
 
 func pastRuns(runs []apply.Run) []pastRun {
 	past := make([]pastRun, len(runs))
 	for i, r := range runs {
-		past[i] = pastRun{Run: r.ID, Job: r.Job, Time: r.Time, Inputs: r.Inputs, Changes: r.Changes, Held: r.Held, Status: string(r.Status), Undoes: r.Undoes}
+		past[i] = pastRun{Run: r.ID, Job: r.Job, Time: r.Time, Inputs: r.Inputs, Changes: r.Changes, Held: r.Held, Status: string(r.Status), Undoes: r.Undoes, Times: r.Times}
+		if r.Exit != apply.NoExit {
+			past[i].Exit = &r.Exit
+		}
 	}
 	return past
 }
@@ -59,17 +72,64 @@ func (s *session) history() error {
 		_, err = fmt.Println("No runs yet.")
 		return err
 	}
-	rows, held := [][]string{{"RUN", "TIME", "JOB", "CHANGES", "HELD", "STATUS", "INPUT"}}, int64(0)
+	rows, held := [][]string{{"RUN", "TIME", "JOB", "CHANGES", "HELD", "EXIT", "STATUS", "INPUT"}}, int64(0)
 	for _, r := range runs {
 		job := r.Job
 		if r.Undoes != "" {
 			job = "undo " + r.Undoes
 		}
-		rows = append(rows, []string{r.ID, r.Time.Local().Format("2006-01-02 15:04"), job, strconv.Itoa(r.Changes), preview.Size(r.Held), string(r.Status), strings.Join(r.Inputs[:min(len(r.Inputs), 1)], "")})
+		rows = append(rows, []string{r.ID, r.Time.Local().Format("2006-01-02 15:04"), job, strconv.Itoa(r.Changes), preview.Size(r.Held), exitText(r), statusText(r), strings.Join(r.Inputs[:min(len(r.Inputs), 1)], "")})
 		held += r.Held
 	}
 	_, err = fmt.Printf("%s\n%s held for undo in %s. `filemill purge` frees it.\n", columns(rows), preview.Size(held), preview.Escape(s.StateDir))
 	return err
+}
+
+func exitText(r apply.Run) string {
+	if r.Exit == apply.NoExit {
+		return "-"
+	}
+	return strconv.Itoa(r.Exit)
+}
+
+func statusText(r apply.Run) string {
+	if r.Times > 1 {
+		return fmt.Sprintf("%s %d times", r.Status, r.Times)
+	}
+	return string(r.Status)
+}
+
+// historyOf shows what one run did and said.
+func (s *session) historyOf(id string) error {
+	run, made, err := s.State.Details(id)
+	if errors.Is(err, apply.ErrNoRun) {
+		return usagef("%v", err)
+	} else if err != nil {
+		return err
+	}
+	report := preview.NewReport(made, run.ID, run.Changes > 0)
+	if s.flags.Bool("json") {
+		return preview.WriteJSON(os.Stdout, struct {
+			Version int `json:"version"`
+			pastRun
+			Changes  []preview.Change  `json:"changes"`
+			Warnings []preview.Problem `json:"warnings"`
+			Errors   []preview.Problem `json:"errors"`
+		}{1, pastRuns([]apply.Run{run})[0], report.Changes, report.Warnings, report.Errors}, "  ")
+	}
+	out := bufio.NewWriter(os.Stdout)
+	fmt.Fprintf(out, "Run %s of %s, %s: %s, exit code %s\n", run.ID, preview.Escape(run.Job), run.Time.Local().Format(time.DateTime), statusText(run), exitText(run))
+	for _, change := range report.Changes {
+		if change.Append {
+			change.Op = "append"
+		}
+		if change.Op == "create" || change.From == "" || change.To == "" {
+			fmt.Fprintln(out, change.Op, preview.Escape(cmp.Or(change.To, change.From)))
+		} else {
+			fmt.Fprintln(out, change.Op, preview.Escape(change.From), "->", preview.Escape(change.To))
+		}
+	}
+	return errors.Join(preview.Notes(out, run.Notes, s.options(os.Stdout)), out.Flush())
 }
 
 func printJSON[T any](v T) error {

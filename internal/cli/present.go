@@ -97,6 +97,8 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 		return c.lastLine(screen, "Nothing was changed. To carry out this plan: filemill apply %s", preview.Escape(c.save))
 	case p.Undoes != "" && result != nil && c.code(p.Plan) != done:
 		return c.lastLine(screen, "Run %s is not wholly undone. Clear the conflicts and undo again, or name an earlier run from `filemill history`.", p.Undoes)
+	case p.Undoes != "" && result != nil && slices.ContainsFunc(c.killed, func(run apply.Run) bool { return run.ID == p.Undoes }):
+		return c.lastLine(screen, "Run %s, which was killed part way, is undone.", p.Undoes)
 	case p.Undoes != "" && result != nil:
 		return c.lastLine(screen, "Run %s is undone.", p.Undoes)
 	case result != nil && result.Run != "":

@@ -40,11 +40,11 @@ func (c *conductor) purge() (err error) {
 			return err
 		}
 	}
-	notes, err := c.settle()
+	err = c.settle()
 	if err != nil {
 		return err
 	}
-	c.notes(notes)
+	c.notes(c.ofKilled(&plan.Plan{}))
 	p, err := c.State.PlanPurge(time.Now().Add(-age))
 	if err != nil {
 		return err

@@ -25,7 +25,9 @@ func runCommand() *cli.Command {
 		Action: action(1, -1, func(s *session) error {
 			req, err := s.jobRequest(s.args[0], s.args[1:])
 			if err != nil {
-				return err
+				c := s.conductor()
+				c.about(s.args[0], s.args[1:])
+				return c.record(err)
 			}
 			return s.run(req)
 		}),
@@ -41,7 +43,7 @@ func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
 			category = "Choosing files"
 		}
 		for _, spec := range group.Specs {
-			if flagNamed(command, spec.Flag()) == nil && spec.Name != "recursive" && spec.Type != option.Steps {
+			if flagNamed(command, spec.Flag()) == nil && spec.Name != "recursive" && spec.Name != "settle" && spec.Type != option.Steps {
 				specs, command.Flags = append(specs, spec), append(command.Flags, optionFlag(category, spec))
 			}
 		}
@@ -99,7 +101,7 @@ func (s *session) oneStepRequest(a step.Action, specs []*option.Spec) (app.Reque
 }
 
 func (s *session) request(job jobs.Definition, paths, set []string) (app.Request, error) {
-	req := app.Request{Job: job, Recursive: s.flags.Bool("recursive"), ShowPrompt: s.flags.Bool("show-prompt"), Stdout: os.Stdout}
+	req := app.Request{Job: job, Recursive: s.flags.Bool("recursive"), ShowPrompt: s.flags.Bool("show-prompt"), Afresh: s.flags.Bool("afresh"), Stdout: os.Stdout}
 	if slices.Contains(paths, "") {
 		return req, usagef("a path is empty: is a shell variable unset?")
 	}
@@ -116,6 +118,9 @@ func (s *session) request(job jobs.Definition, paths, set []string) (app.Request
 	}
 	if s.flags.IsSet("now") {
 		req.Now = option.Text{Value: s.flags.String("now"), Pos: flagPos("--now"), Given: true}
+	}
+	if s.flags.IsSet("settle") {
+		req.Settle = option.Text{Value: s.flags.String("settle"), Pos: flagPos("--settle"), Given: true}
 	}
 	for _, pair := range set {
 		key, value, ok := strings.Cut(pair, "=")
@@ -143,6 +148,7 @@ func (s *session) run(req app.Request) error {
 		}
 	}
 	c.replans = req.Text == nil
+	c.about(req.Job.Name, req.Paths)
 	return c.conduct(func(without []string) (*app.Proposal, error) { return c.plan(req, without) })
 }
 

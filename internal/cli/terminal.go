@@ -74,13 +74,7 @@ func (*terminal) confirm(ctx context.Context, question string, cut bool, showAll
 
 // fail reports the error that ended a command, and returns its exit code.
 func (t *terminal) fail(err error, asJSON bool) exit {
-	code, mistakes, notes := failed, app.Mistakes(err), app.Notes(err)
-	switch {
-	case len(mistakes) > 0:
-		code = badUsage
-	case errors.Is(err, context.Canceled):
-		code = interrupted
-	}
+	mistakes, notes := app.Mistakes(err), app.Notes(err)
 	for _, m := range mistakes {
 		fmt.Fprintf(os.Stderr, "filemill: %s\n%s", preview.Escape(m.Error()), excerpt(m.Pos))
 	}
@@ -94,7 +88,18 @@ func (t *terminal) fail(err error, asJSON bool) exit {
 	if os.Getenv("GITHUB_ACTIONS") == "true" {
 		_ = preview.Annotations(os.Stderr, &plan.Plan{Notes: notes}, false, preview.Options{Base: os.Getenv("GITHUB_WORKSPACE")})
 	}
-	return code
+	return exitOf(err)
+}
+
+func exitOf(err error) exit {
+	switch {
+	case len(app.Mistakes(err)) > 0:
+		return badUsage
+	case errors.Is(err, context.Canceled):
+		return interrupted
+	default:
+		return failed
+	}
 }
 
 // excerpt shows the line of a mistake, with a mark under its column.

@@ -34,7 +34,8 @@ func undoCommand() *cli.Command {
 		Description: "With no argument it takes the last run, and repeated, it walks back. Later work is never discarded.\n\n" + example("filemill undo downloads"),
 		Flags:       planFlags(),
 		Action: action(0, 1, func(s *session) error {
-			return s.conductor().conduct(func([]string) (*app.Proposal, error) { return s.PlanUndo(s.flags.Args().First()) })
+			c := s.conductor()
+			return c.conduct(func([]string) (*app.Proposal, error) { return s.PlanUndo(s.flags.Args().First(), c.killed) })
 		}),
 	}
 }

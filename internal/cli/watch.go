@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,26 +23,21 @@ func watchCommand() *cli.Command {
 		Usage: "Run a job whenever files have arrived and stopped changing",
 		Description: "It never asks: without --yes it only previews. An edit to the job counts at once. Ctrl-C stops it.\n\n" +
 			example("filemill watch downloads --yes"),
-		Flags: append(append(flags, jobFlags()...),
-			&cli.StringFlag{Category: running, Name: "settle", Value: "2s", Usage: "Take a file once it has not changed for `TIME`"}),
+		Flags:  append(flags, jobFlags()...),
 		Action: action(1, -1, (*session).watch),
 	}
 }
 
 func (s *session) watch() error {
-	text := s.flags.String("settle")
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	settle, err := time.ParseDuration(text)
-	if err != nil || settle < 20*time.Millisecond || settle > 24*time.Hour {
-		return usagef("--settle takes a time from 20ms to 24h, such as 500ms, 10s or 2m")
-	}
 	if slices.Contains(s.args, "-") {
 		return usagef("standard input cannot be watched: name a folder")
 	}
 	s.canAsk = false
-	err = watch.Watch(s.ctx, &watchedJob{session: s}, settle)
+	job := &watchedJob{session: s}
+	_, err := job.Scope()
+	if err == nil {
+		err = watch.Watch(s.ctx, job, max(job.settle, 20*time.Millisecond))
+	}
 	if s.ctx.Err() != nil {
 		return interrupted
 	}
@@ -55,6 +49,7 @@ type watchedJob struct {
 	*session
 	req    app.Request
 	inputs []string
+	settle time.Duration
 	said   map[plan.Note]bool // by the last run
 	ran    bool
 }
@@ -82,7 +77,7 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	if w.ran && req.Job.Tree.Pos.Source.Text != w.req.Job.Tree.Pos.Source.Text {
 		w.conductor().say("Reloaded " + preview.Escape(w.args[0]) + ".")
 	}
-	w.req, w.inputs = req, scope.Inputs
+	w.req, w.inputs, w.settle = req, scope.Inputs, job.Settle
 	return scope, nil
 }
 
@@ -106,6 +101,7 @@ func (w *watchedJob) Run(round *watch.Round) {
 		w.greet(c)
 	}
 	req := w.req
+	c.about(req.Job.Name, req.Paths)
 	req.Gate = round.Gate
 	err := c.conduct(func(without []string) (*app.Proposal, error) {
 		p, err := c.plan(req, without)
@@ -114,6 +110,9 @@ func (w *watchedJob) Run(round *watch.Round) {
 		}
 		round.Hush(p.Plan)
 		if w.dropRepeats(p.Plan); p.Empty() && len(p.Notes) == 0 && (!p.Prints || p.Stats.Files == 0) {
+			if c.yes {
+				w.State.KeepIdle(p.Books)
+			}
 			p.Close()
 			return nil, errNoNews
 		}

@@ -66,7 +66,10 @@ func (r *Round) atRest(path string, stamp plan.Stamp) bool {
 // Hush takes out of p what it says only because files are still changing. They get a later run.
 func (r *Round) Hush(p *plan.Plan) {
 	p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool {
-		if n.Code == "changed" {
+		if n.Code == "in_use" { // No event tells when it is closed, so it is looked at again and again.
+			r.stir(n.Path, r.now)
+			return false
+		} else if n.Code == "changed" {
 			r.waiting[n.Path] = true
 			r.stir(n.Path, r.now)
 		} else if stamp, err := fsys.Lstat(n.Path); err == nil && stamp.Mode.IsRegular() && n.Level != plan.Warning {

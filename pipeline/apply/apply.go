@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"filemill/pipeline/plan"
@@ -53,6 +54,9 @@ func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done in
 		r.progress = progress
 		err = r.preflight(ctx)
 	}
+	if err == nil && p.Undoes == "" {
+		s.state.KeepIdle(p.Books)
+	}
 	if err != nil || p.Empty() && p.Undoes == "" {
 		return Result{Done: make([]bool, len(p.Ops))}, err
 	}
@@ -78,7 +82,8 @@ func (s *State) newRun(p *plan.Plan) (*run, error) {
 	r := s.runOf(&journal{
 		id: id, path: s.path(activeDir, id), token: strings.ToLower(rand.Text()[:8]),
 		job: p.Job, inputs: p.Inputs, time: now.UnixNano(), undoes: p.Undoes,
-		ops: make([]op, len(p.Ops)),
+		ops: make([]op, len(p.Ops)), version: journalVersion,
+		faulty: slices.ContainsFunc(p.Notes, func(n plan.Note) bool { return n.Level == plan.Failed }),
 	})
 	r.plan = p
 	if p.Undoes != "" {
@@ -97,6 +102,7 @@ func (r *run) stop(err error) (Result, error) {
 				r.ops[i].progress = settled.ops[i].progress
 			}
 			r.made, r.prune, r.notes = settled.made, settled.prune, append(r.notes, settled.notes...)
+			r.wound, r.interrupted = settled.wound, settled.interrupted
 		}
 		if settleErr == nil || isAbsent(settleErr) && !r.started {
 			return r.result(), fmt.Errorf("the run was stopped: %w", err)

@@ -1,6 +1,9 @@
 package apply
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +18,8 @@ type Status string
 // The statuses of a Run.
 const (
 	Done         Status = "done"
+	HadErrors    Status = "had errors"  // its changes were made, but some file failed
+	Failed       Status = "failed"      // it had errors, and changed nothing
 	PartlyDone   Status = "partly done" // some of its changes failed
 	Interrupted  Status = "interrupted"
 	Unsettled    Status = "unsettled" // at work, or dead and not yet tidied up after
@@ -28,16 +33,21 @@ type Run struct {
 	ID, Job string
 	Inputs  []string
 	Time    time.Time
-	Changes int   // the ops done or, if there are none, the folders made and pruned
+	Changes int   // the ops done and the bookmarks moved or, if there are none, the folders made and pruned
 	Held    int64 // bytes that purge would free
 	Status  Status
 	Undoes  string      // for an undo, the id of the run that it took back
-	Notes   []plan.Note // from Settle only
+	Exit    int         // its exit code, or NoExit
+	Times   int         // how many runs have Failed just so; Time is that of the last
+	Notes   []plan.Note // from Settle and Details, and of a run that Failed
 }
+
+// NoExit is the Exit of a run that was killed, or that a release with journals of version 1 made.
+const NoExit = -1
 
 // History returns the runs, newest first.
 func (s *State) History() ([]Run, error) {
-	var runs []Run
+	runs := s.failures()
 	for _, dir := range []string{activeDir, runsDir} {
 		ids, err := s.runIDs(dir)
 		if err != nil {
@@ -50,7 +60,7 @@ func (s *State) History() ([]Run, error) {
 			}
 		}
 	}
-	slices.SortFunc(runs, func(a, b Run) int { return strings.Compare(b.ID, a.ID) })
+	slices.SortFunc(runs, func(a, b Run) int { return cmp.Or(b.Time.Compare(a.Time), strings.Compare(b.ID, a.ID)) })
 	return runs, nil
 }
 
@@ -59,13 +69,86 @@ func (s *State) describe(dir, id string) (Run, bool) {
 	j, err := s.readJournal(dir, id)
 	if err != nil {
 		start, _ := runTime(id)
-		return Run{ID: id, Time: start, Status: Damaged}, !isAbsent(err)
+		return Run{ID: id, Time: start, Status: Damaged, Exit: NoExit}, !isAbsent(err)
 	}
-	return j.describe(), j.begun
+	return s.withExit(j.describe()), j.begun
+}
+
+// withExit adds what was recorded once the run's journal had ended.
+func (s *State) withExit(run Run) Run {
+	if e, ok := s.readExit(run.ID); ok {
+		if run.Exit = e.number; run.Status == Done && run.Exit != 0 {
+			run.Status = HadErrors
+		}
+	}
+	return run
+}
+
+// Details returns a run with its notes, and the changes that it made as a plan without content.
+func (s *State) Details(id string) (Run, *plan.Plan, error) {
+	for _, dir := range []string{runsDir, activeDir} {
+		if !isRunID(id) {
+			break
+		}
+		j, err := s.readJournal(dir, id)
+		if isAbsent(err) {
+			continue
+		} else if err != nil {
+			return Run{}, nil, err
+		}
+		run := s.withExit(j.describe())
+		run.Held = s.sizeOf(s.path(heldDir, id))
+		if e, ok := s.readExit(id); ok {
+			r, _ := s.readReport(e.report) // It may have had to make room.
+			run.Notes = r.Notes
+		}
+		return run, j.asPlan(run.Notes), nil
+	}
+	for _, run := range s.failures() {
+		if run.ID == id {
+			return run, &plan.Plan{Job: run.Job, Inputs: run.Inputs, Notes: run.Notes}, nil
+		}
+	}
+	return Run{}, nil, fmt.Errorf("%w %q: see filemill history", ErrNoRun, id)
+}
+
+// ErrNoRun says that an id is no run's.
+var ErrNoRun = errors.New("there is no run")
+
+func (j *journal) asPlan(notes []plan.Note) *plan.Plan {
+	p := &plan.Plan{Job: j.job, Inputs: j.inputs, Undoes: j.undoes, Notes: notes, Books: []plan.Book{{}}}
+	for i := range j.ops {
+		if o := &j.ops[i]; o.complete() {
+			made := plan.Op{Kind: o.kind, Append: o.appends, From: plan.PathOf(o.from)}
+			if o.kind != plan.Trash {
+				made.To = plan.PathOf(o.to)
+			}
+			p.Ops = append(p.Ops, made)
+		}
+	}
+	for _, f := range j.made {
+		if f.listed && f.done {
+			p.Folders = append(p.Folders, f.path)
+		}
+	}
+	for _, f := range j.prune {
+		if f.done {
+			p.Prune = append(p.Prune, f.path)
+		}
+	}
+	j.taken(func(path string, _ bool) { p.Books[0].Moves = append(p.Books[0].Moves, plan.BookmarkMove{Path: path}) })
+	return p
 }
 
 func (j *journal) describe() Run {
-	return Run{ID: j.id, Job: j.job, Inputs: j.inputs, Time: time.Unix(0, j.time), Changes: j.changes(), Status: j.status(), Undoes: j.undoes}
+	run := Run{ID: j.id, Job: j.job, Inputs: j.inputs, Time: time.Unix(0, j.time), Changes: j.changes(), Status: j.status(), Undoes: j.undoes}
+	switch {
+	case j.version == 1 || j.interrupted || !j.ended:
+		run.Exit = NoExit
+	case j.faulty || slices.ContainsFunc(j.ops, func(o op) bool { return !o.complete() }):
+		run.Exit = 1
+	}
+	return run
 }
 
 func (j *journal) changes() (count int) {
@@ -74,7 +157,7 @@ func (j *journal) changes() (count int) {
 			count++
 		}
 	}
-	if count > 0 {
+	if j.taken(func(string, bool) { count++ }); count > 0 {
 		return count
 	}
 	for _, f := range slices.Concat(j.made, j.prune) {
@@ -91,6 +174,7 @@ func (j *journal) status() Status {
 		o := &j.ops[i]
 		failed, undone, left = failed || !o.complete(), undone || o.undone, left || o.changed() && !o.undone
 	}
+	j.taken(func(_ string, isUndone bool) { undone, left = undone || isUndone, left || !isUndone })
 	switch {
 	case !j.ended:
 		return Unsettled
@@ -102,6 +186,8 @@ func (j *journal) status() Status {
 		return Interrupted
 	case failed:
 		return PartlyDone
+	case j.faulty:
+		return HadErrors
 	}
 	return Done
 }

@@ -185,6 +185,9 @@ func (r *run) lastLook(h *hop) error {
 
 func (r *run) lookAtOriginal(i int) error {
 	o, path := &r.ops[i], r.current(i)
+	if inUse := r.state.options.InUse; inUse != nil && o.was.Mode.IsRegular() && inUse(path) {
+		return errInUse
+	}
 	if err := r.state.expect(path, r.original(i)); err != nil || !o.copying || !o.was.Mode.IsDir() {
 		return err
 	}

@@ -86,7 +86,7 @@ func decodePage(data []byte) page {
 	if len(data) == 0 {
 		return nil
 	}
-	data, _ = wire.CutMagic(data, indexMagic, indexVersion) // Each fault leaves nothing for the next step.
+	data, _, _ = wire.CutMagic(data, indexMagic, indexVersion) // Each fault leaves nothing for the next step.
 	payload, _, _ := wire.CutFrame(data)
 	var list []entry
 	c := wire.Reader(payload)
@@ -153,7 +153,7 @@ func (e *indexEdit) save(sync func(files []string) error) error {
 	}
 	var files []string
 	for _, n := range slices.Sorted(maps.Keys(e.pages)) {
-		file := s.pagePath(n) + ".new"
+		file := s.pagePath(n) + newEnding
 		if err := s.removeAll(file); err != nil {
 			return err
 		}
@@ -166,7 +166,7 @@ func (e *indexEdit) save(sync func(files []string) error) error {
 		return err
 	}
 	for _, file := range files {
-		if err := s.disk.Overwrite(file, strings.TrimSuffix(file, ".new")); err != nil {
+		if err := s.disk.Overwrite(file, strings.TrimSuffix(file, newEnding)); err != nil {
 			return err
 		}
 	}

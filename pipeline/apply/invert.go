@@ -229,6 +229,7 @@ func (v *inversion) plan() *plan.Plan {
 			p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: codeConflict, Path: j.ops[i].subject(), Message: "not undone: " + cause(o.failed).Error()})
 		}
 	}
+	v.planBooks(p)
 	if len(p.Ops) > 0 || !j.undoEnded {
 		v.planFolders(p)
 	}

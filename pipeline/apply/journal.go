@@ -11,24 +11,27 @@ import (
 	"filemill/pipeline/plan/wire"
 )
 
-const journalVersion = 1
+const journalVersion = 2
 
 // journal is a run as its file tells it. Records gather in memory, and each
 // flush adds them as one frame, so that only the last frame can be torn.
 type journal struct {
-	id     string // the file's name
-	token  string // makes temporary names unique
-	job    string
-	inputs []string
-	time   int64
-	undoes string
-	ops    []op
-	made   []folder // parents first
-	prune  []folder
-	batch  []hop // begun, and without an outcome
+	version int
+	id      string // the file's name
+	token   string // makes temporary names unique
+	job     string
+	inputs  []string
+	time    int64
+	undoes  string
+	ops     []op
+	made    []folder // parents first
+	prune   []folder
+	books   []book
+	batch   []hop // begun, and without an outcome
 
 	begun, wound, ended bool
 	interrupted         bool
+	faulty              bool // its plan had errors
 	undoEnded           bool // an undo of it has run to its end
 
 	path    string
@@ -87,8 +90,8 @@ func (s *State) flush(j *journal) error {
 // read fills the journal from its file's bytes. It stops at a torn tail, which
 // may be the whole file, and refuses earlier damage.
 func (j *journal) read(data []byte) error {
-	rest, err := wire.CutMagic(data, "journal", journalVersion)
-	if err != nil {
+	rest, version, err := wire.CutMagic(data, "journal", journalVersion)
+	if j.version = version; err != nil {
 		if bytes.HasPrefix(wire.Magic("journal", journalVersion), bytes.TrimRight(data, "\x00")) {
 			return nil
 		}

@@ -46,7 +46,6 @@ type extra struct {
 	fresh   plan.Stamp
 	sum     plan.Sum // the digest of what was staged
 	// The rest is not journaled.
-	quiet   bool     // it needs no watching
 	source  plan.Sum // the digest of what was copied
 	outline plan.Sum // of a folder, when it was copied
 	keeper  plan.Stamp
@@ -154,7 +153,10 @@ func shortName(i int, path string) string {
 	return strconv.Itoa(i) + "_" + strings.ToValidUTF8(name[max(0, len(name)-100):], "")
 }
 
-var errChanged = errors.New("it changed during the run")
+var (
+	errChanged = errors.New("it changed during the run")
+	errInUse   = errors.New("a program has it open for writing")
+)
 
 // alike reports whether two stamps can be of the same content. It holds across
 // renames and remounts, which whole stamps do not.

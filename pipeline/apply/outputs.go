@@ -61,14 +61,13 @@ func (r *run) carryBelow(folders map[string]int) error {
 	})
 }
 
-// recognize finds out whether a file to be replaced or trashed is as filemill wrote it.
+// recognize finds out whether a file to be replaced is as filemill wrote it.
 func (r *run) recognize(o *op) {
-	if e := o.extra.carried[0]; o.kind != plan.Move {
+	if e := o.extra.carried[0]; o.kind == plan.Replace {
 		sum, err := r.state.digest(context.Background(), o.subject())
-		o.extra.quiet = err == nil && sum == e.Sum
 		// What another job rewrote in place may be a document of the user's.
 		// What an undo takes away may be all that is left of its sources.
-		o.ours = o.extra.quiet && e.Generated && !o.inPlace && r.undoes == "" && o.kind == plan.Replace && e.Job == r.job
+		o.ours = err == nil && sum == e.Sum && e.Generated && !o.inPlace && r.undoes == "" && e.Job == r.job
 	}
 }
 
@@ -78,9 +77,6 @@ func (r *run) recallIndex() {
 		o := &r.ops[i]
 		if first := &r.origin.ops[o.reverts]; first.kind == plan.Replace || first.kind == plan.Trash || o.unpack {
 			o.more().carried = first.carried()
-		}
-		if o.kind != plan.Move { // Planning the undo has just checked its content.
-			o.more().quiet = true
 		}
 	}
 }

@@ -1,11 +1,11 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"time"
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
@@ -27,14 +27,11 @@ func (r *run) preflight(ctx context.Context) error {
 	r.tieRewrites()
 	r.tieKeepers()
 	r.refuseNested()
-	if err := r.consultIndex(); err != nil {
+	if err := cmp.Or(r.consultBooks(), r.consultIndex(), ctx.Err()); err != nil {
 		return err
 	}
 	folders := &folderPlan{run: r, known: map[string]folderFacts{}}
 	folders.plan()
-	if err := r.watchFirst(ctx, folders); err != nil {
-		return err
-	}
 	r.placeTrash(folders)
 	for i := range r.ops {
 		if err := r.ops[i].failed; err != nil {
@@ -136,49 +133,4 @@ func (r *run) refuseNested() {
 			}
 		}
 	}
-}
-
-// watchFirst waits out the files that are known now to need it. One that changes meanwhile is stale.
-func (r *run) watchFirst(ctx context.Context, folders *folderPlan) error {
-	var risky []int
-	for i := range r.ops {
-		o := &r.ops[i]
-		if o.failed != nil || o.kind == plan.Create || o.kind == plan.Copy {
-			continue
-		}
-		if o.kind != plan.Move || o.copying || folders.need(folderOf(o.to)).device != o.was.Device {
-			risky = append(risky, i)
-		}
-	}
-	for _, i := range r.watch(ctx, risky) {
-		if now, err := r.state.disk.Lstat(r.ops[i].subject()); err != nil || !unchanged(r.ops[i].was, now) {
-			r.ops[i].failed = errStale
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return r.stale()
-}
-
-// watch waits, once for all, until the ops' files are old enough. It returns those that were not.
-func (r *run) watch(ctx context.Context, ops []int) (watched []int) {
-	now, limit := r.state.options.Now(), r.state.options.Watch
-	var wait time.Duration
-	for _, i := range ops {
-		o := &r.ops[i]
-		// A time far ahead is a wrong clock, not a writer.
-		if age := now.Sub(time.Unix(0, o.was.Modified)); !o.more().quiet && age.Abs() < limit {
-			wait = max(wait, min(limit-age, limit))
-			watched = append(watched, i)
-		}
-		o.extra.quiet = true
-	}
-	if wait > 0 {
-		select {
-		case <-ctx.Done():
-		case <-time.After(wait):
-		}
-	}
-	return watched
 }

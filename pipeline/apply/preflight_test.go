@@ -3,8 +3,6 @@
 package apply
 
 import (
-	"errors"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,34 +30,13 @@ func TestAChangedFileRefusesThePlan(t *testing.T) {
 }
 
 // The clock is asked for the run's id, then for the files' ages as the watch begins.
-func TestAFileThatChangesWhileWatchedIsStale(t *testing.T) {
+func TestAFileThatIsOpenedAfterPlanningIsLeft(t *testing.T) {
 	w, _ := memWorld(t, flavor{})
-	w.write("a/trashed", "1", "a/rewritten", "2", "a/crossing", "3", "a/renamed", "4", "a/still", "5")
-	p := w.plan(trash("a/trashed"), replace("a/rewritten", "new"), move("a/crossing", "b/x"), move("a/renamed", "a/x"), trash("a/still"))
-	asked := 0
-	w.options.Now = func() time.Time {
-		if asked++; asked == 2 {
-			w.write("a/trashed", "1+", "a/rewritten", "2+", "a/crossing", "3+", "a/renamed", "4+")
-		}
-		return time.Unix(0, p.Ops[0].Was.Modified)
-	}
-	for i := range p.Ops {
-		w.check(w.disk.Dress(p.Ops[i].Subject(), fsys.Attrs{Modified: time.Unix(0, 1e18)}))
-		*p.Ops[i].Was, _ = w.disk.Lstat(p.Ops[i].Subject())
-	}
-	w.options.Watch = time.Millisecond
-	_, err := w.try(p)
-	stale, ok := errors.AsType[*StaleError](err)
-	w.want(ok && slices.Equal(stale.Paths, []string{w.abs("a/trashed"), w.abs("a/rewritten"), w.abs("a/crossing")}), "got %v", err)
-}
-
-func TestOwnOutputIsNotWatched(t *testing.T) {
-	w := realWorld(t)
-	w.options.Now, w.options.Watch = time.Now, time.Hour
-	w.run(create("a/out", "1"))
-	w.run(replace("a/out", "2"))
-	w.undoAll()
-	w.wantFiles()
+	w.write("a/trashed", "1", "a/rewritten", "2", "a/crossing", "3", "a/renamed", "4", "a/closed", "5")
+	w.options.InUse = func(path string) bool { return path != w.abs("a/closed") }
+	w.wantDone(w.plan(trash("a/trashed"), replace("a/rewritten", "new"), move("a/crossing", "b/x"), move("a/renamed", "a/x"), trash("a/closed")),
+		false, false, false, true, true)
+	w.wantFiles("a/trashed", "1", "a/rewritten", "2", "a/crossing", "3", "a/x", "4")
 }
 
 func TestANameTakenAtTheLastMomentIsNotReplaced(t *testing.T) {

@@ -22,10 +22,15 @@ type scene struct {
 	start          tree
 	ops            []plan.Op
 	folders, prune []string
+	// moves has, for each move of a book that an earlier run has begun, the ops that it needs.
+	moves [][]int
 }
 
 func (w *world) planOf(s scene) *plan.Plan {
 	p := w.plan(s.ops...)
+	if s.moves != nil {
+		p.Books = []plan.Book{w.book(s.moves...)}
+	}
 	for _, name := range s.folders {
 		p.Folders = append(p.Folders, w.abs(name))
 	}

@@ -85,8 +85,8 @@ func (s *Session) Purge(p *Purge) error {
 	return errors.Join(errs...)
 }
 
-// expire deletes, at most once a day, the generated versions and the journals
-// that have had their time. What it cannot delete waits for another day.
+// expire deletes, at most once a day, the generated versions, journals and
+// bookmarks that have had their time. What it cannot delete waits for another day.
 func (s *State) expire() {
 	now := s.options.Now()
 	marker, today := s.path("expired"), now.UTC().Format(time.DateOnly)
@@ -100,9 +100,11 @@ func (s *State) expire() {
 	for _, id := range ids {
 		start, _ := runTime(id)
 		if age := now.Sub(start); age > versionLife && !s.expireVersions(id) && age > journalLife {
+			_ = s.disk.Remove(s.path(exitsDir, id))
 			_ = s.disk.Remove(s.path(runsDir, id))
 		}
 	}
+	s.expireBooks()
 	if len(last) > 0 {
 		s.expireIndex()
 	}

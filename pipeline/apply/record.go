@@ -62,6 +62,11 @@ func (j *journal) code(c *wire.Coder, kind record) {
 		for i := range j.ops {
 			c.Flags(&j.ops[i].undone)
 		}
+		for _, b := range j.books {
+			for i := range b.undone {
+				c.Flags(&b.undone[i])
+			}
+		}
 	default:
 		c.Require(false)
 	}
@@ -85,6 +90,14 @@ func (j *journal) codeBegin(c *wire.Coder) {
 	for i := range j.ops {
 		o := &j.ops[i]
 		c.Require(j.isOp(o.blocker) && j.isOp(o.taker) && j.isOp(o.rewrite))
+	}
+	if j.version > 1 {
+		c.Flags(&j.faulty)
+		wire.List(c, &j.books, func(b *book) {
+			b.Code(c)
+			c.Require(b.Check(len(j.ops)) == nil)
+			b.undone = make([]bool, len(b.Moves))
+		})
 	}
 }
 

@@ -45,6 +45,9 @@ func (r *run) execute(ctx context.Context) error {
 		if err := r.stage(ctx, ready); err != nil {
 			return err
 		}
+		for r.failTogether() {
+			continue
+		}
 		workers := r.state.workers
 		if r.ops[ready[0]].rank() == trashRank {
 			workers = 1 // Each looks at its keeper after those before it have gone.

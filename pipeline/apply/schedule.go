@@ -70,7 +70,7 @@ func (r *run) openCycles() {
 
 // ready returns the ops to work on next: those of the first rank that wait for nothing.
 func (r *run) ready() []int {
-	for r.failDependents() {
+	for r.failDependents() || r.failTogether() {
 		continue
 	}
 	var ready []int

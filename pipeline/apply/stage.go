@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"slices"
 	"syscall"
 
 	"github.com/zeebo/xxh3"
@@ -24,7 +23,6 @@ func (r *run) stage(ctx context.Context, ready []int) error {
 	if err := r.start(); err != nil {
 		return err
 	}
-	r.watch(ctx, slices.DeleteFunc(slices.Clone(todo), func(i int) bool { return !r.ops[i].copying }))
 	writers := make([]writer, len(todo))
 	r.eachStaged(ctx, todo, func(n, i int) error {
 		writers[n] = writer{state: r.state, ctx: ctx}

@@ -15,17 +15,22 @@ import (
 	"runtime"
 	"time"
 
+	"filemill/pipeline/fsys"
+
 	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
 )
 
 // The folders of the state folder.
 const (
-	activeDir = "active" // journals of runs that have not ended
-	runsDir   = "runs"   // journals of the others
-	heldDir   = "held"   // a folder a run, of what it holds for undo
-	indexDir  = "wrote"
-	locksDir  = "locks"
+	activeDir  = "active" // journals of runs that have not ended
+	runsDir    = "runs"   // journals of the others
+	heldDir    = "held"   // a folder a run, of what it holds for undo
+	indexDir   = "wrote"
+	locksDir   = "locks"
+	booksDir   = "bookmarks"
+	reportsDir = "reports" // the warnings and errors of runs
+	exitsDir   = "exits"   // for a run with a journal, its exit code and its report
 )
 
 // Options are what a State needs from its surroundings.
@@ -33,17 +38,17 @@ type Options struct {
 	Trash Trash
 	// Now is the real clock: it is compared with files' times. Default: time.Now.
 	Now func() time.Time
-	// Watch is how long a file must have been left alone before it is rewritten,
-	// trashed or moved across devices.
-	Watch time.Duration
+	// InUse, if not nil, reports whether a program has a file open for writing.
+	// Such a file is not rewritten, removed or moved across devices.
+	InUse func(path string) bool
 }
 
 // FromEnvironment returns the options of the user with this home and environment.
 func FromEnvironment(home string, getenv func(string) string) Options {
-	return Options{Trash: userTrash(home, getenv), Now: time.Now, Watch: 2 * time.Second}
+	return Options{Trash: userTrash(home, getenv), Now: time.Now, InUse: func(path string) bool { return fsys.WritersOf(path) == fsys.Open }}
 }
 
-// State is the state folder: journals, held files and the index of outputs.
+// State is the state folder: journals, held files, bookmarks and the index of outputs.
 type State struct {
 	dir     string
 	options Options

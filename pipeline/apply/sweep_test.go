@@ -151,9 +151,30 @@ func (tr *trial) wantWholeOps() (done []bool) {
 	return done
 }
 
+// wantMoves wants each bookmark to have moved just if its outputs are written, and those all or none.
+func (tr *trial) wantMoves(done []bool, f fault) {
+	entries, err := tr.Book(bookName)
+	tr.check(err)
+	for i, needs := range tr.moves {
+		some := slices.ContainsFunc(needs, func(need int) bool { return done[need] })
+		all := !slices.ContainsFunc(needs, func(need int) bool { return !done[need] })
+		moved := entries[fmt.Sprint("after ", i)]
+		tr.want(moved != entries[fmt.Sprint("before ", i)], "move %d is half made: %v", i, entries)
+		tr.want(len(needs) == 0 || moved == all, "move %d is made: %v, but of its outputs %v", i, moved, done)
+		tr.want(some == all || len(needs) == 0 || f == failOnce, "only some outputs of move %d are written: %v", i, done)
+	}
+}
+
 // wantStartAgain leaves out modes and times if a call failed, since that may have been the one that sets them.
 func (tr *trial) wantStartAgain(f fault) {
 	tr.undoAll()
+	if tr.moves != nil {
+		entries, err := tr.Book(bookName)
+		tr.check(err)
+		for entry := range entries {
+			tr.want(!strings.HasPrefix(entry, "after"), "undo has left the bookmarks at %v", entries)
+		}
+	}
 	if f == failOnce {
 		tr.wantTexts(tr.start.files())
 	} else {
@@ -174,6 +195,7 @@ func sweepApply(t *testing.T, f flavor, build maker, kind fault) (points int) {
 		}
 		tr.recover()
 		done := tr.wantWholeOps()
+		tr.wantMoves(done, kind)
 		if kind < kill && (err == nil || errors.Is(err, context.Canceled)) {
 			tr.want(slices.Equal(done, result.Done), "Apply said %v, but %v is done", result.Done, done)
 			tr.want(err != nil || len(result.Notes) > 0 || !slices.Contains(done, false), "a failure went unreported")
@@ -214,7 +236,7 @@ func sweepSettle(t *testing.T, f flavor, build maker) (points int) {
 			n, m = n+1, 0
 		}
 		tr.recover()
-		tr.wantWholeOps()
+		tr.wantMoves(tr.wantWholeOps(), kind)
 		tr.wantStartAgain(kind)
 	}
 }
@@ -238,6 +260,19 @@ var (
 	feed        = fixed(fed(move("a/in", "a/done/in")))
 )
 
+// marked appends to two ledgers for one bookmark and to a third for another, prints for a third, and trashes a source.
+func marked(w *world) scene {
+	appendTo := func(name string) plan.Op {
+		o := replace(name, "more")
+		o.Append = true
+		return o
+	}
+	s := fixed(appendTo("a/rows"), create("b/totals", "total"), appendTo("a/other"), plan.Op{Kind: plan.Trash, From: plan.PathOf("a/in"), Needs: []int{0, 1}})(w)
+	s.moves = [][]int{{0, 1}, {2}, {}}
+	w.KeepIdle([]plan.Book{{Name: bookName, Moves: []plan.BookmarkMove{{Add: []string{"before 0", "before 1", "before 2"}}}}})
+	return s
+}
+
 // twins is a chain of files that nothing but their names tells apart.
 func twins(w *world) scene {
 	w.write("a/1", "twin")
@@ -257,7 +292,7 @@ func TestSweep(t *testing.T) {
 		{"cycle", flavors[0], cycle, true}, {"cycle by links", flavors[1], cycle, true}, {"cycle on a stick", flavors[2], cycle, false},
 		{"cycle across devices", flavors[0], crossCycle, true}, {"rewrite and move over", flavors[0], rewriteOver, false},
 		{"convert and trash", flavors[0], convert, false}, {"twins", flavors[0], twins, false}, {"twins by links", flavors[1], twins, false},
-		{"feed", flavors[0], feed, true},
+		{"feed", flavors[0], feed, true}, {"bookmarks", flavors[0], marked, true}, {"bookmarks on a stick", flavors[2], marked, false},
 	}
 	for seed := range uint64(sweepSeeds()) {
 		build := func(w *world) scene { return randomScene(w, seed, 6, plan.Gzip) }

@@ -118,6 +118,7 @@ func (r *run) markUndone() (err error) {
 			return err
 		}
 	}
+	r.markMovesUndone(first.journal)
 	if holding := r.state.path(heldDir, first.id); r.state.disk.Rmdir(holding) == nil || r.plan == nil {
 		r.touch(holding)
 	}

@@ -10,13 +10,16 @@ import (
 // part can be repeated, so it can itself be cut short.
 func (r *run) windUp() error {
 	if !r.wound {
+		if err := r.finishTogether(); err != nil {
+			return err
+		}
 		if err := r.takeBack(); err != nil {
 			return err
 		}
 		r.add(woundRecord)
 	}
 	if !r.ended {
-		for _, step := range []func() error{r.removeTemporaries, r.tidyFolders, r.markUndone, r.updateIndex} {
+		for _, step := range []func() error{r.removeTemporaries, r.tidyFolders, r.updateBooks, r.markUndone, r.updateIndex} {
 			if err := step(); err != nil {
 				return err
 			}

@@ -21,6 +21,7 @@ type Content struct {
 	disk  Located // nil unless the bytes are in a file on the disk
 	made  *made   // nil for a file that is there before the run
 	stamp Lazy[plan.Stamp]
+	read  atomic.Bool
 	dear  atomic.Pointer[dearFacts]
 }
 
@@ -51,6 +52,17 @@ func (c *Content) Stamped() *plan.Stamp {
 	return nil
 }
 
+// Path returns where the bytes are on the disk, or "" if the run makes them.
+func (c *Content) Path() string {
+	if c.disk == nil {
+		return ""
+	}
+	return c.disk.Path()
+}
+
+// WasRead reports whether anything has opened the file, and so may rest on its bytes.
+func (c *Content) WasRead() bool { return c.read.Load() }
+
 // bytesOf returns the content that c is a copy of, or else c.
 func (c *Content) bytesOf() *Content {
 	for c.made != nil && c.made.copyOf != nil {
@@ -79,6 +91,7 @@ func (c *Content) Open() (Reader, error) {
 		}
 		return stagedReader{staged.Section()}, nil
 	}
+	c.read.Store(true)
 	f, err := fsys.OpenRegular(c.disk.Path())
 	if err != nil {
 		return nil, err
@@ -102,6 +115,7 @@ func (c *Content) OpenAt() (ReaderAt, error) {
 	if stamp, err := c.Stat(); err != nil || c.made != nil || !stamp.Mode.IsRegular() {
 		return c.Open()
 	}
+	c.read.Store(true)
 	f, err := fsys.OpenBare(c.disk.Path())
 	if err != nil {
 		return nil, err

@@ -1,11 +1,15 @@
 package facts
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"sync/atomic"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
@@ -75,6 +79,21 @@ func (c *Content) Born() (time.Time, error) {
 		}
 		return time.Time{}, err
 	})
+}
+
+// Identity tells the file from every other, also from a later one that is given its
+// inode. It stays the same when the file is renamed, and on most disks when it is written to.
+func (c *Content) Identity() uint64 {
+	stamp, _ := c.Stat() // A file that is not there has an identity that no other has.
+	born, _ := c.Born()
+	if born.IsZero() {
+		born = time.Unix(0, stamp.Modified)
+	}
+	key := fmt.Sprint(stamp.Inode, born.UnixNano())
+	if stamp.Inode == 0 {
+		key += cmp.Or(c.Path(), fmt.Sprint(c.ID))
+	}
+	return xxh3.HashString(key)
 }
 
 // Arrived returns the later of when the file was made and when it was last written.

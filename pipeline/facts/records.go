@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
 )
 
@@ -23,10 +24,46 @@ type Records struct {
 	// Place is set on the records that go to one of several outputs. It has what
 	// the placeholders of `to` that read records come to for them.
 	Place []string
+
+	// Reading says how the records were read from the file's text. It is nil if they are not one file's.
+	Reading *Reading
+	// Recipe stands for the steps that made the records, from run to run. It is 0 unless each
+	// is made from one record of the file alone, and every run would make the same of that.
+	Recipe uint64
+	// New says whether they are only those that no earlier run has taken.
+	New Newness
 }
 
-// With returns r with other records in its stream.
+// Reading is how a file is read as records.
+type Reading struct {
+	Content *Content
+	Name    string
+	Options codec.Options
+	ByLine  bool
+	Key     uint64 // stands for Options and ByLine
+}
+
+// Newness is the answer of Records.New. A higher one is surer.
+type Newness uint8
+
+// The answers.
+const (
+	Any      Newness = iota
+	Unmarked         // new, as far as a job with no bookmarks yet can tell
+	Fresh            // new for sure
+	Spent            // there are none
+)
+
+// Then returns the recipe of a step that works on each of r's records by itself.
+func (r *Records) Then(step uint64) uint64 {
+	if r.Recipe == 0 {
+		return 0
+	}
+	return r.Recipe*0x9e3779b97f4a7c15 + step | 1
+}
+
+// With returns r with other records in its stream, and no recipe.
 func (r Records) With(src stream.Source) *Records {
-	r.Source = src
+	r.Source, r.Recipe = src, 0
 	return &r
 }

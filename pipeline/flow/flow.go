@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"filemill/pipeline/facts"
+	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
@@ -32,7 +33,11 @@ func Parts(c *step.Context, b step.Batch) []*tree.File {
 		part := f.Frozen()
 		if HasRecordsFor(part, b.Where) {
 			records := Of(c, part)
-			With(part, records.With(table.Filter(For(c, records, b.Where), b.Where, f.Frozen())), c.Key(part))
+			filtered := records.With(table.Filter(For(c, records, b.Where), b.Where, f.Frozen()))
+			if scope.Traits(b.Where)&scope.IsClock == 0 {
+				filtered.Recipe = records.Then(c.Recipe())
+			}
+			With(part, filtered, c.Key(part))
 		}
 		parts = append(parts, part)
 	}
@@ -88,14 +93,18 @@ func Of(c *step.Context, f *tree.File) *facts.Records {
 	f = f.Frozen()
 	return &facts.Records{
 		Source: stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+			if sink.Span.Empty() {
+				return sink.Begin(stream.Header{})
+			}
 			file, err := Open(c, f, true)
 			if err != nil {
 				return err
 			}
 			return file.Run(ctx, sink)
 		}),
-		Format: sync.OnceValue(func() string { return convertedFormat(f) }),
-		Has:    func(column string) bool { return Has(c, f, column) },
+		Format:  sync.OnceValue(func() string { return convertedFormat(f) }),
+		Has:     func(column string) bool { return Has(c, f, column) },
+		Reading: &facts.Reading{Content: f.Body(), Name: f.Name, Options: codec.Options{Convert: true}}, Recipe: 1,
 	}
 }
 
@@ -108,7 +117,7 @@ func Open(c *step.Context, f *tree.File, warn bool) (*codec.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := codec.Options{Docs: c.Docs, Convert: true}
+	o := codec.Options{Docs: c.Docs, Convert: true, Kind: c.Named[codec.KindColumn]}
 	if warn {
 		o.Warn = func(code, message string) { c.Warn(f, code, message) }
 	}
@@ -137,18 +146,16 @@ func Has(c *step.Context, f *tree.File, column string) bool {
 	return err == nil && stream.HasColumn(c.Ctx, file, column)
 }
 
-// HoldingBack returns src without a log's last line while that has no end.
-func HoldingBack(src stream.Source) stream.Source {
-	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
-		sink.HoldBack = true
-		return src.Run(ctx, sink)
-	})
-}
-
-// StaysPut reports whether a later run will get to read the rest of f where it is.
-func StaysPut(c *step.Context, f *tree.File) bool {
-	fate := c.Fate(f)
-	return f.Source.OnDisk() && !f.IsGroup() && !fate.Trashed && !fate.Moved
+// Newness returns how new the records of parts are, taken together.
+func Newness(parts []*tree.File) facts.Newness {
+	least := facts.Fresh
+	for _, part := range parts {
+		if part.Records() == nil {
+			return facts.Any
+		}
+		least = min(least, part.Records().New)
+	}
+	return least
 }
 
 // InOrder returns parts in the order in which the job's next run would find

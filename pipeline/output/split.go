@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/pipeline/bookmark"
+	"filemill/pipeline/facts"
 	"filemill/pipeline/flow"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
@@ -29,7 +31,7 @@ func (o *Output) Split(c *step.Context, parts []*tree.File) ([]*tree.File, error
 	return o.split(c, parts, false)
 }
 
-func (o *Output) split(c *step.Context, parts []*tree.File, holdBack bool) ([]*tree.File, error) {
+func (o *Output) split(c *step.Context, parts []*tree.File, appends bool) ([]*tree.File, error) {
 	var placeholders []*lang.Part
 	var needs []string
 	for i := 0; o.pattern != nil && i < len(o.pattern.parts); i++ {
@@ -49,7 +51,7 @@ func (o *Output) split(c *step.Context, parts []*tree.File, holdBack bool) ([]*t
 			return nil
 		}
 		defer alone.enter(parts[i : i+1])()
-		split[i], errs[i] = o.splitOne(c, part, placeholders, unknown, holdBack && flow.StaysPut(c, part))
+		split[i], errs[i] = o.splitOne(c, part, placeholders, unknown, appends)
 		return nil
 	})
 	c.DropAll(parts, unknown.Fault())
@@ -59,17 +61,14 @@ func (o *Output) split(c *step.Context, parts []*tree.File, holdBack bool) ([]*t
 	return tree.Kept(slices.Concat(split...)), err
 }
 
-func (o *Output) splitOne(c *step.Context, part *tree.File, placeholders []*lang.Part, unknown *flow.Unknown, holdBack bool) ([]*tree.File, error) {
+func (o *Output) splitOne(c *step.Context, part *tree.File, placeholders []*lang.Part, unknown *flow.Unknown, appends bool) ([]*tree.File, error) {
 	records := flow.Of(c, part)
 	var src stream.Source = records
 	key := c.Key(part)
-	if holdBack {
-		src = flow.HoldingBack(src)
+	if appends && records.Recipe != 0 && records.New == facts.Any { // Half a record must not be given a place.
+		src = stream.Within(src, bookmark.Whole(c, part, records.Reading))
 	}
-	shares, err := o.shares.Get(step.KeyOf(struct {
-		key      uint64
-		holdBack bool
-	}{key, holdBack}), func() ([]share, error) {
+	shares, err := o.shares.Get(key, func() ([]share, error) {
 		return table.Split(c.Ctx, unknown.Watch(src), flow.Store(c), router(placeholders, part), MostOutputs)
 	})
 	if errors.Is(err, table.ErrTooMany) {
@@ -79,6 +78,7 @@ func (o *Output) splitOne(c *step.Context, part *tree.File, placeholders []*lang
 	split := make([]*tree.File, len(shares))
 	for i, s := range shares {
 		own := records.With(s.Records)
+		own.Recipe = records.Recipe
 		own.Place, split[i] = strings.Split(s.Key, between), part.Frozen()
 		flow.With(split[i], own, key^step.KeyOf(s.Key))
 	}

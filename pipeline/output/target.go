@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"filemill/pipeline/facts"
+	"filemill/pipeline/flow"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
@@ -105,7 +106,7 @@ func (o *Output) admit(c *step.Context, t *Target, heldBack bool) bool {
 		dropForOutput(c, t, err)
 	case !stamp.Mode.IsRegular():
 		dropForOutput(c, t, tree.Failf("conflict", "%s is a folder or a link, not a file: end `to` with / to write into a folder", t.Path))
-	case heldBack && !t.Append:
+	case heldBack && !t.Append && flow.Newness(t.Files) == facts.Any: // A failed file's new records are still new in the next run.
 		c.Remark(t.Path, 0, "output_kept", "not replaced, because a file that feeds it failed")
 		for _, part := range t.Files {
 			if c.Fate(part).Leaves {

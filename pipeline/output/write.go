@@ -36,6 +36,8 @@ type Target struct {
 	Pristine bool
 	// Content may be set by the step, instead of writing to W, unless the output is printed.
 	Content *plan.Content
+	// Landed may be set by the step. It is told of the file at the path, and of what the step wrote, once that is planned.
+	Landed func(written *tree.File, content *plan.Content) error
 
 	place
 	content *plan.Content
@@ -108,8 +110,12 @@ func (o *Output) write(c *step.Context, parts []*tree.File, fill Fill) error {
 	for _, t := range targets {
 		if err == nil && t.content != nil && !slices.ContainsFunc(t.Files, (*tree.File).Dropped) {
 			dropForOutput(c, t, o.land(c, t))
-			if written := c.Occupant(t.dir, t.name); written != nil && !o.InPlace && o.fixed {
+			written := c.Occupant(t.dir, t.name)
+			if written != nil && !o.InPlace && o.fixed {
 				written.WillBeClaimed()
+			}
+			if t.Landed != nil && !t.Files[0].Dropped() {
+				dropForOutput(c, t, t.Landed(written, t.content))
 			}
 		}
 	}

@@ -16,6 +16,11 @@ func (p *Plan) Check() error {
 			return fmt.Errorf("change %d of the plan %w", i+1, err)
 		}
 	}
+	for _, book := range p.Books {
+		if err := book.Check(len(p.Ops)); err != nil {
+			return err
+		}
+	}
 	for _, folder := range slices.Concat(p.Folders, p.Prune) {
 		if !isPath(folder) {
 			return fmt.Errorf("the plan's folder %q is not a clean, absolute path", folder)

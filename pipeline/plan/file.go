@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	fileVersion = 1
+	fileVersion = 2
 	// maxTable bounds a saved plan without its content: some millions of changes.
 	maxTable = 512 << 20
 )
@@ -25,7 +25,7 @@ func (p *Plan) Save(w io.Writer) error {
 		return err
 	}
 	var table wire.Coder
-	if p.code(&table); len(table.Bytes()) > maxTable {
+	if p.code(&table, fileVersion); len(table.Bytes()) > maxTable {
 		return errTooLarge
 	}
 	out := bufio.NewWriter(w)
@@ -53,12 +53,12 @@ func Load(r io.ReaderAt, size int64) (*Plan, error) {
 }
 
 func load(r io.ReaderAt, size int64) (*Plan, error) {
-	table, end, err := readTable(r, size)
+	table, version, end, err := readTable(r, size)
 	if err != nil {
 		return nil, err
 	}
 	p, c := new(Plan), wire.Reader(table)
-	if p.code(c); c.Err() != nil {
+	if p.code(c, version); c.Err() != nil {
 		return nil, c.Err()
 	}
 	if err := p.checkSaved(); err != nil {
@@ -67,31 +67,31 @@ func load(r io.ReaderAt, size int64) (*Plan, error) {
 	return p, p.attachContent(r, end, size)
 }
 
-func readTable(r io.ReaderAt, size int64) (table []byte, end int64, err error) {
+func readTable(r io.ReaderAt, size int64) (table []byte, version int, end int64, err error) {
 	start, err := io.ReadAll(io.NewSectionReader(r, 0, min(size, 64)))
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, 0, err
 	}
-	head, err := wire.CutMagic(start, "plan", fileVersion)
+	head, version, err := wire.CutMagic(start, "plan", fileVersion)
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, 0, err
 	}
 	offset := int64(len(start) - len(head))
 	length, ok := wire.FrameSize(head)
 	if length > maxTable+wire.HeadSize {
-		return nil, 0, errTooLarge
+		return nil, 0, 0, errTooLarge
 	}
 	if !ok || length > size-offset {
-		return nil, 0, wire.ErrDamaged
+		return nil, 0, 0, wire.ErrDamaged
 	}
 	frame := make([]byte, length)
 	if _, err := io.ReadFull(io.NewSectionReader(r, offset, length), frame); err != nil {
-		return nil, 0, err
+		return nil, 0, 0, err
 	}
 	if table, _, ok = wire.CutFrame(frame); !ok {
-		return nil, 0, wire.ErrDamaged
+		return nil, 0, 0, wire.ErrDamaged
 	}
-	return table, offset + length, nil
+	return table, version, offset + length, nil
 }
 
 func (p *Plan) attachContent(r io.ReaderAt, offset, size int64) error {
@@ -120,7 +120,7 @@ func (p *Plan) attachContent(r io.ReaderAt, offset, size int64) error {
 	return nil
 }
 
-func (p *Plan) code(c *wire.Coder) {
+func (p *Plan) code(c *wire.Coder, version int) {
 	c.Text(&p.Job)
 	wire.List(c, &p.Inputs, c.Text)
 	codeTime(c, &p.Made)
@@ -128,14 +128,7 @@ func (p *Plan) code(c *wire.Coder) {
 	wire.List(c, &p.Ops, func(o *Op) { o.code(c) })
 	wire.List(c, &p.Folders, c.Text)
 	wire.List(c, &p.Prune, c.Text)
-	wire.List(c, &p.Notes, func(n *Note) {
-		wire.Int(c, &n.Level)
-		c.Require(n.Level <= Failed)
-		c.Text(&n.Code)
-		c.Text(&n.Path)
-		wire.Int(c, &n.Line)
-		c.Text(&n.Message)
-	})
+	wire.List(c, &p.Notes, func(n *Note) { CodeNote(c, n) })
 	s, m := &p.Stats, &p.Stats.Model
 	for _, n := range []*int{&s.Files, &s.Blocked, &m.Calls, &m.CacheHits, &m.TokensIn, &m.TokensOut, &m.Truncated} {
 		wire.Int(c, n)
@@ -143,6 +136,19 @@ func (p *Plan) code(c *wire.Coder) {
 	for _, n := range []*int64{&s.Records, &m.CharsRead, &m.CharsSent} {
 		wire.Int(c, n)
 	}
+	if version > 1 {
+		wire.List(c, &p.Books, func(b *Book) { b.Code(c) })
+	}
+}
+
+// CodeNote writes or reads a note.
+func CodeNote(c *wire.Coder, n *Note) {
+	wire.Int(c, &n.Level)
+	c.Require(n.Level <= Failed)
+	c.Text(&n.Code)
+	c.Text(&n.Path)
+	wire.Int(c, &n.Line)
+	c.Text(&n.Message)
 }
 
 func (p *Path) code(c *wire.Coder) {

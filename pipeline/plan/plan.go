@@ -115,12 +115,13 @@ type Plan struct {
 	Folders []string
 	// Prune lists the folders to remove at the end if they are empty, deepest first.
 	Prune []string
+	Books []Book
 	Notes []Note
 	Stats Stats
 }
 
 // Empty reports whether the plan changes nothing.
-func (p *Plan) Empty() bool { return len(p.Ops)+len(p.Folders)+len(p.Prune) == 0 }
+func (p *Plan) Empty() bool { return len(p.Ops)+len(p.Folders)+len(p.Prune)+len(p.Taken()) == 0 }
 
 // Level is how grave a Note is.
 type Level uint8
@@ -151,5 +152,7 @@ type Stats struct {
 	// Presumed counts the files that were left out because their names are like
 	// those of the job's outputs, with no other sign that they are. It is not saved.
 	Presumed int
-	Model    cost.Model
+	// Waiting counts the files that are left for the next run because they are still being written. It is not saved.
+	Waiting int
+	Model   cost.Model
 }

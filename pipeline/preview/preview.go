@@ -62,8 +62,9 @@ func Text(w io.Writer, p *plan.Plan, o Options) (cut bool, err error) {
 			t.list(p.Ops, kind)
 		}
 	}
-	t.folders("mkdir", "New folders", p.Folders)
-	t.folders("prune", "Remove emptied folders", p.Prune)
+	t.paths("mkdir", "New folders", p.Folders, t.showFolder)
+	t.paths("prune", "Remove emptied folders", p.Prune, t.showFolder)
+	t.paths("bookmark", "Move the bookmark in", p.Taken(), t.show)
 	t.skips(p.Notes)
 	t.totals(p)
 	return t.cut, t.out.Flush()

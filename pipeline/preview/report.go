@@ -32,7 +32,7 @@ type Report struct {
 	Output string `json:"output,omitempty"`
 }
 
-// Change is one op, or a folder that is made (mkdir) or removed (prune).
+// Change is one op, a folder that is made (mkdir) or removed (prune), or a file whose new records are taken (bookmark).
 type Change struct {
 	Op           string `json:"op"`
 	From         string `json:"from"`
@@ -68,6 +68,8 @@ type Stats struct {
 	Trashed       int         `json:"trashed"`
 	FoldersMade   int         `json:"folders_made"`
 	FoldersPruned int         `json:"folders_pruned"`
+	Bookmarks     int         `json:"bookmarks"`
+	Waiting       int         `json:"waiting"`
 	Blocked       int         `json:"blocked"`
 	Skipped       int         `json:"skipped"`
 	Failed        int         `json:"failed"`
@@ -104,6 +106,9 @@ func NewReport(p *plan.Plan, run string, applied bool) *Report {
 	for _, path := range p.Prune {
 		r.Changes = append(r.Changes, newChange("prune", path, ""))
 	}
+	for _, path := range p.Taken() {
+		r.Changes = append(r.Changes, newChange("bookmark", path, ""))
+	}
 	for _, note := range p.Notes {
 		problem := Problem{Code: note.Code, Line: note.Line, Skipped: note.Level == plan.Skipped}
 		problem.Path, problem.PathBase64 = exact(note.Path)
@@ -133,9 +138,10 @@ func exact(s string) (text, encoded string) {
 
 func statsOf(p *plan.Plan) Stats {
 	s := Stats{
-		Files: p.Stats.Files, Records: p.Stats.Records, Blocked: p.Stats.Blocked,
-		Changes: len(p.Ops) + len(p.Folders) + len(p.Prune), FoldersMade: len(p.Folders), FoldersPruned: len(p.Prune),
+		Files: p.Stats.Files, Records: p.Stats.Records, Blocked: p.Stats.Blocked, Waiting: p.Stats.Waiting,
+		FoldersMade: len(p.Folders), FoldersPruned: len(p.Prune), Bookmarks: len(p.Taken()),
 	}
+	s.Changes = len(p.Ops) + s.FoldersMade + s.FoldersPruned + s.Bookmarks
 	counts := [...]*int{plan.Move: &s.Moved, plan.Copy: &s.Copied, plan.Create: &s.Created, plan.Replace: &s.Replaced, plan.Trash: &s.Trashed}
 	for i := range p.Ops {
 		if p.Ops[i].Append {

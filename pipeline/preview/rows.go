@@ -72,14 +72,14 @@ func leftColumn(rows []row, room int) int {
 	return slices.Index(fitting, slices.Max(fitting))
 }
 
-func (t *printer) folders(verb, title string, paths []string) {
+func (t *printer) paths(verb, title string, paths []string, show func(string) string) {
 	if len(paths) == 0 {
 		return
 	}
 	verb = t.heading(verb, title, len(paths))
 	n := t.shown(len(paths), mostOthers)
 	for _, path := range paths[:n] {
-		t.line(verb, Escape(t.showFolder(path)))
+		t.line(verb, Escape(show(path)))
 	}
 	t.more(len(paths)-n, "")
 }

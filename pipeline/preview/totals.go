@@ -16,19 +16,19 @@ func (t *printer) totals(p *plan.Plan) {
 	}
 	var items []string
 	for _, total := range []struct {
-		n    int
-		what string
+		n          int
+		unit, what string
 	}{
-		{stats.Created, "to create"}, {stats.Replaced, "to replace"}, {stats.Appended, "to append to"},
-		{stats.Copied, "to copy"}, {stats.Moved, "to move"}, {stats.Trashed, "to trash"},
-		{stats.FoldersMade, "to make"}, {stats.FoldersPruned, "to remove"},
-		{stats.Skipped, "skipped"}, {stats.Failed, "failed"},
-		{p.Stats.Presumed, "left out for being named like the job's outputs"},
+		{stats.Created, "", "to create"}, {stats.Replaced, "", "to replace"}, {stats.Appended, "", "to append to"},
+		{stats.Copied, "", "to copy"}, {stats.Moved, "", "to move"}, {stats.Trashed, "", "to trash"},
+		{stats.FoldersMade, "folder", "to make"}, {stats.FoldersPruned, "folder", "to remove"}, {stats.Bookmarks, "bookmark", "to move"},
+		{stats.Skipped, "", "skipped"}, {stats.Failed, "", "failed"}, {stats.Waiting, "", "left for the next run"},
+		{p.Stats.Presumed, "", "left out for being named like the job's outputs"},
 	} {
 		switch {
 		case total.n == 0:
-		case total.what == "to make" || total.what == "to remove":
-			items = append(items, count(total.n, "folder")+" "+total.what)
+		case total.unit != "":
+			items = append(items, count(total.n, total.unit)+" "+total.what)
 		default:
 			items = append(items, number(total.n)+" "+total.what)
 		}

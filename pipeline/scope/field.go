@@ -63,7 +63,7 @@ func (s *Scope) Define(name string, kind value.Kind, traits uint16, passedBy boo
 }
 
 // NameColumn notes that the job names a column which is no variable of the file.
-func (s *Scope) NameColumn(name string) { s.columns[name] = true }
+func (s *Scope) NameColumn(name string) { s.columns[name], s.Named[name] = true, true }
 
 // Field returns the variable that an earlier step defined under name, or nil.
 func (s *Scope) Field(name string) *Field { return s.defined[name] }

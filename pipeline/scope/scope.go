@@ -25,6 +25,10 @@ type Variables struct {
 	Tables  []*Table
 	// Read gathers the traits of the variables that are looked up.
 	Read uint16
+	// Constants gathers the values of those that are the same for every file, but for the clock.
+	Constants []string
+	// Named gathers the names that are looked up and are no variables, so can only be columns.
+	Named map[string]bool
 	// Counting says that seq may be used.
 	Counting bool
 	// Refusal is why the last name that exists elsewhere was not found here.
@@ -109,10 +113,15 @@ func (v *Variables) Get(variable *lang.Var) (value.Value, error) {
 // Lookup implements lang.Scope.
 func (s *Scope) Lookup(name string) (*lang.Var, bool) {
 	v := s.find(name)
-	if v != nil {
-		s.Read |= v.Traits
+	if v == nil {
+		s.Named[name] = true
+		return nil, false
 	}
-	return v, v != nil
+	if s.Read |= v.Traits; v.Traits&(OfFile|IsClock|FromTable) == 0 {
+		constant, _ := s.Get(v) // One that has no value is the same in every run.
+		s.Constants = append(s.Constants, constant.String())
+	}
+	return v, true
 }
 
 func (s *Scope) find(name string) *lang.Var {

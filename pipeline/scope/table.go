@@ -13,6 +13,9 @@ type Table struct {
 	Name string
 	Path string // absolute
 	Pos  option.Pos
+	// Written is its path as the job has it. Homeless says that the job has no folder for that to start at.
+	Written  string
+	Homeless bool
 	// Rows is set by the planner before each run. It is nil while the file does not exist.
 	Rows *lookup.Table
 }

@@ -32,6 +32,9 @@ type Context struct {
 	writes      bool // an output goes to a file
 	streaming   bool // data has been printed, so there can be no other pass
 	filled      map[uint64]bool
+	moves       map[string][]bookMove // by book
+	moved       []string              // those books, in order
+	takes       bool                  // one of the moves is a change
 }
 
 // Again reports whether the pass is void, and another must follow.
@@ -53,6 +56,15 @@ func (c *Context) Begin(total int) { c.Progress.Begin(c.Node.Name, total) }
 
 // Parallel calls do for each number below n, on several goroutines.
 func (c *Context) Parallel(n int, do func(m *lang.Machine, i int)) error {
+	return c.parallel(n, do, c.Progress.Advance)
+}
+
+// Quietly is Parallel for work that no progress bar counts. Any goroutine may call it.
+func (c *Context) Quietly(n int, do func(m *lang.Machine, i int)) error {
+	return c.parallel(n, do, func(int) {})
+}
+
+func (c *Context) parallel(n int, do func(m *lang.Machine, i int), advance func(int)) error {
 	const mostWorkers = 8 // Past this, the disk is the limit, and memory is not free.
 	loop := parallel.Loop{N: n, Grain: min(max(n/512, 1), 256), Workers: min(runtime.GOMAXPROCS(0), mostWorkers)}
 	loop.Run(c.Ctx, func(q *parallel.Queue) {
@@ -61,7 +73,7 @@ func (c *Context) Parallel(n int, do func(m *lang.Machine, i int)) error {
 			for i := start; i < end; i++ {
 				do(&m, i)
 			}
-			c.Progress.Advance(end - start)
+			advance(end - start)
 		}
 	})
 	return c.Ctx.Err()

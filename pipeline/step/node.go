@@ -21,6 +21,8 @@ type Node struct {
 	Rescue *Rescue
 	// Reads has the traits of all the variables that the step uses.
 	Reads uint16
+	// Recipe stands for what the step is told to do, from run to run.
+	Recipe uint64
 	// Fields are those that the step leaves defined.
 	Fields []*scope.Field
 	// Names, for a step that takes records, are the variables that an unknown column may be a slip for.
@@ -54,6 +56,14 @@ const (
 type Rescue struct {
 	Steps  []*Node
 	Reason *scope.Field
+}
+
+// Recipe returns the recipe of the step at work, with the tables that it looks into.
+func (c *Context) Recipe() uint64 {
+	if c.Node.Reads&scope.FromTable != 0 {
+		return c.Node.Recipe ^ c.TablesKey | 1
+	}
+	return c.Node.Recipe | 1
 }
 
 // PerRecord reports whether n's `when` is tested for each record.

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
@@ -23,11 +24,12 @@ func (s *Session) NewRun(before *Context) *Run {
 	return &Run{Session: s, Before: before, verdicts: map[*tree.Source]*verdict{}}
 }
 
-// Impose takes a source out of the run, from the next pass on.
+// Impose takes a source out of the run, from the next pass on. The zero Note says that it is
+// still being written, so that what has been found wrong with its content does not count.
 func (r *Run) Impose(s *tree.Source, note plan.Note) {
-	v := &verdict{notes: []plan.Note{note}, holdsBack: true}
-	if first := r.verdicts[s]; first != nil {
-		v.notes = slices.Concat(first.notes, v.notes)
+	v := &verdict{notes: append(slices.Clone(r.verdicts[s].said()), note), holdsBack: true, postponed: note == plan.Note{}}
+	if v.postponed {
+		v.notes = slices.DeleteFunc(v.notes, func(n plan.Note) bool { return n == note || isOfContent(n) })
 	}
 	r.verdicts[s] = v
 	s.SetStanding(tree.Left)
@@ -78,33 +80,41 @@ func (p Pass) Finish() error {
 }
 
 // Result returns what the pass has planned, and what sends on the data that was
-// held back until then. Nothing more can be planned afterwards.
+// held back until then, once. Nothing more can be planned afterwards.
 func (p Pass) Result() (result *plan.Plan, printData func() error) {
-	notes := p.notes()
+	notes, books := p.notes(), p.plannedBooks()
 	result = p.Plan()
-	result.Job, result.Notes = p.Job, notes
+	result.Job, result.Notes, result.Books = p.Job, notes, books
 	result.Stats = plan.Stats{Records: p.Records.Load(), Blocked: p.blocked, Presumed: p.presumed, Model: p.Model}
+	for _, v := range p.verdicts {
+		if v.postponed {
+			result.Stats.Waiting++
+		}
+	}
 	printed, stdout := p.printed, p.Stdout
-	return result, func() error {
+	return result, sync.OnceValue(func() error {
 		for _, content := range printed {
 			if _, err := io.Copy(stdout, content.Open()); err != nil {
 				return err
 			}
 		}
 		return nil
-	}
+	})
 }
 
 // notes returns all that the run has to say, each thing once, in the order of the paths.
 func (p Pass) notes() []plan.Note {
-	notes, own := slices.Concat(p.warnings, p.remarks), map[string]bool{}
+	notes, hushed := slices.Concat(p.warnings, p.remarks), map[string]bool{}
 	warns := len(notes) > 0
 	for f := range p.All {
 		if f.Source.Standing() == tree.Own {
 			if warns {
-				own[f.Source.Path()] = true
+				hushed[f.Source.Path()] = true
 			}
 		} else if f.Source.Standing() != tree.In || len(p.findings) > 0 {
+			if v := p.verdicts[f.Source]; v != nil && v.postponed {
+				hushed[f.Source.Path()] = true
+			}
 			notes = append(append(notes, p.verdicts[f.Source].said()...), p.findings[f.Source].said()...)
 		}
 	}
@@ -112,7 +122,7 @@ func (p Pass) notes() []plan.Note {
 	notes = slices.DeleteFunc(notes, func(n plan.Note) bool {
 		again := seen[n]
 		seen[n] = true
-		return again || n.Level == plan.Warning && own[n.Path]
+		return again || n.Level == plan.Warning && hushed[n.Path]
 	})
 	slices.SortStableFunc(notes, func(a, b plan.Note) int { return strings.Compare(a.Path, b.Path) })
 	return notes

@@ -4,7 +4,9 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+	"time"
 
+	"filemill/pipeline/facts"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 	"filemill/rules/cost"
@@ -22,8 +24,15 @@ type Session struct {
 	Index Index
 	// Model is for steps to add to, under their own lock.
 	Model cost.Model
+	// Clock is the real time, which files' times are held against.
+	Clock func() time.Time
+	// Afresh says that no bookmark holds.
+	Afresh bool
 
-	shared []any
+	sharing  sync.Mutex
+	shared   []any
+	books    Memo[plan.Entries]
+	waitEnds facts.Lazy[time.Time]
 }
 
 // Progress follows work that may be long. Advance is called from many goroutines.
@@ -32,12 +41,14 @@ type Progress interface {
 	Advance(n int)
 }
 
-// Index is the index of outputs. Any goroutine may ask it.
+// Index is the index of outputs, and the bookmarks. Any goroutine may ask it.
 type Index interface {
 	// Wrote returns what filemill last wrote at path.
 	Wrote(path string) (Written, bool)
 	// TakesAway reports whether a job has ever taken a file away that had fed an output.
 	TakesAway(job, input string) bool
+	// Book returns the entries of a book of bookmarks.
+	Book(name string) (plan.Entries, error)
 }
 
 // Written is what filemill wrote at a path.
@@ -48,8 +59,10 @@ type Written struct {
 }
 
 // Shared returns the session's one T, for steps that have something in common.
-// Only the goroutine that called Plan may call it.
+// Any goroutine may call it.
 func Shared[T any](s *Session) *T {
+	s.sharing.Lock()
+	defer s.sharing.Unlock()
 	for _, held := range s.shared {
 		if t, ok := held.(*T); ok {
 			return t
@@ -67,7 +80,7 @@ type Run struct {
 	Before *Context
 	// Forgets says that the index has nothing of that run, as on a fresh machine.
 	Forgets bool
-	// TablesKey stands for what the job's tables hold.
+	// TablesKey stands for what the job's tables hold, from run to run.
 	TablesKey uint64
 	// IsInput reports whether the job's next run would take a file at f's place. Any goroutine may call it.
 	IsInput func(f *tree.File) bool

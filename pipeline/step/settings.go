@@ -11,6 +11,7 @@ import (
 // Settings is what a job knows of its surroundings.
 type Settings struct {
 	Job    string // its name
+	JobKey string // tells it from every other job, and stays the same while its file is edited
 	JobDir string // where its relative inputs and its skills are
 	// OneStep says that the job is a one-step command: it prints unless it has
 	// a `to`, which starts at WorkDir, and it does once what it is asked.
@@ -22,6 +23,10 @@ type Settings struct {
 
 	Now  time.Time
 	Zone *time.Location
+	// Settle is how long a file must have been left alone to be taken for whole.
+	Settle time.Duration
+	// Named has the names that the job uses for columns.
+	Named map[string]bool
 	// Env looks up the job's env.NAME. It is nil where jobs get no environment.
 	Env func(name string) (string, bool)
 

@@ -18,6 +18,7 @@ import (
 type verdict struct {
 	notes     []plan.Note
 	holdsBack bool    // the outputs that it feeds would lack its part
+	postponed bool    // it is still being written, and nothing is said of that
 	rescue    *Rescue // nil unless on_error steps are to take it
 }
 
@@ -58,6 +59,16 @@ func isFileAtFault(code string) bool {
 	return slices.Contains([]string{"bad_content", "missing_value", "failed_check", "field_not_found", "unknown_column",
 		"no_text", "not_text", "not_an_archive", "too_large"}, code)
 }
+
+// IsAtFault reports whether f has been dropped for what it holds, and not by a check.
+func (c *Context) IsAtFault(f *tree.File) bool {
+	if f.Source.Standing() == tree.In {
+		return false
+	}
+	return slices.ContainsFunc(c.verdicts[f.Source].said(), isOfContent)
+}
+
+func isOfContent(n plan.Note) bool { return isFileAtFault(n.Code) && n.Code != "failed_check" }
 
 // Drop takes f out of the run, and out of what earlier steps planned, for the
 // reason that NoteOf gives. Any goroutine may call it.

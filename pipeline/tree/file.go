@@ -58,7 +58,7 @@ type more struct {
 	pack    plan.Packing
 	op      int     // of a planned file: the op that writes it
 	from    []*File // of a planned file: what it is made from; of a group: its files
-	backup  *File   // a copy of it that an earlier run made
+	backup  *File   // a copy of it that an earlier run made; of a planned file: what it replaces
 	keeper  *File
 	spared  error // why no step may trash it
 	needs   []int

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"filemill/pipeline/facts"
+	"filemill/pipeline/fsys"
 )
 
 // Source is a file as the run finds it, or content that the run has staged. It
@@ -65,6 +66,11 @@ func (t *Tree) Sources(from Origin, names ...string) []Source {
 		sources[i].origin, sources[i].name = shared, name
 	}
 	return sources
+}
+
+// Loose returns a source for an entry of a folder that the tree need not know. Any goroutine may call it.
+func (t *Tree) Loose(dir string, entry fsys.Entry) *Source {
+	return &t.Sources(Origin{Dir: &Folder{Path: dir, tree: t, exists: true}, Type: entry.Type}, entry.Name)[0]
 }
 
 // Staged returns a source that is not on the disk, such as standard input.

@@ -93,7 +93,9 @@ func (v *View) Replace(old *File, content *plan.Content, extend bool, from ...*F
 	}
 	if !old.Planned() {
 		op := plan.Op{Kind: plan.Replace, Was: old.Source.Content().Stamped(), Content: content, Append: extend}
-		v.write(op, v.plannedFile(old.Dir, old.Name, body), from)
+		written := v.plannedFile(old.Dir, old.Name, body)
+		written.more.backup = old
+		v.write(op, written, from)
 		return nil
 	}
 	op := &v.ops[old.more.op]
@@ -105,6 +107,25 @@ func (v *View) Replace(old *File, content *plan.Content, extend bool, from ...*F
 	op.Content, op.Append, old.more.body = content, op.Append && extend, body
 	v.depend(old, from)
 	return nil
+}
+
+// Replaced returns the file on the disk whose bytes a written one takes the place of, or nil.
+func (v *View) Replaced(written *File) *File {
+	if v.ops[written.more.op].Kind != plan.Replace {
+		return nil
+	}
+	return written.more.backup
+}
+
+// OpsOf returns the op that writes output, and those that write what is made of source. Either may be nil.
+func (v *View) OpsOf(output, source *File) (ops []int) {
+	if output != nil && v.IsOutput(output) {
+		ops = append(ops, output.more.op)
+	}
+	if source != nil && source.more != nil {
+		ops = append(ops, slices.DeleteFunc(slices.Clone(source.more.needs), func(op int) bool { return v.ops[op].Content == nil })...)
+	}
+	return ops
 }
 
 // IsOutput reports whether f is planned with bytes of its own, which Replace can add to.

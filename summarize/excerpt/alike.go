@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/records/logs"
+
 	"github.com/zeebo/xxh3"
 )
 
@@ -42,7 +44,7 @@ func merge(kinds []*kind, least int, key func(*kind) string, example func([]*kin
 	var shape []byte
 	for i, k := range kinds {
 		if text := key(k); text != "" {
-			shape = appendShape(append(append(append(shape[:0], k.level...), k.status...), byte(k.gravity)), text)
+			shape = logs.AppendMasked(append(append(append(shape[:0], k.level...), k.status...), byte(k.gravity)), text)
 			keys[i] = xxh3.Hash(shape)
 			groups[keys[i]] = append(groups[keys[i]], k)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"filemill/rules/level"
+	"filemill/rules/records/logs"
 )
 
 // gravity orders the kinds of a log.
@@ -72,7 +73,7 @@ func (f *folded) admit(k *kind) *kind {
 	shape, example := k.shape, k.example
 	if f.held[k.gravity] >= maxKinds {
 		var buffer [64]byte
-		shape = xxh3.HashSeed(appendShape(buffer[:0], firstWords(example, roughWords)), uint64(k.gravity)+1)
+		shape = xxh3.HashSeed(logs.AppendMasked(buffer[:0], firstWords(example, roughWords)), uint64(k.gravity)+1)
 		if known := f.byShape[shape]; known != nil || f.held[k.gravity] >= maxKinds+maxRoughKinds {
 			return known
 		}

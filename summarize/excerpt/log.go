@@ -6,7 +6,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"filemill/rules/ascii"
 	"filemill/rules/records/logs"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
@@ -76,13 +75,13 @@ func (f *folder) Record(r *value.Record) error {
 	hash := xxh3.HashString128Seed(e.message, xxh3.HashStringSeed(e.time, xxh3.HashStringSeed(e.level, xxh3.HashString(e.status))))
 	f.add(tally{entries: 1, read: int64(chars(r.Text)) + 1, sum: hash, span: span{e.time, e.time}})
 
-	line, cause := splitTrace(e.message)
 	f.shape = append(append(append(f.shape[:0], e.level...), e.status...), ' ')
-	f.shape = appendShape(appendShape(f.shape, line), cause)
+	f.shape = logs.AppendKind(f.shape, e.message)
 	shape := xxh3.Hash(f.shape)
 	i, ok := f.byShape[shape]
 	if !ok {
 		i = len(f.kinds)
+		line, cause := logs.SplitTrace(e.message)
 		f.kinds = append(f.kinds, kind{shape: shape, level: e.level, status: e.status, example: line, cause: cause})
 		f.byShape[shape] = i
 	}
@@ -165,43 +164,4 @@ func (c *logColumns) entry(r *value.Record) entry {
 	return e
 }
 
-const maxMessage = 400 // characters of a message that count
-
-// splitTrace returns a message's first line, and the line of its trace that
-// names the cause: in Java's and Python's, the last that is not indented.
-func splitTrace(message string) (line, cause string) {
-	line, trace, _ := strings.Cut(message, "\n")
-	for next := range strings.Lines(trace) {
-		if next[0] > ' ' && !strings.HasPrefix(next, "at ") && !strings.HasPrefix(next, "...") {
-			cause = strings.TrimSuffix(next, "\n")
-		}
-	}
-	return prefix(line, maxMessage), prefix(cause, maxMessage)
-}
-
-// appendShape appends s with a 0 for each word that holds a digit. Spaces stay,
-// so the shape's words are the message's.
-func appendShape(shape []byte, s string) []byte {
-	done := 0
-	for i := 0; i < len(s); i++ {
-		if !ascii.IsDigit(s[i]) {
-			continue
-		}
-		start := i
-		for start > done && (inWord(s[start-1]) || s[start-1] == '.') {
-			start--
-		}
-		for i < len(s) && (inWord(s[i]) || i+1 < len(s) && joins(s[i], s[i+1])) {
-			i++
-		}
-		shape, done = append(append(shape, s[done:start]...), '0'), i
-	}
-	return append(shape, s[done:]...)
-}
-
-// joins reports whether c lies within a time, an address or a host's name. The dot before a class's name does not.
-func joins(c, next byte) bool {
-	return c == ':' && ascii.IsDigit(next) || c == '.' && (ascii.IsDigit(next) || next-'a' < 26)
-}
-
-func inWord(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }
+const maxMessage = logs.MostMessage

@@ -34,7 +34,7 @@ type extractOptions struct {
 	required                   []option.Text
 	encoding, delimiter, sheet option.Text
 	from, pick, boundary       string
-	warn                       bool
+	warn, onlyNew              bool
 }
 
 func (o *extractOptions) Declare(s *option.Set) {
@@ -46,6 +46,7 @@ func (o *extractOptions) Declare(s *option.Set) {
 	s.Entries(&o.set, "set", "Fields to compute, each from an expression").Whole()
 	s.Text(&o.where, "where", "Keep only the records that meet this condition")
 	s.List(&o.required, "required", "Skip a file that has no value for one of these fields")
+	s.Bool(&o.onlyNew, "new", "Take only the records that no applied run of this job has taken")
 	s.Choice(&o.pick, "pick", "Which of several finds a field takes", string(extract.First), string(extract.Last))
 	s.Text(&o.encoding, "encoding", "The encoding of text that is not UTF-8, such as windows-1252")
 	s.Text(&o.delimiter, "delimiter", "The character between a table's cells, or tab")
@@ -55,7 +56,7 @@ func (o *extractOptions) Declare(s *option.Set) {
 }
 
 func (o *extractOptions) Build(b *step.Builder) step.Step {
-	e := &extractor{rules: o.rules(b), reading: o.reading(b), warn: o.warn}
+	e := &extractor{rules: o.rules(b), reading: o.reading(b), warn: o.warn, onlyNew: o.onlyNew}
 	var filter *scope.Filter
 	if o.where.Given {
 		filter = &scope.Filter{Pos: o.where.Pos, Idle: "this `where` can have no effect, because no later step takes the records that it leaves: " +
@@ -93,6 +94,7 @@ func (o *extractOptions) rules(b *step.Builder) *extract.Rules {
 			b.Refuse(e.Key.Pos, "the field %s is named twice: to try several regexes, give it a list of them", e.Key.Value)
 		}
 		field := extract.Field{Name: e.Key.Value}
+		b.Named[field.Name] = true
 		for _, regex := range e.Values {
 			field.Patterns = append(field.Patterns, compileRegex(b, regex, "(?m)")) // ^ and $ are a line's ends
 		}

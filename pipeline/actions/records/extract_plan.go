@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"filemill/pipeline/bookmark"
 	"filemill/pipeline/facts"
 	"filemill/pipeline/flow"
 	"filemill/pipeline/scope"
@@ -22,6 +23,7 @@ type extractor struct {
 	rules    *extract.Rules
 	reading  codec.Options
 	warn     bool
+	onlyNew  bool
 	fields   []*scope.Field // one for each of rules.Variables
 	readings step.Memo[*reading]
 }
@@ -57,19 +59,45 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 		return err
 	}
 	c.Last(func() error { return e.checkSound(c, b.Files, sources, readings) })
+	var marks *bookmark.Job
+	if e.onlyNew {
+		if marks, err = bookmark.ForJob(c, tree.Kept(b.Files), func(f *tree.File) *facts.Reading { return e.readingOf(c, f) }); err != nil {
+			return err
+		}
+	}
 	return c.Each(b.Files, func(_ *lang.Machine, i int, f *tree.File) error {
-		if sources[i] == nil {
+		if f.Dropped() {
 			return nil
 		}
-		key := c.Key(f)
+		records, key := facts.Records{Asked: true, Reading: e.readingOf(c, f)}, c.Key(f)
+		if records.Reading != nil && c.Node.Reads&scope.IsClock == 0 {
+			records.Recipe = c.Recipe()
+		}
+		if marks != nil {
+			which, newness, err := marks.Narrow(f, sources[i])
+			if records.New, key = newness, key^which; err != nil {
+				return err
+			}
+		}
 		readings[i], _ = e.readings.Get(key, func() (*reading, error) { return &reading{}, nil })
-		return e.give(c, f, sources[i], readings[i], key)
+		if records.New == facts.Spent {
+			readings[i].end.Store(new(error))
+		}
+		return e.give(c, f, sources[i], readings[i], records, key)
 	})
+}
+
+// readingOf returns nil if it is the file's name that is read.
+func (e *extractor) readingOf(c *step.Context, f *tree.File) *facts.Reading {
+	if e.reading.From == fromName {
+		return nil
+	}
+	return &facts.Reading{Content: f.Body(), Name: f.Name, Options: e.reading, ByLine: e.rules.Regex != nil, Key: c.Node.Recipe}
 }
 
 func (e *extractor) open(c *step.Context, f *tree.File, columns *flow.Columns) (*extract.Source, error) {
 	o := e.reading
-	if o.Docs = c.Docs; e.warn {
+	if o.Docs, o.Kind = c.Docs, c.Named[codec.KindColumn]; e.warn {
 		o.Warn = func(code, message string) { c.Warn(f, code, message) }
 	}
 	env := columns.Reading(f.Frozen()) // The records are read after later steps have moved the file.
@@ -87,7 +115,7 @@ func (e *extractor) open(c *step.Context, f *tree.File, columns *flow.Columns) (
 }
 
 // give lets f carry its records, its fields and its count.
-func (e *extractor) give(c *step.Context, f *tree.File, src *extract.Source, r *reading, trail uint64) error {
+func (e *extractor) give(c *step.Context, f *tree.File, src *extract.Source, r *reading, records facts.Records, trail uint64) error {
 	ctx := c.Ctx
 	src.AtEnd = func(untested error) { r.end.Store(&untested) }
 	_, err := r.required.Get(func() (struct{}, error) { return struct{}{}, src.CheckRequired(ctx) })
@@ -96,13 +124,13 @@ func (e *extractor) give(c *step.Context, f *tree.File, src *extract.Source, r *
 	} else if err != nil {
 		return err
 	}
-	records := &facts.Records{Format: src.Format, Omits: src.Drops, Untested: r.untested, Asked: true,
-		Has: func(column string) bool { return src.HasColumn(ctx, column) },
-		Source: stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
-			r.taken.Store(true)
-			return src.Run(ctx, sink)
-		})}
-	carried := tree.Carried{Records: records, Fields: f.Carried().Fields, Trail: trail}
+	records.Format, records.Omits, records.Untested = src.Format, src.Drops, r.untested
+	records.Has = func(column string) bool { return src.HasColumn(ctx, column) }
+	records.Source = stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		r.taken.Store(true)
+		return src.Run(ctx, sink)
+	})
+	carried := tree.Carried{Records: &records, Fields: f.Carried().Fields, Trail: trail}
 	carried.Fields = scope.SetAll(carried.Fields, e.fields, func(i int) (value.Value, error) {
 		values, err := r.values.Get(func() ([]value.Value, error) { return src.Values(ctx, e.rules.Variables()) })
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/pipeline/facts"
 	"filemill/pipeline/flow"
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
@@ -13,6 +14,7 @@ import (
 	"filemill/rules/lang"
 	"filemill/rules/option"
 	"filemill/rules/records/stream"
+	"filemill/rules/records/table"
 	"filemill/rules/value"
 )
 
@@ -80,6 +82,22 @@ func (s *failer) Plan(c *step.Context, b step.Batch) error {
 	})
 }
 
+// goesOn reports whether f goes on although it is reported. Of new records, it is
+// the record that is taken out: the next run would take the others in any case.
+func (s *failer) goesOn(f *tree.File) bool {
+	return s.goOn || flow.Newness([]*tree.File{f}) != facts.Any
+}
+
+// takeOut lets only those of part's records flow on that pass the check.
+func (s *failer) takeOut(c *step.Context, part *tree.File, env lang.Env, all bool) {
+	records := part.Records().With(stream.List{})
+	if records.New = facts.Spent; !all {
+		records = part.Records().With(table.Reject(flow.For(c, part.Records(), s.when), s.when, env))
+	}
+	flow.With(part, records, c.Key(part))
+	flow.HandOn(part)
+}
+
 // passesGroupBy reports whether part is a group, and the condition is about files, not about its rows.
 func (s *failer) passesGroupBy(part *tree.File) bool {
 	return part.IsGroup() && s.when != nil && len(s.when.Unknown()) == 0 && !slices.ContainsFunc(s.when.Columns(), part.Records().Has)
@@ -119,13 +137,17 @@ func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, en
 		return atRecord(r, s.report(c, m, f, env, r))
 	})
 	if failed > maxReports {
-		c.Report(f, 0, "failed_check", fmt.Sprintf("%d more records fail this check", failed-maxReports), s.goOn)
+		c.Report(f, 0, "failed_check", fmt.Sprintf("%d more records fail this check", failed-maxReports), s.goesOn(f))
 	}
 	if untested := f.Records().Untested; err == nil && untested != nil && untested() != nil {
-		c.Report(f, 0, "field_not_found", fmt.Sprintf("nothing is checked, since %v: mend the name", untested()), s.goOn)
+		c.Report(f, 0, "field_not_found", fmt.Sprintf("nothing is checked, since %v: mend the name", untested()), s.goesOn(f))
 	}
-	if err == nil && records > 0 && failed == 0 && len(unseen) > 0 { // a gate must not pass for a slip of the pen
-		c.Report(f, 0, "field_not_found", fmt.Sprintf("the check uses %s, which no record has: mend the name, or add it to extract's fields", strings.Join(unseen, ", ")), s.goOn)
+	newness := flow.Newness([]*tree.File{f})
+	if failed > 0 && newness != facts.Any && !s.goOn {
+		s.takeOut(c, f, env, failed == records)
+	}
+	if err == nil && records > 0 && failed == 0 && len(unseen) > 0 && newness != facts.Fresh { // a gate must not pass for a slip of the pen
+		c.Report(f, 0, "field_not_found", fmt.Sprintf("the check uses %s, which no record has: mend the name, or add it to extract's fields", strings.Join(unseen, ", ")), s.goesOn(f))
 	}
 	return err
 }
@@ -172,7 +194,7 @@ func (s *failer) report(c *step.Context, m *lang.Machine, f *tree.File, env lang
 	if r != nil {
 		line = r.Line
 	}
-	c.Report(f, line, "failed_check", strings.TrimSpace(message.String()), s.goOn)
+	c.Report(f, line, "failed_check", strings.TrimSpace(message.String()), s.goesOn(f))
 	for i := 0; s.stops && i < len(f.Members()); i++ {
 		f.Members()[i].Stop()
 	}

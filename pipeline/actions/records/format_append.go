@@ -6,12 +6,15 @@ import (
 	"io"
 	"slices"
 
+	"filemill/pipeline/bookmark"
 	"filemill/pipeline/facts"
 	"filemill/pipeline/flow"
+	"filemill/pipeline/plan"
 	"filemill/pipeline/scope"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
 	"filemill/rules/records/ledger"
+	"filemill/rules/records/stream"
 	"filemill/rules/records/table"
 	"filemill/rules/value"
 )
@@ -19,6 +22,10 @@ import (
 // append writes what the target lacks, and returns how many rows that is.
 func (r *rows) append(o ledger.Options) (int64, error) {
 	c, t := r.c, r.target
+	var err error
+	if r.marks, err = bookmark.ForOutput(c, t.Path, t.Old, r.feeds(), func() (ledger.Tally, error) { return r.tally(o) }); r.marks == nil {
+		return 0, err
+	}
 	add := func(old *io.SectionReader) (ledger.Change, error) {
 		if old != nil || len(o.Key) > 0 {
 			o.Ignore = r.passing()
@@ -26,7 +33,6 @@ func (r *rows) append(o ledger.Options) (int64, error) {
 		return ledger.Append(c.Ctx, &targetWriter{target: t}, r.all(), old, flow.Scratch(c), o)
 	}
 	var change ledger.Change
-	var err error
 	if t.Old == nil {
 		change, err = add(nil)
 	} else {
@@ -43,7 +49,64 @@ func (r *rows) append(o ledger.Options) (int64, error) {
 			counted(change.Differing, "row is", "rows are"), value.Quote(change.Example)))
 	}
 	t.Extends = change.Tail
+	t.Landed = func(written *tree.File, content *plan.Content) error {
+		return r.marks.Move(written, content, change.Tail, change.Added)
+	}
 	return change.Records, err
+}
+
+func (r *rows) tally(o ledger.Options) (ledger.Tally, error) {
+	if r.target.Old == nil {
+		return nil, nil
+	}
+	return facts.Read(r.target.Old, func(old *io.SectionReader) (ledger.Tally, error) {
+		return ledger.Count(r.c.Ctx, old, flow.Scratch(r.c), o.Options)
+	})
+}
+
+// feeds returns the files on the disk that the target's rows come from.
+func (r *rows) feeds() (feeds []bookmark.Feed) {
+	for _, part := range r.target.Files {
+		name := ""
+		if r.names {
+			name = r.label(part).String()
+		}
+		if recipe := r.recipe(part); recipe != 0 {
+			feeds = append(feeds, bookmark.Feed{File: part, Reading: flow.Of(r.c, part).Reading, Recipe: recipe, Name: name})
+			continue
+		}
+		for _, f := range part.Members() {
+			if f = f.Outermost(); f.Source.OnDisk() {
+				feeds = append(feeds, bookmark.Feed{File: f, Name: name})
+			}
+		}
+	}
+	return feeds
+}
+
+// recipe returns 0 unless each row of part is made from one of its file's records, so that a bookmark can pass it.
+func (r *rows) recipe(part *tree.File) uint64 {
+	if part.IsGroup() || !part.Source.OnDisk() {
+		return 0
+	}
+	records := flow.Of(r.c, part)
+	if len(r.groups) > 0 || r.limit >= 0 || r.summarized || r.shape.factsOnly && !r.anyFileHas(r.shape.reads) || records.New != facts.Any {
+		return 0
+	}
+	return records.Then(r.c.Recipe())
+}
+
+// unwritten returns the records of part, which are src, that no bookmark has passed and that are whole.
+func (r *rows) unwritten(part *tree.File, src stream.Source) stream.Source {
+	if r.recipe(part) != 0 {
+		return stream.Within(src, r.marks.Of(part).Span)
+	}
+	if records := flow.Of(r.c, part); records.New == facts.Any && (part.Records() != nil || !r.shape.factsOnly) && !r.c.Fate(part).Leaves {
+		if whole := bookmark.Whole(r.c, part, records.Reading); whole != nil && !r.countsOnly(part) {
+			return stream.Lines(src, *whole)
+		}
+	}
+	return src
 }
 
 func counted(n int64, one, many string) string {
@@ -56,9 +119,13 @@ func counted(n int64, one, many string) string {
 // mark returns the value that tells ledger.Append how to take f's rows.
 func (r *rows) mark(f *tree.File) value.Value {
 	named := r.names && !f.IsGroup()
-	switch fate := r.c.Fate(f); {
-	case !slices.ContainsFunc(f.Members(), func(member *tree.File) bool { return !r.isNew(member, named) }):
+	known, fate := r.marks.Of(f), r.c.Fate(f)
+	mayBeOld := func(member *tree.File) bool { return r.marks.Of(member.Outermost()).Seen || !r.isNew(member, named) }
+	switch {
+	case known.New && fate.KeptAs == nil, flow.Newness([]*tree.File{f}) == facts.Fresh, !slices.ContainsFunc(f.Members(), mayBeOld):
 		return ledger.Always()
+	case named && known.Formerly != "" && ledger.FamilyOf(known.Formerly) != ledger.FamilyOf(r.label(f).String()):
+		return ledger.Formerly(known.Formerly)
 	case named && fate.Moved && fate.KeptAs == nil && !fate.Trashed:
 		return ledger.Formerly(f.LabelAt(f.Source.Dir, f.Source.Name()))
 	default:
@@ -66,7 +133,7 @@ func (r *rows) mark(f *tree.File) value.Value {
 	}
 }
 
-// isNew reports whether f cannot be a file whose rows the output has, however
+// isNew reports, of a file that has no bookmark, whether it cannot be a file whose rows the output has, however
 // alike they are. named says that the rows say which file they are from.
 func (r *rows) isNew(f *tree.File, named bool) bool {
 	switch fate := r.c.Fate(f); {

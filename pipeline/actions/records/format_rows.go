@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"filemill/pipeline/bookmark"
 	"filemill/pipeline/flow"
 	"filemill/pipeline/output"
 	"filemill/pipeline/step"
@@ -23,7 +24,8 @@ type rows struct {
 	*shape
 	*supply
 	target     *output.Target
-	summarized bool // some file of the target has a summary
+	marks      *bookmark.Output // of a target that is appended to
+	summarized bool             // some file of the target has a summary
 }
 
 func (s *shape) rowsFor(c *step.Context, t *output.Target) (*rows, error) {
@@ -87,8 +89,8 @@ func (r *rows) ofFile(f *tree.File) (stream.Source, error) {
 			src, columns = oneRow(), []table.Column{{Name: ledger.FileColumn, Value: r.label(f)}, {Name: summaryColumn, Value: r.summaryOf(f)}}
 		}
 	}
-	if r.target.Append && flow.StaysPut(r.c, f) {
-		src = flow.HoldingBack(src)
+	if r.target.Append {
+		src = r.unwritten(f, src)
 	}
 	choice := table.Choice{All: len(columns) == 0, Env: env, Saw: r.unknown.Saw}
 	if len(r.groups) > 0 {

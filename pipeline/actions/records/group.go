@@ -103,7 +103,7 @@ func (s *grouper) Plan(c *step.Context, b step.Batch) error {
 		for _, total := range s.rules.Set {
 			own.Names = append(own.Names, total.Name)
 		}
-		flow.With(together, &facts.Records{Source: rows, Asked: true, Count: s.count,
+		flow.With(together, &facts.Records{Source: rows, Asked: true, Count: s.count, New: flow.Newness(parts),
 			Format: func() string { return codec.CSV },
 			Has:    own.Has}, key)
 		flow.HandOn(together)

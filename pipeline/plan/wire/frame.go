@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 
 	"github.com/zeebo/xxh3"
@@ -17,16 +18,21 @@ func Magic(kind string, version int) []byte {
 	return fmt.Appendf(nil, "filemill %s %d\n", kind, version)
 }
 
-// CutMagic returns what follows the first line of data, which must be Magic's.
-func CutMagic(data []byte, kind string, version int) ([]byte, error) {
-	if rest, ok := bytes.CutPrefix(data, Magic(kind, version)); ok {
-		return rest, nil
+// ErrLater says that a file is in a format of a later release.
+var ErrLater = errors.New("upgrade filemill")
+
+// CutMagic returns what follows the first line of data, which must be Magic's
+// for the latest version or an earlier one, and that version.
+func CutMagic(data []byte, kind string, latest int) (rest []byte, version int, err error) {
+	for version := latest; version > 0; version-- {
+		if rest, ok := bytes.CutPrefix(data, Magic(kind, version)); ok {
+			return rest, version, nil
+		}
 	}
-	var found int
-	if _, err := fmt.Sscanf(string(data[:min(len(data), 32)]), "filemill "+kind+" %d\n", &found); err == nil && found > version {
-		return nil, fmt.Errorf("it is a version %d %s, and this filemill reads version %d: upgrade filemill", found, kind, version)
+	if _, err := fmt.Sscanf(string(data[:min(len(data), 32)]), "filemill "+kind+" %d\n", &version); err == nil && version > latest {
+		return nil, 0, fmt.Errorf("it is a version %d %s, and this filemill reads version %d: %w", version, kind, latest, ErrLater)
 	}
-	return nil, fmt.Errorf("it is not a filemill %s", kind)
+	return nil, 0, fmt.Errorf("it is not a filemill %s", kind)
 }
 
 // AppendFrame appends payload, behind its head, to dst.

@@ -18,6 +18,7 @@ type head struct {
 	raw     []byte // decompressed
 	text    string // decoded, but not checked
 	whole   bool   // there is nothing more, so the file need not be opened again
+	packed  bool   // the file is compressed
 	returns bool   // lines end in a lone CR, which is read as LF
 }
 
@@ -32,6 +33,9 @@ func (f *file) readHead(size int) error {
 		return err
 	}
 	f.head = head{raw: buf.Bytes(), whole: buf.Len() < size}
+	if opened, ok := r.(readCloser); ok {
+		_, f.head.packed = opened.Reader.(packed)
+	}
 	f.head.text, err = f.decodeHead()
 	return err
 }

@@ -52,6 +52,8 @@ type Options struct {
 	// Names are columns that the caller asks for. A JSON log keeps these keys
 	// beside the date, level and message that it makes of them.
 	Names []string
+	// Kind asks that a log's entries have a KindColumn.
+	Kind bool
 	// Warn is told, once for each code, what a reader should know of the file.
 	Warn func(code, message string)
 
@@ -88,7 +90,9 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 	case JSON, JSONL:
 		src, err = f.openJSON(format)
 	case Log:
-		src, err = f.openLog()
+		if src, err = f.openLog(); f.Kind {
+			src = f.withKind(src)
+		}
 	case YAML:
 		src, err = f.openYAML()
 	case XLSX:
@@ -119,10 +123,9 @@ func FormatOf(in Input, o Options) (string, error) {
 type file struct {
 	Input
 	Options
-	ext     string // lower case, without compression and rotation
-	retired bool   // rotated or compressed, so no longer written to
-	head    head
-	layout  func() *logs.Layout // nil if the text is not a log
+	ext    string // lower case, without compression and rotation
+	head   head
+	layout func() *logs.Layout // nil if the text is not a log
 
 	mu     sync.Mutex
 	warned []string
@@ -130,7 +133,7 @@ type file struct {
 
 func newFile(in Input, o Options) (*file, error) {
 	f := &file{Input: in, Options: o}
-	f.ext, f.retired = extension(in.Name)
+	f.ext = extension(in.Name)
 	f.layout = sync.OnceValue(f.detectLayout)
 	return f, f.readHead(headSize)
 }
@@ -148,18 +151,23 @@ func (f *file) warn(code, format string, args ...any) {
 	}
 }
 
-// drive runs the chunk driver on the file's text from the given offset.
+// drive runs the chunk driver on the file's text from the given offset, or on the part of that which the sink asks for.
 func (f *file) drive(ctx context.Context, sink stream.Sink, h stream.Header, offset int, format stream.Format) error {
 	if err := sink.Begin(h); err != nil {
 		return err
 	}
-	r, err := f.decoded()
+	start := int64(offset)
+	if span := sink.Span; span != nil && span.From.Offset > start {
+		start, format.Line = span.From.Offset, span.From.Lines+1
+	}
+	text, err := f.textFrom(start)
 	if err != nil {
 		return err
 	}
-	defer r.Close()
-	if _, err := io.CopyN(io.Discard, r, int64(offset)); err != nil {
-		return fmt.Errorf("the file changed while it was read: %w", err)
+	defer text.Close()
+	var r io.Reader = text
+	if sink.Span != nil {
+		r = &exactly{io.LimitedReader{R: text, N: sink.Span.To.Offset - start}}
 	}
 	format.ChunkSize = f.chunkSize
 	parser := format.Parser

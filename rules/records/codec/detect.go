@@ -11,7 +11,7 @@ import (
 
 // extension returns a name's extension without what compression and rotation
 // add: "log" for app.log.2.gz and for app.log-20260301.
-func extension(name string) (ext string, retired bool) {
+func extension(name string) (ext string) {
 	name = strings.ToLower(name)
 	for {
 		ext = path.Ext(name)
@@ -20,11 +20,10 @@ func extension(name string) (ext string, retired bool) {
 		bare := strings.TrimRight(ext, "0123456789-_")
 		if ext == "" || bare != "" && ext != "gz" && ext != "zst" {
 			if strings.Contains(ext, "-") {
-				return bare, true
+				return bare
 			}
-			return ext, retired
+			return ext
 		}
-		retired = true
 	}
 }
 

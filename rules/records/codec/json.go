@@ -13,14 +13,11 @@ const jsonLimit = 256 << 20
 
 func (f *file) openJSON(format string) (stream.Source, error) {
 	start := strings.TrimSpace(f.head.text)
-	oneLine := !strings.Contains(start, "\n")
 	switch {
-	case !oneLine && startsWithJSONLine(start):
+	case f.hasJSONLines(format):
 		return f.jsonLines(), nil
 	case strings.HasPrefix(start, "["):
 		return f.jsonValues(stream.Header{}, cutBeforeElement, (*jsonReader).array), nil
-	case format == JSONL && oneLine:
-		return f.jsonLines(), nil
 	case start == "" && f.head.whole:
 		return nil, atLine(1, "the file is empty, which is not valid JSON; an empty list is []")
 	}
@@ -37,6 +34,15 @@ func (f *file) openJSON(format string) (stream.Source, error) {
 	}), nil
 }
 
+// hasJSONLines reports whether a file of JSON or JSON Lines has a value on each line.
+func (f *file) hasJSONLines(format string) bool {
+	start := strings.TrimSpace(f.head.text)
+	if strings.Contains(start, "\n") {
+		return startsWithJSONLine(start)
+	}
+	return format == JSONL && !strings.HasPrefix(start, "[")
+}
+
 func (f *file) jsonValues(h stream.Header, cut func(string) int, parse func(*jsonReader, stream.Chunk, stream.Emit) error) stream.SourceFunc {
 	return func(ctx context.Context, sink stream.Sink) error {
 		return f.drive(ctx, sink, h, 0, stream.Format{Cut: cut, Limit: jsonLimit, Parser: func() stream.Parser {
@@ -49,14 +55,7 @@ func (f *file) jsonValues(h stream.Header, cut func(string) int, parse func(*jso
 func (f *file) jsonLines() stream.SourceFunc {
 	return func(ctx context.Context, sink stream.Sink) error {
 		return f.drive(ctx, sink, stream.Header{}, 0, stream.Format{Cut: cutAtLine, Parser: func() stream.Parser {
-			r := newJSONReader(f)
-			return func(c stream.Chunk, emit stream.Emit) error {
-				// A last line that parses is whole, with or without its line end.
-				if f.holdsBack(sink, c) && !startsWithJSONLine(c.Text[cutAtLine(c.Text):]) {
-					c.Text = c.Text[:cutAtLine(c.Text)]
-				}
-				return r.lines(c, emit)
-			}
+			return newJSONReader(f).lines
 		}})
 	}
 }

@@ -31,9 +31,6 @@ func OpenLines(ctx context.Context, in Input, o Options) (*File, error) {
 		return f.drive(ctx, sink, stream.Header{Schema: schema, Flat: true}, 0, stream.Format{Cut: cutAtLine, Parser: func() stream.Parser {
 			record := value.Record{Schema: schema}
 			return func(c stream.Chunk, emit stream.Emit) error {
-				if format == Log && f.holdsBack(sink, c) {
-					c.Text = c.Text[:cutAtLine(c.Text)]
-				}
 				return eachLine(c.Text, c.Line, func(text string, line int) error {
 					record.Text, record.Line = text, line
 					return emit(&record)

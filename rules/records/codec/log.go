@@ -38,9 +38,6 @@ func (f *file) openLog() (stream.Source, error) {
 		err := f.drive(ctx, sink, stream.Header{Schema: reader.schema, Flat: reader.schema != nil}, 0, stream.Format{Cut: reader.cut, Parser: func() stream.Parser {
 			parse := reader.parser(sink.Wants)
 			return func(c stream.Chunk, emit stream.Emit) error {
-				if f.holdsBack(sink, c) {
-					c.Text = c.Text[:cutAtLine(c.Text)]
-				}
 				n, err := parse(c.Text, c.Line, emit)
 				unfit.Add(int64(n))
 				return err
@@ -71,11 +68,6 @@ func (f *file) logReader() (logReader, error) {
 		return logReader{schema, cutAtLine, func([]string) logParser { return unfitParser(schema) }}, nil
 	}
 	return logReader{layout.Schema(), cutBeforeEntry(layout), func(wants []string) logParser { return layout.Parser(wants).Parse }}, nil
-}
-
-// holdsBack reports whether the chunk's last line must wait for its end.
-func (f *file) holdsBack(sink stream.Sink, c stream.Chunk) bool {
-	return c.Last && sink.HoldBack && !f.retired
 }
 
 // cutBeforeEntry keeps a stack trace in the chunk of its entry.

@@ -3,8 +3,6 @@ package codec
 import (
 	"strings"
 	"testing"
-
-	"filemill/rules/records/stream"
 )
 
 const appLog = `2026-03-01 10:00:00 INFO retry after ERROR 502
@@ -35,19 +33,4 @@ func TestLogs(t *testing.T) {
 		{about: "converted JSON", name: "app.jsonl", content: entry, options: Options{Convert: true},
 			want: `1:msg="low" ts="2026-03-01T10:00:00Z" severity="warn" disk=7`},
 	})
-}
-
-func TestUnfinishedLineIsHeldBack(t *testing.T) {
-	const growing = appLog + "2026-03-01 10:00:03 INFO hal"
-	for _, c := range []struct {
-		name, content string
-		want          int
-	}{
-		{"app.log", growing, 3}, {"app.log.1", growing, 4}, {"a.csv", "a\n1", 1},
-		{"a.jsonl", "{}\n{}\n{\"a\":", 2}, {"a.jsonl", "{}\n{}", 2}, {"a.jsonl", "{\"a\":", 0},
-	} {
-		if all, err := records(input(c.name, c.content), Options{}, stream.Sink{HoldBack: true}); len(all) != c.want || err != nil {
-			t.Errorf("%s holding %q: %d records, %v", c.name, c.content, len(all), err)
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -19,6 +20,11 @@ type Source struct {
 	// a fault. It is given an *UntestedError where one applies, so that a slip of
 	// the pen is not taken for "nothing found".
 	AtEnd func(untested error)
+
+	// Span, if not nil, has the only records of the file that are wanted.
+	Span *stream.Span
+	// Sieve, if not nil, leaves out more of them, before the rules see them.
+	Sieve func(stream.Source) stream.Source
 
 	rules  *Rules
 	env    lang.Env
@@ -112,9 +118,21 @@ func (s *Source) Format() string {
 	return format
 }
 
+// Raw returns the file's records in Span, as they are before the rules.
+func (s *Source) Raw() stream.Source {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		file, err := s.file(ctx)
+		if err != nil {
+			return err
+		}
+		return stream.Within(file, s.Span).Run(ctx, sink)
+	})
+}
+
 // Run implements stream.Source.
 func (s *Source) Run(ctx context.Context, sink stream.Sink) error {
 	p := s.newPass(s.rules, s.rules.kept())
+	p.narrow(sink.Span)
 	err := p.Run(ctx, sink)
 	if err == nil {
 		s.report(p)
@@ -122,12 +140,22 @@ func (s *Source) Run(ctx context.Context, sink stream.Sink) error {
 	return err
 }
 
+// narrow keeps the reading to the records that are wanted.
+func (p *pass) narrow(bySink *stream.Span) {
+	p.span, p.sieve = cmp.Or(p.Span, bySink), p.Sieve
+	p.partial = p.span.Empty() || p.span != nil && p.span.From.Offset > 0 || p.sieve != nil
+}
+
 func (s *Source) report(p *pass) {
-	if message := p.trouble(p.expected); message != "" {
-		s.warnOnce("field_not_found", message)
+	var untested error
+	if !p.partial { // What some records lack, others may have.
+		if message := p.trouble(p.expected); message != "" {
+			s.warnOnce("field_not_found", message)
+		}
+		untested = p.untested()
 	}
 	if s.AtEnd != nil && (!p.cut || p.file.Document) {
-		s.AtEnd(p.untested())
+		s.AtEnd(untested)
 	}
 }
 
@@ -140,6 +168,10 @@ type pass struct {
 	file   *codec.File
 	base   stream.Header // of the records before any field is added
 	out    *value.Schema // of keep
+
+	span    *stream.Span
+	sieve   func(stream.Source) stream.Source
+	partial bool // earlier records are left out
 
 	expected []string
 	findings // written only in Flush
@@ -155,6 +187,9 @@ func (s *Source) newPass(rules *Rules, keep []string) *pass {
 }
 
 func (p *pass) Run(ctx context.Context, sink stream.Sink) (err error) {
+	if p.span.Empty() {
+		return sink.Begin(stream.Header{Schema: p.out})
+	}
 	if p.file, err = p.Source.file(ctx); err != nil {
 		return err
 	}
@@ -173,7 +208,11 @@ func (p *pass) Run(ctx context.Context, sink stream.Sink) (err error) {
 		return sink.Begin(p.header(usual))
 	}
 	inner.Worker = func() stream.Worker { return p.newWorker(sink.Worker(), usual) }
-	return p.file.Run(ctx, inner)
+	records := stream.Within(p.file, p.span)
+	if p.sieve != nil {
+		records = p.sieve(records)
+	}
+	return records.Run(ctx, inner)
 }
 
 func (p *pass) header(usual *shape) stream.Header {

@@ -51,6 +51,7 @@ func (s *Source) CheckRequired(ctx context.Context) error {
 // the Pick. It reads no further than it must.
 func (s *Source) Values(ctx context.Context, names []string) ([]value.Value, error) {
 	p := s.newPass(s.rules, names)
+	p.narrow(nil)
 	values, err := p.values(ctx, s.rules.Pick)
 	if err == nil {
 		s.report(p)

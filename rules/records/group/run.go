@@ -19,7 +19,7 @@ type shape func(results []value.Value) ([]value.Value, error)
 
 // run reads all of src, and then hands sink a row for each group, in an order that only the keys decide.
 func (p *plan) run(ctx context.Context, src stream.Source, space scratch.Space, budget int, sink stream.Sink, schema *value.Schema, row shape) error {
-	groups, values, err := p.gather(ctx, src, space, cmp.Or(budget, defaultBudget), sink.HoldBack)
+	groups, values, err := p.gather(ctx, src, space, cmp.Or(budget, defaultBudget))
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (p *plan) run(ctx context.Context, src stream.Source, space scratch.Space, 
 	})
 }
 
-func (p *plan) gather(ctx context.Context, src stream.Source, space scratch.Space, budget int, holdBack bool) (groups, values *merger, err error) {
+func (p *plan) gather(ctx context.Context, src stream.Source, space scratch.Space, budget int) (groups, values *merger, err error) {
 	if p.keys > 0 && slices.ContainsFunc(p.calls, func(c *call) bool { return c.fills }) {
 		budget /= 2 // Both stores may fill.
 	}
@@ -49,7 +49,7 @@ func (p *plan) gather(ctx context.Context, src stream.Source, space scratch.Spac
 	if p.keys == 0 {
 		ofGroups.held.group("")
 	}
-	err = src.Run(ctx, stream.Sink{HoldBack: holdBack, Worker: func() stream.Worker { return p.newWorker(ofGroups, ofValues) }})
+	err = src.Run(ctx, stream.Sink{Worker: func() stream.Worker { return p.newWorker(ofGroups, ofValues) }})
 	if err == nil {
 		groups, err = ofGroups.finish(ctx)
 	}

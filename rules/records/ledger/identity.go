@@ -6,7 +6,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"filemill/rules/files/naming"
 	"filemill/rules/records/encode"
 	"filemill/rules/records/table"
 	"filemill/rules/records/table/fingerprint"
@@ -97,10 +96,7 @@ func (h *hasher) seed(folded string) uint64 {
 
 func (h *hasher) file(name string) uint64 {
 	if name != h.lastFile {
-		h.lastFile, h.lastHash = strings.Clone(name), 0
-		if name = plainText(name); name != "" {
-			h.lastHash = xxh3.HashString(naming.Unrotated(name)) | 1
-		}
+		h.lastFile, h.lastHash = strings.Clone(name), uint64(FamilyOf(name))
 	}
 	return h.lastHash
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -59,8 +60,8 @@ func TestAppendByKey(t *testing.T) {
 func TestKeysOfSeveralParts(t *testing.T) {
 	rows := offer("a|b|summary|file", "1|2|s|f", "2|1|s|f", "1|2|t|g", "1||s|f", "1||s|f")
 	rows.Records = append(rows.Records, row("b|a|n", value.OfNumber("1.0"), value.OfText(" 2"), value.OfText("x")))
-	want := ledger.Change{Records: 4, Differing: 1, Example: "2, 1.0"}
-	if _, change, err := add("", rows, keyed(encode.CSV, "a", "b")); change != want || err != nil {
+	want := ledger.Change{Records: 4, Differing: 1, Example: "2, 1.0", Added: ledger.Tally{ledger.FamilyOf("f"): 4}}
+	if _, change, err := add("", rows, keyed(encode.CSV, "a", "b")); !reflect.DeepEqual(change, want) || err != nil {
 		t.Errorf("%+v (%v), want %+v", change, err, want)
 	}
 }

@@ -31,6 +31,7 @@ type Options struct {
 type Change struct {
 	Tail    bool // it goes after what is there, not in its place
 	Records int64
+	Added   Tally
 	// Differing counts the rows that were left out for their key, although they
 	// differ from the row that has it. Example is the first one's key.
 	Differing int64
@@ -69,8 +70,9 @@ func Append(ctx context.Context, w io.Writer, rows stream.Source, old *io.Sectio
 	o.List = true
 	isNew := old == nil || isBlank(old, o.Format)
 	if isNew && len(o.Key) == 0 {
-		records, err := encode.Write(ctx, w, unmarked(rows), space, o.Options)
-		return Change{Records: records}, err
+		added := Tally{}
+		records, err := encode.Write(ctx, w, added.of(unmarked(rows), o.Format), space, o.Options)
+		return Change{Records: records, Added: added}, err
 	}
 	offered, err := readOffer(ctx, rows, space, o)
 	if err != nil {
@@ -85,7 +87,8 @@ func Append(ctx context.Context, w io.Writer, rows stream.Source, old *io.Sectio
 		change.Tail = true
 		return change, err
 	}
-	change.Tail, err = b.extend(ctx, w, offered, offered.columns.Names())
+	change.Added = Tally{}
+	change.Tail, err = b.extend(ctx, w, change.Added.of(offered, o.Format), offered.columns.Names())
 	return change, err
 }
 

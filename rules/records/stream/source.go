@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"filemill/rules/value"
 )
@@ -26,8 +27,8 @@ type Sink struct {
 	// Wants, if not nil, names the only columns that the sink reads. A source
 	// may leave the others missing.
 	Wants []string
-	// HoldBack asks that a log's last line be left out while it has no end.
-	HoldBack bool
+	// Span, if not nil, has the only records that the sink takes. A source may leave the others out.
+	Span *Span
 }
 
 // Header is what a source knows before its first record.
@@ -96,6 +97,14 @@ type counter struct {
 func (c *counter) Record(*value.Record) error { c.n++; return nil }
 func (c *counter) Flush() error               { *c.total, c.n = *c.total+c.n, 0; return nil }
 
+// HoldsAny reports whether src has a record. It reads no further than the first.
+func HoldsAny(ctx context.Context, src Source) (bool, error) {
+	var found atomic.Bool
+	first := visitor(func(*value.Record) error { found.Store(true); return ErrStop })
+	err := src.Run(ctx, Sink{Wants: []string{}, Worker: func() Worker { return first }})
+	return found.Load(), err
+}
+
 // HoldsOne reports whether src has exactly one record. It reads at most two.
 func HoldsOne(ctx context.Context, src Source) (bool, error) {
 	count := 0
@@ -134,6 +143,9 @@ func HasColumn(ctx context.Context, src Source, name string) (found bool) {
 	_ = src.Run(ctx, Sink{Serial: true, Start: start, Worker: func() Worker { return visitor(visit) }})
 	return found
 }
+
+// Discard returns a Worker that does nothing.
+func Discard() Worker { return visitor(func(*value.Record) error { return nil }) }
 
 type visitor func(*value.Record) error
 

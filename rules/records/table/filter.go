@@ -10,12 +10,21 @@ import (
 
 // Filter returns the records of src that meet where.
 func Filter(src stream.Source, where *lang.Expr, env lang.Env) stream.Source {
+	return filtered(src, where, env, true)
+}
+
+// Reject returns the other records.
+func Reject(src stream.Source, where *lang.Expr, env lang.Env) stream.Source {
+	return filtered(src, where, env, false)
+}
+
+func filtered(src stream.Source, where *lang.Expr, env lang.Env, keep bool) stream.Source {
 	choice := &Choice{Env: env}
 	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		inner := sink
 		inner.Wants = widen(sink.Wants, where.Columns())
 		inner.Worker = func() stream.Worker {
-			return &filter{Worker: sink.Worker(), where: where, cells: Cells{Choice: choice}}
+			return &filter{Worker: sink.Worker(), where: where, keep: keep, cells: Cells{Choice: choice}}
 		}
 		return src.Run(ctx, inner)
 	})
@@ -24,11 +33,12 @@ func Filter(src stream.Source, where *lang.Expr, env lang.Env) stream.Source {
 type filter struct {
 	stream.Worker
 	where *lang.Expr
+	keep  bool // the records that meet it
 	cells Cells
 }
 
 func (f *filter) Record(r *value.Record) error {
-	if meets, err := f.cells.Meets(f.where, r); err != nil || !meets {
+	if meets, err := f.cells.Meets(f.where, r); err != nil || meets != f.keep {
 		return err
 	}
 	return f.Worker.Record(r)

@@ -37,8 +37,8 @@ func TestWantsReachTheSource(t *testing.T) {
 		"pick of all":    {pick, nil, nil},
 		"pick of some":   {pick, []string{"a"}, []string{"a", "x", "b", "y", "c"}},
 	} {
-		tabletest.Drain(t, c.src, stream.Sink{Wants: c.bySink, HoldBack: true})
-		if !slices.Equal(seen.Wants, c.want) || (seen.Wants == nil) != (c.want == nil) || !seen.HoldBack {
+		tabletest.Drain(t, c.src, stream.Sink{Wants: c.bySink, Span: &stream.Span{}})
+		if !slices.Equal(seen.Wants, c.want) || (seen.Wants == nil) != (c.want == nil) || seen.Span == nil {
 			t.Errorf("%s: the source got %+v, want %q", name, seen, c.want)
 		}
 	}

@@ -42,9 +42,8 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		gather := func() error {
 			s = &sorter{Order: order, space: space}
 			return src.Run(ctx, stream.Sink{
-				Start:    func(h stream.Header) error { header = h; return nil },
-				Worker:   func() stream.Worker { return &dateWorker{Worker: &sortWorker{sorter: s}, all: dates} },
-				HoldBack: sink.HoldBack,
+				Start:  func(h stream.Header) error { header = h; return nil },
+				Worker: func() stream.Worker { return &dateWorker{Worker: &sortWorker{sorter: s}, all: dates} },
 			})
 		}
 		err := gather()

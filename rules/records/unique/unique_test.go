@@ -78,8 +78,8 @@ func TestAnOutcomeReadsItsInputAsItIsAskedTo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tabletest.Drain(t, outcomes[0].Records, stream.Sink{Wants: []string{"a"}, HoldBack: true})
-	if !slices.Equal(seen.Wants, []string{"a"}) || !seen.HoldBack || seen.Serial {
+	tabletest.Drain(t, outcomes[0].Records, stream.Sink{Wants: []string{"a"}, Span: &stream.Span{}})
+	if !slices.Equal(seen.Wants, []string{"a"}) || seen.Span == nil || seen.Serial {
 		t.Errorf("the input got %+v", seen)
 	}
 	if outcomes[1].Records != stream.Source(whole) {

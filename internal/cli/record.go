@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"filemill/internal/app"
+	"filemill/pipeline/apply"
+	"filemill/pipeline/plan"
+)
+
+// about says whose run this is, in case it fails before it has a plan.
+func (c *conductor) about(job string, paths []string) {
+	c.outcome.Job = job
+	for _, path := range paths {
+		c.outcome.Inputs = append(c.outcome.Inputs, c.Abs(path))
+	}
+}
+
+// record keeps how the run ended, for `filemill history`, and returns err. A
+// run that changed nothing is kept only if nobody was there to see it fail.
+func (c *conductor) record(err error) error {
+	o := c.outcome
+	code, said := errors.AsType[exit](err)
+	if !said && err != nil && !errors.Is(err, errNoNews) {
+		code, o.Notes = exitOf(err), slices.Concat(o.Notes, app.Notes(err))
+	}
+	if o.Exit = int(code); o.Run != "" || c.yes && o.Job != "" && code != interrupted {
+		_ = c.State.Record(o) // The run's own words say more than a failure to keep them would.
+	}
+	return err
+}
+
+// planned notes what a plan has to say.
+func (c *conductor) planned(p *plan.Plan, result *apply.Result) {
+	if p.Undoes == "" {
+		c.outcome.Job, c.outcome.Inputs = cmp.Or(p.Job, c.outcome.Job), p.Inputs
+	}
+	if c.outcome.Notes = p.Notes; result != nil {
+		c.outcome.Run = result.Run
+	}
+}

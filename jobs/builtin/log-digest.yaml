@@ -1,0 +1,28 @@
+description: Print the kinds of error that logs have gained since the last run, and mark those never seen before
+include: ["*.log", "*.log.*", "*.log-*"]
+vars:
+  kinds: error-kinds.csv # Delete a row, and that kind is new again.
+tables:
+  known: "{kinds}"
+steps:
+  - extract:
+      new: true
+      fields: [kind, message]
+      where: level in ["ERROR", "FATAL"]
+      enable_warning: false # An access log has no levels, and that is no news.
+  - group:
+      by: {kind: 'kind ?? "(no message)"'}
+      set: {count: count(), example: first(message)}
+  - format:
+      to: "-"
+      as: table
+      columns:
+        - count
+        - new: 'known[kind] == nil ? "new" : ""'
+        - kind
+      sort: [-count]
+  - format:
+      to: "{kinds}"
+      columns: [kind, example]
+      mode: append
+    when: known[kind] == nil

@@ -1,0 +1,204 @@
+package bookmark
+
+import (
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"filemill/pipeline/facts"
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
+	"filemill/rules/records/codec"
+	"filemill/rules/records/stream"
+)
+
+// source is a file that is being followed.
+type source struct {
+	f       *tree.File
+	reading *facts.Reading // nil if only its identity matters
+	err     error
+
+	file, stamp    uint64
+	path, kin      string
+	rotated, empty bool
+	born           time.Time // zero if the disk does not say
+	shape                    // once it has been probed
+	held           []*mark   // whose text it starts with, the furthest first
+
+	mark      *mark   // the one that it continues
+	unchanged bool    // it is as it was when that was set
+	before    *mark   // with no mark: that of what has been in its place, and is nowhere now
+	original  *source // the file of which it is a copy that rotation has made
+	ends      codec.Ends
+	to        codec.Place // how far it is taken
+}
+
+// shape is what the start of a file shows.
+type shape struct {
+	grows, log, packed bool
+	head               uint64
+}
+
+// identify looks at the file from the outside.
+func (s *source) identify() error {
+	content := s.f.Source.Content()
+	stamp, err := content.Stat()
+	if err != nil {
+		return err
+	}
+	s.path, s.file, s.empty = s.f.Source.Path(), content.Identity(), stamp.Size == 0
+	s.kin, s.rotated = naming.Kin(s.f.Source.Name())
+	s.born, err = content.Born()
+	changed := stamp.Changed
+	if s.rotated { // Each rotation renames it, and nothing writes to it.
+		changed = 0
+	}
+	state, _ := binary.Append(nil, binary.LittleEndian, []int64{stamp.Size, stamp.Modified, changed}) // Numbers always fit.
+	s.stamp = xxh3.HashSeed(state, s.file)
+	return err
+}
+
+// open returns nil unless the file grows at its end.
+func (s *source) open(c *step.Context) (*codec.Growing, error) {
+	if s.reading == nil || s.f.IsDir() {
+		return nil, nil
+	}
+	in, err := c.Input(s.reading.Content, s.reading.Name)
+	if err != nil || in.Size == 0 {
+		return nil, err
+	}
+	g, err := codec.OpenGrowing(in, s.reading.Options, s.reading.ByLine)
+	if g != nil {
+		s.shape = shape{grows: true, log: g.Log, packed: g.Packed, head: g.Head}
+	}
+	return g, err
+}
+
+// scanned is what a session remembers of a file's ends.
+type scanned struct {
+	shape
+	ends  codec.Ends
+	grown bool
+}
+
+// memory is what following has learned, for the later passes and for the other outputs.
+type memory struct {
+	scans step.Memo[scanned]
+	uses  step.Memo[step.Use]
+}
+
+// scan finds the ends of the text that follows from, which may be nil. grown
+// says that from's last record has become longer, and is read again.
+func (s *source) scan(c *step.Context, from *mark) (grown bool, err error) {
+	var at, line codec.Place
+	if from != nil {
+		at, line = from.at, from.line
+	}
+	key := step.KeyOf(struct {
+		content uint64
+		name    string
+		reading uint64
+		at      codec.Place
+	}{s.reading.Content.ID, s.reading.Name, s.reading.Key, at})
+	found, err := step.Shared[memory](c.Session).scans.Get(key, func() (found scanned, err error) {
+		g, err := s.open(c)
+		if g == nil {
+			return found, err
+		}
+		found.ends, err = g.Ends(c.Ctx, at.Position, at != line)
+		if found.grown = errors.Is(err, codec.ErrGrown); found.grown {
+			found.ends, err = g.Ends(c.Ctx, line.Position, false)
+		}
+		found.shape = s.shape
+		return found, err
+	})
+	s.shape, s.ends = found.shape, found.ends
+	return found.grown, err
+}
+
+// patience is how long a quiet program gets to finish a log's last entry.
+const patience = time.Hour
+
+// mayGoOn reports whether the file's last record may not be whole yet.
+func (s *source) mayGoOn(c *step.Context) bool {
+	if s.packed || s.ends.Entry == s.ends.All {
+		return false
+	}
+	use, cut := s.use(c), s.ends.Line != s.ends.All
+	switch {
+	case use.Writing:
+		return true
+	case use.Writers == fsys.Open:
+		return cut || s.ends.Traces && use.Quiet < patience
+	default:
+		return use.Writers == fsys.Untold && s.log && cut && use.Quiet < patience
+	}
+}
+
+// use gives the same answer all through the session, so that every step stops at the same record.
+func (s *source) use(c *step.Context) step.Use {
+	use, _ := step.Shared[memory](c.Session).uses.Get(s.f.Source.Content().ID, func() (step.Use, error) { return c.UseOf(s.f), nil })
+	return use
+}
+
+// isHalfPacked reports whether the file's trouble may be only that it is still being compressed.
+func (s *source) isHalfPacked(c *step.Context) bool {
+	if name := s.f.Source.Name(); naming.Uncompressed(name) == name {
+		return false
+	}
+	use := s.use(c)
+	return use.Writing || use.Writers == fsys.Open
+}
+
+// span returns the records that are to be read, or nil for all of a file that does not grow at its end.
+func (s *source) span() *stream.Span {
+	switch {
+	case s.original != nil:
+		return &stream.Span{}
+	case !s.grows:
+		return nil
+	default:
+		return &stream.Span{From: s.ends.From, To: s.to.Position}
+	}
+}
+
+// next returns the mark that the file has once the run is applied, or nil if nothing of it is taken.
+func (s *source) next(c *step.Context, today int64) *mark {
+	var m mark
+	switch fate, to := c.Fate(s.f), s.to; {
+	case s.unchanged:
+		m = *s.mark
+		m.path, m.gone, m.seen = s.f.Final().Path(), fate.Leaves, today
+		return &m
+	case s.grows && to.Offset == 0, s.empty:
+		return nil
+	default:
+		m = mark{file: s.file, path: s.f.Final().Path(), gone: fate.Leaves, seen: today, head: s.head, at: to, line: to}
+	}
+	if s.original != nil {
+		m.copyOf = s.original.file
+	}
+	if s.to == s.ends.All {
+		m.stamp, m.line = s.stamp, s.ends.Line
+	}
+	if s.mark != nil && s.to.Position == s.mark.at.Position { // No line has been added to a cut one.
+		m.line = s.mark.line
+	}
+	return &m
+}
+
+// Whole returns the records of a file that are sure to have their line break, or nil for all.
+func Whole(c *step.Context, f *tree.File, reading *facts.Reading) *stream.Span {
+	s := &source{f: f, reading: reading}
+	if reading == nil || !f.Source.OnDisk() {
+		return nil
+	}
+	if _, err := s.scan(c, nil); err != nil || s.ends.Line == s.ends.All || !s.mayGoOn(c) {
+		return nil // Whoever reads the records meets the error again.
+	}
+	return &stream.Span{To: s.ends.Line.Position}
+}

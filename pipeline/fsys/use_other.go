@@ -1,0 +1,5 @@
+//go:build !linux && !windows
+
+package fsys
+
+func writersOf(string) Writers { return Untold }

@@ -1,0 +1,27 @@
+package fsys
+
+import (
+	"errors"
+
+	"golang.org/x/sys/windows"
+)
+
+// writersOf opens the file without sharing it with writers, which fails if it has one.
+func writersOf(path string) Writers {
+	name, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return Untold
+	}
+	handle, err := windows.CreateFile(name, windows.GENERIC_READ, windows.FILE_SHARE_READ|windows.FILE_SHARE_DELETE, nil, windows.OPEN_EXISTING, 0, 0)
+	switch {
+	case errors.Is(err, windows.ERROR_SHARING_VIOLATION):
+		return Open
+	case err != nil:
+		return Untold
+	}
+	_ = windows.CloseHandle(handle) // Nothing was written through it.
+	return Closed
+}
+
+// writable cannot tell without trying, since a folder's rights are a list of rules.
+func writable(string) error { return nil }

@@ -1,0 +1,152 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/lang"
+)
+
+// risk is a file that the pass could harm, or take half of, if another program is writing it.
+type risk struct {
+	file *tree.File
+	// closed says that it must not even be open for writing. Otherwise it need only be quiet.
+	closed bool
+	// causes are the files of the run that are left if it is in use.
+	causes []*tree.File
+}
+
+// handsOff takes out of the run the files that are in use, and those whose plan would touch one that is.
+func (r *run) handsOff(p step.Pass) error {
+	risks := r.risks(p)
+	// All are stamped first, so that one wait serves them all.
+	err := p.Quietly(len(risks), func(_ *lang.Machine, i int) { _, _ = risks[i].file.Source.Content().Stat() })
+	uses := make([]step.Use, len(risks))
+	if err == nil {
+		err = p.Quietly(len(risks), func(_ *lang.Machine, i int) {
+			if f := risks[i].file; f.IsDir() {
+				uses[i] = p.UseBelow(f.Source.Path())
+			} else {
+				uses[i] = p.UseOf(f)
+			}
+		})
+	}
+	for i, risk := range risks {
+		if !uses[i].Writing && (!risk.closed || uses[i].Writers != fsys.Open) {
+			continue
+		}
+		for _, cause := range risk.causes {
+			var note plan.Note // None, if it is still being written.
+			if !uses[i].Writing {
+				note = inUseNote(cause, risk.file)
+			}
+			r.leave(p, cause, note)
+		}
+	}
+	return err
+}
+
+func inUseNote(cause, open *tree.File) plan.Note {
+	what := "it"
+	if cause.Outermost().Source != open.Source {
+		what = open.Source.Path()
+	}
+	return plan.Note{Level: plan.Skipped, Code: "in_use", Path: cause.Outermost().Source.Path(),
+		Message: fmt.Sprintf("left alone, because a program has %s open for writing", what)}
+}
+
+// leave takes f, or the archive that it comes from, out of the run, and makes the pass void.
+func (r *run) leave(p step.Pass, f *tree.File, note plan.Note) {
+	f = f.Outermost()
+	if _, out := r.keptOut[f.Source.Path()]; !out && f.Taken() {
+		r.keepOut(f.Source, keptOut{note: note})
+		if f.Touched() {
+			p.Abandon()
+		}
+	}
+}
+
+func (r *run) risks(p step.Pass) (risks []risk) {
+	devices := devices{}
+	for f := range p.Changed {
+		if !f.Trashed() && !f.Rewritten() && !f.Source.Content().WasRead() && !devices.differ(f.Source.Dir, f.Dir) {
+			continue // A program that has it open goes on writing under the new name.
+		}
+		causes := []*tree.File{f}
+		if taker := p.Occupant(f.Source.Dir, f.Source.Name()); !f.Taken() && taker != nil {
+			causes = append(slices.Clone(taker.From()), taker)
+		}
+		risks = append(risks, risk{f, true, causes})
+	}
+	sources := map[*tree.File]bool{}
+	for _, written := range p.Written() {
+		if old := p.Replaced(written); old != nil {
+			risks = append(risks, risk{old, true, written.From()})
+		}
+		for i := 0; (written.IsCopy() || written.IsEntry()) && i < len(written.From()); i++ {
+			if source := written.From()[i].Outermost(); !sources[source] {
+				sources[source], risks = true, append(risks, risk{source, false, []*tree.File{source}})
+			}
+		}
+	}
+	// Half a file may well fail. That says nothing of a file which a later run is to take whole.
+	for f := range p.All {
+		if (r.job.Does.Move || r.job.Does.Unpack) && f.Source.OnDisk() && p.IsAtFault(f) {
+			risks = append(risks, risk{f, false, []*tree.File{f}})
+		}
+	}
+	return risks
+}
+
+// devices remembers which disk each folder is on, or will be.
+type devices map[*tree.Folder]uint64
+
+func (d devices) differ(a, b *tree.Folder) bool { return a != b && d.of(a) != d.of(b) }
+
+func (d devices) of(folder *tree.Folder) uint64 {
+	device, known := d[folder]
+	if !known {
+		stamp, _ := fsys.Lstat(existing(folder).Path) // Apply reports a folder that it cannot reach.
+		device, d[folder] = stamp.Device, stamp.Device
+	}
+	return device
+}
+
+// existing returns the folder, or the nearest above it that is there before the run.
+func existing(d *tree.Folder) *tree.Folder {
+	for !d.Exists() && d.Parent() != nil {
+		d = d.Parent()
+	}
+	return d
+}
+
+// checkWritable fails the files whose plan changes a folder that the user cannot write to.
+func (r *run) checkWritable(p step.Pass) {
+	faults := map[*tree.Folder]error{}
+	check := func(d *tree.Folder, causes ...*tree.File) {
+		fault, known := faults[d]
+		if !known {
+			fault = fsys.Writable(existing(d).Path)
+			faults[d] = fault
+		}
+		for i := 0; fault != nil && i < len(causes); i++ {
+			r.leave(p, causes[i], plan.Note{Level: plan.Failed, Code: "unwritable", Path: causes[i].Outermost().Source.Path(),
+				Message: fmt.Sprintf("the folder %s cannot be written to: %v", existing(d).Path, fault)})
+		}
+	}
+	var from, to *tree.Folder
+	for f := range p.Changed {
+		if f.Source.Dir != from || f.Dir != to || faults[from] != nil || faults[to] != nil {
+			from, to = f.Source.Dir, f.Dir
+			check(from, f)
+			check(to, f)
+		}
+	}
+	for _, written := range p.Written() {
+		check(written.Dir, written.From()...)
+	}
+}
