@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"filemill/pipeline/flow"
+	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/option"
@@ -39,6 +40,7 @@ func (o *stepsOptions) Build(b *step.Builder) step.Step {
 	b.Scope = outer.Inner()
 	inner := &nested{steps: o.w.steps(o.list, node.Pos)}
 	b.Scope, b.Scope.Read, node.Checks, node.Holds = outer, 0, true, true
+	outer.Enclose("steps", inner.fields())
 	for _, n := range inner.steps {
 		if n.Rereads && !n.Conditional() {
 			break
@@ -93,7 +95,9 @@ func (o *useOptions) Build(b *step.Builder) step.Step {
 	used := &step.Node{Name: d.Name, Pos: d.Tree.Pos, Parent: node, Admits: selection.admits, Checks: true, Holds: true,
 		Rescue: node.Rescue, OfEntries: node.OfEntries, Rescues: node.Rescues}
 	settings.JobDir, b.Settings, b.Node = d.Dir, &settings, used
-	used.Step = &nested{steps: w.body(d, k, set, func() {})}
+	inner := &nested{steps: w.body(d, k, set, func() {})}
+	used.Step = inner
+	outerScope.Enclose("use", inner.fields())
 	b.Settings, b.Scope, b.Node, w.vars = outerSettings, outerScope, node, outerVars
 	b.Scope.Read, node.Checks, node.Holds, w.job.Used = 0, true, true, append(w.job.Used, d.File)
 	return &nested{steps: []*step.Node{used}, isJob: true}
@@ -155,6 +159,26 @@ func (o *useOptions) overrides(b *step.Builder) (set []option.Pair) {
 type nested struct {
 	steps []*step.Node
 	isJob bool // they are another job's, which starts with no records and whose `stop` ends only itself
+}
+
+// fields returns those that the steps have defined by their end.
+func (n *nested) fields() []*scope.Field {
+	if len(n.steps) == 0 {
+		return nil
+	}
+	return n.steps[len(n.steps)-1].Fields
+}
+
+// strayRescue refuses an on_error in a step, or among its action's options.
+func strayRescue(n *option.Node) error {
+	for _, p := range n.Pairs {
+		for _, q := range append([]option.Pair{p}, p.Value.Pairs...) {
+			if q.Key.Text == "on_error" && p.Key.Text != "with" {
+				return q.Key.Pos.Errorf("on_error is for the whole job: put it at the job's top, lined up with `steps`")
+			}
+		}
+	}
+	return nil
 }
 
 // Plan gives the files back with the records and fields that they came with.

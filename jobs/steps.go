@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -78,7 +79,7 @@ func (w *compilation) withFollower(nodes []*step.Node) []*step.Node {
 
 func (w *compilation) step(n *option.Node) (*step.Node, error) {
 	action, pair, err := w.actionIn(n)
-	if err != nil {
+	if err = cmp.Or(strayRescue(n), err); err != nil {
 		return nil, err
 	}
 	options, set := action.Declared()

@@ -111,13 +111,13 @@ func quoted(text string) string {
 	return string(encoded)
 }
 
-// expand fills in {job_dir}, {env.NAME} and the vars so far. Other braces stay:
-// a var may hold a regex.
+// expand fills in {job_dir}, {env.NAME} and the vars so far, and refuses any other
+// placeholder. Braces that are none stay: a var may hold a regex.
 func (v *vars) expand(b *step.Builder, t option.Text) string {
 	if !strings.Contains(t.Value, "{") {
 		return t.Value
 	}
-	return regexp.MustCompile(`\{[\pL_][\pL\d_.]*\}`).ReplaceAllStringFunc(t.Value, func(placeholder string) string {
+	return regexp.MustCompile(`\{[\pL_][\pL\d_.]*(?:(?::[^\s{}"]|[(\[]| ?\|| ?\?\?)[^{}]*)?\}`).ReplaceAllStringFunc(t.Value, func(placeholder string) string {
 		name := placeholder[1 : len(placeholder)-1]
 		if text, ok := v.texts[name]; ok {
 			v.extra = slices.DeleteFunc(v.extra, func(key *option.Node) bool { return key.Text == name })
@@ -125,6 +125,8 @@ func (v *vars) expand(b *step.Builder, t option.Text) string {
 		}
 		key, isEnv := strings.CutPrefix(name, "env.")
 		switch {
+		case strings.ContainsAny(name, ":([|?"):
+			b.Refuse(t.Pos, "%s has no value here: input, tables, vars and `with` can use only job_dir, env.NAME and earlier vars, with no format or function", placeholder)
 		case isEnv && b.Env == nil:
 			b.Refuse(t.Pos, "jobs have no env here: write the value out")
 		case isEnv:
@@ -132,10 +134,12 @@ func (v *vars) expand(b *step.Builder, t option.Text) string {
 				return text
 			}
 			b.Refuse(t.Pos, "the environment has no %s", key)
-		case !strings.Contains(t.Value, `\p`+placeholder):
+		case strings.Contains(t.Value, `\p`+placeholder):
+			return placeholder
+		default:
 			b.Refuse(t.Pos, "%s has no value here: input, tables, vars and `with` can use only job_dir, env.NAME and earlier vars", placeholder)
 		}
-		return placeholder
+		return name // With its braces, a used job would refuse it again.
 	})
 }
 

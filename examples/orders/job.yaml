@@ -4,6 +4,7 @@ tables: {customers: customers.csv}
 steps:
   - extract:
       types: {amount: number}
+      required: [id, customer, amount]
       set: {region: 'customers[customer].region'}
   - fail: "order {id} has no known customer"
     when: region == nil

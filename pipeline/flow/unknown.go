@@ -19,6 +19,9 @@ import (
 // Where every file has a header, that is a mistake. Where records vary, the
 // column may just be rare, and it gets a warning.
 type Unknown struct {
+	// Grouped says that the records are the rows of a group step.
+	Grouped bool
+
 	mu      sync.Mutex
 	unseen  []string
 	known   []string
@@ -51,7 +54,7 @@ func (u *Unknown) Saw(s *value.Schema, header bool) error {
 	}
 	if header && len(s.Names) > 0 {
 		if u.headers++; u.headers == u.files {
-			u.fault = tree.Failf("unknown_column", "%s", u.describe(u.unseen[0]))
+			u.fault = tree.Failf("unknown_column", "%s", u.Describe(u.unseen[0]))
 		}
 	}
 	return u.fault
@@ -72,11 +75,16 @@ func (u *Unknown) Unseen() []string {
 	return u.unseen
 }
 
-func (u *Unknown) describe(name string) string {
+// Describe says that there is no such column, and which there are.
+func (u *Unknown) Describe(name string) string {
+	columns := strings.Join(u.known[:min(len(u.known), 30)], ", ")
+	if u.Grouped && slip.Nearest(name, u.known) == "" {
+		return fmt.Sprintf("there is no column %q: group leaves only its own columns, which are %s", name, columns)
+	}
 	if near := cmp.Or(slip.Nearest(name, u.known), slip.Nearest(name, u.facts)); near != "" {
 		return fmt.Sprintf("there is no column %q: did you mean %q?", name, near)
 	}
-	return fmt.Sprintf("there is no column %q: the columns are %s", name, strings.Join(u.known[:min(len(u.known), 30)], ", "))
+	return fmt.Sprintf("there is no column %q: the columns are %s", name, columns)
 }
 
 // Warn reports the columns that no record of files had.
@@ -86,7 +94,7 @@ func (u *Unknown) Warn(c *step.Context, files []*tree.File) {
 		about = files[0]
 	}
 	for _, name := range u.Unseen() {
-		c.Warn(about, "unknown_column", u.describe(name))
+		c.Warn(about, "unknown_column", u.Describe(name))
 	}
 }
 

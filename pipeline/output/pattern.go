@@ -121,6 +121,17 @@ func (p part) literal() string {
 // Has reports whether any variable of the pattern has one of traits.
 func (p *Pattern) Has(traits uint16) bool { return p.traits&traits != 0 }
 
+// doubtful returns the facts in p, which may be nil, that could have been meant as columns.
+// Those that make up a file's name are what anyone expects in a path.
+func (p *Pattern) doubtful() (names []string) {
+	for i := 0; p != nil && i < len(p.parts); i++ {
+		if e := p.parts[i].Expr; e != nil {
+			names = append(names, e.Aliases()...)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "name" || name == "filename" || name == "ext" })
+}
+
 func isExt(p *part) bool {
 	vars := p.Expr.Vars()
 	return len(vars) == 1 && p.traits&scope.FromStep == 0 && strings.TrimPrefix(vars[0].Name, "file.") == "ext"

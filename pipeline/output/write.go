@@ -59,6 +59,7 @@ func (o *Output) Write(c *step.Context, parts []*tree.File, fill Fill) {
 		return
 	}
 	c.WillWrite()
+	flow.WarnOfHidden(c, o.pattern.doubtful(), parts)
 	if o.InPlace && !o.fixed {
 		var own, others []*tree.File
 		for _, f := range parts {

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -50,20 +51,40 @@ func SetAll(have []func() (value.Value, error), fields []*Field, get func(i int)
 // Define makes name a variable from here on, hiding a fact of that name. If the
 // step is one that some files pass by, they keep what an earlier step gave them.
 func (s *Scope) Define(name string, kind value.Kind, traits uint16, passedBy bool) *Field {
+	field := s.newField(name, kind, traits, passedBy)
+	s.defined[name] = field
+	delete(s.firsts, name)
+	return field
+}
+
+// DefineColumn is Define for a column that some records may lack. Only the
+// expressions about a whole file get the variable, so no record takes another's value.
+func (s *Scope) DefineColumn(name string, kind value.Kind, passedBy bool) *Field {
+	if s.columns[name] = true; s.defined[name] != nil {
+		return s.Define(name, kind, IsField, passedBy)
+	}
+	s.firsts[name] = s.newField(name, kind, IsField, passedBy)
+	return s.firsts[name]
+}
+
+func (s *Scope) newField(name string, kind value.Kind, traits uint16, passedBy bool) *Field {
 	field := &Field{Name: name, filters: slices.Clip(s.counted)}
-	if earlier := s.defined[name]; earlier == nil {
+	if earlier := cmp.Or(s.defined[name], s.firsts[name]); earlier == nil {
 		s.fields++
 		field.index = s.fields
 	} else if field.index = earlier.index; passedBy {
 		kind, traits, field.filters = value.Missing, traits|earlier.v.Traits, slices.Concat(field.filters, earlier.filters)
 	}
 	field.v = s.ofFile(lang.Var{Name: name, Kind: kind, Traits: traits | FromStep}, field.Of)
-	s.defined[name] = field
 	return field
 }
 
-// NameColumn notes that the job names a column which is no variable of the file.
-func (s *Scope) NameColumn(name string) { s.columns[name] = true }
+// Enclose notes fields that stay inside a step which holds others, for the message if a later step names one.
+func (s *Scope) Enclose(holder string, fields []*Field) {
+	for _, field := range fields {
+		s.enclosed[field.Name] = holder
+	}
+}
 
 // Field returns the variable that an earlier step defined under name, or nil.
 func (s *Scope) Field(name string) *Field { return s.defined[name] }
@@ -99,7 +120,7 @@ func (s *Scope) Regroup(columns []string, filter *Filter, passedBy bool) {
 	s.Grouped = s.Grouped || !passedBy
 	s.Narrow(filter)
 	for _, name := range columns {
-		s.NameColumn(name)
+		s.columns[name] = true
 	}
 }
 
@@ -114,7 +135,7 @@ func (s *Scope) TakeRecords() { matter(s.flowing) }
 // UseValues notes that a step reads the variables of e for a whole file.
 func (s *Scope) UseValues(e *lang.Expr) {
 	for _, v := range e.Vars() {
-		if field := s.defined[v.Name]; field != nil {
+		if field := cmp.Or(s.defined[v.Name], s.firsts[v.Name]); field != nil {
 			matter(field.filters)
 		} else if v.Traits&FromStep != 0 {
 			matter(s.counted)

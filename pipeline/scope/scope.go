@@ -45,14 +45,16 @@ type Scope struct {
 	vars      map[string]*lang.Var
 	used      map[string]bool // the vars that were looked up
 	defined   map[string]*Field
-	columns   map[string]bool // that the job names, though no variable holds them
-	flowing   []*Filter       // that the records at this place have been through
-	counted   []*Filter       // that `count` depends on
+	firsts    map[string]*Field // the columns whose first value is a variable where there is no record
+	enclosed  map[string]string // by a field's name, the step that it stays inside
+	columns   map[string]bool   // that the job names, though no variable holds them
+	flowing   []*Filter         // that the records at this place have been through
+	counted   []*Filter         // that `count` depends on
 }
 
 // Job returns the scope at the start of a job.
 func (v *Variables) Job(dir string) *Scope {
-	s := &Scope{Variables: v, vars: map[string]*lang.Var{}, used: map[string]bool{}, defined: map[string]*Field{}, columns: map[string]bool{}}
+	s := (&Scope{Variables: v, vars: map[string]*lang.Var{}, used: map[string]bool{}}).Afresh()
 	s.Constant("job_dir", value.OfText(dir), 0)
 	return s
 }
@@ -61,13 +63,15 @@ func (v *Variables) Job(dir string) *Scope {
 func (s *Scope) Inner() *Scope {
 	inner := *s
 	inner.defined, inner.columns = maps.Clone(s.defined), maps.Clone(s.columns)
+	inner.firsts, inner.enclosed = maps.Clone(s.firsts), maps.Clone(s.enclosed)
 	inner.flowing, inner.counted = slices.Clip(s.flowing), slices.Clip(s.counted)
 	return &inner
 }
 
 // Afresh returns a scope with the vars and tables of s, for files that no step has seen.
 func (s *Scope) Afresh() *Scope {
-	return &Scope{Variables: s.Variables, vars: s.vars, used: s.used, defined: map[string]*Field{}, columns: map[string]bool{}}
+	return &Scope{Variables: s.Variables, vars: s.vars, used: s.used,
+		defined: map[string]*Field{}, firsts: map[string]*Field{}, enclosed: map[string]string{}, columns: map[string]bool{}}
 }
 
 func (v *Variables) add(variable lang.Var, get tree.Getter) *lang.Var {
@@ -133,6 +137,9 @@ func (s *Scope) find(name string) *lang.Var {
 	if s.known[name] == nil {
 		s.known[name] = s.fact(name)
 	}
+	if holder := s.enclosed[name]; holder != "" && s.known[name] == nil {
+		s.Refusal = name + " is a field of the steps in an earlier `" + holder + "`, and fields stay inside: extract it again before this step"
+	}
 	return s.known[name]
 }
 
@@ -166,49 +173,4 @@ func (s *Scope) Names() []string {
 		names = append(names, "audio."+name)
 	}
 	return names
-}
-
-// Level says what an expression is about, and so whether a name is a column or a fact.
-type Level uint8
-
-// The levels.
-const (
-	// OfFiles has no columns.
-	OfFiles Level = iota
-	// OfRecords looks for every name among the record's columns first.
-	OfRecords
-	// FactsFirst does so only for the fields that the job names, and for the names
-	// that are no fact. It serves the `when` and `to` of a step that takes records.
-	FactsFirst
-)
-
-// Config returns the configuration that compiles an expression here.
-func (s *Scope) Config(level Level) lang.Config {
-	c := lang.Config{Scope: s, Records: level != OfFiles, Zone: s.Zone, Now: s.Now}
-	if level == FactsFirst {
-		c.Scope, c.Hides = namedFirst{s}, func(v *lang.Var) bool { return v.Traits&IsField != 0 }
-	}
-	return c
-}
-
-// namedFirst hides the facts that the job has named columns after.
-type namedFirst struct{ *Scope }
-
-func (s namedFirst) Lookup(name string) (*lang.Var, bool) {
-	if s.columns[name] && s.defined[name] == nil {
-		return nil, false
-	}
-	v, ok := s.Scope.Lookup(name)
-	if ok && v.Traits&(OfFile|IsField|FromModel|IsReason) == OfFile && !strings.HasPrefix(name, "file.") {
-		return s.Scope.Lookup("file." + name) // Under that name, no column hides it.
-	}
-	return v, ok
-}
-
-// NeverColumn returns why name, which is no variable here, must not be taken for a column either, or "".
-func (s *Scope) NeverColumn(name string) string {
-	if s.columns[name] || name != "seq" && !strings.HasPrefix(name, "env.") {
-		return ""
-	}
-	return s.refuses(name)
 }

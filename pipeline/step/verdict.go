@@ -70,7 +70,7 @@ func (c *Context) DropAll(files []*tree.File, err error) {
 		return
 	}
 	_, shared := errors.AsType[*OutputError](err)
-	shared = shared || slices.ContainsFunc(files, func(f *tree.File) bool { return f.IsGroup() || f.Source != files[0].Source })
+	shared = shared || lang.IsMistake(err) || slices.ContainsFunc(files, func(f *tree.File) bool { return f.IsGroup() || f.Source != files[0].Source })
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, part := range files {

@@ -157,3 +157,6 @@ func (v *View) Shadow(entry *File, d *Folder, name string) {
 
 // IsShadow reports whether f is an entry that needs no writing where it now is.
 func (f *File) IsShadow() bool { return f.IsEntry() && f.is(lifted) && !f.is(trashed) }
+
+// SameAs notes that an entry which is not written is, to the outputs, the same file as kept.
+func (f *File) SameAs(kept *File) { f.grow().keeper = kept }

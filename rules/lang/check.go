@@ -82,10 +82,14 @@ func (l *lowerer) checkChoice(r *ref, text string, at ast.Node) {
 	if r.column || len(choices) == 0 || slices.Contains(choices, text) {
 		return
 	}
-	if near := slip.Nearest(text, choices); near != "" {
-		l.refuse(at, "%s is never %q: did you mean %q?", r.name, text, near)
+	column := ""
+	if l.Records && !strings.HasPrefix(r.name, "file.") {
+		column = " (for a column of that name, write record." + r.name + ")"
 	}
-	l.refuse(at, "%s is never %q: it is one of %s", r.name, text, strings.Join(choices, ", "))
+	if near := slip.Nearest(text, choices); near != "" {
+		l.refuse(at, "%s is never %q: did you mean %q?%s", r.name, text, near, column)
+	}
+	l.refuse(at, "%s is never %q: it is one of %s%s", r.name, text, strings.Join(choices, ", "), column)
 }
 
 // checkNegation refuses not a == b, which expr reads as (not a) == b.

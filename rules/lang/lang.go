@@ -52,6 +52,9 @@ type Config struct {
 	Zone    *time.Location // for dates that name none; nil is UTC
 	Now     time.Time      // what now() gives
 
+	// Tables names the Scope's tables, for messages.
+	Tables []string
+
 	// Hides, if set, says which variables a record's column of the same name hides. Nil is all.
 	Hides func(*Var) bool
 }
@@ -136,6 +139,16 @@ func (e *Expr) vars(keep func(*ref) bool) []*Var {
 		}
 	}
 	return vars
+}
+
+// Aliases returns the names, as they are written, for which the Scope gave a variable of another name.
+func (e *Expr) Aliases() (names []string) {
+	for _, r := range e.refs {
+		if r.variable != nil && r.path == "" && r.variable.Name != r.name {
+			names = append(names, r.name)
+		}
+	}
+	return names
 }
 
 // Columns returns the names that the expression tries as columns. A dotted

@@ -109,7 +109,7 @@ func (l *lowerer) lowerStructure(node ast.Node) term {
 		if base, ok := n.Node.(*ast.IdentifierNode); ok && base.Value == "record" && l.Records {
 			return l.refuse(base, `record takes a column's name in quotes, as in record["Unit Price"]`)
 		}
-		return l.apply2(n, member, l.lower(n.Node), l.lower(n.Property))
+		return l.lowerIndex(n)
 	case *ast.SliceNode:
 		return l.applyAll(n, slice, []term{l.lower(n.Node), l.lowerOptional(n.From), l.lowerOptional(n.To)})
 	case *ast.ArrayNode:

@@ -16,6 +16,9 @@ const numberCharacters = "0123456789."
 
 // explainSyntax turns the parser's complaint into the cause and the fix.
 func explainSyntax(src string, at int, complaint string, records bool) *Error {
+	if before, format, ok := strings.Cut(src, ":%"); ok && strings.HasPrefix(before, "{") && strings.Index(format, "}") == len(format)-1 && format != "" {
+		return errorAt(0, "this is an expression, not a template: write %s.Format(%q)", before[1:], "%"+format[:len(format)-1])
+	}
 	if mistake := oddCharacter(src, at, complaint); mistake != nil {
 		return mistake
 	}

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -88,7 +89,7 @@ func (l *lowerer) lowerLookup(node ast.Node) (term, bool) {
 		return term{node: call(wholeRow, row)}, true
 	case len(path) == len(keys)-1:
 		name := strings.Join(path, ".")
-		return term{node: call(func(row operand) operand { return table.cell(row, name) }, row)}, true
+		return term{node: call(func(row operand) operand { return table.namedCell(row, name) }, row)}, true
 	case len(keys) == 2:
 		return term{node: call(table.computedCell, row, l.lower(keys[1]).node)}, true
 	default:
@@ -144,18 +145,25 @@ func wholeRow(x operand) operand {
 }
 
 // cell refuses an unknown column with or without a row, so that a slip never passes for a missing key.
-func (r *ref) cell(x operand, name string) operand {
+func (r *ref) cell(x operand, name string) (operand, error) {
 	if row, ok := x.(*value.Record); ok {
 		if at := row.Schema.Locate(name); at.Found() {
-			return boxed(at.In(row.Values))
+			return boxed(at.In(row.Values)), nil
 		}
 	}
-	if columns := r.variable.Table.Columns(); columns != nil {
-		if !columns.Has(name) {
-			failf("the table %s has no column %s: %s", r.name, value.Quote(name), columnAdvice(name, columns.Names))
-		}
+	if columns := r.variable.Table.Columns(); columns != nil && !columns.Has(name) {
+		return nil, fmt.Errorf("the table %s has no column %s: %s", r.name, value.Quote(name), columnAdvice(name, columns.Names))
 	}
-	return nil
+	return nil, nil
+}
+
+// namedCell gives the cell of a column that the expression spells out.
+func (r *ref) namedCell(x operand, name string) operand {
+	cell, err := r.cell(x, name)
+	if err != nil {
+		panic(fault{mistaken{err}})
+	}
+	return cell
 }
 
 // computedCell gives table[key][name], where a number is an index into the row's one value.
@@ -167,7 +175,11 @@ func (r *ref) computedCell(x, name operand) operand {
 	case v.Kind() == value.Number && holdsOneValue(row):
 		return member(wholeRow(x), name)
 	default:
-		return r.cell(x, textOf(name))
+		cell, err := r.cell(x, textOf(name))
+		if err != nil {
+			panic(fault{err})
+		}
+		return cell
 	}
 }
 

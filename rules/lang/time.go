@@ -8,6 +8,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
+	"github.com/itchyny/timefmt-go"
 
 	"filemill/rules/slip"
 	"filemill/rules/value"
@@ -123,6 +124,9 @@ func (l *lowerer) lowerMethod(n *ast.CallNode, callee *ast.MemberNode) term {
 	if !onTime && !onLength {
 		return l.refuse(n, "there is no method %s%s", name, methodAdvice(name, callee.Node, n.Arguments))
 	}
+	if name == "Format" && len(n.Arguments) == 1 {
+		return l.lowerFormat(n, l.lower(callee.Node), l.lower(n.Arguments[0]))
+	}
 	zone := l.Zone
 	receiver := l.apply(n, func(x operand) operand { return receiverOf(x, zone) }, l.lower(callee.Node))
 	return l.unlessMissing(receiver, func(x term) term {
@@ -133,6 +137,42 @@ func (l *lowerer) lowerMethod(n *ast.CallNode, callee *ast.MemberNode) term {
 		}
 		return term{node: opaque(method)}
 	})
+}
+
+// lowerFormat lowers date.Format(layout), where a layout with a % is strftime's and any other is Go's.
+func (l *lowerer) lowerFormat(n *ast.CallNode, date, layout term) term {
+	if layout.fixed {
+		if why := checkLayout(valueOf(layout.operand).String()); why != "" {
+			return l.refuse(n.Arguments[0], "%s", why)
+		}
+	}
+	zone, checked := l.Zone, layout.fixed
+	return l.apply2(n, func(x, layout operand) operand {
+		if x == nil || layout == nil || valueOf(x).IsBlank() {
+			return nil
+		}
+		text := textOf(layout)
+		if !checked && checkLayout(text) != "" {
+			failf("%s", checkLayout(text))
+		}
+		t, _ := must(valueOf(x).AsTime(zone)).Time(zone)
+		if strings.Contains(text, "%") {
+			return timefmt.Format(t, text)
+		}
+		return t.Format(text)
+	}, date, layout).of(value.Text)
+}
+
+// checkLayout returns why a layout would print no part of a date, or "".
+func checkLayout(layout string) string {
+	switch {
+	case strings.Contains(layout, "%"):
+		return checkDirectives(layout)
+	case time.Date(1999, time.November, 28, 9, 8, 7, 0, time.UTC).Format(layout) == layout:
+		return unknownFormat(layout)
+	default:
+		return ""
+	}
 }
 
 func receiverOf(x operand, zone *time.Location) operand {

@@ -154,6 +154,10 @@ func (l *lowerer) percent(node ast.Node) *big.Rat {
 		l.refuse(node, "a percentile is a plain number from 0 to 100, as in percentile(x, 95)")
 		return nil
 	}
+	if percent.Sign() > 0 && percent.Cmp(big.NewRat(1, 1)) < 0 {
+		l.refuse(node, "a percentile goes from 0 to 100, not to 1: write %s for %s", Decimal(new(big.Rat).Mul(percent, hundred)).String(), node)
+		return nil
+	}
 	return percent.Quo(percent, hundred)
 }
 

@@ -30,6 +30,11 @@ func (r *yamlReader) misread(n *yaml.Node) *Error {
 	case n.Style != 0:
 		return nil
 	}
+	if strings.Contains(n.Value, "(") {
+		if whole := cutCall(n.Value, written()); whole != "" {
+			return pos.Errorf("inside { } or [ ], YAML ends a value at a comma: put it in quotes, as in %s", inQuotes(whole))
+		}
+	}
 	// Text after "key: " may hold any colon; only where a key could start is one a slip.
 	startsEntry := n.Column < maxAdvised && strings.Trim(string(line[:n.Column-1]), " -") == ""
 	if slip := typographySlip(pos, n.Value, startsEntry); slip != nil {
@@ -54,6 +59,29 @@ func (r *yamlReader) isPlaceholder(n *yaml.Node) bool {
 	line := r.lines[key.Line-1]
 	end := key.Column - 1 + len([]rune(key.Value))
 	return key.Style == 0 && (end >= len(line) || line[end] != ':')
+}
+
+// cutCall returns the whole of a value, such as round(x, 2), that a comma inside a call has ended, or "".
+func cutCall(value, written string) string {
+	before, _, _ := strings.Cut(value, "(")
+	if !strings.HasPrefix(written, value+",") || strings.Count(value, "(") <= strings.Count(value, ")") || strings.TrimRightFunc(before, unicode.IsLetter) == before {
+		return ""
+	}
+	depth := 0
+	for i, c := range written {
+		switch {
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case depth == 0 && i > len(value) && strings.ContainsRune(",]}", c):
+			return strings.TrimSpace(written[:i])
+		}
+	}
+	if depth == 0 {
+		return strings.TrimSpace(written)
+	}
+	return ""
 }
 
 // hasEatenBackslash finds what "\bword" and "C:\temp" become.

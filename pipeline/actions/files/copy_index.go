@@ -83,29 +83,6 @@ func (s *folderIndex) twinsOf(to *destination) ([]*tree.File, error) {
 	return slices.DeleteFunc(slices.Clone(bySum()[sum]), func(other *tree.File) bool { return other == to.file }), nil
 }
 
-// withoutPresent leaves out the entries of archives whose bytes are already where they would go.
-func withoutPresent(c *step.Context, destinations []*destination) []*destination {
-	indexes, used := folderIndexes{}, map[*tree.File]bool{}
-	return slices.DeleteFunc(destinations, func(to *destination) bool {
-		if !to.file.IsEntry() || to.dir.IsApart() {
-			return false
-		}
-		same, err := indexes.of(c, to.dir).twinsOf(to)
-		if c.Drop(to.file, err); err != nil {
-			return true
-		}
-		same = tree.Without(same, func(other *tree.File) bool { return other.IsEntry() || other.Name != to.name && !to.couldName(other) })
-		if len(same) == 0 {
-			return false
-		}
-		twin := same[max(0, slices.IndexFunc(same, func(other *tree.File) bool { return !used[other] }))]
-		used[twin] = true
-		ownIfUnchanged(c, twin)
-		c.Shadow(to.file, to.dir, twin.Name)
-		return true
-	})
-}
-
 // couldName reports whether other has to's name, but for its numbers.
 func (to *destination) couldName(other *tree.File) bool {
 	name := to.parts()

@@ -130,7 +130,7 @@ func (r renamer) Plan(c *step.Context, b step.Batch) error {
 	if destinations, err = r.prepare(c, destinations); err != nil {
 		return err
 	}
-	destinations = withoutPresent(c, destinations)
+	destinations, repeats := withoutRepeats(c, withoutPresent(c, destinations))
 	if r.onConflict == "skip" || r.onConflict == "error" {
 		destinations = r.withoutBlocked(c, destinations)
 	}
@@ -149,12 +149,16 @@ func (r renamer) Plan(c *step.Context, b step.Batch) error {
 	if r.renumber || slices.ContainsFunc(destinations, func(to *destination) bool { return to.file.Moved() }) {
 		destinations = returningFirst(destinations)
 	}
-	return r.eachFolder(c, destinations, func(to *destination) *tree.Folder { return to.dir }, func(destinations []*destination) {
+	err = r.eachFolder(c, destinations, func(to *destination) *tree.Folder { return to.dir }, func(destinations []*destination) {
 		r.placeAll(c, destinations, func(f *tree.File, d *tree.Folder, name string) error {
 			c.Put(f, d, name)
 			return nil
 		}, c.TrashDuplicate)
 	})
+	for _, again := range repeats {
+		c.Shadow(again.entry, again.first.Dir, again.first.Name)
+	}
+	return err
 }
 
 // eachFolder hands do the destinations of each folder, in their order. Folders go side

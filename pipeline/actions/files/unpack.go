@@ -88,6 +88,9 @@ func (u *unpacker) Plan(c *step.Context, b step.Batch) error {
 	}
 	var entries []*tree.File
 	for _, a := range all {
+		if len(a.chosen) == 0 && len(a.Files) > 0 {
+			c.Warn(a.file, "archive_entry", "`entries` matches nothing in it: its first entry is "+a.Files[0].Path)
+		}
 		entries = append(entries, u.layOut(c, a)...)
 	}
 	c.WillWrite()

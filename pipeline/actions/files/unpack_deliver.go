@@ -6,7 +6,6 @@ import (
 
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
-	"filemill/rules/files/naming"
 	"filemill/rules/lang"
 )
 
@@ -31,9 +30,10 @@ func (u *unpacker) deliverAll(c *step.Context, all []*unpacking) error {
 	err := c.Parallel(len(fresh), func(_ *lang.Machine, i int) {
 		c.Drop(fresh[i].file, step.Guarded(func() error { _, err := fresh[i].stage(); return err }))
 	})
+	arrived := arrivals{}
 	for _, a := range all {
 		if err == nil && !a.file.Dropped() {
-			c.Drop(a.file, u.deliver(c, a))
+			c.Drop(a.file, u.deliver(c, a, arrived))
 		}
 	}
 	return err
@@ -76,7 +76,7 @@ func (a *unpacking) folder(c *step.Context, needed bool) string {
 	return a.parent.Join(a.name.Numbered(nth))
 }
 
-func (u *unpacker) deliver(c *step.Context, a *unpacking) error {
+func (u *unpacker) deliver(c *step.Context, a *unpacking, arrived arrivals) error {
 	top, writes := a.folder(c, u.isWhole() || len(a.staying()) > 0), false
 	for _, entry := range a.entries {
 		path, stays := a.pathOf(entry)
@@ -88,7 +88,7 @@ func (u *unpacker) deliver(c *step.Context, a *unpacking) error {
 		case stays:
 			err = moveInto(c, entry, filepath.Join(top, path))
 		case isWanted(entry):
-			err = avoidTwin(c, entry)
+			err = arrived.settle(c, entry)
 		}
 		if err == nil && isWanted(entry) && !entry.IsShadow() {
 			writes, err = true, c.Deliver(entry)
@@ -122,29 +122,6 @@ func moveInto(c *step.Context, entry *tree.File, path string) error {
 		c.Put(entry, dir, name)
 	}
 	return err
-}
-
-// avoidTwin lets an entry that steps have moved give way to a file that has its
-// final bytes under its name with any number. Otherwise it gets a place of its own.
-func avoidTwin(c *step.Context, entry *tree.File) error {
-	dir := entry.Dir
-	if entry.IsShadow() && isTwin(entry, c.Occupant(dir, entry.Name)) {
-		return nil
-	}
-	name := naming.Of(entry.Name)
-	name.Head, _ = naming.Unnumbered(name.Head)
-	nth := 1
-	for ; c.Taken(dir, name.Numbered(nth)); nth++ {
-		if other := c.Occupant(dir, name.Numbered(nth)); !other.IsEntry() && (entry.Rewritten() || entry.IsShadow()) && isTwin(entry, other) {
-			ownIfUnchanged(c, other)
-			c.Shadow(entry, dir, other.Name)
-			return nil
-		}
-	}
-	if !entry.IsShadow() {
-		return nil
-	}
-	return moveInto(c, entry, dir.Join(name.Numbered(nth)))
 }
 
 func (a *unpacking) makeEmptyFolders(c *step.Context, top string) error {

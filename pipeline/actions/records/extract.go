@@ -65,18 +65,16 @@ func (o *extractOptions) Build(b *step.Builder) step.Step {
 	if b.Node.Checks, b.Node.Rereads = true, true; o.from == fromName {
 		b.Scope.Read |= scope.FromName
 	}
-	for _, t := range e.rules.Types {
-		b.Scope.NameColumn(t.Name)
-	}
-	for _, name := range e.rules.Required {
-		b.Scope.NameColumn(name)
-	}
-	for _, name := range e.rules.Variables() {
+	for _, name := range e.rules.Named() {
 		kind := value.Missing
 		if i := slices.IndexFunc(e.rules.Types, func(t extract.Typed) bool { return t.Name == name }); i >= 0 {
 			kind = e.rules.Types[i].Type.Kind()
 		}
-		e.fields = append(e.fields, b.Define(name, kind, scope.IsField))
+		if slices.Contains(e.rules.Variables(), name) {
+			e.fields = append(e.fields, b.Define(name, kind, scope.IsField))
+		} else {
+			e.fields = append(e.fields, b.Scope.DefineColumn(name, kind, b.When.Given))
+		}
 	}
 	return e
 }

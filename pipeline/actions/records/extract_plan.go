@@ -22,7 +22,7 @@ type extractor struct {
 	rules    *extract.Rules
 	reading  codec.Options
 	warn     bool
-	fields   []*scope.Field // one for each of rules.Variables
+	fields   []*scope.Field // one for each of rules.Named
 	readings step.Memo[*reading]
 }
 
@@ -104,7 +104,7 @@ func (e *extractor) give(c *step.Context, f *tree.File, src *extract.Source, r *
 		})}
 	carried := tree.Carried{Records: records, Fields: f.Carried().Fields, Trail: trail}
 	carried.Fields = scope.SetAll(carried.Fields, e.fields, func(i int) (value.Value, error) {
-		values, err := r.values.Get(func() ([]value.Value, error) { return src.Values(ctx, e.rules.Variables()) })
+		values, err := r.values.Get(func() ([]value.Value, error) { return src.Values(ctx, e.rules.Named()) })
 		if err != nil {
 			return value.Value{}, err
 		}

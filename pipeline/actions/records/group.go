@@ -121,10 +121,16 @@ func (s *grouper) total(c *step.Context, parts []*tree.File) (stream.Source, err
 	if err != nil {
 		return nil, err
 	}
-	failed := false
+	failed, expected := false, s.expected()
+	lacks := map[*tree.File]*flow.Unknown{}
 	records := supply.join(func(f *tree.File) (stream.Source, error) {
 		src, env := supply.recordsOf(f)
-		return table.Pick(src, table.Choice{Columns: s.columns, Wants: s.demand.reads, Env: env, Saw: supply.unknown.Saw}), nil
+		own := flow.Expect(expected, nil, 1)
+		lacks[f] = own
+		return table.Pick(src, table.Choice{Columns: s.columns, Wants: s.demand.reads, Env: env, Saw: func(schema *value.Schema, header bool) error {
+			_ = own.Saw(schema, false) // Only a header can be at fault.
+			return supply.unknown.Saw(schema, header)
+		}}), nil
 	}, func(f *tree.File, err error) error {
 		failed = true
 		c.Drop(f, err)
@@ -136,6 +142,25 @@ func (s *grouper) total(c *step.Context, parts []*tree.File) (stream.Source, err
 	}
 	if err == nil {
 		supply.unknown.Warn(c, parts)
+		for _, f := range parts {
+			supply.warnOfLack(f, lacks[f])
+		}
 	}
 	return rows, err
+}
+
+// expected returns the columns that each file should have. An expression with a fallback allows for their absence.
+func (s *grouper) expected() []string {
+	return flow.Reads(slices.DeleteFunc(slices.Clone(s.columns), func(c table.Column) bool {
+		return c.Expr != nil && strings.Contains(c.Expr.String(), "??")
+	})...)
+}
+
+// warnOfLack reports the columns that other files have and f, of which own was told, has not.
+func (s *supply) warnOfLack(f *tree.File, own *flow.Unknown) {
+	for _, name := range own.Unseen() {
+		if slices.Contains(s.needs, name) && !slices.Contains(s.unknown.Unseen(), name) || slices.Contains(s.either, name) && s.columns.Has(name) {
+			s.c.Warn(f, "unknown_column", "group takes "+name+" as blank in all its records, because "+own.Describe(name))
+		}
+	}
 }

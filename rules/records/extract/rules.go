@@ -68,6 +68,15 @@ func (r *Rules) Variables() []string {
 	return distinct(r.kept(), r.Groups())
 }
 
+// Named returns Variables, and then the other names in Types and Required.
+func (r *Rules) Named() []string {
+	names := r.Variables()
+	for _, t := range r.Types {
+		names = append(names, t.Name)
+	}
+	return distinct(names, r.Required)
+}
+
 // kept is nil if every column is.
 func (r *Rules) kept() (names []string) {
 	for _, f := range r.Fields {

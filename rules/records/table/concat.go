@@ -112,10 +112,21 @@ type link struct {
 	chain *chain
 	next  stream.Worker
 	out   value.Record
+	// The last record's schema, the header that it was compared with, and whether they have the same names.
+	schema, header *value.Schema
+	same           bool
+}
+
+// isUnderHeader goes by the names, since a step that adds columns gives its records a schema of their own.
+func (l *link) isUnderHeader(s *value.Schema) bool {
+	if header := l.chain.from; s != l.schema || header != l.header {
+		l.schema, l.header, l.same = s, header, header != nil && slices.Equal(s.Names, header.Names)
+	}
+	return l.same
 }
 
 func (l *link) Record(r *value.Record) error {
-	if r.Schema == l.chain.from {
+	if l.isUnderHeader(r.Schema) {
 		l.out = *r
 		l.out.Schema, r = l.chain.to, &l.out
 	}
