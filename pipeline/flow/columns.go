@@ -96,10 +96,13 @@ func Listed(b *step.Builder, entries []option.Entry) (columns []table.Column) {
 			b.Refuse(entry.Key.Pos, "there is a column %q already: give each its own name", name)
 		}
 		var column table.Column
-		if len(entry.Values) == 0 {
-			column = Named(b, name)
-		} else {
+		switch {
+		case len(entry.Values) > 0:
 			column = computed(b, entry.Values[0])
+		case strings.HasPrefix(name, "{") && strings.Contains(name, ":%"): // A template, which is refused with the fix.
+			column = computed(b, entry.Key)
+		default:
+			column = Named(b, name)
 		}
 		column.Name = name
 		columns = append(columns, column)

@@ -10,6 +10,7 @@ import (
 
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
+	"filemill/rules/lang"
 	"filemill/rules/records/stream"
 	"filemill/rules/slip"
 	"filemill/rules/value"
@@ -19,13 +20,12 @@ import (
 // Where every file has a header, that is a mistake. Where records vary, the
 // column may just be rare, and it gets a warning.
 type Unknown struct {
-	// Grouped says that the records are the rows of a group step.
-	Grouped bool
-
 	mu      sync.Mutex
 	unseen  []string
 	known   []string
 	facts   []string
+	keyed   []string // those that may be meant as tables
+	grouped bool     // the records are the rows of a group step
 	files   int
 	headers int
 	fault   error
@@ -38,6 +38,15 @@ const mostKnown = 200
 // the other names that one of needs may be a slip for.
 func Expect(needs, facts []string, files int) *Unknown {
 	return &Unknown{unseen: slices.Compact(slices.Sorted(slices.Values(needs))), facts: facts, files: files}
+}
+
+// For tells u whose records it sees and what asks for the columns, so that its messages can say more.
+func (u *Unknown) For(parts []*tree.File, expressions ...*lang.Expr) *Unknown {
+	u.grouped = len(parts) == 1 && parts[0].IsGroup()
+	for _, e := range expressions {
+		u.keyed = append(u.keyed, e.Keyed()...)
+	}
+	return u
 }
 
 // Saw is told of a file's header, or of a record's columns. It returns Fault.
@@ -77,8 +86,11 @@ func (u *Unknown) Unseen() []string {
 
 // Describe says that there is no such column, and which there are.
 func (u *Unknown) Describe(name string) string {
+	if slices.Contains(u.keyed, name) {
+		return lang.NoTable(name)
+	}
 	columns := strings.Join(u.known[:min(len(u.known), 30)], ", ")
-	if u.Grouped && slip.Nearest(name, u.known) == "" {
+	if u.grouped && slip.Nearest(name, u.known) == "" {
 		return fmt.Sprintf("there is no column %q: group leaves only its own columns, which are %s", name, columns)
 	}
 	if near := cmp.Or(slip.Nearest(name, u.known), slip.Nearest(name, u.facts)); near != "" {

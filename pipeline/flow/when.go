@@ -16,8 +16,7 @@ import (
 // reads no further than the first that does. A file that cannot be read is dropped.
 func Meeting(c *step.Context, when *lang.Expr, files []*tree.File) ([]bool, error) {
 	parts := Parts(c, step.Batch{Files: files})
-	unknown := Expect(when.Unknown(), c.Node.Names, len(parts))
-	unknown.Grouped = len(parts) == 1 && parts[0].IsGroup()
+	unknown := Expect(when.Unknown(), c.Node.Names, len(parts)).For(parts, when)
 	met, errs := make([]bool, len(parts)), make([]error, len(parts))
 	err := c.Each(parts, func(m *lang.Machine, i int, part *tree.File) (err error) {
 		if !HasRecordsFor(part, when) {

@@ -83,8 +83,12 @@ func (l *lowerer) checkChoice(r *ref, text string, at ast.Node) {
 		return
 	}
 	column := ""
-	if l.Records && !strings.HasPrefix(r.name, "file.") {
+	switch {
+	case strings.HasPrefix(r.name, "file."):
+	case l.Records:
 		column = " (for a column of that name, write record." + r.name + ")"
+	case l.AfterRecords:
+		column = " (this step takes files, so it has no record." + r.name + ": for that column's first value, give extract `required: [" + r.name + "]`)"
 	}
 	if near := slip.Nearest(text, choices); near != "" {
 		l.refuse(at, "%s is never %q: did you mean %q?%s", r.name, text, near, column)

@@ -29,12 +29,26 @@ func (l *lowerer) lowerIndex(n *ast.MemberNode) term {
 	if v, _ := l.lookUp(name.Value); v == nil && !byNumber && (!l.Records || slip.Nearest(name.Value, l.Tables) != "") {
 		return l.refuse(name, "there is no table %s: %s", name.Value, advice)
 	}
+	base := l.lower(n.Node)
+	if base.ref != nil && !byNumber {
+		base.ref.keyed = true
+	}
 	return l.apply2(n, func(x, key operand) operand {
 		if v, k := peek(x), peek(key); v.Kind() == value.Text && k.Kind() == value.Text && !v.IsBlank() && !k.IsBlank() {
 			panic(fault{mistaken{fmt.Errorf("%s is the text %s, and no table: %s", name.Value, shown(v), advice)}})
 		}
 		return member(x, key)
-	}, l.lower(n.Node), l.lower(n.Property))
+	}, base, l.lower(n.Property))
+}
+
+// Keyed returns those of Unknown that are written as a table would be.
+func (e *Expr) Keyed() []string {
+	return e.columns(func(r *ref) bool { return r.variable == nil && r.keyed })
+}
+
+// NoTable words the trouble with one of Keyed that no record has.
+func NoTable(name string) string {
+	return fmt.Sprintf("there is no table or column %q: a table is named at the job's top, as in `tables: {%[1]s: %[1]s.csv}`", name)
 }
 
 func (l *lowerer) tableAdvice(name string) string {

@@ -52,8 +52,9 @@ type Config struct {
 	Zone    *time.Location // for dates that name none; nil is UTC
 	Now     time.Time      // what now() gives
 
-	// Tables names the Scope's tables, for messages.
-	Tables []string
+	// For messages: the names of the Scope's tables, and whether an earlier step has made records.
+	Tables       []string
+	AfterRecords bool
 
 	// Hides, if set, says which variables a record's column of the same name hides. Nil is all.
 	Hides func(*Var) bool

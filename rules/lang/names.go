@@ -19,6 +19,7 @@ type ref struct {
 	line     bool   // else it is the record's line
 	variable *Var   // else this, if there is one
 	path     string // what is left of the name after the variable's
+	keyed    bool   // it stands before a key in brackets, as a table would
 	source   bool   // its text can reach the result
 }
 

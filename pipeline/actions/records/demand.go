@@ -72,8 +72,7 @@ type supply struct {
 }
 
 func (d *demand) from(c *step.Context, files []*tree.File) (s *supply, err error) {
-	s = &supply{demand: d, c: c, files: files, columns: flow.ColumnsOf(c, files), unknown: flow.Expect(d.needs, c.Node.Names, len(files))}
-	s.unknown.Grouped = len(files) == 1 && files[0].IsGroup()
+	s = &supply{demand: d, c: c, files: files, columns: flow.ColumnsOf(c, files), unknown: flow.Expect(d.needs, c.Node.Names, len(files)).For(files, d.expressions...)}
 	s.asked = slices.ContainsFunc(files, func(f *tree.File) bool { return f.Records() != nil && f.Records().Asked })
 	if s.listing = d.factsOnly; s.listing && !s.asked && !d.hasReason {
 		s.listing, err = s.lists()

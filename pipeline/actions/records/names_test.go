@@ -32,6 +32,7 @@ func TestFactOrColumn(t *testing.T) {
 		{Name: "named in required", Job: `steps: [{extract: {required: [type]}}, {rename: "../{type}/"}]`, Files: in, Changes: files{"in/a.csv": gone, "debit/a.csv": rows}},
 		{Name: "a record takes no other's value", Job: `steps: [{extract: {types: {n: number}}}, {group: {set: {t: sum(n)}}}, ` + show + `]`,
 			Files: files{"in/a.jsonl": "{\"n\":2}\n{\"m\":1}\n"}, Prints: "t\n2\n"},
+		{Name: "the same in a step for files", Job: `steps: [extract, {rename: x/, when: type == "debit"}]`, Refused: `required: \[type\]`},
 		{Name: "a value that the fact never has", Job: `steps: [extract, {format: {to: ../o.csv}, when: type == "debit"}]`, Refused: `write record\.type`},
 	})
 }
@@ -55,6 +56,7 @@ func TestGroupByTime(t *testing.T) {
 		{Name: "Go's layout", Job: by(`at.Format("2006-01")`), Files: in, Prints: "k,count\n2026-01,2\n2026-02,1\n"},
 		{Name: "neither", Job: by(`at.Format("YYYY-MM-DD")`), Refused: "write %Y-%m-%d"},
 		{Name: "a template", Job: by(`{at:%H}`), Refused: `write at\.Format\("%H"\)`},
+		{Name: "a bare template", Job: `steps: [{group: ["{at:%H}"]}]`, Refused: `write at\.Format`},
 		{Name: "a share for a percentile", Job: `steps: [{group: {set: {p: 'percentile(n, 0.95)'}}}]`, Refused: "write 95 for 0.95"},
 	})
 }
@@ -68,6 +70,10 @@ func TestTableSlips(t *testing.T) {
 	jobtest.Run(t, []jobtest.Case{
 		{Name: "a name like the table's", Job: job(customers, "customer[customer].region"), Files: in, Refused: "no table customer: did you mean customers"},
 		{Name: "text for a table", Job: job("tables: {clients: c.csv}", "customer[customer].region"), Files: in, Notes: []string{"bad_content in/a.csv: .*no table: the job's tables are clients"}},
+		{Name: "no tables, in set", Job: job("", "customers[customer].region"), Files: in, Changes: files{"o.csv": "customer,region\nC1,\n"},
+			Notes: []string{`field_not_found in/a.csv: there is no table or column "customers"`}},
+		{Name: "no tables, in by", Job: `steps: [{group: {by: {r: "customers[customer].region"}}}]`, Files: in, Notes: []string{`unknown_column in/a.csv: there is no table or column`}},
+		{Name: "a table with no keys", Job: job(customers, "customers[customer].region"), Files: files{"in/a.csv": "customer\nC1\n", "c.csv": "id,region\n,EU\n"}, Refused: "blank in every row"},
 		{Name: "no tables", Job: `steps: [{rename: "{names[filename].new}"}]`, Refused: "no table names: .*`tables: "},
 		{Name: "a column sends no file away", Job: job(customers, "customers[customer].regoin"), Files: in, Notes: []string{`bad_content in/a.csv: .*did you mean "region"`}},
 	})

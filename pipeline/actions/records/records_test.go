@@ -59,7 +59,7 @@ func TestRecordsChooseTheirOutput(t *testing.T) {
 		{Name: "when filters", Files: orders, Job: `steps: [{extract: [id, region]}, {format: {to: ../us.csv}, when: region == "US"}, {format: {to: ../no.csv}, when: id > 9}]`,
 			Changes: files{"us.csv": "id,region\n2,US\n"}},
 		{Name: "name is the file", Files: files{"in/a.csv": "name\nAnn\n"}, Job: `steps: [{extract: {}}, {format: {to: "../{name}.csv"}, when: name == "a"}]`,
-			Changes: files{"a.csv": "name\nAnn\n"}},
+			Changes: files{"a.csv": "name\nAnn\n"}, Notes: []string{`unknown_column .*record\.name`}},
 		{Name: "unless the job names it", Files: files{"in/a.csv": "name\nAnn\nBo\n"}, Job: `steps: [{extract: [name]}, {format: {to: "../{file.name}/{name}.csv"}}]`,
 			Changes: files{"a/Ann.csv": "name\nAnn\n", "a/Bo.csv": "name\nBo\n"}},
 		{Name: "a type names it too", Files: files{"in/a.csv": "date\n2020-01-05\n2021-01-05\n"}, Job: `steps: [{extract: {types: {date: date}}}, {format: {to: "../{date:%Y}.csv"}}]`,

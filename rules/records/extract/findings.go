@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/lang"
 	"filemill/rules/slip"
 	"filemill/rules/value"
 )
@@ -86,6 +87,8 @@ func (p *pass) cause(name string, seen bool) string {
 		return fmt.Sprintf("%s has no value because its finds differ (%s): set pick to first or last, or give it a regex", name, p.clashes[name])
 	case seen:
 		return ""
+	case !searched && !isColumn && len(p.columns) > 0 && slices.Contains(p.inExpressions((*lang.Expr).Keyed), name):
+		return lang.NoTable(name)
 	case !searched && !isColumn && p.base.Schema != nil && len(p.columns) > 0:
 		return fmt.Sprintf("there is no column %q%s", name, p.suggest(name))
 	case p.records == 0 || p.cut && !p.file.Document:

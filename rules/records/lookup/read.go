@@ -2,6 +2,7 @@ package lookup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"unsafe"
@@ -18,6 +19,7 @@ const (
 )
 
 var (
+	errNoKeys   = errors.New("its first column is blank in every row, and rows are looked up by that: put the keys first")
 	errTooLong  = fmt.Errorf("the table has more than the limit of %d rows: keep only the rows that the job needs", maxRows)
 	errTooLarge = fmt.Errorf("the table needs more than the limit of %d MB of memory: keep only the columns and rows that the job needs", maxBytes>>20)
 )
@@ -37,6 +39,9 @@ func Read(ctx context.Context, records stream.Source) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.keyless > 0 && len(r.table.byText) == 0 {
+		return nil, errNoKeys
+	}
 	return r.table, nil
 }
 
@@ -47,6 +52,7 @@ type reader struct {
 	named      map[string]bool       // the table's columns
 	keyColumns map[*value.Schema]int // -1 for a schema that lacks the key
 	bytes      int
+	keyless    int // rows
 }
 
 func (r *reader) start(h stream.Header) error {
@@ -102,6 +108,8 @@ func (r *reader) add(key value.Value, record *value.Record) error {
 		for _, v := range row.Values {
 			r.bytes += cellSize + len(v.String())
 		}
+	} else {
+		r.keyless++
 	}
 	switch {
 	case len(r.table.byText) > maxRows:
