@@ -77,8 +77,10 @@ func (r *run) risks(p step.Pass) (risks []risk) {
 			continue // A program that has it open goes on writing under the new name.
 		}
 		causes := []*tree.File{f}
-		if taker := p.Occupant(f.Source.Dir, f.Source.Name()); !f.Taken() && taker != nil {
-			causes = append(slices.Clone(taker.From()), taker)
+		if !f.Taken() { // It makes way for a file of the run.
+			if taker := p.Occupant(f.Source.Dir, f.Source.Name()); taker != nil {
+				causes = append(slices.Clone(taker.From()), taker)
+			}
 		}
 		risks = append(risks, risk{f, true, causes})
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,7 +18,6 @@ type logger struct {
 	*rotator
 	entries int
 	last    [2]string // the last entry and its token
-	fresh   int       // the entries since the last rotation that repeat none
 }
 
 // nextEntry sometimes repeats the last one, time and all. The header drifts, so that the layout is learned anew.
@@ -27,7 +27,6 @@ func (l *logger) nextEntry() {
 		return
 	}
 	l.entries++
-	l.fresh++
 	level, thread := "INFO", ""
 	if l.entries%20 < 12 {
 		thread = "[main] "
@@ -152,8 +151,9 @@ func (s *server) hurry(writers []*writer) {
 
 // mayRotate leaves out one case that nobody could tell from a copy: a log that is emptied, and then gets all its old text again.
 func (l *logger) mayRotate() {
-	if _, err := os.Stat(l.path(l.name)); err == nil && l.chance(50) && (l.fresh > 1 || l.how == "create" && !l.compress) {
+	text, err := os.ReadFile(l.path(l.name))
+	differ := len(slices.Compact(regexp.MustCompile(`<.*>`).FindAllString(string(text), -1))) > 1
+	if err == nil && l.chance(50) && (differ || l.how == "create" && !l.compress) {
 		l.begin()
-		l.fresh = 0
 	}
 }

@@ -41,20 +41,30 @@ type server struct {
 	truth map[string]int
 }
 
+func TestMain(m *testing.M) {
+	os.Unsetenv("XDG_DATA_HOME") // The trash is then in each server's home.
+	m.Run()
+}
+
+func newServer(t *testing.T, seed uint64, dir string) *server {
+	s := &server{T: t, Rand: rand.New(rand.NewPCG(seed, 13)), now: time.Now().Add(24 * time.Hour), truth: map[string]int{}}
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		s.dir, err = filepath.EvalSymlinks(dir)
+	}
+	s.must(err)
+	s.app, err = app.Open(os.DevNull)
+	s.must(err)
+	s.app.Dirs = app.Dirs{Work: s.dir, Home: s.dir, StateDir: s.path("state"), CacheDir: s.path("cache")}
+	s.app.Library, s.app.Clock = jobs.Library{WorkDir: s.dir}, func() time.Time { return s.now }
+	return s
+}
+
 func play(t *testing.T, one func(s *server)) {
-	t.Setenv("XDG_DATA_HOME", "")
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			s := &server{T: t, Rand: rand.New(rand.NewPCG(seed, 13)), now: time.Now().Add(24 * time.Hour), truth: map[string]int{}}
-			var err error
-			s.dir, err = filepath.EvalSymlinks(t.TempDir())
-			s.must(err)
-			s.app, err = app.Open(os.DevNull)
-			s.must(err)
-			s.app.Dirs = app.Dirs{Work: s.dir, Home: s.dir, StateDir: s.path("state"), CacheDir: s.path("cache")}
-			s.app.Library, s.app.Clock = jobs.Library{WorkDir: s.dir}, func() time.Time { return s.now }
-			one(s)
+			one(newServer(t, seed, t.TempDir()))
 		})
 	}
 }

@@ -23,7 +23,7 @@ func sampleJournal(t testing.TB) (data []byte, frameEnds []int) {
 	w, _ := memWorld(t, flavor{})
 	id := everyKind(w)
 	data = []byte(w.text(w.path(runsDir, id)))
-	for rest := data[len(wire.Magic("journal", 1)):]; len(rest) > 0; {
+	for rest := data[len(wire.Magic("journal", journalVersion)):]; len(rest) > 0; {
 		_, rest, _ = wire.CutFrame(rest)
 		frameEnds = append(frameEnds, len(data)-len(rest))
 	}
@@ -65,7 +65,7 @@ func TestEarlierDamageIsRefusedAtEveryByte(t *testing.T) {
 }
 
 func TestALaterVersionIsRefused(t *testing.T) {
-	if err := new(journal).read(wire.Magic("journal", 2)); err == nil || !strings.Contains(err.Error(), "upgrade") {
+	if err := new(journal).read(wire.Magic("journal", journalVersion+1)); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -91,14 +91,14 @@ func FuzzJournal(f *testing.F) {
 	data, _ := sampleJournal(f)
 	f.Add(data)
 	var records []byte
-	for rest := data[len(wire.Magic("journal", 1)):]; len(rest) > 0; {
+	for rest := data[len(wire.Magic("journal", journalVersion)):]; len(rest) > 0; {
 		var payload []byte
 		payload, rest, _ = wire.CutFrame(rest)
 		records = append(records, payload...)
 		f.Add(slices.Clone(records))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, file := range [][]byte{data, wire.AppendFrame(wire.Magic("journal", 1), data)} {
+		for _, file := range [][]byte{data, wire.AppendFrame(wire.Magic("journal", journalVersion), data)} {
 			var j journal
 			if j.read(file) != nil {
 				continue

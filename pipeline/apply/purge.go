@@ -104,9 +104,9 @@ func (s *State) expire() {
 			_ = s.disk.Remove(s.path(runsDir, id))
 		}
 	}
-	s.expireBooks()
 	if len(last) > 0 {
 		s.expireIndex()
+		s.expireBooks()
 	}
 }
 

@@ -47,7 +47,7 @@ func TestUndoKeepsLaterWorkAndCanBeRepeated(t *testing.T) {
 	w.wantConflicts(w.undo(""), "a/new/out", "a/rewritten", "a/log", "a/retaken", "a/1", "a/2")
 	w.wantFiles("a/new/out", "mine", "a/rewritten", "mine", "a/log", "row\nmore\nmine\n", "a/retaken", "mine", "a/r", "r",
 		"a/1", "mine", "a/2", "1", "a/3", "2", "a/edited", "e+")
-	w.wantStatuses(Done, PartlyUndone)
+	w.wantStatuses(HadErrors, PartlyUndone)
 
 	for _, name := range []string{"a/new/out", "a/rewritten", "a/retaken", "a/1"} {
 		w.check(w.disk.Remove(w.abs(name)))

@@ -34,7 +34,7 @@ func ForJob(c *step.Context, files []*tree.File, reading func(*tree.File) *facts
 		return nil, err
 	}
 	j := &Job{newness: facts.Fresh, found: map[*tree.Source]*taking{}}
-	if len(b.marks) == 0 || c.Afresh {
+	if len(b.marks) == 0 || c.IgnoresBookmarks() {
 		j.newness = facts.Unmarked
 	}
 	var sources []*source
@@ -45,7 +45,7 @@ func ForJob(c *step.Context, files []*tree.File, reading func(*tree.File) *facts
 		}
 	}
 	// A table is read from its start, and its records are sifted.
-	j.following, err = b.follow(c, sources, func(s *source, m *mark) bool { return !c.Afresh && (m.prints == 0 || m.stamp == s.stamp) })
+	j.following, err = b.follow(c, sources, func(s *source, m *mark) bool { return !c.IgnoresBookmarks() && (m.prints == 0 || m.stamp == s.stamp) })
 	if err == nil {
 		j.drop()
 		c.Later(j.move)
@@ -87,7 +87,7 @@ type takings struct {
 
 func (j *Job) sift(t *taking, records *extract.Source, key uint64) (_ uint64, err error) {
 	var taken []uint64
-	if !j.c.Afresh {
+	if !j.c.IgnoresBookmarks() {
 		taken = j.printsOf(t.owner())
 	}
 	for _, sum := range taken {

@@ -75,7 +75,7 @@ func ForOutput(c *step.Context, path string, old *facts.Content, feeds []Feed, c
 
 // trusts reports whether the output has the rows that s gave up to m, and no others of it.
 func (o *Output) trusts(s *source, m *mark) bool {
-	return m.recipe != 0 && m.recipe == o.feeds[s.f.Source].Recipe && (!m.rewritten || m.stamp == s.stamp) && !o.c.Afresh
+	return m.recipe != 0 && m.recipe == o.feeds[s.f.Source].Recipe && (!m.rewritten || m.stamp == s.stamp) && !o.c.IgnoresBookmarks()
 }
 
 // held returns the tally of the output. One that cannot be read has no rows here, and fails when rows are compared.
@@ -157,9 +157,8 @@ func (o *Output) family(s *source) ledger.Family { return ledger.FamilyOf(o.feed
 // isUnmarkedAndNew reports whether s came after the last of its family's rows that no mark accounts for.
 func (o *Output) isUnmarkedAndNew(s *source) bool {
 	t := o.tallies[o.family(s)]
-	stamp, _ := s.f.Source.Content().Stat() // It has been identified.
-	return t != nil && s.reading != nil && !o.c.Afresh &&
-		(t.since == 0 || stamp.Modified > t.since && (s.born.IsZero() || s.born.UnixNano() > t.since))
+	return t != nil && s.reading != nil && !o.c.IgnoresBookmarks() &&
+		(t.since == 0 || s.modified.UnixNano() > t.since && (s.born.IsZero() || s.born.UnixNano() > t.since))
 }
 
 func (o *Output) mayHaveRowsOf(s *source) bool { return o.held()[o.family(s)] > 0 }

@@ -25,6 +25,7 @@ type source struct {
 	file, stamp    uint64
 	path, kin      string
 	rotated, empty bool
+	modified       time.Time
 	born           time.Time // zero if the disk does not say
 	shape                    // once it has been probed
 	held           []*mark   // whose text it starts with, the furthest first
@@ -52,6 +53,7 @@ func (s *source) identify() error {
 	}
 	s.path, s.file, s.empty = s.f.Source.Path(), content.Identity(), stamp.Size == 0
 	s.kin, s.rotated = naming.Kin(s.f.Source.Name())
+	s.modified = time.Unix(0, stamp.Modified)
 	s.born, err = content.Born()
 	changed := stamp.Changed
 	if s.rotated { // Each rotation renames it, and nothing writes to it.
@@ -89,6 +91,7 @@ type scanned struct {
 type memory struct {
 	scans step.Memo[scanned]
 	uses  step.Memo[step.Use]
+	began facts.Lazy[time.Time]
 }
 
 // scan finds the ends of the text that follows from, which may be nil. grown
@@ -128,8 +131,12 @@ func (s *source) mayGoOn(c *step.Context) bool {
 	if s.packed || s.ends.Entry == s.ends.All {
 		return false
 	}
-	use, cut := s.use(c), s.ends.Line != s.ends.All
-	switch {
+	cut := s.ends.Line != s.ends.All
+	began, _ := step.Shared[memory](c.Session).began.Get(func() (time.Time, error) { return c.Clock(), nil })
+	if s.log && cut && began.Sub(s.modified).Abs() < c.Settle { // Only a dead log ends so, and a short wait would prove little.
+		return true
+	}
+	switch use := s.use(c); {
 	case use.Writing:
 		return true
 	case use.Writers == fsys.Open:
@@ -194,7 +201,7 @@ func (s *source) next(c *step.Context, today int64) *mark {
 // Whole returns the records of a file that are sure to have their line break, or nil for all.
 func Whole(c *step.Context, f *tree.File, reading *facts.Reading) *stream.Span {
 	s := &source{f: f, reading: reading}
-	if reading == nil || !f.Source.OnDisk() {
+	if reading == nil || !f.Source.OnDisk() || s.identify() != nil {
 		return nil
 	}
 	if _, err := s.scan(c, nil); err != nil || s.ends.Line == s.ends.All || !s.mayGoOn(c) {

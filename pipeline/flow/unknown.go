@@ -10,6 +10,7 @@ import (
 
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
+	"filemill/rules/lang"
 	"filemill/rules/records/stream"
 	"filemill/rules/slip"
 	"filemill/rules/value"
@@ -23,6 +24,8 @@ type Unknown struct {
 	unseen  []string
 	known   []string
 	facts   []string
+	keyed   []string // those that may be meant as tables
+	grouped bool     // the records are the rows of a group step
 	files   int
 	headers int
 	fault   error
@@ -35,6 +38,15 @@ const mostKnown = 200
 // the other names that one of needs may be a slip for.
 func Expect(needs, facts []string, files int) *Unknown {
 	return &Unknown{unseen: slices.Compact(slices.Sorted(slices.Values(needs))), facts: facts, files: files}
+}
+
+// For tells u whose records it sees and what asks for the columns, so that its messages can say more.
+func (u *Unknown) For(parts []*tree.File, expressions ...*lang.Expr) *Unknown {
+	u.grouped = len(parts) == 1 && parts[0].IsGroup()
+	for _, e := range expressions {
+		u.keyed = append(u.keyed, e.Keyed()...)
+	}
+	return u
 }
 
 // Saw is told of a file's header, or of a record's columns. It returns Fault.
@@ -51,7 +63,7 @@ func (u *Unknown) Saw(s *value.Schema, header bool) error {
 	}
 	if header && len(s.Names) > 0 {
 		if u.headers++; u.headers == u.files {
-			u.fault = tree.Failf("unknown_column", "%s", u.describe(u.unseen[0]))
+			u.fault = tree.Failf("unknown_column", "%s", u.Describe(u.unseen[0]))
 		}
 	}
 	return u.fault
@@ -72,11 +84,19 @@ func (u *Unknown) Unseen() []string {
 	return u.unseen
 }
 
-func (u *Unknown) describe(name string) string {
+// Describe says that there is no such column, and which there are.
+func (u *Unknown) Describe(name string) string {
+	if slices.Contains(u.keyed, name) {
+		return lang.NoTable(name)
+	}
+	columns := strings.Join(u.known[:min(len(u.known), 30)], ", ")
+	if u.grouped && slip.Nearest(name, u.known) == "" {
+		return fmt.Sprintf("there is no column %q: group leaves only its own columns, which are %s", name, columns)
+	}
 	if near := cmp.Or(slip.Nearest(name, u.known), slip.Nearest(name, u.facts)); near != "" {
 		return fmt.Sprintf("there is no column %q: did you mean %q?", name, near)
 	}
-	return fmt.Sprintf("there is no column %q: the columns are %s", name, strings.Join(u.known[:min(len(u.known), 30)], ", "))
+	return fmt.Sprintf("there is no column %q: the columns are %s", name, columns)
 }
 
 // Warn reports the columns that no record of files had.
@@ -86,7 +106,7 @@ func (u *Unknown) Warn(c *step.Context, files []*tree.File) {
 		about = files[0]
 	}
 	for _, name := range u.Unseen() {
-		c.Warn(about, "unknown_column", u.describe(name))
+		c.Warn(about, "unknown_column", u.Describe(name))
 	}
 }
 

@@ -93,7 +93,7 @@ func TestAnyCutOrChangedByteIsRefused(t *testing.T) {
 			}
 		}
 	}
-	if _, err := loadBytes(wire.Magic("plan", 2)); err == nil || !strings.Contains(err.Error(), "upgrade") {
+	if _, err := loadBytes(wire.Magic("plan", fileVersion+1)); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a later version gave %v", err)
 	}
 }
@@ -117,8 +117,8 @@ func TestAnIllFormedPlanIsRefused(t *testing.T) {
 		p := sample()
 		spoil(p)
 		var table wire.Coder
-		p.code(&table)
-		file := append(wire.AppendFrame(wire.Magic("plan", 1), table.Bytes()), "firstsecond"...)
+		p.code(&table, fileVersion)
+		file := append(wire.AppendFrame(wire.Magic("plan", fileVersion), table.Bytes()), "firstsecond"...)
 		if _, err := loadBytes(file); err == nil || strings.Contains(err.Error(), "damaged") || p.Save(io.Discard) == nil {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -128,11 +128,11 @@ func TestAnIllFormedPlanIsRefused(t *testing.T) {
 // FuzzLoad frames its input as well, or the checksums would stop nearly all of it.
 func FuzzLoad(f *testing.F) {
 	var table wire.Coder
-	sample().code(&table)
+	sample().code(&table, fileVersion)
 	f.Add(table.Bytes())
 	f.Add(saved(f, sample()))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, file := range [][]byte{data, append(wire.AppendFrame(wire.Magic("plan", 1), data), "firstsecond"...)} {
+		for _, file := range [][]byte{data, append(wire.AppendFrame(wire.Magic("plan", fileVersion), data), "firstsecond"...)} {
 			if p, err := loadBytes(file); err == nil {
 				if _, err := loadBytes(saved(t, p)); err != nil {
 					t.Fatal(err)

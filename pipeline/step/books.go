@@ -38,6 +38,9 @@ func (s *Session) stored(name string) (plan.Entries, error) {
 	return s.books.Get(KeyOf(name), func() (plan.Entries, error) { return s.Index.Book(name) })
 }
 
+// IgnoresBookmarks reports whether this is the run that was asked to start afresh.
+func (r *Run) IgnoresBookmarks() bool { return r.Afresh && !r.Rehearsing() }
+
 // MoveWithOutput plans a move that is made together with the writing of output.
 // That may be nil, or a file that the run leaves as it is.
 func (c *Context) MoveWithOutput(book string, move plan.BookmarkMove, output *tree.File) {

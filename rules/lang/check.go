@@ -82,10 +82,18 @@ func (l *lowerer) checkChoice(r *ref, text string, at ast.Node) {
 	if r.column || len(choices) == 0 || slices.Contains(choices, text) {
 		return
 	}
-	if near := slip.Nearest(text, choices); near != "" {
-		l.refuse(at, "%s is never %q: did you mean %q?", r.name, text, near)
+	column := ""
+	switch {
+	case strings.HasPrefix(r.name, "file."):
+	case l.Records:
+		column = " (for a column of that name, write record." + r.name + ")"
+	case l.AfterRecords:
+		column = " (this step takes files, so it has no record." + r.name + ": for that column's first value, give extract `required: [" + r.name + "]`)"
 	}
-	l.refuse(at, "%s is never %q: it is one of %s", r.name, text, strings.Join(choices, ", "))
+	if near := slip.Nearest(text, choices); near != "" {
+		l.refuse(at, "%s is never %q: did you mean %q?%s", r.name, text, near, column)
+	}
+	l.refuse(at, "%s is never %q: it is one of %s%s", r.name, text, strings.Join(choices, ", "), column)
 }
 
 // checkNegation refuses not a == b, which expr reads as (not a) == b.

@@ -66,18 +66,17 @@ func (o *extractOptions) Build(b *step.Builder) step.Step {
 	if b.Node.Checks, b.Node.Rereads = true, true; o.from == fromName {
 		b.Scope.Read |= scope.FromName
 	}
-	for _, t := range e.rules.Types {
-		b.Scope.NameColumn(t.Name)
-	}
-	for _, name := range e.rules.Required {
-		b.Scope.NameColumn(name)
-	}
-	for _, name := range e.rules.Variables() {
+	for _, name := range e.rules.Named() {
+		b.Named[name] = b.Named[name] || !slices.ContainsFunc(e.rules.Set, func(c extract.Computed) bool { return c.Name == name })
 		kind := value.Missing
 		if i := slices.IndexFunc(e.rules.Types, func(t extract.Typed) bool { return t.Name == name }); i >= 0 {
 			kind = e.rules.Types[i].Type.Kind()
 		}
-		e.fields = append(e.fields, b.Define(name, kind, scope.IsField))
+		if slices.Contains(e.rules.Variables(), name) {
+			e.fields = append(e.fields, b.Define(name, kind, scope.IsField))
+		} else {
+			e.fields = append(e.fields, b.Scope.DefineColumn(name, kind, b.When.Given))
+		}
 	}
 	return e
 }
@@ -94,7 +93,6 @@ func (o *extractOptions) rules(b *step.Builder) *extract.Rules {
 			b.Refuse(e.Key.Pos, "the field %s is named twice: to try several regexes, give it a list of them", e.Key.Value)
 		}
 		field := extract.Field{Name: e.Key.Value}
-		b.Named[field.Name] = true
 		for _, regex := range e.Values {
 			field.Patterns = append(field.Patterns, compileRegex(b, regex, "(?m)")) // ^ and $ are a line's ends
 		}
