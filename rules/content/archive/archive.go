@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"strings"
 	"time"
+
+	"filemill/rules/content/compression"
 )
 
 // The limits on one archive.
@@ -82,7 +84,7 @@ func Is(ext string) bool {
 
 // newWalker tells the format by f's first bytes.
 func newWalker(f *io.SectionReader, zone *time.Location) (walker, error) {
-	var head [6]byte
+	var head [compression.MagicSize]byte
 	if _, err := f.ReadAt(head[:], 0); err != nil {
 		return nil, damaged(err)
 	}

@@ -26,15 +26,17 @@ const (
 // maxWindow bounds the memory that a zstd stream's header can ask for.
 const maxWindow = 128 << 20
 
-// Detect returns the format of the stream that starts with head. Four bytes
-// tell Gzip and Zstd, and six tell the rest.
+// MagicSize is how many bytes Detect needs.
+const MagicSize = 10
+
+// Detect returns the format of the stream that starts with head.
 func Detect(head string) Format {
 	switch {
 	case strings.HasPrefix(head, "\x1f\x8b"):
 		return Gzip
 	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd"):
 		return Zstd
-	case len(head) >= 6 && head[:3] == "BZh" && head[4:6] == "1A":
+	case len(head) >= MagicSize && head[:3] == "BZh" && (head[4:10] == "1AY&SY" || head[4:10] == "\x17rE8P\x90"): // a block, or the end
 		return Bzip2
 	case strings.HasPrefix(head, "\xfd7zXZ\x00"):
 		return XZ

@@ -43,7 +43,7 @@ type readCloser struct {
 
 func (r readCloser) Close() error { return r.close() }
 
-// unpacked returns the file's bytes, read through gzip or zstd.
+// unpacked returns the file's bytes, read through gzip, zstd, bzip2 or xz.
 func (f *file) unpacked() (io.ReadCloser, error) {
 	if f.head.whole {
 		return io.NopCloser(bytes.NewReader(f.head.raw)), nil
@@ -65,12 +65,12 @@ func (f *file) unpacked() (io.ReadCloser, error) {
 }
 
 func decompress(r *bufio.Reader) (io.ReadCloser, error) {
-	magic, err := r.Peek(4)
+	magic, err := r.Peek(compression.MagicSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	format := compression.Detect(string(magic))
-	if format != compression.Gzip && format != compression.Zstd {
+	if format == compression.None {
 		return io.NopCloser(r), nil
 	}
 	z, err := format.Reader(r)

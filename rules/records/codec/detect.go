@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ func extension(name string) (ext string, retired bool) {
 		name = strings.TrimSuffix(name, ext)
 		ext = strings.TrimPrefix(ext, ".")
 		bare := strings.TrimRight(ext, "0123456789-_")
-		if ext == "" || bare != "" && ext != "gz" && ext != "zst" {
+		if ext == "" || bare != "" && ext != "gz" && ext != "zst" && ext != "bz2" && ext != "xz" {
 			if strings.Contains(ext, "-") {
 				return bare, true
 			}
@@ -187,23 +186,3 @@ func (f *file) documentKind() string {
 	}
 	return ""
 }
-
-// notText explains why a binary file cannot be read.
-func (f *file) notText() error {
-	switch {
-	case strings.HasPrefix(f.head.text, oleMagic):
-		return fmt.Errorf("%w: it is an Office file in the old format, or locked by a password; save it as XLSX or DOCX without one", ErrBinary)
-	case strings.HasPrefix(f.head.text, zipMagic):
-		return fmt.Errorf("%w: it is a zip archive or an Office file (for a workbook, set from: xlsx)", ErrBinary)
-	case mayBeUTF16(f.head.text):
-		return fmt.Errorf("%w: it holds NUL bytes (for UTF-16 with no byte order mark, set encoding: utf-16le)", ErrBinary)
-	}
-	return fmt.Errorf("%w: it holds NUL bytes, as an image or an archive does", ErrBinary)
-}
-
-// mayBeUTF16 reports whether text has NULs as the halves of characters do: often, and never in pairs.
-func mayBeUTF16(text string) bool {
-	return strings.Count(text, "\x00")*8 >= len(text) && !strings.Contains(text, "\x00\x00\x00")
-}
-
-const oleMagic = "\xd0\xcf\x11\xe0"
