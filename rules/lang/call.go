@@ -134,8 +134,6 @@ func signature(name string) (least int, takes string, kind value.Kind) {
 		return 3, "ttti", value.Text
 	case "repeat":
 		return 2, "ti", value.Text
-	case "indexOf", "lastIndexOf":
-		return 2, "tt", value.Number
 	case "hasPrefix", "hasSuffix":
 		return 2, "tt", value.Bool
 	case "log2", "bitnot":

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/expr-lang/expr/builtin"
@@ -53,6 +54,9 @@ func (c Config) functions() map[string]function {
 		"date":     {1, 3, value.DateTime, c.date},
 		"duration": {1, 1, value.Duration, func(args []operand) operand { return durationOf(valueOf(args[0])) }},
 		"now":      {0, 0, value.DateTime, func([]operand) operand { return c.Now.In(c.Zone) }},
+
+		"indexOf":     position(strings.Index),
+		"lastIndexOf": position(strings.LastIndex),
 	}
 }
 

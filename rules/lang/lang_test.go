@@ -143,7 +143,7 @@ func TestConditionsOnRecords(t *testing.T) {
 
 func TestValues(t *testing.T) {
 	for src, want := range map[string]string{
-		`qty * price`: "59.97", `qty + qty`: "6", `"5" + "5"`: "10", `0.1 + 0.2`: "0.3", `10 / 3 * 3`: "10", `1 / 3`: "0.333333333333333",
+		`qty * price`: "59.97", `qty + qty`: "6", `"5" + "5"`: "55", `"1" + 2`: "12", `indexOf("né à", "à")`: "3", `lastIndexOf("ééé", "é")`: "2", `indexOf("é", "x")`: "-1", `0.1 + 0.2`: "0.3", `10 / 3 * 3`: "10", `1 / 3`: "0.333333333333333",
 		`-price`: "-19.99", `7 % qty`: "1", `2 ** 70`: "1180591620717411303424", `9 ** 0.5`: "3", `id + 1`: "12345678901234567892",
 		`file.ext + file.limit`: "pdf500", `first([date(due)])`: "2024-05-03", `sort(tags)`: `["5","x","y"]`, `name + last`: "AdaByron", `name + " " + qty`: "Ada 3", `string(zip) + qty`: "007423", `"0" + qty`: "03", `"on " + modified`: "on 2026-03-01",
 		`blank * 2`: "", `blank + qty`: "", `absent + 1`: "", `upper(absent)`: "", `blank ?? "none"`: "none", `blank ?: "none"`: "none",

@@ -117,6 +117,17 @@ func length(args []operand) operand {
 	return count
 }
 
+// position counts in characters, as len does, where find counts in bytes.
+func position(find func(text, part string) int) function {
+	return function{2, 2, value.Number, func(args []operand) operand {
+		text := textOf(args[0])
+		if at := find(text, textOf(args[1])); at >= 0 {
+			return utf8.RuneCountInString(text[:at])
+		}
+		return -1
+	}}
+}
+
 // spread returns the values among args and in their lists, leaving blanks out.
 func spread(args []operand) []operand {
 	var items []operand

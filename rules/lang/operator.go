@@ -58,12 +58,7 @@ func meantAsText(a, b term) bool {
 	if a.ref.isPathPart() && b.kind == value.Text || b.ref.isPathPart() && a.kind == value.Text {
 		return true
 	}
-	return (a.joins || b.joins) && (!isNumeric(a) || !isNumeric(b))
-}
-
-func isNumeric(t term) bool {
-	_, ok := valueOf(t.operand).Float()
-	return ok
+	return a.joins || b.joins
 }
 
 // lowerComparison lowers the operators that give true or false. All of them,
