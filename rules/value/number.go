@@ -34,7 +34,11 @@ func splitNumber(text string) (written, bool) {
 	if !ok {
 		return written{}, false
 	}
-	negative, ok := readAffixes(s[:from], s[to:])
+	before, after := s[:from], s[to:]
+	if rest, sign, found := cutSide(before, digits, after); found {
+		before, after = sign+before, rest
+	}
+	negative, ok := readAffixes(before, after)
 	return written{negative, digits, exponent}, ok
 }
 
