@@ -11,8 +11,9 @@ import (
 // Config is the user's config.yaml. The zero Config changes no default.
 type Config struct {
 	// Host is the Ollama server. It is no option of a step: a job never chooses where text goes.
-	Host string
-	tree *option.Node
+	Host     string
+	encoding option.Text
+	tree     *option.Node
 }
 
 // ReadConfig checks the tree of a config.yaml against the actions.
@@ -21,8 +22,9 @@ func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
 		return Config{}, tree.Pos.Errorf("the config is a map such as `summarize: {model: llama3.2}`")
 	}
 	sections, errs := map[string]*option.Set{}, []error{}
-	var host option.Text
-	var names []string
+	var host, encoding option.Text
+	names, own := []string{encodingKey}, &option.Set{}
+	declareEncoding(own, &encoding)
 	for _, a := range actions {
 		_, set := a.Declared()
 		if set = configurable(set); a.Name == "summarize" {
@@ -33,13 +35,16 @@ func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
 		}
 	}
 	for _, p := range tree.Pairs {
-		if set := sections[p.Key.Text]; set == nil {
+		if set := sections[p.Key.Text]; p.Key.Text == encodingKey {
+			errs = append(errs, own.Decode("the config", mapOf(tree.Pos, p)))
+			errs = append(errs, checkEncoding(encoding))
+		} else if set == nil {
 			errs = append(errs, option.Unknown(p.Key, "key", "in the config", names))
 		} else {
 			errs = append(errs, set.Decode("the config's "+p.Key.Text, p.Value))
 		}
 	}
-	return Config{Host: host.Value, tree: tree}, errors.Join(errs...)
+	return Config{Host: host.Value, encoding: encoding, tree: tree}, errors.Join(errs...)
 }
 
 func configurable(set *option.Set) *option.Set {

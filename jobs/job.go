@@ -36,6 +36,7 @@ type Job struct {
 // keys are a job's own options.
 type keys struct {
 	description, when, timezone option.Text
+	encoding                    option.Text
 	input, include, exclude     []option.Text
 	recursive, hidden, prune    bool
 	targets                     string
@@ -58,6 +59,7 @@ func (k *keys) declare() *option.Set {
 	set.Tree(&k.vars, "vars", "Values for templates and conditions")
 	set.Entries(&k.tables, "tables", "Names for CSV, XLSX or JSON files to look rows up in, by their first column").Whole()
 	set.Text(&k.timezone, "timezone", "The zone for dates, such as Europe/Berlin; by default the machine's")
+	declareEncoding(set, &k.encoding)
 	set.Steps(&k.steps, "steps", "What to do, in order")
 	set.Steps(&k.onError, "on_error", "Steps for a file that its content made fail or skip, with the reason as `error`")
 	return set
@@ -73,9 +75,10 @@ type Compiler struct {
 	Library Library
 	// Settings are completed from the job. Now is the real time.
 	Settings step.Settings
-	// Set, Now and Recursive are what the command line overrides.
+	// Set, Now, Encoding and Recursive are what the command line overrides.
 	Set       []option.Pair
 	Now       option.Text
+	Encoding  option.Text
 	Recursive bool
 }
 
@@ -102,6 +105,7 @@ func (c Compiler) Compile(d Definition) (*Job, error) {
 		return nil, b.Mistakes()
 	}
 	c.setClock(b, k.timezone)
+	c.setEncoding(b, k.encoding)
 	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env}
 	job.Selection, job.Prune = newSelection(b, k, c.Recursive), k.prune
 	job.Steps = w.body(d, k, c.Set, func() {

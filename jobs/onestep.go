@@ -22,7 +22,9 @@ func OneStepOptions(actions step.Registry, a step.Action) []Group {
 	for _, name := range []string{a.Name, a.First, a.Then} {
 		if action, ok := actions.Find(name); ok {
 			_, set := action.Declared()
-			groups = append(groups, Group{Action: name, Specs: set.Specs})
+			// The name is the job's, whose encoding leaves the files that are UTF-8 alone.
+			specs := slices.DeleteFunc(set.Specs, func(s *option.Spec) bool { return s.Name == encodingKey })
+			groups = append(groups, Group{Action: name, Specs: specs})
 		}
 	}
 	choosing := slices.DeleteFunc(Keys().Specs, func(s *option.Spec) bool {

@@ -33,6 +33,7 @@ type Request struct {
 
 	Set        []option.Pair
 	Now        option.Text
+	Encoding   option.Text
 	Recursive  bool
 	Whole      bool // the folders in Paths are taken, not looked into
 	ShowPrompt bool
@@ -80,6 +81,7 @@ func (a *App) Compile(req Request) (*jobs.Job, error) {
 		settings.Env = os.LookupEnv
 	}
 	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Library: a.Library, Settings: settings, Set: req.Set, Now: req.Now, Recursive: req.Recursive}
+	compiler.Encoding = req.Encoding
 	return compiler.Compile(req.Job)
 }
 
@@ -93,7 +95,7 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 		return nil, option.Pos{}.Errorf("%s has no input: name the folders or files to work on, or set `input` in a job", req.Job.Name)
 	}
 	paceCollector(job.Does)
-	setup := a.setup(ctx)
+	setup := a.setup(ctx, job.Encoding)
 	defer setup.Docs.Close()
 	prints := job.Does.Print || job.Does.Filter && req.Text != nil
 	proposal := &Proposal{Prints: prints || req.ShowPrompt, closer: setup.Stage}
@@ -113,13 +115,13 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	return proposal, nil
 }
 
-func (a *App) setup(ctx context.Context) *tree.Setup {
+func (a *App) setup(ctx context.Context, encoding string) *tree.Setup {
 	stageDirs := []string{os.TempDir()}
 	if a.CacheDir != "" { // The temporary folder is often memory.
 		stageDirs = slices.Insert(stageDirs, 0, a.CacheDir)
 	}
 	docs := doc.NewReader(doc.Cache{Dir: a.CacheDir, Open: wazero.NewCompilationCacheWithDir})
-	return &tree.Setup{Opener: &facts.Opener{Ctx: ctx, Docs: docs}, Stage: plan.NewStage(stageDirs...)}
+	return &tree.Setup{Opener: &facts.Opener{Ctx: ctx, Docs: docs.WithEncoding(encoding), Encoding: encoding}, Stage: plan.NewStage(stageDirs...)}
 }
 
 // index is the state's index of outputs, as planning sees it.

@@ -62,6 +62,7 @@ func jobFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.GenericFlag{Category: running, Name: "set", Usage: "Override a var, as `KEY=VALUE`", Value: &words{}},
 		&cli.StringFlag{Category: running, Name: "now", Usage: "Take `TIME` for the present"},
+		&cli.StringFlag{Category: running, Name: "encoding", Usage: "Read what is not UTF-8 as `NAME`, such as windows-1252"},
 		switchFlag(running, "recursive", "Enter subfolders", "r"),
 	}
 }

@@ -41,7 +41,7 @@ func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
 			category = "Choosing files"
 		}
 		for _, spec := range group.Specs {
-			if flagNamed(command, spec.Flag()) == nil && spec.Name != "recursive" && spec.Type != option.Steps {
+			if flagNamed(command, spec.Flag()) == nil && spec.Name != "recursive" && spec.Name != "encoding" && spec.Type != option.Steps {
 				specs, command.Flags = append(specs, spec), append(command.Flags, optionFlag(category, spec))
 			}
 		}
@@ -116,6 +116,9 @@ func (s *session) request(job jobs.Definition, paths, set []string) (app.Request
 	}
 	if s.flags.IsSet("now") {
 		req.Now = option.Text{Value: s.flags.String("now"), Pos: flagPos("--now"), Given: true}
+	}
+	if s.flags.IsSet("encoding") {
+		req.Encoding = option.Text{Value: s.flags.String("encoding"), Pos: flagPos("--encoding"), Given: true}
 	}
 	for _, pair := range set {
 		key, value, ok := strings.Cut(pair, "=")

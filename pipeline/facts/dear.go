@@ -52,8 +52,10 @@ func (c *Content) Exif(ext string) (media.Tags, error) {
 	return readOnce(c, &c.facts().exif, func(r *io.SectionReader) (media.Tags, error) { return media.Exif(ext, r) })
 }
 
-// Audio returns the tags of a track.
-func (c *Content) Audio() (media.Tags, error) { return readOnce(c, &c.facts().audio, media.Audio) }
+// Audio returns the tags of a track, given the job's encoding.
+func (c *Content) Audio(encoding string) (media.Tags, error) {
+	return readOnce(c, &c.facts().audio, func(r *io.SectionReader) (media.Tags, error) { return media.Audio(r, encoding) })
+}
 
 // Taken returns when a photo or video whose name ends in ext was shot, or the zero time.
 func (c *Content) Taken(ext string, zone *time.Location) (time.Time, error) {

@@ -26,7 +26,9 @@ type Opener struct {
 	Ctx  context.Context
 	Docs *doc.Reader
 	Zone *time.Location
-	held atomic.Int64 // bytes of text that are kept
+	// Encoding is that of the files that are not UTF-8 and name none; "" if it is not set.
+	Encoding string
+	held     atomic.Int64 // bytes of text that are kept
 }
 
 // Input returns c, as a file of the given name, for rules/records/codec.
@@ -40,16 +42,17 @@ func (o *Opener) Input(c *Content, name string) (codec.Input, error) {
 		Open:     func() (io.ReadCloser, error) { return c.Open() },
 		Size:     stamp.Size,
 		Modified: time.Unix(0, stamp.Modified).In(o.Zone),
+		Fallback: o.Encoding,
 	}, nil
 }
 
 // OpenText streams the words of c, a file of the given name.
-func (o *Opener) OpenText(c *Content, name, encoding string) (io.ReadCloser, error) {
+func (o *Opener) OpenText(c *Content, name string) (io.ReadCloser, error) {
 	in, err := o.Input(c, name)
 	if err != nil {
 		return nil, err
 	}
-	return codec.OpenText(o.Ctx, in, codec.Options{Docs: o.Docs, Encoding: encoding})
+	return codec.OpenText(o.Ctx, in, codec.Options{Docs: o.Docs})
 }
 
 type heldText struct {
@@ -79,7 +82,7 @@ func (o *Opener) Text(c *Content, name string) (string, error) {
 
 func (o *Opener) readText(c *Content, name string) (string, error) {
 	var text strings.Builder
-	r, err := o.OpenText(c, name, "")
+	r, err := o.OpenText(c, name)
 	if err == nil {
 		defer r.Close()
 		_, err = io.Copy(&text, io.LimitReader(r, textLimit+1))

@@ -61,7 +61,7 @@ func (v *Variables) fact(name string) *lang.Var {
 	case group == "exif" && hasTag(media.ExifNames(), key):
 		return v.ofFile(lang.Var{Name: name}, tag(key, func(f *tree.File) (media.Tags, error) { return f.Source.Content().Exif(firstExt(f)) }))
 	case group == "audio" && hasTag(media.AudioNames(), key):
-		return v.ofFile(lang.Var{Name: name}, tag(key, func(f *tree.File) (media.Tags, error) { return f.Source.Content().Audio() }))
+		return v.ofFile(lang.Var{Name: name}, tag(key, func(f *tree.File) (media.Tags, error) { return f.Source.Content().Audio(f.Opener().Encoding) }))
 	}
 	for _, f := range v.facts() {
 		if f.name == short {

@@ -22,6 +22,8 @@ type Settings struct {
 
 	Now  time.Time
 	Zone *time.Location
+	// Encoding is that of the files and names that are not UTF-8 and name none; "" if it is not set.
+	Encoding string
 	// Env looks up the job's env.NAME. It is nil where jobs get no environment.
 	Env func(name string) (string, bool)
 

@@ -47,7 +47,7 @@ func (o *extractOptions) Declare(s *option.Set) {
 	s.Text(&o.where, "where", "Keep only the records that meet this condition")
 	s.List(&o.required, "required", "Skip a file that has no value for one of these fields")
 	s.Choice(&o.pick, "pick", "Which of several finds a field takes", string(extract.First), string(extract.Last))
-	s.Text(&o.encoding, "encoding", "The encoding of text that is not UTF-8, such as windows-1252")
+	s.Text(&o.encoding, "encoding", "Read every file in this encoding, even one that is valid UTF-8. As a flag, it sets the job's instead")
 	s.Text(&o.delimiter, "delimiter", "The character between a table's cells, or tab")
 	s.Text(&o.sheet, "sheet", "The workbook's sheet to read, by name or number")
 	s.Choice(&o.boundary, "line_boundary_mode", "Whether a log's level counts only in the line's header, or anywhere in the line", "strict", "loose").Config()

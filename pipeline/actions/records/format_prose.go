@@ -89,7 +89,7 @@ func (s *formatStep) convert(c *step.Context, f *tree.File, w io.Writer) error {
 		_, err = io.WriteString(w, text)
 		return err
 	}
-	text, err := c.OpenText(f.Body(), f.Name, "")
+	text, err := c.OpenText(f.Body(), f.Name)
 	if err != nil {
 		return err
 	}

@@ -77,7 +77,9 @@ func tidy(w io.Writer, f *tree.File) error {
 	if f.IsDir() {
 		return tree.Skipf("not_a_file", "tidy works on files, and this is a folder")
 	}
-	_, err := facts.Read(f.Body(), func(body *io.SectionReader) (bool, error) { return true, prose.Tidy(w, body, f.Ext()) })
+	_, err := facts.Read(f.Body(), func(body *io.SectionReader) (bool, error) {
+		return true, prose.Tidy(w, body, f.Ext(), f.Opener().Encoding)
+	})
 	if errors.Is(err, prose.ErrBinary) {
 		return tree.Skipf("not_text", "%v", err)
 	}

@@ -56,7 +56,7 @@ func (o *summarizeOptions) Declare(set *option.Set) {
 	set.Float(&o.Temperature, "temperature", "How freely the model chooses its words", 0, 2).Config()
 	set.Text(&o.language, "language", "The language of the summary, if not the text's own")
 	set.Choice(&o.fallback, "fallback", "When the model fails: give the file's key sentences, or fail the file", "rules", "fail")
-	set.Text(&o.encoding, "encoding", "What the text was saved in, if not UTF-8: windows-1252, gbk, shift_jis...")
+	set.Text(&o.encoding, "encoding", "Read every file in this encoding, even one that is valid UTF-8. As a flag, it sets the job's instead")
 	o.output.DeclareTo(set, "The Markdown file to write; files with the same path share a digest")
 	o.output.DeclareMode(set)
 }

@@ -47,6 +47,7 @@ type Archive struct {
 type Options struct {
 	Zone      *time.Location // for a zip's times, which have none
 	FoldsCase bool           // README and readme are one name there
+	Encoding  string         // of the names that are not UTF-8
 }
 
 type kind uint8
@@ -83,21 +84,21 @@ func Is(ext string) bool {
 }
 
 // newWalker tells the format by f's first bytes.
-func newWalker(f *io.SectionReader, zone *time.Location) (walker, error) {
+func newWalker(f *io.SectionReader, o Options) (walker, error) {
 	var head [compression.MagicSize]byte
 	if _, err := f.ReadAt(head[:], 0); err != nil {
 		return nil, damaged(err)
 	}
 	if magic := string(head[:4]); magic == "PK\x03\x04" || magic == "PK\x05\x06" || magic == "PK\x07\x08" {
-		return zipWalker(f, zone)
+		return zipWalker(f, o)
 	}
-	return tarWalker(f, string(head[:])), nil
+	return tarWalker(f, string(head[:]), o.Encoding), nil
 }
 
 // List says what the archive in f unpacks to. It refuses one that is damaged,
 // encrypted, past a limit, or reaches outside its folder.
 func List(ctx context.Context, f *io.SectionReader, o Options) (*Archive, error) {
-	walk, err := newWalker(f, o.Zone)
+	walk, err := newWalker(f, o)
 	if err != nil {
 		return nil, err
 	}
@@ -147,9 +148,9 @@ func (walk walker) list(ctx context.Context, size int64) ([]entry, error) {
 	return entries, err
 }
 
-// Read calls each with every content of an archive that List has accepted.
-func Read(ctx context.Context, f *io.SectionReader, each func(content int, r io.Reader) error) error {
-	walk, err := newWalker(f, time.UTC)
+// Read calls each with every content of an archive that List has accepted with that encoding.
+func Read(ctx context.Context, f *io.SectionReader, encoding string, each func(content int, r io.Reader) error) error {
+	walk, err := newWalker(f, Options{Zone: time.UTC, Encoding: encoding})
 	if err != nil {
 		return err
 	}

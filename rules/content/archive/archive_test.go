@@ -75,12 +75,12 @@ func gzipped(data []byte) []byte {
 // unpack returns each file's content by its path.
 func unpack(t *testing.T, data []byte, foldsCase bool) (map[string]string, error) {
 	f := io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
-	a, err := List(t.Context(), f, Options{Zone: time.UTC, FoldsCase: foldsCase})
+	a, err := List(t.Context(), f, Options{Zone: time.UTC, FoldsCase: foldsCase, Encoding: "gbk"})
 	if err != nil {
 		return nil, err
 	}
 	contents, files := map[int][]byte{}, map[string]string{}
-	err = Read(t.Context(), f, func(n int, r io.Reader) (err error) {
+	err = Read(t.Context(), f, "gbk", func(n int, r io.Reader) (err error) {
 		contents[n], err = io.ReadAll(r)
 		return err
 	})
@@ -101,20 +101,22 @@ func TestUnpacks(t *testing.T) {
 		data []byte
 		want map[string]string
 	}{
-		"tar":          {plain, both},
-		"gz":           {gzipped(plain), both},
-		"padded gz":    {append(gzipped(plain), make([]byte, 512)...), both},
-		"zst":          {packed(plain, func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) }), both},
-		"xz":           {packed(plain, func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) }), both},
-		"backslashes":  {zipNamed("a.txt", `b\c.txt`), both},
-		"empty zip":    {zipOf(), nil},
-		"UTF-8":        {zipNamed("报告.txt"), map[string]string{"报告.txt": "1"}},
-		"flag and GBK": {zipOf(zip.FileHeader{Name: "目录.txt", Flags: flagUTF8}, zip.FileHeader{Name: gbk}), map[string]string{"目录.txt": "1", "报告.txt": "2"}},
-		"Unicode path": {zipOf(zip.FileHeader{Name: "__.txt", Extra: unicodePath}), map[string]string{"报告.txt": "1"}},
-		"CP437":        {zipNamed("\x9abung Gr\x94\xe1e.txt"), map[string]string{"Übung Größe.txt": "1"}},
-		"twice":        {zipNamed("a.txt", "a.txt", "a_2.txt", "a.txt"), map[string]string{"a_3.txt": "1", "a_4.txt": "2", "a_2.txt": "3", "a.txt": "4"}},
-		"file and dir": {tarOf("a", "a/b"), map[string]string{"a_2": "1", "a/b": "2"}},
-		"links":        {tarOf("d/l -> ../a", "a", "h = a", "loop -> loop"), map[string]string{"a": "2", "d/l": "2", "h": "2"}},
+		"tar":              {plain, both},
+		"gz":               {gzipped(plain), both},
+		"padded gz":        {append(gzipped(plain), make([]byte, 512)...), both},
+		"zst":              {packed(plain, func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) }), both},
+		"xz":               {packed(plain, func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) }), both},
+		"backslashes":      {zipNamed("a.txt", `b\c.txt`), both},
+		"empty zip":        {zipOf(), nil},
+		"UTF-8":            {zipNamed("报告.txt"), map[string]string{"报告.txt": "1"}},
+		"flag and GBK":     {zipOf(zip.FileHeader{Name: "目录.txt", Flags: flagUTF8}, zip.FileHeader{Name: gbk}), map[string]string{"目录.txt": "1", "报告.txt": "2"}},
+		"Unicode path":     {zipOf(zip.FileHeader{Name: "__.txt", Extra: unicodePath}), map[string]string{"报告.txt": "1"}},
+		"UTF-8 by chance":  {zipNamed("\xc4\xbf\xc2\xbc", gbk), map[string]string{"目录": "1", "报告.txt": "2"}},
+		"half a backslash": {zipNamed("\x95\\a", "\x95\\"), map[string]string{"昞a": "1", "昞": "2"}},
+		"GBK in a tar":     {tarOf(gbk, "é", "l -> "+gbk), map[string]string{"报告.txt": "1", "é": "2", "l": "1"}},
+		"twice":            {zipNamed("a.txt", "a.txt", "a_2.txt", "a.txt"), map[string]string{"a_3.txt": "1", "a_4.txt": "2", "a_2.txt": "3", "a.txt": "4"}},
+		"file and dir":     {tarOf("a", "a/b"), map[string]string{"a_2": "1", "a/b": "2"}},
+		"links":            {tarOf("d/l -> ../a", "a", "h = a", "loop -> loop"), map[string]string{"a": "2", "d/l": "2", "h": "2"}},
 	} {
 		if got, err := unpack(t, c.data, false); err != nil || !maps.Equal(got, c.want) {
 			t.Errorf("%s: got %q, %v", name, got, err)
@@ -193,6 +195,18 @@ func TestLeftOutCountsWhatIsNotUnpacked(t *testing.T) {
 		a, err := List(t.Context(), io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), Options{Zone: time.UTC})
 		if err != nil || a.LeftOut != want || len(a.Notes) != max(1, want) {
 			t.Errorf("want %d left out: %+v, %v", want, a, err)
+		}
+	}
+}
+
+func TestNamesNeedTheirEncoding(t *testing.T) {
+	for _, data := range [][]byte{zipNamed("a", "\x9abung"), tarOf("\x9abung")} {
+		f := io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+		if _, err := List(t.Context(), f, Options{Zone: time.UTC}); err == nil || !strings.Contains(err.Error(), `"\x9abung" is not UTF-8; set encoding`) {
+			t.Errorf("with no encoding: %v", err)
+		}
+		if a, err := List(t.Context(), f, Options{Zone: time.UTC, Encoding: "cp437"}); err != nil || a.Files[len(a.Files)-1].Path != "Übung" {
+			t.Errorf("in cp437: %v, %v", a, err)
 		}
 	}
 }

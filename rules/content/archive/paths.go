@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"filemill/rules/content/charset"
 	"filemill/rules/files/naming"
 )
 
@@ -15,6 +17,23 @@ const (
 	maxPath     = 2048
 	maxLinkHops = 40
 )
+
+// decodeName returns a name that is not UTF-8 as text, or refuses the archive. It
+// comes before any look at the name, since half a character can be a backslash.
+func decodeName(name, encoding string) (string, error) {
+	if encoding == "" {
+		return "", fmt.Errorf("the name %q is not UTF-8; set encoding to that of the system that made the archive, such as cp437, windows-1252, gbk or shift_jis", name)
+	}
+	return charset.Decode([]byte(name), encoding)
+}
+
+// textOf returns a name as it is if it is UTF-8, and else decoded.
+func textOf(name, encoding string) (string, error) {
+	if utf8.ValidString(name) {
+		return name, nil
+	}
+	return decodeName(name, encoding)
+}
 
 // inside returns name as a clean relative path, or refuses it. The archive's own top is ".".
 func inside(name string) (string, error) {

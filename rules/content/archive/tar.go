@@ -15,7 +15,7 @@ import (
 // maxPadding is how much is read after a tar's end to reach its compressor's checksum.
 const maxPadding = 16 << 20
 
-func tarWalker(f *io.SectionReader, head string) walker {
+func tarWalker(f *io.SectionReader, head, encoding string) walker {
 	return func(visit func(entry, func() (io.ReadCloser, error)) error) error {
 		stream, err := compressionOf(head).Reader(bufio.NewReaderSize(io.NewSectionReader(f, 0, f.Size()), 128<<10))
 		if err != nil {
@@ -36,6 +36,12 @@ func tarWalker(f *io.SectionReader, head string) walker {
 				return damaged(err)
 			case h.Typeflag == tar.TypeXGlobalHeader:
 				continue
+			}
+			if h.Name, err = textOf(h.Name, encoding); err != nil {
+				return err
+			}
+			if h.Linkname, err = textOf(h.Linkname, encoding); err != nil {
+				return err
 			}
 			if err := visit(tarEntry(h), open); err != nil {
 				return err

@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,9 +16,6 @@ import (
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
 const (
@@ -28,7 +26,7 @@ const (
 	maxLinkLength = 4096
 )
 
-func zipWalker(f *io.SectionReader, zone *time.Location) (walker, error) {
+func zipWalker(f *io.SectionReader, o Options) (walker, error) {
 	z, err := zip.NewReader(f, f.Size())
 	if err != nil {
 		return nil, damaged(err)
@@ -36,10 +34,13 @@ func zipWalker(f *io.SectionReader, zone *time.Location) (walker, error) {
 	z.RegisterDecompressor(zip.Deflate, inflate)
 	z.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
 	z.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
-	legacy := legacyEncoding(z.File)
+	names, err := zipNames(z.File, o.Encoding)
+	if err != nil {
+		return nil, err
+	}
 	return func(visit func(entry, func() (io.ReadCloser, error)) error) error {
-		for _, member := range z.File {
-			e, err := zipEntry(member, legacy, zone)
+		for i, member := range z.File {
+			e, err := zipEntry(member, names[i], o)
 			if err != nil {
 				return err
 			}
@@ -59,10 +60,10 @@ func openMember(f *zip.File) (io.ReadCloser, error) {
 	return r, nil
 }
 
-func zipEntry(f *zip.File, legacy encoding.Encoding, zone *time.Location) (entry, error) {
-	name := strings.ReplaceAll(zipName(f, legacy), `\`, "/") // Some Windows programs write it so.
+func zipEntry(f *zip.File, name string, o Options) (entry, error) {
+	name = strings.ReplaceAll(name, `\`, "/") // Some Windows programs write it so.
 	e := entry{summed: true, File: File{
-		Path: name, Size: int64(f.UncompressedSize64), CRC: f.CRC32, Mode: f.Mode(), Modified: zipTime(f, zone),
+		Path: name, Size: int64(f.UncompressedSize64), CRC: f.CRC32, Mode: f.Mode(), Modified: zipTime(f, o.Zone),
 	}}
 	switch {
 	case f.Flags&flagEncrypted != 0:
@@ -78,7 +79,9 @@ func zipEntry(f *zip.File, legacy encoding.Encoding, zone *time.Location) (entry
 		}
 		defer r.Close()
 		target, err := io.ReadAll(io.LimitReader(blamed{r, name}, maxLinkLength))
-		e.kind, e.target = symlink, string(target)
+		if e.kind = symlink; err == nil {
+			e.target, err = textOf(string(target), o.Encoding)
+		}
 		return e, err
 	}
 	return e, nil
@@ -93,15 +96,31 @@ func zipTime(f *zip.File, zone *time.Location) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
 }
 
-func zipName(f *zip.File, legacy encoding.Encoding) string {
-	if name, ok := unicodePath(f); ok {
-		return name
+// zipNames returns the members' names as text. Those that are not marked as UTF-8
+// are judged together, since a short one in GBK can be valid UTF-8 by chance.
+func zipNames(files []*zip.File, encoding string) ([]string, error) {
+	names := make([]string, len(files))
+	var unmarked []int
+	for i, f := range files {
+		name, isMarked := unicodePath(f)
+		if !isMarked {
+			name, isMarked = f.Name, f.Flags&flagUTF8 != 0 && utf8.ValidString(f.Name)
+		}
+		if names[i] = name; !isMarked {
+			unmarked = append(unmarked, i)
+		}
 	}
-	if f.Flags&flagUTF8 != 0 && utf8.ValidString(f.Name) || legacy == nil {
-		return f.Name
+	first := slices.IndexFunc(unmarked, func(i int) bool { return !utf8.ValidString(names[i]) })
+	if first < 0 {
+		return names, nil
 	}
-	name, _ := legacy.NewDecoder().String(f.Name) // It marks what it cannot read, and never fails.
-	return name
+	for _, i := range slices.Concat(unmarked[first:], unmarked[:first]) { // A refusal shows a name that is at fault.
+		var err error
+		if names[i], err = decodeName(names[i], encoding); err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
 }
 
 // unicodePath returns the name that WinZip and Info-ZIP store beside the legacy one.
@@ -119,42 +138,6 @@ func unicodePath(f *zip.File) (string, bool) {
 		extra = extra[4+size:]
 	}
 	return "", false
-}
-
-// legacyEncoding returns what the names without the UTF-8 flag are in, judged
-// together: nil for UTF-8 all the same, GBK, or the format's own code page 437.
-func legacyEncoding(files []*zip.File) encoding.Encoding {
-	var names strings.Builder
-	for _, f := range files {
-		if f.Flags&flagUTF8 == 0 {
-			names.WriteString(f.Name + "\n")
-		}
-	}
-	switch all := names.String(); {
-	case utf8.ValidString(all):
-		return nil
-	case looksChinese(all):
-		return simplifiedchinese.GBK
-	}
-	return charmap.CodePage437
-}
-
-// looksChinese reports whether s is GBK with a fair share of the common
-// characters. Nearly any accented letter followed by another is a rare one.
-func looksChinese(s string) bool {
-	if text, _ := simplifiedchinese.GBK.NewDecoder().String(s); strings.ContainsRune(text, utf8.RuneError) {
-		return false
-	}
-	pairs, common := 0, 0
-	for i := 0; i+1 < len(s); i++ {
-		if s[i] > 0x80 {
-			if pairs++; s[i] > 0xa0 && s[i+1] > 0xa0 {
-				common++
-			}
-			i++
-		}
-	}
-	return common > 0 && 4*common >= pairs
 }
 
 // inflaters are reused, since making one costs more than unpacking a small file.

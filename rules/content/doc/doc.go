@@ -22,10 +22,17 @@ const (
 )
 
 // Reader reads documents. It is safe for use by several goroutines.
-type Reader struct{ pdf *pdfEngine }
+type Reader struct {
+	pdf      *pdfEngine
+	encoding string
+}
 
 // NewReader returns a Reader that, at the first PDF, compiles PDFium or loads it from cache.
-func NewReader(cache Cache) *Reader { return &Reader{newPDFEngine(cache)} }
+func NewReader(cache Cache) *Reader { return &Reader{pdf: newPDFEngine(cache)} }
+
+// WithEncoding returns r for pages and mail that, where they are not UTF-8 and
+// name no encoding, are in the given one. Closing either closes both.
+func (r *Reader) WithEncoding(name string) *Reader { return &Reader{r.pdf, name} }
 
 // Close frees what reading PDFs took. No read may be under way.
 func (r *Reader) Close() { r.pdf.close() }
@@ -73,9 +80,13 @@ func (r *Reader) read(ctx context.Context, ext string, f *io.SectionReader) (*ht
 	case "docx":
 		return readDOCX(f)
 	case "html":
-		return readHTML(f)
+		return readHTML(f, r.encoding)
 	case "eml":
-		return mailTree(f)
+		m, err := ReadMail(f, r.encoding)
+		if err != nil {
+			return nil, err
+		}
+		return m.page(), nil
 	}
 	return nil, fmt.Errorf("a .%s file is not a document: PDF, DOCX, HTML and email are", ext)
 }

@@ -34,7 +34,10 @@ func TestHTML(t *testing.T) {
 		{"<ol start=3><li><p>a<li>b</ol><pre>x\n  y</pre>", "3. a\n4. b\n\nx\n  y\n", "3. a\n4. b\n\n```\nx\n  y\n```\n"},
 		{"<a href=' javascript:x()'>go</a> &lt;img src=x&gt;", "go <img src=x>\n", "go &lt;img src=x&gt;\n"},
 		{"<meta charset=gbk><p>\xb1\xa8\xb8\xe6", "报告\n", "报告\n"},
-		{"<p>caf\xe9", "café\n", "café\n"},
+		{late + "<meta charset='latin1'><p>caf\xe9", "café\n", "café\n"},
+		{"10<sup>-3</sup> 1<sup>st</sup> 101<sub>2</sub> $9<span style='vertical-align: super'>99</span>", "10⁻³ 1st 101₂ $9⁹⁹\n", "10⁻³ 1st 101₂ $9⁹⁹\n"},
+		{"<p hidden>a<p style='color:red; DISPLAY: none'>b<p><input type=checkbox checked> c", "☑ c\n", "☑ c\n"},
+		{"<math><mn>1</mn><mfrac><mn>1</mn><msup><mi>x</mi><mn>2</mn></msup></mfrac><annotation>tex</annotation></math>", "1 1/(x²)\n", "1 1/(x²)\n"},
 		{late + "<p>café", "café\n", "café\n"},
 		{"\xff\xfea\x00", "a\n", "a\n"},
 		{"", "", ""},
@@ -45,11 +48,19 @@ func TestHTML(t *testing.T) {
 	}
 }
 
+// docxOf returns a DOCX with the character styles Secret, Quiet and Up, and the paragraph style Note.
 func docxOf(body string) []byte {
 	var b bytes.Buffer
 	z := zip.NewWriter(&b)
-	w, _ := z.Create("word/document.xml")
-	_, _ = io.WriteString(w, "<document><body>"+body+"</body></document>")
+	for name, content := range map[string]string{
+		"word/document.xml":            "<document><body>" + body + "</body></document>",
+		"word/_rels/document.xml.rels": `<Relationships><Relationship Type="x/styles" Target="styles.xml"/></Relationships>`,
+		"word/styles.xml": `<styles><style styleId="Secret"><rPr><vanish/></rPr></style><style styleId="Quiet"><basedOn val="Secret"/></style>` +
+			`<style styleId="Note"><rPr><vanish/></rPr></style><style styleId="Up"><rPr><vertAlign val="superscript"/></rPr></style></styles>`,
+	} {
+		w, _ := z.Create(name)
+		_, _ = io.WriteString(w, content)
+	}
 	_ = z.Close()
 	return b.Bytes()
 }
@@ -83,6 +94,8 @@ func TestRefusals(t *testing.T) {
 		{"docx", "\xd0\xcf\x11\xe0....", "password"},
 		{"docx", "plain words", "not a DOCX"},
 		{"html", strings.Repeat("<div>", 100_000), "HTML cannot be read"},
+		{"html", "<p>caf\xe9", "set encoding"},
+		{"html", strings.Repeat("<td>1</td>", maxElements+1), "limit of 500000 elements"},
 		{"eml", "Dear Sam, hello", "not an email"},
 		{"pdf", "", "empty"},
 	} {

@@ -2,40 +2,61 @@ package doc
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/net/html/charset"
+
+	"filemill/rules/content/charset"
 )
 
-func readHTML(f io.Reader) (*html.Node, error) {
+// maxElements bounds the tree of one page, where an element takes up to a kilobyte whatever its size in the file.
+const maxElements = 500_000
+
+var charsetTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?\s*([\w.:-]+)`)
+})
+
+// metaCharset returns the encoding that a page's head names, or "". One that could be read here is not UTF-16.
+func metaCharset(page []byte) string {
+	if bytes.IndexFunc(page, func(r rune) bool { return r > '~' || r == '\x1b' }) < 0 {
+		return ""
+	}
+	m := charsetTag().FindSubmatch(page[:min(len(page), 64<<10)])
+	if m == nil || !isCharset(string(m[1])) || charset.IsUTF16(string(m[1])) {
+		return ""
+	}
+	return string(m[1])
+}
+
+func readHTML(f io.Reader, encoding string) (*html.Node, error) {
 	data, err := readAtMost(f, "the HTML", maxMarkup)
 	if err != nil {
 		return nil, err
 	}
-	label := ""
-	if utf8.Valid(data) { // The library judges by the first kilobyte, which is often plain ASCII.
-		label = "text/html; charset=utf-8"
+	page, err := charset.Text(data, cmp.Or(metaCharset(data), encoding))
+	if err != nil {
+		return nil, fmt.Errorf("the HTML names no encoding: %w", err)
 	}
-	encoding, _, _ := charset.DetermineEncoding(data, label)
-	if data, err = encoding.NewDecoder().Bytes(data); err != nil {
-		return nil, fmt.Errorf("the HTML is not in the encoding that it names: %w", err)
-	}
-	return parseHTML(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
+	return parseHTML(page)
 }
 
-func parseHTML(r io.Reader) (*html.Node, error) {
-	tree, err := html.ParseWithOptions(r, html.ParseOptionEnableScripting(false))
+func parseHTML(page string) (*html.Node, error) {
+	if strings.Count(page, "<")-strings.Count(page, "</") > maxElements {
+		return nil, fmt.Errorf("the HTML is over the limit of %d elements: split it, or save a table as CSV", maxElements)
+	}
+	document, err := html.ParseWithOptions(strings.NewReader(page), html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return nil, fmt.Errorf("the HTML cannot be read: %w", err)
 	}
-	keepContent(tree)
-	return tree, nil
+	keepContent(document)
+	return document, nil
 }
 
 // keepContent removes what a page does not show, and turns the tables that
@@ -49,6 +70,7 @@ func keepContent(n *html.Node) {
 			n.RemoveChild(child)
 		} else {
 			keepContent(child)
+			spellOut(child)
 		}
 	}
 }
@@ -58,7 +80,34 @@ func isUnseen(n *html.Node) bool {
 	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Svg:
 		return true
 	}
-	return n.Type == html.CommentNode
+	hidden, isHidden := attribute(n, "hidden")
+	return n.Type == html.CommentNode || n.Namespace == "math" && strings.HasPrefix(n.Data, "annotation") ||
+		n.DataAtom != atom.Body && n.DataAtom != atom.Html && (isHidden && hidden != "until-found" || hasStyle(n, "display:none"))
+}
+
+// hasStyle reports whether an element's own style attribute holds rule, which has no spaces.
+func hasStyle(n *html.Node, rule string) bool {
+	style, ok := attribute(n, "style")
+	return ok && strings.Contains(";"+strings.ToLower(strings.Join(strings.Fields(style), "")), ";"+rule)
+}
+
+// spellOut puts into characters what an element says by its place or its look.
+func spellOut(n *html.Node) {
+	switch kind, _ := attribute(n, "type"); {
+	case n.DataAtom == atom.Sup || hasStyle(n, "vertical-align:super"):
+		raised.respell(n)
+	case n.DataAtom == atom.Sub || hasStyle(n, "vertical-align:sub"):
+		lowered.respell(n)
+	case n.DataAtom == atom.Input && (strings.EqualFold(kind, "checkbox") || strings.EqualFold(kind, "radio")):
+		replaceByText(n, tickBox(has(n, "checked")))
+	case n.Namespace == "math":
+		replaceByText(n, mathML(n))
+	}
+}
+
+func replaceByText(n *html.Node, text string) {
+	n.Parent.InsertBefore(&html.Node{Type: html.TextNode, Data: text}, n)
+	n.Parent.RemoveChild(n)
 }
 
 // dissolve turns a table's own parts into blocks. A row of simple cells stays on one line.

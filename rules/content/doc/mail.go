@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/mail"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/jhillyerd/enmime/v2"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -18,73 +15,72 @@ import (
 // Mail is one message, decoded.
 type Mail struct {
 	From, To, Cc, Subject string
-	Body                  string    // the plain part, or else the text of the HTML one
+	Body                  string    // every inline text part, in order; of alternatives, the plain one
 	Date                  time.Time // zero if it has none that can be read
 	Attachments           []string  // their file names
+	// Fault, if not nil, says why the rest is not all of the message.
+	Fault error
+
+	body *html.Node
 }
 
-// ReadMail reads one message.
-func ReadMail(r io.Reader) (*Mail, error) {
-	m, _, err := readMail(r)
-	return m, err
-}
-
-// readMail also returns the body as a tree.
-func readMail(r io.Reader) (*Mail, *html.Node, error) {
+// ReadMail reads a file of one message, and fails unless it can read it all.
+// encoding is for text that is not UTF-8 and names no charset.
+func ReadMail(r io.Reader, encoding string) (*Mail, error) {
 	data, err := readAtMost(r, "the message", maxMail)
-	if err != nil {
-		return nil, nil, err
-	}
-	if bytes.IndexByte(data, '\n') < 0 { // saved by an old Mac
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	}
-	data = bytes.TrimLeft(data, "\ufeff\r\n")
-	if bytes.HasPrefix(data, []byte("From ")) { // saved from a mailbox with its separator
-		_, data, _ = bytes.Cut(data, []byte("\n"))
-	}
-	if !isHeader(data) {
-		return nil, nil, errors.New("the file is not an email: it does not start with a header such as From or Subject")
-	}
-	// A part that names its charset is believed: guessing takes most of a mail's time.
-	env, err := enmime.NewParser(enmime.DisableTextConversion(true), enmime.DisableCharacterDetection(true)).ReadEnvelope(bytes.NewReader(data))
-	if err != nil {
-		return nil, nil, fmt.Errorf("the email cannot be read: %w", err)
-	}
-	body := lines(strings.Trim(strings.ReplaceAll(env.Text, "\r\n", "\n"), "\n"))
-	if strings.TrimSpace(env.Text) == "" {
-		if body, err = parseHTML(strings.NewReader(env.HTML)); err != nil {
-			return nil, nil, err
-		}
-	}
-	header := func(name string) string {
-		return strings.Join(strings.Fields(strings.Join(env.GetHeaderValues(name), ", ")), " ")
-	}
-	m := &Mail{From: header("From"), To: header("To"), Cc: header("Cc"), Subject: header("Subject")}
-	m.Body = strings.TrimSuffix(plainText(body), "\n")
-	m.Date, _ = mail.ParseDate(withOffset(header("Date")))
-	for _, part := range slices.Concat(env.Attachments, env.Inlines, env.OtherParts) {
-		if part.FileName != "" {
-			m.Attachments = append(m.Attachments, part.FileName)
-		}
-	}
-	return m, body, nil
-}
-
-// withOffset spells out the zones that RFC 5322 names, which net/mail would take for UTC.
-func withOffset(date string) string {
-	if strings.Contains(date, " -") || strings.Contains(date, " +") {
-		return date
-	}
-	return strings.NewReplacer(" EDT", " -0400", " EST", " -0500", " CDT", " -0500", " CST", " -0600",
-		" MDT", " -0600", " MST", " -0700", " PDT", " -0700", " PST", " -0800").Replace(date)
-}
-
-// mailTree returns a message as a document: its main headers, then its body.
-func mailTree(r io.Reader) (*html.Node, error) {
-	m, body, err := readMail(r)
 	if err != nil {
 		return nil, err
 	}
+	m := ParseMail(data, encoding)
+	return m, m.Fault
+}
+
+// ParseMail reads as much of a message as it can.
+func ParseMail(data []byte, encoding string) *Mail {
+	m := parseMail(data, encoding, 0)
+	if len(data) > maxMail {
+		m.Fault = tooLarge("the message", maxMail)
+	}
+	m.Body = strings.TrimSuffix(plainText(m.body), "\n")
+	return m
+}
+
+func parseMail(data []byte, encoding string, depth int) *Mail {
+	if bytes.IndexByte(data, '\n') < 0 { // saved by an old Mac
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
+	data = bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\ufeff")), "\r\n")
+	if bytes.HasPrefix(data, []byte("From ")) && !isHeader(data) { // saved from a mailbox with its separator
+		_, data, _ = bytes.Cut(data, []byte("\n"))
+	}
+	r := &partReader{Mail: &Mail{body: element(atom.Div)}, fallback: encoding, depth: depth}
+	if !isHeader(data) {
+		if depth == 0 {
+			r.note(errors.New("the file is not an email: it does not start with a header such as From or Subject"))
+		}
+		r.body = lines(r.decode(data, ""))
+		return r.Mail
+	}
+	root, err := readParts(data)
+	if err != nil {
+		r.note(fmt.Errorf("the email cannot be read: %w", err))
+	}
+	if root == nil {
+		return r.Mail
+	}
+	trimNames(root)
+	r.declared = firstCharset(root)
+	r.From, r.To, r.Cc, r.Subject = r.header(root, "From"), r.header(root, "To"), r.header(root, "Cc"), r.header(root, "Subject")
+	r.Date = mailDate(root.Header.Get("Date"))
+	for _, text := range r.shown(root) {
+		add(r.body, atom.P) // An empty line parts them.
+		r.body.AppendChild(text)
+	}
+	return r.Mail
+}
+
+// page returns the message as a document: its main headers, then its body.
+func (m *Mail) page() *html.Node {
 	date := ""
 	if !m.Date.IsZero() {
 		date = m.Date.Format(time.RFC1123Z)
@@ -104,12 +100,12 @@ func mailTree(r io.Reader) (*html.Node, error) {
 		addText(add(headers, atom.Strong), h[0]+":")
 		addText(headers, " "+h[1])
 	}
-	root.AppendChild(body)
-	return root, nil
+	root.AppendChild(m.body)
+	return root
 }
 
-// isHeader reports whether b starts with a header's name and its colon.
+// isHeader reports whether b starts with a header's name and its colon, which old programs set apart.
 func isHeader(b []byte) bool {
 	end := bytes.IndexFunc(b, func(r rune) bool { return r <= ' ' || r > '~' || r == ':' })
-	return end > 0 && b[end] == ':'
+	return end > 0 && bytes.HasPrefix(bytes.TrimLeft(b[end:], " \t"), []byte(":"))
 }

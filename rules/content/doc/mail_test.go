@@ -35,11 +35,11 @@ func TestReadMail(t *testing.T) {
 		Body: "Grüße\n\nTotal\t12.50", Attachments: []string{"résumé.pdf"}}
 	for _, saved := range []string{mixedMail, strings.ReplaceAll(mixedMail, "\n", "\r"),
 		"\ufeff" + strings.ReplaceAll(mixedMail, "\n", "\r\n"), "From x Fri May 3 00:30:00 2024\n" + mixedMail} {
-		got, err := ReadMail(strings.NewReader(saved))
+		got, err := ReadMail(strings.NewReader(saved), "")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if want.Date = got.Date; !reflect.DeepEqual(got, want) || got.Date.Format(time.RFC3339) != "2024-05-03T00:30:00+02:00" {
+		if want.Date, want.body = got.Date, got.body; !reflect.DeepEqual(got, want) || got.Date.Format(time.RFC3339) != "2024-05-03T00:30:00+02:00" {
 			t.Errorf("got %+v", got)
 		}
 	}

@@ -17,6 +17,7 @@ var postmark = sync.OnceValue(func() *regexp.Regexp {
 
 // SplitMbox calls each with every message of a mailbox and the line of its
 // separator. One message is in memory at a time, and only until each returns.
+// Of one that is over the limit, it gets a little more than the limit.
 func SplitMbox(r io.Reader, each func(message []byte, line int) error) error {
 	in := bufio.NewReaderSize(r, 64<<10)
 	var message []byte
@@ -46,6 +47,8 @@ func SplitMbox(r io.Reader, each func(message []byte, line int) error) error {
 				return err
 			}
 			message, start = message[:0], number
+		case at > maxMail+len("\r\n"):
+			message = message[:at]
 		case line[0] == '>' && bytes.HasPrefix(bytes.TrimLeft(line, ">"), []byte("From ")):
 			message = append(message[:at], line[1:]...)
 		}
@@ -63,10 +66,10 @@ func separates(line []byte, in *bufio.Reader) bool {
 
 // appendLine adds the next line to message, or nothing at the end of the input.
 func appendLine(message []byte, in *bufio.Reader) ([]byte, error) {
-	for {
+	for start := len(message); ; {
 		part, err := in.ReadSlice('\n')
-		if message = append(message, part...); len(message) > maxMail {
-			return nil, tooLarge("the message", maxMail)
+		if len(message) == start || len(message) <= maxMail {
+			message = append(message, part...)
 		}
 		if err == nil || errors.Is(err, io.EOF) {
 			return message, nil

@@ -20,12 +20,9 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 )
 
-const (
-	// The time is looked at between pages: a runtime that can be stopped inside one
-	// is four times slower, and what a page can cost is bounded by the memory.
-	pdfTimeLimit   = 2 * time.Minute
-	pdfMemoryPages = 1 << 30 >> 16 // 1 GB for each instance
-)
+// pdfTimeLimit is looked at between pages: a runtime that can be stopped inside one
+// is four times slower, and what a page can cost is bounded by the memory.
+const pdfTimeLimit = 2 * time.Minute
 
 // Cache is where compiled PDFium is kept between runs. The caller supplies
 // Open, since rules touch no files. With an empty Dir nothing is kept.
@@ -36,15 +33,16 @@ type Cache struct {
 
 // pdfEngine is PDFium compiled to WebAssembly. It sees no file but the one it is handed.
 type pdfEngine struct {
-	cache Cache
-	limit time.Duration
-	start sync.Once
-	pool  pdfium.Pool
-	err   error
+	cache  Cache
+	limit  time.Duration
+	memory pdfMemory
+	start  sync.Once
+	pool   pdfium.Pool
+	err    error
 }
 
 func newPDFEngine(cache Cache) *pdfEngine {
-	return &pdfEngine{cache: cache, limit: pdfTimeLimit}
+	return &pdfEngine{cache: cache, limit: pdfTimeLimit, memory: newPDFMemory()}
 }
 
 func (e *pdfEngine) close() {
@@ -56,7 +54,7 @@ func (e *pdfEngine) close() {
 func (e *pdfEngine) open() {
 	config := wazero.NewRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithMemoryLimitPages(pdfMemoryPages).
+		WithMemoryLimitPages(maxPDFMemory >> 16).
 		WithDebugInfoEnabled(false)
 	if e.cache.Dir != "" {
 		if cache, err := e.cache.Open(filepath.Join(e.cache.Dir, "pdfium")); err == nil {
@@ -71,7 +69,7 @@ func (e *pdfEngine) open() {
 func (e *pdfEngine) openWith(config wazero.RuntimeConfig) {
 	workers := runtime.GOMAXPROCS(0)
 	e.pool, e.err = webassembly.Init(webassembly.Config{
-		Context:       experimental.WithCompilationWorkers(context.Background(), workers),
+		Context:       experimental.WithCompilationWorkers(experimental.WithMemoryAllocator(context.Background(), e.memory), workers),
 		RuntimeConfig: config,
 		FSConfig:      wazero.NewFSConfig(), // Without one, the whole disk is mounted.
 		MaxIdle:       workers,
@@ -100,9 +98,9 @@ func (e *pdfEngine) text(ctx context.Context, f *io.SectionReader) (string, erro
 	ctx, cancel := context.WithTimeoutCause(ctx, e.limit, fmt.Errorf("reading the PDF took longer than the limit of %v", e.limit))
 	defer cancel()
 	text, err := readPDF(ctx, instance, f)
-	if err != nil {
-		_ = instance.Kill() // Its memory may be in any state.
-		return "", err
+	if err != nil || e.memory.isStrained() {
+		_ = instance.Kill() // Its memory may be in any state, or be the large one.
+		return text, err
 	}
 	return text, instance.Close()
 }
@@ -144,5 +142,5 @@ func pdfError(err error) error {
 		return errors.New("the file is not a PDF, or is damaged")
 	}
 	cause, _, _ := strings.Cut(err.Error(), "\n") // A trap comes with a stack.
-	return fmt.Errorf("the PDF is damaged, or needs more than 1 GB to read (%s)", cause)
+	return fmt.Errorf("the PDF is damaged, or needs more than the limit of %d MB to read (%s)", maxPDFMemory>>20, cause)
 }

@@ -36,6 +36,7 @@ func TestPDF(t *testing.T) {
 	defer r.Close()
 	t.Run("layout", func(t *testing.T) { testLayout(t, r) })
 	t.Run("damaged", func(t *testing.T) { testDamaged(t, r) })
+	t.Run("memory", func(t *testing.T) { testMemory(t, r) })
 	t.Run("LibreOffice", func(t *testing.T) { testLibreOffice(t, r) })
 	t.Run("time limit", func(t *testing.T) {
 		r.pdf.limit = 0
@@ -49,6 +50,7 @@ func testLayout(t *testing.T, r *Reader) {
 	const left, right = "a line of prose that fills the left column", "and one that goes on in the column beside it"
 	var readers sync.WaitGroup
 	for want, page := range map[string][]byte{
+		"10³ 11₂ 1250\n":                     pdfOf("50 700 10) Tj /F 6 Tf 4 Ts (3) Tj /F 10 Tf 0 Ts ( 11) Tj /F 6 Tf -2 Ts (2) Tj /F 10 Tf 0 Ts ( 12) Tj /F 7 Tf (50"),
 		"":                                   pdfOf(),
 		"Subtotal\t10.00\nTotal\t12.50\n":    pdfOf("50 700 Subtotal", "50 688 Total", "400 700 10.00", "400 688 12.50"),
 		"Client:\tAnn Lee\nRef:\tnone\n":     pdfOf("200 700 Ann Lee", "200 688 none", "50 700 Client:", "50 688 Ref:"),
@@ -62,6 +64,22 @@ func testLayout(t *testing.T, r *Reader) {
 		})
 	}
 	readers.Wait()
+}
+
+// testMemory reads pages of so many strokes that they need the large memory, or more, side by side.
+func testMemory(t *testing.T, r *Reader) {
+	var readers sync.WaitGroup
+	for strokes, fault := range map[int]string{300_000: "<nil>", 300_001: "<nil>", 3_000_000: "limit of 384 MB"} {
+		readers.Go(func() {
+			page := pdfOf("50 700 a) Tj ET " + strings.Repeat("0 0 m 1 1 l S\n", strokes) + "BT (")
+			if text, err := r.Text(t.Context(), "pdf", section(page)); !strings.Contains(fmt.Sprint(err), fault) || err == nil && text != "a\n" {
+				t.Errorf("%d strokes: got %q, %v", strokes, text, err)
+			}
+		})
+	}
+	if readers.Wait(); r.pdf.memory.isStrained() {
+		t.Error("the large memory was not given back")
+	}
 }
 
 func testDamaged(t *testing.T, r *Reader) {

@@ -32,6 +32,7 @@ func pageText(p pdfium.Pdfium, page requests.Page) (string, error) {
 	if err := pg.load(); err != nil {
 		return "", err
 	}
+	pg.markScripts()
 	text := arrange(pg.pieces())
 	_, err = p.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: pg.ref})
 	return text, cmp.Or(pg.err, err)

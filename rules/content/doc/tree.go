@@ -47,6 +47,15 @@ func has(n *html.Node, key string) bool {
 	return ok
 }
 
+func hasText(n *html.Node) bool {
+	for inner := range n.Descendants() {
+		if inner.Type == html.TextNode && strings.TrimSpace(inner.Data) != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // lines returns a tree of text that is already laid out.
 func lines(text string) *html.Node {
 	n := element(atom.Div, laidOut, "")

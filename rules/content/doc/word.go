@@ -1,7 +1,9 @@
 package doc
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -12,6 +14,8 @@ type wordTree struct {
 	*wordStyles
 	links   []relation
 	cited   map[string]int // each note's number, by its kind and id
+	within  *xmlNode       // the properties of the paragraph in hand
+	inCode  []bool         // for each open field, whether its code is in hand, and not yet its result
 	pending []*xmlNode     // text boxes, which follow the paragraph that holds them
 }
 
@@ -20,10 +24,15 @@ func newWordTree(styles, numbering *xmlNode) *wordTree {
 }
 
 // isGone reports whether an element's text is no part of the document: a
-// tracked deletion, or a second copy for older programs.
+// tracked deletion, a second copy for older programs, or the prompt of a field that nobody filled in.
 func isGone(n *xmlNode) bool {
 	return n.name == "del" || n.name == "moveFrom" || n.name == "Fallback" || n.name == "rt" ||
-		n.name == "tr" && n.find("trPr", "del") != nil
+		n.name == "tr" && n.find("trPr", "del") != nil || n.name == "sdt" && isPrompt(n)
+}
+
+// isPrompt is false of a control around rows or cells, which the table needs.
+func isPrompt(control *xmlNode) bool {
+	return control.on("sdtPr", "showingPlcHdr") && control.find("sdtContent", "tr") == nil && control.find("sdtContent", "tc") == nil
 }
 
 func (w *wordTree) blocks(parent *html.Node, from *xmlNode) {
@@ -32,6 +41,10 @@ func (w *wordTree) blocks(parent *html.Node, from *xmlNode) {
 		case isGone(n):
 		case n.name == "p":
 			w.paragraph(parent, n)
+		case n.name == "sdt" && n.on("sdtPr", "showingPlcHdr") && n.find("sdtContent", "tc") != nil:
+			add(parent, atom.Td)
+		case n.name == "oMath" || n.name == "oMathPara":
+			addText(add(parent, atom.P), officeMath(n))
 		case n.name == "tbl":
 			w.blocks(add(parent, atom.Table), n)
 		case n.name == "tr":
@@ -46,6 +59,7 @@ func (w *wordTree) blocks(parent *html.Node, from *xmlNode) {
 
 func (w *wordTree) paragraph(parent *html.Node, from *xmlNode) {
 	p := element(atom.P)
+	w.within, w.inCode = from.find("pPr"), nil
 	w.runs(p, from)
 	if p.FirstChild != nil {
 		w.place(parent, p, from.find("pPr"))
@@ -60,9 +74,19 @@ func (w *wordTree) paragraph(parent *html.Node, from *xmlNode) {
 func (w *wordTree) runs(parent *html.Node, from *xmlNode) {
 	for _, n := range from.all() {
 		switch {
-		case isGone(n) || n.name == "pPr" || n.on("rPr", "vanish"):
+		case isGone(n) || n.name == "pPr" || n.name == "r" && w.isHidden(n):
+		case n.name == "fldChar":
+			w.field(parent, n)
+		case slices.Contains(w.inCode, true):
+			if n.name != "t" {
+				w.runs(parent, n)
+			}
 		case n.name == "t":
-			addText(styled(parent, from), n.text)
+			addText(styled(parent, from), w.shown(from, n.text))
+		case n.name == "sym":
+			addText(parent, symbol(n))
+		case n.name == "oMath" || n.name == "oMathPara":
+			addText(parent, afterText(parent, officeMath(n)))
 		case n.name == "tab" || n.name == "ptab":
 			addText(parent, "\t")
 		case n.name == "br" || n.name == "cr":
@@ -81,6 +105,50 @@ func (w *wordTree) runs(parent *html.Node, from *xmlNode) {
 			w.runs(parent, n)
 		}
 	}
+}
+
+// field follows the marks around a field. What a field inside another's code comes to is not shown.
+func (w *wordTree) field(parent *html.Node, mark *xmlNode) {
+	switch last := len(w.inCode) - 1; {
+	case mark.attr("fldCharType") == "begin":
+		if text := formField(mark.find("ffData")); text != "" {
+			addText(parent, text)
+		}
+		w.inCode = append(w.inCode, true)
+	case last < 0:
+	case mark.attr("fldCharType") == "separate":
+		w.inCode[last] = false
+	default:
+		w.inCode = w.inCode[:last]
+	}
+}
+
+func (w *wordTree) isHidden(run *xmlNode) bool { return w.look(run, w.within, "vanish").on() }
+
+// shown returns a run's text as its font and its height on the line make it.
+func (w *wordTree) shown(run *xmlNode, text string) string {
+	if font := strings.ToLower(run.find("rPr", "rFonts").attr("ascii")); font == "symbol" || strings.Contains(font, "dings") {
+		text = strings.Map(func(c rune) rune { return inFont(font, c) }, text)
+	}
+	switch w.look(run, w.within, "vertAlign").val() {
+	case "superscript":
+		return raised.spell(text)
+	case "subscript":
+		return lowered.spell(text)
+	}
+	return text
+}
+
+// afterText returns a formula with the space that keeps it from joining a number at the end of parent.
+func afterText(parent *html.Node, formula string) string {
+	last := parent
+	for last.LastChild != nil {
+		last = last.LastChild
+	}
+	if last.Type != html.TextNode {
+		return formula
+	}
+	return beside(last.Data, formula, true)[len(last.Data):]
 }
 
 // styled returns the element in parent that takes a run's text.

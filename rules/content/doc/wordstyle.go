@@ -12,6 +12,9 @@ import (
 // listLevels is how deep Word's lists go.
 const listLevels = 9
 
+// maxBasedOn ends the search through styles that are based on each other in a circle.
+const maxBasedOn = 16
+
 // wordStyles knows which paragraphs are headings or list items, and counts the items.
 type wordStyles struct {
 	styles map[string]*xmlNode
@@ -41,13 +44,25 @@ func newWordStyles(styles, numbering *xmlNode) *wordStyles {
 // setting returns a paragraph's own value along path, or else its style's.
 func (s *wordStyles) setting(properties *xmlNode, path ...string) string {
 	v, style := properties.val(path...), s.styles[properties.val("pStyle")]
-	for range 16 { // Styles may be based on each other in a circle.
+	for range maxBasedOn {
 		if v != "" || style == nil {
 			break
 		}
 		v, style = style.find("pPr").val(path...), s.styles[style.val("basedOn")]
 	}
 	return v
+}
+
+// look returns a run's own property of that name, or else its style's, or else that of its paragraph's style.
+func (s *wordStyles) look(run, paragraph *xmlNode, name string) *xmlNode {
+	found := run.find("rPr", name)
+	for _, id := range [...]string{run.val("rPr", "rStyle"), paragraph.val("pStyle")} {
+		style := s.styles[id]
+		for hops := 0; found == nil && style != nil && hops < maxBasedOn; hops++ {
+			found, style = style.find("rPr", name), s.styles[style.val("basedOn")]
+		}
+	}
+	return found
 }
 
 // heading returns a paragraph's level from 1, or 0 for body text.

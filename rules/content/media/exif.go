@@ -27,10 +27,10 @@ func Exif(ext string, f *io.SectionReader) (Tags, error) {
 	return tags.withDates(), nil
 }
 
-// withDates turns the tags that hold a time into dates, and drops those that are unset.
+// withDates turns the tags that hold a time into dates, and drops those that are unset. A garbled one stays text.
 func (t Tags) withDates() Tags {
 	for i, tag := range t {
-		if offset, ok := offsetTag(tag.Name); ok {
+		if offset, ok := offsetTag(tag.Name); ok && !isGarbled(tag.Value.String()) {
 			t[i].Value = value.Value{}
 			if at := exifTime(tag.Value.String(), t.Get(offset).String(), time.UTC); !at.IsZero() {
 				t[i].Value = value.OfDateTime(at)

@@ -33,11 +33,20 @@ func TestTakenKeepsTheCamerasClock(t *testing.T) {
 		{"    :  :     :  :  ", ""}:          "",
 		{"1970:01:01 01:00:00", ""}:          "",
 		{"1904:01:01 00:00:00", ""}:          "",
-		{"2023:02:31 10:00:00", ""}:          "",
 	} {
 		for ext, b := range s.stills() {
 			if got := takenText(t, ext, b, west); got != want {
 				t.Errorf("%s with %q: got %q, want %q", ext, s, got, want)
+			}
+		}
+	}
+}
+
+func TestAGarbledDateFails(t *testing.T) {
+	for _, clock := range []string{"2023:02:31 10:00:00", "2011:113:02 08:00:00", "3 May 2024"} {
+		for ext, b := range (shot{clock: clock}).stills() {
+			if _, err := Taken(ext, section(b), time.UTC); err == nil || !strings.Contains(err.Error(), clock) {
+				t.Errorf("%s with %q: got %v", ext, clock, err)
 			}
 		}
 	}
@@ -162,12 +171,15 @@ func FuzzTags(f *testing.F) {
 	f.Add(append(box("ftyp", []byte("isom")), box("moov", box("mvhd", make([]byte, 20)), appleMeta("2024-05-02T15:30:00-0700"))...))
 	f.Add(append(box("ftyp", []byte("heic")), box("meta", be32(0), box("iinf", be32(0)), box("iloc", be32(0)))...))
 	f.Add([]byte("ID3\x03\x00\x00\x00\x00\x00\x0fTIT2\x00\x00\x00\x05\x00\x00\x00Song"))
+	for _, c := range taggedTracks() {
+		f.Add([]byte(c[0]))
+	}
 	f.Fuzz(func(t *testing.T, b []byte) {
 		at, err := Taken("jpg", section(b), time.UTC)
 		if !at.IsZero() && (err != nil || at.Year() < 1799) {
 			t.Errorf("got %v, %v", at, err)
 		}
 		_, _ = Exif("jpg", section(b))
-		_, _ = Audio(section(b))
+		_, _ = Audio(section(b), "")
 	})
 }

@@ -1,6 +1,7 @@
 package media
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -18,15 +19,31 @@ func Taken(ext string, f *io.SectionReader, zone *time.Location) (time.Time, err
 	tags, err := readTags(c, f, func(name string) bool {
 		return name == "DateTimeOriginal" || name == "CreateDate" || strings.HasPrefix(name, "OffsetTime")
 	})
-	if at := tags.taken(zone); !at.IsZero() || err == nil {
+	if at := tags.taken(zone); !at.IsZero() {
 		return at, nil
 	}
-	return time.Time{}, damaged(ext, err)
+	for _, name := range takenTags() {
+		if text := tags.Get(name).String(); isGarbled(text) {
+			err = fmt.Errorf("%s is %q, which is no date", name, text)
+		}
+	}
+	if err != nil {
+		return time.Time{}, damaged(ext, err)
+	}
+	return time.Time{}, nil
 }
 
-// taken leaves ModifyDate alone: it tells when an editor last saved the picture.
+// takenTags leaves out ModifyDate, which tells when an editor last saved the picture.
+func takenTags() [3]string { return [...]string{appleDate, "DateTimeOriginal", "CreateDate"} }
+
+// isGarbled reports whether text is neither a time nor the zeros and blanks of a clock that was never set.
+func isGarbled(text string) bool {
+	_, _, ok := wallClock(text)
+	return !ok && strings.ContainsAny(text, "123456789") && !strings.HasPrefix(text, "0000")
+}
+
 func (t Tags) taken(zone *time.Location) time.Time {
-	for _, name := range [...]string{appleDate, "DateTimeOriginal", "CreateDate"} {
+	for _, name := range takenTags() {
 		offset, _ := offsetTag(name)
 		if at := exifTime(t.Get(name).String(), t.Get(offset).String(), zone); !at.IsZero() {
 			return at

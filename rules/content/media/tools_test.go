@@ -71,14 +71,17 @@ func TestTakenAgreesWithExiftool(t *testing.T) {
 
 func TestAudio(t *testing.T) {
 	t.Parallel()
-	dir, names := t.TempDir(), []string{"a.mp3", "a.m4a", "a.flac", "a.ogg", "a.opus"}
+	dir, names := t.TempDir(), []string{"a.mp3", "a.m4a", "a.flac", "a.ogg", "a.opus", "a.oga", "-write_id3v2 1 a.aiff"}
 	command := "ffmpeg -v error -f lavfi -i sine=d=0.1"
 	for _, name := range names {
 		command += " -metadata artist=AC/DC -metadata title=晴天 -metadata album_artist=Various -metadata track=3/12 -metadata date=2003-07-31 " + name
 	}
-	tool(t, dir, command+" plain.wav")
+	tool(t, dir, command+" plain.wav -metadata artist=Zoë -metadata track=4 tagged.wav")
+	if tags, err := Audio(section(read(t, dir, "tagged.wav")), ""); err != nil || listing(tags) != "artist=Zoë|track=4" {
+		t.Errorf("a tagged WAV: %v, %v", tags, err)
+	}
 	for _, name := range names {
-		tags, err := Audio(section(read(t, dir, name)))
+		tags, err := Audio(section(read(t, dir, name[strings.LastIndex(name, "a."):])), "")
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
@@ -88,7 +91,7 @@ func TestAudio(t *testing.T) {
 			}
 		}
 	}
-	if tags, err := Audio(section(read(t, dir, "plain.wav"))); tags != nil || err != nil {
+	if tags, err := Audio(section(read(t, dir, "plain.wav")), ""); tags != nil || err != nil {
 		t.Errorf("a file with no tags: %v, %v", tags, err)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"filemill/rules/content/charset"
 )
 
 // ErrBinary is Tidy's refusal of what is not text, or is UTF-16.
@@ -24,8 +26,39 @@ const (
 // Tidy copies r to w with \n for line ends, no space at the ends of lines and one
 // newline at the end, or for JSON, indented by two spaces. ext, in lower case and
 // with no dot, says which of those would change the file's meaning and are left.
+// Lines keep their bytes in any encoding. JSON that is not UTF-8 is read in the given one, and becomes UTF-8.
 // After an error, what was written is of no use.
-func Tidy(w io.Writer, r io.Reader, ext string) error {
+func Tidy(w io.Writer, r io.ReadSeeker, ext, encoding string) error {
+	if ext == "json" || ext == "geojson" {
+		text, err := asUTF8(r, encoding)
+		if err != nil {
+			return err
+		}
+		return tidyText(w, text, ext)
+	}
+	return tidyText(w, r, ext)
+}
+
+// asUTF8 returns r, decoded from fallback if there is one and r is not UTF-8.
+func asUTF8(r io.ReadSeeker, fallback string) (io.Reader, error) {
+	if fallback == "" {
+		return r, nil
+	}
+	isUTF8, _, err := charset.Scan(r, fallback, tidyBuffer)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := r.Seek(0, io.SeekStart); err != nil || isUTF8 {
+		return r, err
+	}
+	decoder, err := charset.Decoder(fallback)
+	if err != nil {
+		return nil, err
+	}
+	return decoder.Reader(r), nil
+}
+
+func tidyText(w io.Writer, r io.Reader, ext string) error {
 	in := spareReaders.Get().(*bufio.Reader)
 	defer spareReaders.Put(in)
 	in.Reset(r)
@@ -125,6 +158,9 @@ func tidyJSON(w io.Writer, r io.Reader) error {
 		token, err := in.ReadToken()
 		if errors.Is(err, io.EOF) {
 			return nil
+		}
+		if err != nil && strings.Contains(err.Error(), "invalid UTF-8") { // The library does not export this error.
+			return charset.ErrUnnamed
 		}
 		if err != nil {
 			return fmt.Errorf("not valid JSON, so it is left as it is: %s", strings.TrimPrefix(err.Error(), "jsontext: "))

@@ -12,7 +12,7 @@ import (
 
 func tidy(text, ext string) (string, error) {
 	var out strings.Builder
-	err := Tidy(&out, strings.NewReader(text), ext)
+	err := Tidy(&out, strings.NewReader(text), ext, "")
 	return out.String(), err
 }
 

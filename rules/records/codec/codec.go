@@ -35,12 +35,13 @@ type Input struct {
 	Open     func() (io.ReadCloser, error) // called any number of times
 	Size     int64                         // what lies past it is not read; 0 if unknown
 	Modified time.Time                     // settles the year of a log that has none
+	Fallback string                        // its encoding if it is not UTF-8 and names none
 }
 
 // Options say how to read. The zero value works everything out.
 type Options struct {
 	From      string // one of the formats
-	Encoding  string // a WHATWG label; default UTF-8, or what a byte order mark says
+	Encoding  string // forces one; default UTF-8, what a byte order mark says, or Input.Fallback
 	Delimiter string
 	Sheet     string
 	Loose     bool        // a log's level may stand anywhere in the line
@@ -106,7 +107,7 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 	return &File{Source: src, Format: format}, nil
 }
 
-// FormatOf returns the Format that Open would give, having read only the file's start.
+// FormatOf returns the Format that Open would give. With no Fallback, it reads only the file's start.
 func FormatOf(in Input, o Options) (string, error) {
 	f, err := newFile(in, o)
 	if err != nil {
@@ -132,7 +133,10 @@ func newFile(in Input, o Options) (*file, error) {
 	f := &file{Input: in, Options: o}
 	f.ext, f.retired = extension(in.Name)
 	f.layout = sync.OnceValue(f.detectLayout)
-	return f, f.readHead(headSize)
+	if err := f.readHead(headSize); err != nil {
+		return nil, err
+	}
+	return f, f.settleEncoding()
 }
 
 // warn may be called from any worker.

@@ -36,7 +36,7 @@ func (f *file) text(ctx context.Context) (io.ReadCloser, error) {
 		docs = doc.NewReader(doc.Cache{})
 		defer docs.Close()
 	}
-	text, err := docs.Text(ctx, kind, data)
+	text, err := docs.WithEncoding(f.undeclared()).Text(ctx, kind, data)
 	return io.NopCloser(strings.NewReader(text)), err
 }
 

@@ -1,9 +1,8 @@
 package codec
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"io"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -29,24 +28,37 @@ func (f *file) openEmail() stream.Source {
 }
 
 // eachMail reads bytes, not text: each message names its own encoding.
+// A fault in one fails a file of its own, but not a mailbox.
 func (f *file) eachMail(visit func(m *doc.Mail, line int) error) error {
 	r, err := f.unpacked()
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	one := func(message io.Reader, line int) error {
-		m, err := doc.ReadMail(message)
+	if f.ext != "mbox" && !isMbox(f.head.text) {
+		m, err := doc.ReadMail(r, f.undeclared())
 		if err != nil {
-			return &LineError{Line: line, Err: err}
+			return &LineError{Line: 1, Err: err}
+		}
+		return visit(m, 1)
+	}
+	var first error
+	faults := 0
+	err = doc.SplitMbox(r, func(message []byte, line int) error {
+		m := doc.ParseMail(message, f.undeclared())
+		if m.Fault != nil {
+			first, faults = cmp.Or(first, atLine(line, "%w", m.Fault)), faults+1
 		}
 		return visit(m, line)
+	})
+	if faults > 0 {
+		f.warn("bad_content", "%d of the mailbox's messages could be read only in part, first at %v", faults, first)
 	}
-	if f.ext != "mbox" && !isMbox(f.head.text) {
-		return one(r, 1)
-	}
-	return doc.SplitMbox(r, func(message []byte, line int) error { return one(bytes.NewReader(message), line) })
+	return err
 }
+
+// undeclared returns the encoding of the text in a page or a mail that is not UTF-8 and names none.
+func (f *file) undeclared() string { return cmp.Or(f.Encoding, f.Fallback) }
 
 func mailRecord(schema *value.Schema, m *doc.Mail, line int) *value.Record {
 	var date value.Value

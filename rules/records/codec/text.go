@@ -5,16 +5,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"filemill/rules/content/charset"
 	"filemill/rules/records/stream"
 )
 
@@ -22,7 +21,7 @@ import (
 var ErrBinary = errors.New("the file is not text")
 
 // ErrEncoding says, inside a LineError, that a file's bytes are not UTF-8.
-var ErrEncoding = errors.New("the text is not valid UTF-8; set encoding to what the file was saved in, such as windows-1252, gbk or shift_jis (encoding: utf-8 replaces the bad bytes)")
+var ErrEncoding = charset.ErrUnnamed
 
 // OpenText returns the file as UTF-8 text.
 func OpenText(ctx context.Context, in Input, o Options) (io.ReadCloser, error) {
@@ -43,18 +42,14 @@ func decoderFor(name string) (transform.Transformer, error) {
 	if name == "" {
 		return unicode.BOMOverride(transform.Nop), nil
 	}
-	enc, err := htmlindex.Get(name)
-	if err != nil {
-		return nil, fmt.Errorf("%q is not a known encoding; use a name such as utf-8, utf-16le, windows-1252, latin1, gbk or shift_jis", name)
-	}
-	return unicode.BOMOverride(enc.NewDecoder()), nil
+	return charset.Decoder(name)
 }
 
 // decode turns bytes into UTF-8. Those that already should be are passed on
 // uncopied, and checked later, where their line is known.
 func (f *file) decode(r io.Reader) (io.Reader, error) {
 	raw := f.head.raw
-	if f.Encoding == "" && !bytes.HasPrefix(raw, []byte("\xff\xfe")) && !bytes.HasPrefix(raw, []byte("\xfe\xff")) {
+	if f.Encoding == "" && !charset.HasUTF16Mark(raw) {
 		_, err := io.CopyN(io.Discard, r, int64(len(raw)-len(bytes.TrimPrefix(raw, []byte("\ufeff")))))
 		return r, err
 	}

@@ -1,0 +1,53 @@
+package doc
+
+import "strings"
+
+func isDigit(c rune) bool { return c >= '0' && c <= '9' }
+
+// markScripts respells the raised and lowered digits that would join a number. A page tells
+// them only by their size and place, which are dear to ask for, so each number's ends are tried first.
+func (p *pdfPage) markScripts() {
+	for first := 0; first < len(p.chars); first++ {
+		if !isDigit(p.chars[first]) {
+			continue
+		}
+		last := first
+		for i := first + 1; i < len(p.chars) && (isDigit(p.chars[i]) || strings.ContainsRune(".,-−+", p.chars[i])); i++ {
+			if isDigit(p.chars[i]) {
+				last = i
+			}
+		}
+		if last > first {
+			p.markNumber(first, last)
+		}
+		first = last
+	}
+}
+
+func (p *pdfPage) markNumber(first, last int) {
+	main, small := p.box(first), p.box(last)
+	if small.height() > main.height() {
+		main, small = small, main
+	}
+	if small.scriptBeside(main) == onLine {
+		return
+	}
+	for i := first; i <= last; i++ {
+		if s := p.box(i).scriptBeside(main); s != onLine {
+			p.chars[i] = s.char(p.chars[i])
+		}
+	}
+}
+
+// scriptBeside tells how b stands to the text in main. Small digits on the same line are neither raised nor lowered.
+func (b box) scriptBeside(main box) script {
+	switch shift := (b.bottom - main.bottom) / main.height(); {
+	case b.height() > 0.85*main.height() || b.bottom > main.top || b.top < main.bottom:
+		return onLine
+	case shift > 0.2:
+		return raised
+	case shift < 0:
+		return lowered
+	}
+	return onLine
+}
