@@ -3,7 +3,6 @@ package doc
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -37,7 +36,7 @@ func ReadMail(r io.Reader, encoding string) (*Mail, error) {
 
 // ParseMail reads as much of a message as it can.
 func ParseMail(data []byte, encoding string) *Mail {
-	m := parseMail(data, encoding, 0)
+	m := parseMail(data, encoding, &budget{maxParts}, 0)
 	if len(data) > maxMail {
 		m.Fault = tooLarge("the message", maxMail)
 	}
@@ -45,7 +44,7 @@ func ParseMail(data []byte, encoding string) *Mail {
 	return m
 }
 
-func parseMail(data []byte, encoding string, depth int) *Mail {
+func parseMail(data []byte, encoding string, b *budget, depth int) *Mail {
 	if bytes.IndexByte(data, '\n') < 0 { // saved by an old Mac
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
@@ -53,25 +52,15 @@ func parseMail(data []byte, encoding string, depth int) *Mail {
 	if bytes.HasPrefix(data, []byte("From ")) && !isHeader(data) { // saved from a mailbox with its separator
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
-	r := &partReader{Mail: &Mail{body: element(atom.Div)}, fallback: encoding, depth: depth}
-	if !isHeader(data) {
-		if depth == 0 {
-			r.note(errors.New("the file is not an email: it does not start with a header such as From or Subject"))
-		}
-		r.body = lines(r.decode(data, ""))
-		return r.Mail
+	r := &partReader{Mail: &Mail{body: element(atom.Div)}, fallback: encoding, budget: b, depth: depth}
+	if !isHeader(data) && depth == 0 {
+		r.note(errors.New("the file is not an email: it does not start with a header such as From or Subject"))
 	}
-	root, err := readParts(data)
-	if err != nil {
-		r.note(fmt.Errorf("the email cannot be read: %w", err))
-	}
-	if root == nil {
-		return r.Mail
-	}
-	trimNames(root)
+	root, err := b.cut(data, nil, depth)
+	r.note(err)
 	r.declared = firstCharset(root)
-	r.From, r.To, r.Cc, r.Subject = r.header(root, "From"), r.header(root, "To"), r.header(root, "Cc"), r.header(root, "Subject")
-	r.Date = mailDate(root.Header.Get("Date"))
+	r.From, r.To, r.Cc, r.Subject = r.header(root, "from"), r.header(root, "to"), r.header(root, "cc"), r.header(root, "subject")
+	r.Date = mailDate(root.header("date"))
 	for _, text := range r.shown(root) {
 		add(r.body, atom.P) // An empty line parts them.
 		r.body.AppendChild(text)

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"fmt"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -84,10 +85,27 @@ func TestSplitMbox(t *testing.T) {
 
 func FuzzMail(f *testing.F) {
 	f.Add("From -\n" + mixedMail + "\nFrom -\nA: 1\n\n>From x\n")
+	f.Add(multipart("mixed", "Content-Type: message/rfc822\n\n"+multipart("alternative", "\na", "Content-Transfer-Encoding: base64\n\nYQ==")))
 	f.Fuzz(func(t *testing.T, mbox string) {
 		if messages, _ := split(mbox); len(messages) > strings.Count(mbox, "From ") {
 			t.Errorf("%d messages", len(messages))
 		}
 		fuzzBoth(t, "eml", []byte(mbox))
 	})
+}
+
+func TestAMessageOverTheLimitSparesTheNext(t *testing.T) {
+	readers := []io.Reader{strings.NewReader("From -\nSubject: large\nContent-Type: image/png\n\n")}
+	for megabyte := strings.Repeat("x", 1<<20) + "\n"; len(readers) < maxMail>>20+3; {
+		readers = append(readers, strings.NewReader(megabyte))
+	}
+	var got []string
+	err := SplitMbox(io.MultiReader(append(readers, strings.NewReader("From -\nSubject: small\n"))...), func(message []byte, _ int) error {
+		m := ParseMail(message, "")
+		got = append(got, fmt.Sprint(m.Subject, ": ", m.Fault))
+		return nil
+	})
+	if want := []string{"large: the message is over the limit of 128 MB", "small: <nil>"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
 }

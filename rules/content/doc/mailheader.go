@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"github.com/cention-sany/utf7"
-	"github.com/jhillyerd/enmime/v2"
 
 	"filemill/rules/content/charset"
 )
@@ -97,10 +96,10 @@ func unescape(s string, mark byte) []byte {
 }
 
 // header returns the text of every header of one name, on one line.
-func (r *partReader) header(p *enmime.Part, name string) string {
+func (r *partReader) header(p *part, name string) string {
 	var texts []string
-	for _, raw := range p.Header.Values(name) {
-		if name != "Subject" {
+	for _, raw := range p.headers[name] {
+		if name != "subject" {
 			raw = displayName().ReplaceAllStringFunc(raw, r.quoted)
 		}
 		if text := strings.Join(strings.Fields(r.words(raw)), " "); text != "" {
@@ -199,11 +198,11 @@ func (r *partReader) decode(data []byte, label string) string {
 }
 
 // firstCharset returns the first charset other than UTF-8 that p or a part in it names.
-func firstCharset(p *enmime.Part) string {
-	if label := typeOf(p).params["charset"]; isCharset(label) && !strings.HasPrefix(strings.ToLower(label), "utf") {
+func firstCharset(p *part) string {
+	if label := p.kind.params["charset"]; isCharset(label) && !strings.HasPrefix(strings.ToLower(label), "utf") {
 		return label
 	}
-	for _, child := range children(p) {
+	for _, child := range p.children {
 		if label := firstCharset(child); label != "" {
 			return label
 		}

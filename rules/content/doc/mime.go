@@ -1,98 +1,34 @@
 package doc
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
-	"net/textproto"
 	"slices"
 	"strings"
 
-	"github.com/jhillyerd/enmime/v2"
 	"golang.org/x/net/html"
 )
-
-const (
-	maxParts    = 10_000 // of one message
-	maxForwards = 20     // messages inside one another
-)
-
-// structureOnly has enmime cut a message into parts and undo their transfer
-// encoding. It is shown no text, or it would guess at charsets.
-func structureOnly(header string) (string, map[string]string, []string, error) {
-	if f := parseField(header); strings.HasPrefix(f.value, "multipart/") && f.params["boundary"] != "" {
-		return f.value, map[string]string{"boundary": f.params["boundary"]}, nil, nil
-	}
-	return undivided(header)
-}
-
-func undivided(string) (string, map[string]string, []string, error) {
-	return "application/octet-stream", nil, nil, nil
-}
-
-// readParts returns a message as a tree of parts. One whose boundary is nowhere is a single part.
-func readParts(data []byte) (*enmime.Part, error) {
-	read := func(types enmime.CustomParseMediaType) (*enmime.Part, error) {
-		return enmime.NewParser(enmime.SetCustomParseMediaType(types), enmime.MaxMIMEParts(maxParts)).ReadParts(bytes.NewReader(data))
-	}
-	root, err := read(structureOnly)
-	if err == nil && (root.Boundary == "" || root.FirstChild != nil) {
-		return root, nil
-	}
-	root, again := read(undivided)
-	if root != nil && !bytes.Contains(root.Content, []byte("--"+typeOf(root).params["boundary"])) {
-		return root, nil
-	}
-	return root, cmp.Or(err, again)
-}
-
-func typeOf(p *enmime.Part) field {
-	f := parseField(p.Header.Get("Content-Type"))
-	switch {
-	case f.value == "" && p.Parent != nil && typeOf(p.Parent).value == "multipart/digest":
-		f.value = "message/rfc822"
-	case !strings.Contains(f.value, "/"), strings.HasPrefix(f.value, "multipart/") && p.Boundary == "":
-		f.value = "text/plain"
-	}
-	return f
-}
-
-// trimNames files each header under its name without the spaces that old programs put before the colon.
-func trimNames(p *enmime.Part) {
-	for name, values := range p.Header {
-		if bare := strings.TrimSpace(name); bare != name {
-			p.Header[textproto.CanonicalMIMEHeaderKey(bare)] = values
-		}
-	}
-}
-
-func children(p *enmime.Part) (all []*enmime.Part) {
-	for child := p.FirstChild; child != nil; child = child.NextSibling {
-		all = append(all, child)
-	}
-	return all
-}
 
 // partReader gathers what the parts of one message hold. The first fault stays in Mail.Fault.
 type partReader struct {
 	*Mail
-	fallback string // the user's encoding
-	declared string // the first charset that a part names, which raw headers are taken to share
-	depth    int    // of forwarding
+	fallback  string  // the user's encoding
+	declared  string  // the first charset that a part names, which raw headers are taken to share
+	budget    *budget // shared with the messages inside it
+	depth     int     // of forwarding
+	namesOnly bool    // the text in hand is another version of one that was read
 }
 
 func (r *partReader) note(err error) { r.Fault = cmp.Or(r.Fault, err) }
 
 // shown returns the texts that a mail program shows of p, in order, and notes its attachments.
-func (r *partReader) shown(p *enmime.Part) []*html.Node {
-	kind, disposition := typeOf(p), parseField(p.Header.Get("Content-Disposition"))
+func (r *partReader) shown(p *part) []*html.Node {
+	kind, disposition := p.kind, parseField(p.header("content-disposition"))
 	if kind.value == "multipart/alternative" {
-		return r.alternative(children(p))
+		return r.alternative(p.children)
 	}
 	if strings.HasPrefix(kind.value, "multipart/") {
 		var texts []*html.Node
-		for _, child := range children(p) {
+		for _, child := range p.children {
 			texts = append(texts, r.shown(child)...)
 		}
 		return texts
@@ -103,63 +39,63 @@ func (r *partReader) shown(p *enmime.Part) []*html.Node {
 	}
 	isMessage := kind.value == "message/rfc822" || kind.value == "message/global"
 	switch {
-	case disposition.value == "attachment" && (name != "" || !isMessage && p.Parent != nil):
+	case r.namesOnly, disposition.value == "attachment" && (name != "" || !isMessage && p.parent != nil):
 		return nil
 	case isMessage:
-		return r.forwarded(p.Content)
-	case name != "" && disposition.value != "inline" && p.Parent != nil:
+		return r.forwarded(r.content(p))
+	case name != "" && disposition.value != "inline" && p.parent != nil:
 		return nil
-	case kind.value == "text/plain" || kind.value == "text/html" || isOtherText(p, kind.value):
-		return r.text(p, kind)
+	case kind.value == "text/plain" || kind.value == "text/html" || isOtherText(p):
+		return r.text(p)
 	}
 	return nil
 }
 
 // isOtherText reports whether p is text for people, to be read as plain, of which there is no other version.
-func isOtherText(p *enmime.Part, kind string) bool {
-	subtype, isText := strings.CutPrefix(kind, "text/")
+func isOtherText(p *part) bool {
+	subtype, isText := strings.CutPrefix(p.kind.value, "text/")
 	return isText && !slices.Contains([]string{"calendar", "vcard", "x-vcard", "css", "rfc822-headers"}, subtype) &&
-		(p.Parent == nil || typeOf(p.Parent).value != "multipart/alternative")
+		(p.parent == nil || p.parent.kind.value != "multipart/alternative")
 }
 
 // alternative returns one of several versions of a text: the plain one, unless it is blank.
-func (r *partReader) alternative(versions []*enmime.Part) (texts []*html.Node) {
-	isPlain := false
-	fault := r.Fault
+func (r *partReader) alternative(versions []*part) (texts []*html.Node) {
+	fault, namesOnly := r.Fault, r.namesOnly
 	for _, p := range versions {
 		kept := r.Fault
-		r.Fault = fault
+		r.Fault = fault // What is wrong with a version that is replaced does no harm.
 		found := r.shown(p)
-		if len(found) == 0 || isPlain {
-			r.Fault = kept // What is wrong with a version that is not read does no harm.
+		if len(found) == 0 {
+			r.Fault = cmp.Or(kept, r.Fault)
 			continue
 		}
-		texts, isPlain = found, !slices.ContainsFunc(found, func(n *html.Node) bool { return !has(n, laidOut) })
+		texts, r.namesOnly = found, !slices.ContainsFunc(found, func(n *html.Node) bool { return !has(n, laidOut) })
 	}
+	r.namesOnly = namesOnly
 	return texts
 }
 
 func (r *partReader) forwarded(message []byte) []*html.Node {
-	if r.depth == maxForwards {
-		r.note(fmt.Errorf("messages are forwarded inside one another more than %d deep", maxForwards))
-		return nil
-	}
-	inner := parseMail(message, r.fallback, r.depth+1)
+	inner := parseMail(message, r.fallback, r.budget, r.depth+1)
 	r.note(inner.Fault)
 	r.Attachments = append(r.Attachments, inner.Attachments...)
 	return []*html.Node{inner.page()}
 }
 
+func (r *partReader) content(p *part) []byte {
+	data, err := p.content()
+	r.note(err)
+	return data
+}
+
 // text returns the tree of a plain or HTML part, or none if it is blank.
-func (r *partReader) text(p *enmime.Part, kind field) []*html.Node {
-	if i := slices.IndexFunc(p.Errors, func(e *enmime.Error) bool { return e.Severe || e.Name == enmime.ErrorContentEncoding }); i >= 0 {
-		r.note(errors.New("a part of the email is damaged: " + p.Errors[i].Detail))
-	}
+func (r *partReader) text(p *part) []*html.Node {
+	data, kind := r.content(p), p.kind
 	label := kind.params["charset"]
 	if kind.value == "text/html" && !isCharset(label) {
-		label = cmp.Or(metaCharset(p.Content), label)
+		label = cmp.Or(metaCharset(data), label)
 	}
-	text := strings.ReplaceAll(r.decode(p.Content, label), "\r\n", "\n")
+	text := strings.ReplaceAll(r.decode(data, label), "\r\n", "\n")
 	if strings.EqualFold(kind.params["format"], "flowed") && kind.value == "text/plain" {
 		text = unflow(text, strings.EqualFold(kind.params["delsp"], "yes"))
 	}

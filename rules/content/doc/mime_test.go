@@ -43,6 +43,12 @@ func TestMailBody(t *testing.T) {
 		{"Content-Type: multipart/mixed\n\nno boundary", "no boundary"},
 		{"Content-Type: multipart/mixed; boundary=lost\n\nwrong boundary", "wrong boundary"},
 		{"Content-Type: text\n\nhalf a type", "half a type"},
+		{multipart("mixed", "no gap\nhere", "Content-Type: text/plain\nnor here"), "no gap\nhere\n\nnor here"},
+		{multipart("mixed", "Content-Type: multipart/mixed; boundary=lost\n\none\n--mixedly"), "one\n--mixedly"},
+		{"To: a,\nb\nContent-Type: text/html;\ncharset=latin1\n\n<p>th\xe9", "thé"},
+		{"Content-Transfer-Encoding: base64 (x)\n\nYQ==\nYmM=\nZGVm\n-- \nthe list", "abcdef\n-- \nthe list"},
+		{"Content-Transfer-Encoding: quoted-printable\n\nth=c3= \n=A9 a=z=", "thé a=z"},
+		{"Content-Transfer-Encoding: 8-bit\n\nthé", "thé"},
 		{"\nthé", "thé"},
 		{"\n\xb1\xa8\xb8\xe6", "报告"},
 		{"Content-Type: text/plain; charset=us-ascii\n\nthé", "thé"},
@@ -113,7 +119,8 @@ func TestMailFaults(t *testing.T) {
 		"Subject: th\xe9\n\n":                                   "set encoding",
 		"Content-Type: text/plain; charset=mine\n\nth\xe9":      `"mine"`,
 		"Content-Transfer-Encoding: base64\n\nQUJDR":            "damaged",
-		strings.Repeat("Content-Type: message/rfc822\n\n", 100): "20 deep",
+		multipart("mixed", make([]string, maxParts)...):         "10000 parts",
+		strings.Repeat("Content-Type: message/rfc822\n\n", 100): "50 deep",
 	} {
 		if _, err := ReadMail(strings.NewReader(message), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", message, err, want)
