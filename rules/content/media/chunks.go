@@ -65,22 +65,22 @@ func (t track) readChunks(f *io.SectionReader, encoding string) error {
 		order = binary.BigEndian
 	}
 	id3, own := track{}, map[string][]byte{}
-	note := func(kind string, body *io.SectionReader) error {
-		if name := chunkName(kind); name != "" {
+	var read func(kind string, body *io.SectionReader) error
+	inList := false
+	read = func(kind string, body *io.SectionReader) (err error) {
+		switch name := chunkName(kind); {
+		case name != "":
 			own[name], _, _ = bytes.Cut(peek(body, maxTagText), []byte{0})
-		}
-		return nil
-	}
-	err := eachChunk(after(f, 12), order, func(kind string, body *io.SectionReader) error {
-		switch {
 		case strings.EqualFold(kind, "id3 "):
-			_, err := id3.readID3(body)
-			return err
-		case kind == "LIST" && string(peek(body, 4)) == "INFO":
-			return eachChunk(after(body, 4), order, note)
+			_, err = id3.readID3(body)
+		case kind == "LIST" && !inList && string(peek(body, 4)) == "INFO":
+			inList = true
+			err = eachChunk(after(body, 4), order, read)
+			inList = false
 		}
-		return note(kind, body)
-	})
+		return err
+	}
+	err := eachChunk(after(f, 12), order, read)
 	for name, data := range own {
 		if id3[name] == nil {
 			text, fault := charset.Text(data, encoding)

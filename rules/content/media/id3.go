@@ -49,7 +49,7 @@ func (t track) readID3(f *io.SectionReader) (int, error) {
 	if string(head[:3]) != "ID3" || version < 2 || version > 4 {
 		return 0, errors.New("its ID3 tag is of no known version")
 	}
-	body, err := exactly(f, headerSize, int64(number(head[6:], 7)))
+	body, err := exactly(f, headerSize, number(head[6:], 7))
 	if err != nil {
 		return 0, err
 	}
