@@ -37,12 +37,13 @@ type Job struct {
 
 // keys are a job's own options.
 type keys struct {
-	description, when, timezone, settle option.Text
-	input, include, exclude             []option.Text
-	recursive, hidden, prune            bool
-	targets                             string
-	tables                              []option.Entry
-	vars, steps, onError                *option.Node
+	description, when, timezone option.Text
+	settle, encoding            option.Text
+	input, include, exclude     []option.Text
+	recursive, hidden, prune    bool
+	targets                     string
+	tables                      []option.Entry
+	vars, steps, onError        *option.Node
 }
 
 func (k *keys) declare() *option.Set {
@@ -61,6 +62,7 @@ func (k *keys) declare() *option.Set {
 	set.Tree(&k.vars, "vars", "Values for templates and conditions")
 	set.Entries(&k.tables, "tables", "Names for CSV, XLSX or JSON files to look rows up in, by their first column").Whole()
 	set.Text(&k.timezone, "timezone", "The zone for dates, such as Europe/Berlin; by default the machine's")
+	declareEncoding(set, &k.encoding)
 	set.Steps(&k.steps, "steps", "What to do, in order")
 	set.Steps(&k.onError, "on_error", "Steps for a file that its content made fail or skip, with the reason as `error`")
 	return set
@@ -76,10 +78,10 @@ type Compiler struct {
 	Library Library
 	// Settings are completed from the job. Now is the real time.
 	Settings step.Settings
-	// Set, Now, Settle and Recursive are what the command line overrides.
-	Set         []option.Pair
-	Now, Settle option.Text
-	Recursive   bool
+	// Set, Now, Settle, Encoding and Recursive are what the command line overrides.
+	Set                   []option.Pair
+	Now, Settle, Encoding option.Text
+	Recursive             bool
 }
 
 // compilation is the work on one job, and on those that it uses.
@@ -107,6 +109,7 @@ func (c Compiler) Compile(d Definition) (*Job, error) {
 		return nil, b.Mistakes()
 	}
 	c.setClock(b, k.timezone)
+	c.setEncoding(b, k.encoding)
 	b.Settle = settleOf(b, c.Settle, k.settle)
 	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env, Named: settings.Named}
 	job.Selection, job.Prune = newSelection(b, k, c.Recursive), k.prune

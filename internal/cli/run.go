@@ -43,7 +43,7 @@ func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
 			category = "Choosing files"
 		}
 		for _, spec := range group.Specs {
-			if flagNamed(command, spec.Flag()) == nil && spec.Name != "recursive" && spec.Name != "settle" && spec.Type != option.Steps {
+			if flagNamed(command, spec.Flag()) == nil && !slices.Contains([]string{"recursive", "settle", "encoding"}, spec.Name) && spec.Type != option.Steps {
 				specs, command.Flags = append(specs, spec), append(command.Flags, optionFlag(category, spec))
 			}
 		}
@@ -116,12 +116,7 @@ func (s *session) request(job jobs.Definition, paths, set []string) (app.Request
 		}
 		req.Paths, req.Text, req.TextName = nil, pipe, "stdin"
 	}
-	if s.flags.IsSet("now") {
-		req.Now = option.Text{Value: s.flags.String("now"), Pos: flagPos("--now"), Given: true}
-	}
-	if s.flags.IsSet("settle") {
-		req.Settle = option.Text{Value: s.flags.String("settle"), Pos: flagPos("--settle"), Given: true}
-	}
+	req.Now, req.Settle, req.Encoding = s.text("now"), s.text("settle"), s.text("encoding")
 	for _, pair := range set {
 		key, value, ok := strings.Cut(pair, "=")
 		if !ok {
@@ -130,6 +125,11 @@ func (s *session) request(job jobs.Definition, paths, set []string) (app.Request
 		req.Set = append(req.Set, option.PairOf(key, &option.Node{Shape: option.Scalar, Text: value, Pos: flagPos("--set")}))
 	}
 	return req, nil
+}
+
+// text returns the value of a flag that overrides one of the job's own.
+func (s *session) text(flag string) option.Text {
+	return option.Text{Value: s.flags.String(flag), Pos: flagPos("--" + flag), Given: s.flags.IsSet(flag)}
 }
 
 func flagPos(flag string) option.Pos { return option.Pos{Source: &option.Source{Name: flag}} }

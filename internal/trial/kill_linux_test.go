@@ -170,3 +170,20 @@ func TestFourRunsAtOnce(t *testing.T) {
 	u.undoAll()
 	u.want(in, start)
 }
+
+func TestUndoOfAKilledRunSaysSoAndGoesNoFurther(t *testing.T) {
+	u := newUser(t)
+	in, start := u.path("in"), numbered(3000)
+	u.write(in, start)
+	u.run(0, "rename", in, "--pattern", "earlier/", "--yes", "--quiet")
+	start = u.read(in)
+	for _, delay := range []time.Duration{0, 5 * time.Millisecond, 20 * time.Millisecond} {
+		if u.signal(syscall.SIGKILL, delay, "copy", in, "-r", "--to", u.path("copies")+"/", "--yes", "--quiet"); len(u.journals()) == 0 {
+			t.Skip("the run ended before it could be killed")
+		}
+		if said := u.run(0, "undo", "--yes"); !strings.Contains(said, "was killed") {
+			t.Errorf("undo says %.500s", said)
+		}
+		u.want(in, start)
+	}
+}

@@ -27,6 +27,8 @@ type Settings struct {
 	Settle time.Duration
 	// Named has the names that the job uses for columns.
 	Named map[string]bool
+	// Encoding is that of the files and names that are not UTF-8 and name none; "" if it is not set.
+	Encoding string
 	// Env looks up the job's env.NAME. It is nil where jobs get no environment.
 	Env func(name string) (string, bool)
 
