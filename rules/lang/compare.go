@@ -83,7 +83,7 @@ func (c comparison) against(b value.Value) func(operand) bool {
 func (c comparison) compare(a, b value.Value) outcomes {
 	x, y := a.Kind(), b.Kind()
 	switch {
-	case x == y && (a.IsLevel() || b.IsLevel()):
+	case comparesAsLevels(a, b) || comparesAsLevels(b, a):
 		return c.compareLevels(a, b)
 	case x == value.Text && y == value.Text && !c.ordered():
 		return sameIf(sameText(a.String(), b.String()))

@@ -4,9 +4,25 @@ import (
 	"cmp"
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/level"
 	"filemill/rules/value"
 )
+
+// comparesAsLevels reports whether a is a level in words, and b a text. It fails
+// where a is a level that is only a number, and b a level's name.
+func comparesAsLevels(a, b value.Value) bool {
+	if !a.IsLevel() || b.Kind() != value.Text {
+		return false
+	}
+	if digits := strings.TrimPrefix(a.String(), "-"); digits == "" || !ascii.AllDigits(digits) {
+		return a.Kind() == value.Text
+	}
+	if _, named := level.Name(b.String()); named {
+		failf("the level is %s, a number on a scale that is not known, and %s is a name: compare with the number, as in level == %[1]s", a.String(), shown(b))
+	}
+	return false
+}
 
 // compareLevels compares two texts of which one is a log's level. Any spelling
 // of a level equals it, and levels are ordered by how grave they are.

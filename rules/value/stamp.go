@@ -17,6 +17,12 @@ func OfStamp(text string, order Order, notAfter time.Time) Value {
 	return Value{kind: Stamp, text: text, aux: int32(order), n: notAfter.UnixMicro()}
 }
 
+// inUTC is the bit beside a Stamp's order that OfUTCStamp sets.
+const inUTC = 1 << 8
+
+// OfUTCStamp is OfStamp for a format whose times are in UTC without saying so.
+func OfUTCStamp(text string) Value { return Value{kind: Stamp, text: text, aux: inUTC} }
+
 // Time returns the instant of a Date, a DateTime, a Stamp, or Text that is an
 // unambiguous date. The zone serves text that names none; nil means UTC.
 func (v Value) Time(zone *time.Location) (time.Time, bool) {
@@ -43,6 +49,9 @@ func orUTC(zone *time.Location) *time.Location {
 func (v Value) stampTime(zone *time.Location) (time.Time, bool) {
 	if t, ok := epoch(v.text); ok {
 		return t.In(zone), true
+	}
+	if v.aux == inUTC {
+		zone = time.UTC
 	}
 	var m moment
 	if !m.read(v.text, true) {

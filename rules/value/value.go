@@ -32,7 +32,7 @@ const (
 type Value struct {
 	text string
 	n    int64 // microseconds for the kinds that hold a time
-	aux  int32 // a time's offset in seconds, a Stamp's field order, or 1 for Text that is a level
+	aux  int32 // a time's offset in seconds, a Stamp's field order, or 1 for a level
 	kind Kind
 }
 
@@ -42,8 +42,11 @@ func OfText(s string) Value { return Value{kind: Text, text: s} }
 // OfLevel returns a log's level: text that compares equal to its other spellings.
 func OfLevel(name string) Value { return Value{kind: Text, text: name, aux: 1} }
 
-// IsLevel reports whether v was made by OfLevel.
-func (v Value) IsLevel() bool { return v.kind == Text && v.aux == 1 }
+// OfLevelNumber returns a log's level that is a number on a scale that is not known.
+func OfLevelNumber(literal string) Value { return Value{kind: Number, text: literal, aux: 1} }
+
+// IsLevel reports whether v was made by OfLevel or OfLevelNumber.
+func (v Value) IsLevel() bool { return v.aux == 1 && (v.kind == Text || v.kind == Number) }
 
 // OfNumber returns the number that literal spells in JSON's grammar.
 func OfNumber(literal string) Value { return Value{kind: Number, text: literal} }

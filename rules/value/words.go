@@ -12,7 +12,8 @@ type wordKind uint8
 
 const (
 	unknownWord wordKind = iota
-	fillerWord           // a weekday, an ordinal's ending, "of"
+	fillerWord           // an ordinal's ending, "of"
+	weekdayWord
 	monthWord
 	yearWord
 	morningWord
@@ -40,14 +41,15 @@ october oct oktober okt octobre octubre ottobre ott outubro out
 november nov novembre noviembre novembro
 december dec dezember dez décembre déc diciembre dic dicembre dezembro`
 
-const fillers = `monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
+const weekdays = `monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
 montag dienstag mittwoch donnerstag freitag samstag sonnabend sonntag mo di mi do fr sa so
 lundi mardi mercredi jeudi vendredi samedi dimanche lun mer jeu ven sam dim
 lunes martes miércoles jueves viernes sábado domingo mié jue vie sáb dom
 lunedì martedì mercoledì giovedì venerdì sabato domenica gio
 segunda terça quarta quinta sexta feira seg ter qua qui sex
-maandag dinsdag woensdag donderdag vrijdag zaterdag zondag ma wo vr za zo
-st nd rd th er re e º ª ° o ste of de del at um à a las às as alle ore om the le den der il el on uhr uur t h
+maandag dinsdag woensdag donderdag vrijdag zaterdag zondag ma wo vr za zo`
+
+const fillers = `st nd rd th er re e º ª ° o ste of de del at um à a las às as alle ore om the le den der il el on uhr uur t h
 月 日 号 號 星 期 周 週 一 二 三 四 五 六 天 曜 火 水 木 金 土 午 分 秒 월 일`
 
 var vocabulary = sync.OnceValue(func() map[string]word {
@@ -58,6 +60,7 @@ var vocabulary = sync.OnceValue(func() map[string]word {
 			words[name], words[apart], words[strings.Map(dropAccent, apart)] = w, w, w
 		}
 	}
+	add(weekdays, word{kind: weekdayWord})
 	add(fillers, word{kind: fillerWord})
 	for i, names := range strings.Split(monthNames, "\n") {
 		add(names, word{monthWord, i + 1})
@@ -82,6 +85,12 @@ func dropAccent(r rune) rune {
 	}
 	return r
 }
+
+// IsMonth reports whether text names a month, in any of the languages that are read.
+func IsMonth(text string) bool { return lookUp(text).kind == monthWord }
+
+// IsWeekday is IsMonth for the days of the week.
+func IsWeekday(text string) bool { return lookUp(text).kind == weekdayWord }
 
 func lookUp(text string) word {
 	var lower [16]byte

@@ -69,8 +69,11 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 
 func (e *extractor) open(c *step.Context, f *tree.File, columns *flow.Columns) (*extract.Source, error) {
 	o := e.reading
-	if o.Docs = c.Docs; e.warn {
-		o.Warn = func(code, message string) { c.Warn(f, code, message) }
+	o.Docs = c.Docs
+	o.Warn = func(code, message string) {
+		if e.warn || extract.IsGrave(code) {
+			c.Warn(f, code, message)
+		}
 	}
 	env := columns.Reading(f.Frozen()) // The records are read after later steps have moved the file.
 	if o.From == fromName {

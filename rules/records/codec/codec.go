@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"filemill/rules/content/doc"
-	"filemill/rules/records/logs"
 	"filemill/rules/records/stream"
 )
 
@@ -69,6 +68,8 @@ type File struct {
 	Document bool
 	// Converted says that its text was dear to make, so the File is worth keeping.
 	Converted bool
+	// UnknownLayout says that a log's levels, if it has any, may not be found.
+	UnknownLayout bool
 }
 
 // Open works out the file's format and, for a table or log, its layout.
@@ -78,7 +79,7 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 		return nil, err
 	}
 	format := f.format()
-	if format != XLSX && format != Text && f.isBinary() {
+	if format != XLSX && format != Text && f.isBinaryAs(format) {
 		return nil, f.notText()
 	}
 	var src stream.Source
@@ -103,7 +104,7 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Source: src, Format: format}, nil
+	return &File{Source: src, Format: format, UnknownLayout: format == Log && !f.log.reader.known}, nil
 }
 
 // FormatOf returns the Format that Open would give, having read only the file's start.
@@ -122,7 +123,7 @@ type file struct {
 	ext     string // lower case, without compression and rotation
 	retired bool   // rotated or compressed, so no longer written to
 	head    head
-	layout  func() *logs.Layout // nil if the text is not a log
+	log     logState
 
 	mu     sync.Mutex
 	warned []string
@@ -131,7 +132,6 @@ type file struct {
 func newFile(in Input, o Options) (*file, error) {
 	f := &file{Input: in, Options: o}
 	f.ext, f.retired = extension(in.Name)
-	f.layout = sync.OnceValue(f.detectLayout)
 	return f, f.readHead(headSize)
 }
 
@@ -163,7 +163,9 @@ func (f *file) drive(ctx context.Context, sink stream.Sink, h stream.Header, off
 	}
 	format.ChunkSize = f.chunkSize
 	parser := format.Parser
-	format.Parser = func() stream.Parser { return validated(parser(), format.Newline) }
+	if !f.log.mends {
+		format.Parser = func() stream.Parser { return validated(parser(), format.Newline) }
+	}
 	return format.Run(ctx, r, sink)
 }
 

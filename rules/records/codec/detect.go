@@ -75,8 +75,10 @@ func (f *file) sniff() string {
 		return XLSX
 	case f.Delimiter != "":
 		return CSV
-	case f.isBinary() || f.documentKind() != "":
+	case f.documentKind() != "" || f.isBinaryAs(Log):
 		return Text
+	case f.isBinary() || w3cFields(f.head.text) != nil:
+		return Log
 	case isJSONLines(text):
 		return JSONL
 	case f.looksLikeJSON(text):
@@ -85,7 +87,7 @@ func (f *file) sniff() string {
 		return Email
 	case f.looksLikeTable():
 		return CSV
-	case f.layout() != nil:
+	case f.looksLikeLog():
 		return Log
 	case f.ext == "" && isOneColumn(text):
 		return CSV

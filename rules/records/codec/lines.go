@@ -23,24 +23,34 @@ func OpenLines(ctx context.Context, in Input, o Options) (*File, error) {
 			return nil, err
 		}
 		f.head = head{text: text, whole: true}
-	} else if f.isBinary() {
+	} else if f.isBinaryAs(format) {
 		return nil, f.notText()
 	}
 	schema := &value.Schema{}
+	f.log.mends = format == Log
 	return &File{Format: format, Converted: converted, Source: stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		if format == Log {
+			return f.driveLog(ctx, sink, logReader{schema: schema, cut: cutAtLine, parser: func([]string) logParser { return lineParser(schema) }})
+		}
 		return f.drive(ctx, sink, stream.Header{Schema: schema, Flat: true}, 0, stream.Format{Cut: cutAtLine, Parser: func() stream.Parser {
-			record := value.Record{Schema: schema}
+			parse := lineParser(schema)
 			return func(c stream.Chunk, emit stream.Emit) error {
-				if format == Log && f.holdsBack(sink, c) {
-					c.Text = c.Text[:cutAtLine(c.Text)]
-				}
-				return eachLine(c.Text, c.Line, func(text string, line int) error {
-					record.Text, record.Line = text, line
-					return emit(&record)
-				})
+				_, err := parse(c.Text, c.Line, emit)
+				return err
 			}
 		}})
 	})}, nil
+}
+
+// lineParser gives each line as a record with no values.
+func lineParser(schema *value.Schema) logParser {
+	record := value.Record{Schema: schema}
+	return func(chunk string, line int, emit stream.Emit) (int, error) {
+		return 0, eachLine(chunk, line, func(text string, line int) error {
+			record.Text, record.Line = text, line
+			return emit(&record)
+		})
+	}
 }
 
 // eachLine visits the lines of chunk, without their ends.

@@ -10,67 +10,94 @@ import (
 	"filemill/rules/value"
 )
 
-func (f *file) detectLayout() *logs.Layout {
-	sample := f.head.text
-	if !f.head.whole {
-		sample = sample[:cutAtLine(sample)]
-	}
-	if layout, ok := logs.Detect(sample, logs.Options{Loose: f.Loose, NotAfter: f.Modified}); ok {
-		return layout
-	}
-	return nil
+// logState is what has been learned of a file as a log.
+type logState struct {
+	learned bool
+	reader  logReader // without a parser if the file's start has no layout
+	err     error
+	mends   bool // bad bytes are replaced, and do not fail the file
 }
 
 // logReader is one of the ways in which a log can be written.
 type logReader struct {
-	schema *value.Schema
+	schema *value.Schema // nil where the entries differ in their columns
 	cut    func(string) int
 	parser func(wants []string) logParser
+	known  bool // it finds the levels, or the format has none
 }
 
 // logParser emits a chunk's entries, and counts the lines that fit no layout.
 type logParser func(chunk string, line int, emit stream.Emit) (unfit int, err error)
 
-func (f *file) openLog() (stream.Source, error) {
-	reader, err := f.logReader()
-	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
-		var unfit atomic.Int64
-		err := f.drive(ctx, sink, stream.Header{Schema: reader.schema, Flat: reader.schema != nil}, 0, stream.Format{Cut: reader.cut, Parser: func() stream.Parser {
-			parse := reader.parser(sink.Wants)
-			return func(c stream.Chunk, emit stream.Emit) error {
-				if f.holdsBack(sink, c) {
-					c.Text = c.Text[:cutAtLine(c.Text)]
-				}
-				n, err := parse(c.Text, c.Line, emit)
-				unfit.Add(int64(n))
-				return err
-			}
-		}})
-		if n := unfit.Load(); n == 1 {
-			f.warn("unfit_lines", "1 line fits no log layout, and has only a message")
-		} else if n > 1 {
-			f.warn("unfit_lines", "%d lines fit no log layout, and have only a message; regex reads a layout of your own", n)
-		}
-		return err
-	}), err
+func (f *file) looksLikeLog() bool {
+	if !f.log.learned {
+		f.log.learned = true
+		f.learnLog(headSize)
+	}
+	return f.log.reader.parser != nil
 }
 
-func (f *file) logReader() (logReader, error) {
-	if f.mostlyJSON() {
-		return logReader{cut: cutAtLine, parser: f.jsonLogParser}, nil
+// learnLog works out the reader from the first size bytes of text.
+func (f *file) learnLog(size int) {
+	var sample string
+	if sample, f.log.err = f.logSample(size); f.log.err != nil {
+		return
 	}
-	layout := f.layout()
-	if layout == nil && !f.head.whole { // a banner or a long trace may fill the head
-		if err := f.readHead(headSize * 16); err != nil {
-			return logReader{}, err
+	if lists := w3cFields(sample); lists != nil {
+		f.log.reader = w3cReader(lists, sample)
+	} else if reader, ok := f.wrappedReader(sample); ok {
+		f.log.reader = reader
+	} else if layout, ok := logs.Detect(sample, f.logOptions()); ok {
+		f.log.reader = layoutReader(layout)
+	}
+}
+
+func (f *file) logOptions() logs.Options {
+	return logs.Options{Loose: f.Loose, NotAfter: f.Modified, Named: f.isCalledLog()}
+}
+
+func (f *file) isCalledLog() bool { return f.From == Log || f.From == "" && f.ext == "log" }
+
+func layoutReader(layout *logs.Layout) logReader {
+	return logReader{layout.Schema(), cutBeforeEntry(layout), func(wants []string) logParser { return layout.Parser(wants).Parse }, layout.IsKnown()}
+}
+
+func (f *file) openLog() (stream.Source, error) {
+	if !f.looksLikeLog() && !f.head.whole { // a banner or a long trace may fill the head
+		f.learnLog(headSize * 16)
+	}
+	if f.log.reader.parser == nil {
+		layout := logs.Plain(f.logOptions())
+		f.log.reader = logReader{schema: layout.Schema(), cut: cutAtLine, parser: func(wants []string) logParser { return byLine(layout.Parser(wants).Parse) }}
+	}
+	f.log.mends = true
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error { return f.driveLog(ctx, sink, f.log.reader) }), f.log.err
+}
+
+func (f *file) driveLog(ctx context.Context, sink stream.Sink, reader logReader) error {
+	var unfit atomic.Int64
+	var bad badBytes
+	header := stream.Header{Schema: reader.schema, Flat: reader.schema != nil}
+	err := f.drive(ctx, sink, header, 0, stream.Format{Cut: cutAtPadding(reader.cut), Parser: func() stream.Parser {
+		parse := reader.parser(sink.Wants)
+		return func(c stream.Chunk, emit stream.Emit) error {
+			if f.holdsBack(sink, c) {
+				c.Text = c.Text[:cutAtLine(c.Text)]
+			}
+			n, err := betweenPadding(parse, bad.mend(c.Text, c.Line), c.Line, emit)
+			unfit.Add(int64(n))
+			return err
 		}
-		layout = f.detectLayout()
+	}})
+	if bad.line > 0 {
+		f.warn(BadBytes, "line %d is the first with bytes that are not UTF-8, which are read as \ufffd; if the whole log is in another encoding, set encoding", bad.line)
 	}
-	if layout == nil {
-		schema := logSchema()
-		return logReader{schema, cutAtLine, func([]string) logParser { return unfitParser(schema) }}, nil
+	if n := unfit.Load(); n == 1 {
+		f.warn("unfit_lines", "1 line fits no log layout, and has only a message")
+	} else if n > 1 {
+		f.warn("unfit_lines", "%d lines fit no log layout, and have only a message; regex reads a layout of your own", n)
 	}
-	return logReader{layout.Schema(), cutBeforeEntry(layout), func(wants []string) logParser { return layout.Parser(wants).Parse }}, nil
+	return err
 }
 
 // holdsBack reports whether the chunk's last line must wait for its end.
@@ -94,18 +121,23 @@ func cutBeforeEntry(layout *logs.Layout) func(string) int {
 
 func logSchema() *value.Schema { return &value.Schema{Names: []string{"date", "level", "message"}} }
 
-// unfitParser gives each line that is not blank as a message.
-func unfitParser(schema *value.Schema) logParser {
-	record := value.Record{Schema: schema, Values: make([]value.Value, len(schema.Names))}
+// The columns that every entry begins with.
+const (
+	dateColumn = iota
+	levelColumn
+	messageColumn
+)
+
+// byLine keeps parse from joining lines, where nothing says which belong together.
+func byLine(parse logParser) logParser {
 	return func(chunk string, line int, emit stream.Emit) (unfit int, err error) {
 		err = eachLine(chunk, line, func(text string, line int) error {
-			if strings.TrimSpace(text) == "" {
-				return nil
-			}
-			unfit++
-			record.Line, record.Text, record.Values[2] = line, text, value.OfText(text)
-			return emit(&record)
+			n, err := parse(text, line, emit)
+			unfit += n
+			return err
 		})
 		return unfit, err
 	}
 }
+
+func isBlankLine(text string) bool { return strings.TrimSpace(text) == "" }

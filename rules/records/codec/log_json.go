@@ -3,127 +3,115 @@ package codec
 import (
 	"slices"
 	"strings"
+	"time"
 
+	"filemill/rules/ascii"
 	"filemill/rules/level"
 	"filemill/rules/records/logs"
-	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 
-// firstLines looks at up to 50 lines that are not blank, visits those that are
-// JSON objects, and returns how many it looked at.
-func (f *file) firstLines(visit func(*value.Record)) (count int) {
-	r := newJSONReader(&file{})
-	for text := range strings.Lines(f.head.text) {
-		if text = strings.TrimSpace(text); text == "" {
-			continue
+// isJSONLog reports whether most of the first lines are objects with a time, a
+// level and a message. A table that only has a column named "level" is no log.
+func (f *file) isJSONLog() bool {
+	lines := firstLines(f.head.text, 50)
+	objects := newObjectReader(&file{}, nil)
+	return mostly(lines, func(line string) bool {
+		entry, ok := objects.read(line, 1)
+		if !ok {
+			return false
 		}
-		if text[0] == '{' && r.readLine(text, 1) {
-			visit(&r.record)
+		if keys := objects.record.Schema; isDockers(keys) && !slices.Contains(f.Names, "log") || isJournals(keys) {
+			return true
 		}
-		if count++; count == 50 {
+		date, severity := entry.Values[dateColumn].String(), entry.Values[levelColumn]
+		timed := strings.Contains(date, ":") || ascii.DigitsEnd(date, 0) >= len("1000000000")
+		return date != "" && !entry.Values[messageColumn].IsMissing() && (severity.Kind() == value.Number && timed || level.Gravity(severity.String()) > 0)
+	})
+}
+
+// firstLines returns the first lines that are not blank, without their ends.
+func firstLines(text string, most int) (lines []string) {
+	for line := range strings.Lines(text) {
+		if !isBlankLine(line) {
+			lines = append(lines, strings.TrimRight(line, "\r\n"))
+		}
+		if len(lines) == most {
 			break
 		}
 	}
-	return count
+	return lines
 }
 
-func (f *file) mostlyJSON() bool {
-	objects := 0
-	lines := f.firstLines(func(*value.Record) { objects++ })
-	return objects > 0 && 2*objects >= lines
-}
-
-// isJSONLog reports whether most lines are objects with a time, a known level
-// and a message. A table that only has a column named "level" is no log.
-func (f *file) isJSONLog() bool {
-	entries := 0
-	lines := f.firstLines(func(r *value.Record) {
-		roles := logs.Roles(r.Schema.Names)
-		if slices.Contains(roles[:], -1) {
-			if logs.ImpliedLevel(r.Schema.Names) != "" {
-				entries++
-			}
-		} else if _, ok := levelOf(r.Values[roles[1]]); ok {
-			entries++
+func count(lines []string, ok func(string) bool) (n int) {
+	for _, line := range lines {
+		if ok(line) {
+			n++
 		}
-	})
-	return 2*entries > lines
+	}
+	return n
 }
 
-// levelOf also knows the numbers that pino and bunyan write.
-func levelOf(v value.Value) (string, bool) {
-	if v.Kind() != value.Number {
-		return level.Name(v.String())
-	}
-	if i := slices.Index([]string{"10", "20", "30", "40", "50", "60"}, v.String()); i >= 0 {
-		return level.Name([]string{"trace", "debug", "info", "warn", "error", "fatal"}[i])
-	}
-	return "", false
-}
+func mostly(lines []string, ok func(string) bool) bool { return 2*count(lines, ok) > len(lines) }
 
 // entryShape turns objects with one list of keys into log entries.
 type entryShape struct {
-	schema  *value.Schema
-	columns []int  // the key behind each of the schema's names, or -1
-	implied string // the level, where no key has it
+	logs.Object
+	schema *value.Schema
+	others []int // the keys behind the columns after the message
 }
 
 func newEntryShape(keys, asked []string) entryShape {
-	roles := logs.Roles(keys)
-	shape := entryShape{logSchema(), roles[:], logs.ImpliedLevel(keys)}
+	shape := entryShape{Object: logs.ObjectOf(keys), schema: logSchema()}
 	for i, key := range keys {
-		if !slices.Contains(roles[:], i) || slices.Contains(asked, key) && !slices.Contains(shape.schema.Names, key) {
-			shape.schema.Names, shape.columns = append(shape.schema.Names, key), append(shape.columns, i)
+		if !slices.Contains(shape.Keys[:], i) || slices.Contains(asked, key) && !slices.Contains(shape.schema.Names, key) {
+			shape.schema.Names, shape.others = append(shape.schema.Names, key), append(shape.others, i)
 		}
 	}
 	return shape
 }
 
-func (f *file) jsonLogParser(wants []string) logParser {
-	r, unfitLine := newJSONReader(f), unfitParser(logSchema())
-	asked := slices.Concat(wants, f.Names)
-	shapeOf := func(s *value.Schema) entryShape { return newEntryShape(s.Names, asked) }
-	var shapes value.Memo[entryShape]
-	var entry value.Record
-	return func(chunk string, line int, emit stream.Emit) (unfit int, err error) {
-		r.spare = r.spare[:0]
-		err = eachLine(chunk, line, func(text string, line int) error {
-			if !r.readLine(text, line) || r.record.Schema == r.scalar {
-				n, err := unfitLine(text, line, emit)
-				unfit += n
-				return err
-			}
-			f.fillEntry(&entry, shapes.Get(r.record.Schema, shapeOf), &r.record)
-			return emit(&entry)
-		})
-		return unfit, err
-	}
+// objectReader reads lines of JSON as log entries. It belongs to one goroutine.
+type objectReader struct {
+	*jsonReader
+	modified time.Time
+	shapeOf  func(*value.Schema) entryShape
+	shapes   value.Memo[entryShape]
+	entry    value.Record
 }
 
-func (f *file) fillEntry(entry *value.Record, shape entryShape, object *value.Record) {
-	values := entry.Values[:0]
-	for _, column := range shape.columns {
-		var v value.Value
-		if column >= 0 {
-			v = object.Values[column]
-		}
-		values = append(values, v)
+// newObjectReader keeps the keys that are asked for beside the columns that it makes of them.
+func newObjectReader(f *file, asked []string) *objectReader {
+	return &objectReader{jsonReader: newJSONReader(f), modified: f.Modified,
+		shapeOf: func(s *value.Schema) entryShape { return newEntryShape(s.Names, asked) }}
+}
+
+func startsObject(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, " \t"), "{") }
+
+// read reports false unless text is one object.
+func (r *objectReader) read(text string, line int) (*value.Record, bool) {
+	if !startsObject(text) || !r.readLine(text, line) {
+		return nil, false
 	}
-	if values[0].Kind() == value.JSON {
-		if date := values[0].At("$date"); date.Kind() == value.Text { // as MongoDB wraps a time
-			values[0] = date
-		}
+	shape := r.shapes.Get(r.record.Schema, r.shapeOf)
+	date, severity, message := shape.Read(r.record.Values)
+	if kind := date.Kind(); kind == value.Text || kind == value.Number {
+		date = value.OfStamp(date.String(), value.Unsettled, r.modified)
 	}
-	if kind := values[0].Kind(); kind == value.Text || kind == value.Number {
-		values[0] = value.OfStamp(values[0].String(), value.Unsettled, f.Modified)
+	values := append(r.entry.Values[:0], date, severity, message)
+	for _, key := range shape.others {
+		values = append(values, r.record.Values[key])
 	}
-	if shape.columns[1] < 0 && shape.implied != "" {
-		values[1] = value.OfLevel(shape.implied)
-	} else if level, ok := levelOf(values[1]); ok {
-		values[1] = value.OfLevel(level)
-	} else if values[1].Kind() == value.Text {
-		values[1] = value.OfLevel(strings.ToUpper(values[1].String()))
+	r.entry = value.Record{Schema: shape.schema, Values: values, Line: line, Text: r.record.Text}
+	return &r.entry, true
+}
+
+// isEntry tells an entry from the data that a message may go on with.
+func (r *objectReader) isEntry(text string) bool {
+	entry, ok := r.read(text, 1)
+	if !ok {
+		return false
 	}
-	*entry = value.Record{Schema: shape.schema, Values: values, Line: object.Line, Text: object.Text}
+	dated, told := !entry.Values[dateColumn].IsMissing(), !entry.Values[messageColumn].IsMissing()
+	return dated && told || entry.Values[levelColumn].IsLevel() && (dated || told)
 }

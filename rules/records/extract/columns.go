@@ -51,3 +51,14 @@ func (p *pass) untested() error {
 	}
 	return &UntestedError{names}
 }
+
+const noLevels = "no_levels"
+
+// IsGrave reports whether a warning says that the result may be wrong, so that it is never silenced.
+func IsGrave(code string) bool { return code == noLevels || code == codec.BadBytes }
+
+// missedLevels reports whether the condition looked for levels in a log that may have some, and found none.
+func (p *pass) missedLevels() bool {
+	i := slices.Index(p.expected, "level")
+	return p.file.UnknownLayout && p.Where != nil && slices.Contains(p.Where.Columns(), "level") && i >= 0 && !p.seen[i] && p.records > 0 && !p.cut
+}

@@ -123,7 +123,12 @@ func (s *Source) Run(ctx context.Context, sink stream.Sink) error {
 }
 
 func (s *Source) report(p *pass) {
-	if message := p.trouble(p.expected); message != "" {
+	expected := p.expected
+	if p.missedLevels() {
+		s.warnOnce(noLevels, "no line has a level, and the layout is not a known one, so its errors cannot be told: set line_boundary_mode: loose to find levels anywhere in a line, or give a regex")
+		expected = slices.DeleteFunc(slices.Clone(expected), func(name string) bool { return name == "level" })
+	}
+	if message := p.trouble(expected); message != "" {
 		s.warnOnce("field_not_found", message)
 	}
 	if s.AtEnd != nil && (!p.cut || p.file.Document) {

@@ -134,6 +134,9 @@ func (d *draft) withMark(marks string) *draft {
 		if !oneOf(peek(rest, 0), marks) {
 			return ""
 		}
+		if strings.HasPrefix(rest, "::") && isPartedByColons(r.line) {
+			return "::"
+		}
 		if rest[0] != '-' {
 			return rest[:1]
 		}
@@ -176,4 +179,25 @@ func (d *draft) withCell(separator string) *draft {
 func (d *draft) proven() *draft {
 	d.last().unproven = false
 	return d
+}
+
+// isPartedByColons reports whether "::" stands between the fields of line, and
+// not only within a name such as shop::cart.
+func isPartedByColons(line string) bool {
+	if strings.Count(line, "::") < 2 {
+		return false
+	}
+	at := findStamp(line, 0, stampEnd)
+	return at >= 0 && (strings.HasSuffix(line[:at], "::") || strings.HasPrefix(line[max(at, stampEnd(line, at)):], "::") && !strings.Contains(line, ":@"))
+}
+
+// withColonCell adds a word and the "::" that ends it, in a log that parts its fields so.
+func (d *draft) withColonCell() *draft {
+	if !d.mostly(func(r row) bool { return isPartedByColons(r.line) }) {
+		return nil
+	}
+	if next := d.withCell("::"); next.nearlyAll(func(r row) bool { return !strings.Contains(r.value, " ") }) {
+		return next
+	}
+	return nil
 }

@@ -171,30 +171,78 @@ func quote(line string, at int) (span, int) {
 	}
 }
 
+// dataEnd scans syslog's structured data, whose quoted values may hold brackets.
 func dataEnd(line string, at int) int {
 	if peek(line, at) == '-' {
 		return at + 1
 	}
 	end := -1
-	for {
-		_, next := group(line, at, '[')
-		if next < 0 {
-			return end
+	for i := at; peek(line, i) == '['; end = i {
+		for ; peek(line, i) != ']'; i++ {
+			if i >= len(line) {
+				return end
+			}
+			if _, closed := quote(line, i); closed > 0 {
+				i = closed - 1
+			}
 		}
-		at, end = next, next
+		i++
 	}
+	return end
+}
+
+// client scans the first of a request's addresses.
+func client(line string, at int) (span, int) {
+	end := tokenEnd(line, at, ' ')
+	if end > 0 {
+		if n := strings.IndexByte(line[at:end], ','); n > 0 {
+			end = at + n
+		}
+	}
+	return span{at, end}, end
+}
+
+// proxies scans the addresses that follow the first, each after a comma.
+func proxies(line string, at int) (span, int) {
+	end := at
+	for peek(line, end) == ',' {
+		if _, end = client(line, blanksEnd(line, end+1)); end < 0 {
+			return span{}, -1
+		}
+	}
+	if end == at {
+		return span{}, -1
+	}
+	return span{at + 1, end}.trim(line), end
 }
 
 // findStamp returns where the first stamp from at on starts, or -1. One that is
-// part of a longer name does not count.
+// part of a longer name does not count, unless only its time stands apart.
 func findStamp(line string, at int, scan func(string, int) int) int {
 	for i := at; i < min(len(line), at+maxField); i++ {
 		before := peek(line, i-1)
-		apart := i == at || oneOf(before, " \t[(<>|,;") || i == at+1 && level.OfLetter(before) != "" ||
+		apart := i == at || oneOf(before, " \t[(<>|,;\"'") || i == at+1 && level.OfLetter(before) != "" ||
 			before == ':' && !ascii.IsDigit(peek(line, i-2))
 		if apart && isWord(line[i]) && scan(line, i) > 0 {
-			return i
+			return max(at, dateStart(line, i))
 		}
 	}
 	return -1
+}
+
+// dateStart returns where the date begins that belongs to the time at line[clock:],
+// or clock if there is none before it.
+func dateStart(line string, clock int) int {
+	const longest = len("September 30th, 2006 at ")
+	if !isClock(line, clock) {
+		return clock
+	}
+	for i := max(0, clock-longest); i < clock; i++ {
+		if !ascii.IsDigit(peek(line, i-1)) && (ascii.IsDigit(line[i]) || !isWord(peek(line, i-1))) {
+			if day, _ := dateEnd(line, i); day-i >= len("1/1/06") && clockStart(line, day) == clock {
+				return i
+			}
+		}
+	}
+	return clock
 }

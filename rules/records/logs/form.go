@@ -1,9 +1,9 @@
 package logs
 
 import (
+	"slices"
 	"strings"
 
-	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -12,7 +12,7 @@ const (
 	dateColumn = iota
 	levelColumn
 	messageColumn
-	maxColumns = 16
+	maxColumns = 24
 )
 
 // form is one way in which a log's headers are written.
@@ -22,7 +22,12 @@ type form struct {
 	indent   int // the blanks that may come before a header
 	order    value.Order
 	tag, pid int  // the columns into which a tag is parted, if the form has one
-	access   bool // the message is a request, to be parted into the last columns
+	access   bool // the message is a request
+	request  int  // the first of the columns into which it is parted
+}
+
+func (f *form) hasLevel() bool {
+	return slices.ContainsFunc(f.parts, func(p part) bool { return p.isLevel() && !p.optional })
 }
 
 // header is what was found at the start of a line.
@@ -32,6 +37,8 @@ type header struct {
 	levelAt span // of a level that is one of the known ones
 	message int  // where it starts
 	form    *form
+	stray   bool // it fits no form, and does not begin with its time
+	indent  int  // blanks that are allowed before it, beyond the form's own
 }
 
 // fit says how much of a form a line has.
@@ -46,7 +53,7 @@ const (
 // scan fills h, which is empty, from line by the first last parts.
 func (f *form) scan(line string, h *header, last int) fit {
 	at := blanksEnd(line, 0)
-	if at > f.indent {
+	if at > f.indent+h.indent {
 		return noFit
 	}
 	h.form = f
@@ -57,7 +64,9 @@ func (f *form) scan(line string, h *header, last int) fit {
 			end = f.takeLevel(i, line, at, h)
 		} else {
 			var found span
-			if found, end = p.scan(line, at); end >= 0 && p.column >= 0 {
+			if found, end = p.scan(line, at); end >= 0 && p.refuses != 0 && p.refuses&looksOf(found.of(line)) != 0 {
+				end = -1
+			} else if end >= 0 && p.column >= 0 {
 				h.fields[p.column] = found
 			}
 		}
@@ -66,9 +75,10 @@ func (f *form) scan(line string, h *header, last int) fit {
 			if at = blanksEnd(line, end); !p.unproven {
 				h.message = at
 			}
+		case p.optional:
 		case i < f.needed:
 			return noFit
-		case !p.optional:
+		default:
 			return f.stopAt(i, h)
 		}
 	}
@@ -115,50 +125,6 @@ func (f *form) stopAt(i int, h *header) fit {
 		}
 	}
 	return goodFit
-}
-
-// scanOdd reads the header of a line that has a time and fits no form.
-// It takes the time and, if one comes before any plain word, a level.
-func scanOdd(line string, stamp span, h *header) {
-	*h = header{form: h.form}
-	h.fields[dateColumn] = stamp
-	h.message = separatorsEnd(line, stamp.to)
-	for at := h.message; at < len(line); {
-		if level, end := loudLevelAt(line, at); end > 0 {
-			if h.level = level; at == h.message {
-				h.message = separatorsEnd(line, end)
-			}
-			return
-		}
-		end := oddFieldEnd(line, at)
-		if end <= at {
-			return
-		}
-		at = separatorsEnd(line, end)
-	}
-}
-
-// oddFieldEnd scans what no sentence starts with: brackets, a session or a number.
-func oddFieldEnd(line string, at int) int {
-	if _, end := group(line, at, '['); end > 0 && peek(line, end) != '@' {
-		return end
-	}
-	end := sessionEnd(line, at)
-	if end < 0 {
-		return ascii.DigitsEnd(line, at)
-	}
-	// Colons may join the level to it, as in ann@shop:[42]:ERROR:
-	if _, level := gap(line[:end], at, ':'); level > 0 && line[end-1] == ':' {
-		return level
-	}
-	return end
-}
-
-func separatorsEnd(line string, at int) int {
-	for at < len(line) && (oneOf(line[at], " \t]|") || oneOf(line[at], "-:,") && endsToken(line, at+1)) {
-		at++
-	}
-	return at
 }
 
 // splitRequest fills the three columns after column with the method, path and

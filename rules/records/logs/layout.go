@@ -16,6 +16,8 @@ type Options struct {
 	Loose bool
 	// NotAfter is when the log was last written. It settles a missing year.
 	NotAfter time.Time
+	// Named says that the file is called a log, so a few lines with a time prove its layout.
+	Named bool
 }
 
 // Layout is how one log is written. It is safe for goroutines.
@@ -41,7 +43,7 @@ func Detect(sample string, o Options) (*Layout, bool) {
 	if order, ok := detectPairs(lines, o); ok {
 		return &Layout{options: o, order: order}, true
 	}
-	for _, learn := range []func([]string) []*form{standardForms, timedForms, roughlyTimedForms, untimedForms} {
+	for _, learn := range []func([]string) []*form{o.standardForms, o.timedForms, o.roughlyTimedForms, untimedForms} {
 		if l := newLayout(learn(lines), lines, o); l != nil && (l.findLevelsBelow(lines) || l.explains(lines)) {
 			return l, true
 		}
@@ -57,9 +59,9 @@ func sampleLines(sample string) []string {
 		sample = sample[:end]
 	}
 	var lines []string
-	for line := range strings.Lines(withoutColor(sample)) {
+	for line := range strings.Lines(WithoutColor(sample)) {
 		// Indented lines are mostly those of traces, and say nothing of headers.
-		if line = trimEnd(line); line != "" && blanksEnd(line, 0) <= maxIndent && line[0] != '\t' {
+		if line = trimEnd(withPlainSpaces(line)); line != "" && blanksEnd(line, 0) <= maxIndent && line[0] != '\t' {
 			lines = append(lines, line)
 		}
 		if len(lines) == maxSample {
@@ -83,7 +85,9 @@ func newLayout(forms []*form, lines []string, o Options) *Layout {
 			}
 		}
 		if f.access {
-			l.schema.Names = append(l.schema.Names, "method", "path", "protocol", "extra")
+			if f.request = slices.Index(l.schema.Names, "method"); f.request < 0 {
+				f.request, l.schema.Names = len(l.schema.Names), append(l.schema.Names, "method", "path", "protocol", "extra")
+			}
 		}
 		f.order = settleOrder(f.stamps(lines), o.NotAfter)
 	}
@@ -115,7 +119,7 @@ func (l *Layout) explains(lines []string) bool {
 	entries, full, flush := 0, 0, 0
 	for _, line := range lines {
 		var h header
-		if l.scan(line, &h, len(l.forms[0].parts)) {
+		if l.scan(line, &h, len(l.forms[0].parts)) && !h.stray {
 			entries++
 			if h.level != "" && h.fields[dateColumn].to > 0 {
 				full++
@@ -125,7 +129,12 @@ func (l *Layout) explains(lines []string) bool {
 		}
 		flush++
 	}
-	return entries*2 > flush || entries >= 20 && l.Starts(lines[0]) ||
+	// A line of another kind may have the time of day, or a day, but seldom both.
+	dated := slices.ContainsFunc(l.forms[0].stamps(lines), func(stamp string) bool { end, _ := datedEnd(stamp, 0); return end > 0 })
+	if dated && (l.options.Named && (entries > 1 || l.Starts(lines[0])) || entries > 1 && entries*2 == flush && l.Starts(lines[0])) {
+		return true
+	}
+	return entries*2 > flush || l.options.Named && entries > 1 && l.Starts(lines[0]) || entries >= 20 && l.Starts(lines[0]) ||
 		full > 0 && l.Starts(lines[0]) || full*4 >= flush || full >= 10
 }
 
@@ -133,13 +142,35 @@ func (l *Layout) explains(lines []string) bool {
 // the header's other fields. It is nil for logfmt, whose records differ.
 func (l *Layout) Schema() *value.Schema { return l.schema }
 
+// Plain returns the layout of a log that has none: it knows only the lines
+// that would be entries in any log.
+func Plain(o Options) *Layout {
+	return newLayout([]*form{{parts: []part{mark("\n")}, needed: 1}}, nil, o)
+}
+
+// IsKnown reports whether the layout has a place for the level, or is that of an
+// access log or syslog, which have none. In any other, a level may have been missed.
+func (l *Layout) IsKnown() bool {
+	return l.forms == nil || l.origin > 0 || slices.ContainsFunc(l.forms, func(f *form) bool { return f.hasLevel() || f.access }) || l.IsSyslog()
+}
+
+// IsTimed reports whether most entries have a time.
+func (l *Layout) IsTimed() bool {
+	return l.forms == nil || slices.ContainsFunc(l.forms[0].parts, func(p part) bool { return p.isStamp() })
+}
+
+// IsSyslog reports whether most lines have a host and a program before their message.
+func (l *Layout) IsSyslog() bool {
+	return l.forms != nil && slices.ContainsFunc(l.forms[0].parts, func(p part) bool { return p.kind == aTag && p.name == "program" })
+}
+
 // Starts reports whether line begins an entry.
 func (l *Layout) Starts(line string) bool {
-	line = trimEnd(withoutColor(line))
-	if l.forms == nil {
-		return startsPairs(line)
-	}
+	line = trimEnd(WithoutColor(line))
 	var h header
+	if l.forms == nil {
+		return startsPairs(line) || scanStray(line, &h)
+	}
 	return l.scan(line, &h, len(l.forms[0].parts))
 }
 
@@ -147,7 +178,7 @@ func (l *Layout) Starts(line string) bool {
 // commonest form it reads only the first last parts.
 func (l *Layout) scan(line string, h *header, last int) bool {
 	clear(h.fields[:len(l.schema.Names)])
-	h.level, h.levelAt, h.message = "", span{}, 0
+	h.level, h.levelAt, h.message, h.stray, h.indent = "", span{}, 0, false, 0
 	if line == "" {
 		return false
 	}
@@ -155,28 +186,31 @@ func (l *Layout) scan(line string, h *header, last int) bool {
 	return first == goodFit || l.scanOther(line, h, first)
 }
 
-func (l *Layout) scanOther(line string, h *header, best fit) bool {
-	stamp, owner := h.fields[dateColumn], l.forms[0]
-	for _, f := range l.forms[1:] {
-		*h = header{}
-		switch found := f.scan(line, h, len(f.parts)); {
+// scanOther reads a line that has only so much of the commonest form.
+func (l *Layout) scanOther(line string, h *header, first fit) bool {
+	if first == noFit && isBlank(line[0]) && !hasClock(line) && l.forms[0].indent == 0 && len(l.forms) == 1 {
+		return false // most lines of traces
+	}
+	plain := withPlainSpaces(line)
+	// A trace is indented too, so there it takes both a time and a level.
+	indented := isBlank(line[0])
+	best, stamp, owner := noFit, span{}, l.forms[0]
+	for _, f := range l.forms {
+		*h = header{indent: len(line)}
+		found := f.scan(plain, h, len(f.parts))
+		timed := h.fields[dateColumn].to > 0
+		switch {
+		case indented && blanksEnd(line, 0) > f.indent && (found != goodFit || !timed || h.level == "" && !f.access && h.fields[f.tag].to <= h.fields[dateColumn].to):
 		case found == goodFit:
 			return true
 		case found > best:
 			best, stamp, owner = found, h.fields[dateColumn], f
 		}
 	}
+	*h = header{form: owner}
 	if best == noFit {
-		stamp.from = skip(line, 0, '[')
-		// Without a date, a time is too little: 12:30:45 may begin any line.
-		if day, _ := dateEnd(line, stamp.from); day < 0 {
-			return false
-		}
-		if stamp.to = stampEnd(line, stamp.from); stamp.to < 0 {
-			return false
-		}
+		return scanStray(line, h)
 	}
-	h.form = owner
-	scanOdd(line, stamp, h)
+	scanOdd(plain, stamp, h)
 	return true
 }

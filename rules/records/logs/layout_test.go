@@ -127,13 +127,13 @@ func TestDayAndMonthAreSettledByTheLog(t *testing.T) {
 func TestEntries(t *testing.T) {
 	usual := strings.Repeat("2026-03-01 10:00:00 INFO [main] shop.App: ok\n", 60)
 	text := "Shop 1.0\nstarting\n\n" + usual +
-		"2026-03-01 10:00:01 INFO [main] shop.App: caught\njava.io.IOException: ERROR at 2026-03-01 09:00:00\n\tat a.B(B.java:1)\n\n  2026-03-01 09:00:00 ERROR inner\n\n" +
+		"2026-03-01 10:00:01 INFO [main] shop.App: caught\njava.io.IOException: ERROR at 2026-03-01 09:00:00\n\tat a.B(B.java:1)\n\n  2026-03-01 09:00:00 inner\n\n" +
 		"2026-03-01 10:00:02 ERROR no thread here\n" +
 		"2026-03-01 10:00:03 out of memory\n" +
 		"2026-03-01 10:00:04 [gc] WARN long pause"
 	want := []string{
 		`1  "Shop 1.0\nstarting"`,
-		`64 INFO "caught\njava.io.IOException: ERROR at 2026-03-01 09:00:00\n\tat a.B(B.java:1)\n\n  2026-03-01 09:00:00 ERROR inner"`,
+		`64 INFO "caught\njava.io.IOException: ERROR at 2026-03-01 09:00:00\n\tat a.B(B.java:1)\n\n  2026-03-01 09:00:00 inner"`,
 		`70 ERROR "no thread here"`,
 		`71  "out of memory"`,
 		`72 WARNING "[gc] WARN long pause"`,
@@ -253,7 +253,7 @@ func checkCuts(t interface{ Fatalf(string, ...any) }, l *Layout, text string) {
 			t.Fatalf("wanting only the level changed it in %q", r.Text)
 		}
 	}
-	if !reflect.DeepEqual(strings.Fields(strings.Join(kept, " ")), strings.Fields(withoutColor(text))) && len(kept) > 0 {
+	if !reflect.DeepEqual(strings.Fields(strings.Join(kept, " ")), strings.Fields(WithoutColor(text))) && len(kept) > 0 {
 		t.Fatalf("text was lost from %q", text)
 	}
 }

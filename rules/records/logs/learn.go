@@ -20,21 +20,24 @@ const (
 	manyLines = 20 // enough to trust what they have in common
 )
 
-func timedForms(lines []string) []*form { return learnForms(lines, aStamp, stampEnd) }
+func (o Options) timedForms(lines []string) []*form { return o.learnForms(lines, aStamp, stampEnd) }
 
-func roughlyTimedForms(lines []string) []*form { return learnForms(lines, aRoughStamp, roughStampEnd) }
+func (o Options) roughlyTimedForms(lines []string) []*form {
+	return o.learnForms(lines, aRoughStamp, roughStampEnd)
+}
 
 // learnForms learns a form from each family of lines. More than one program may
 // write to a log, but a line of a trace that mentions a time is no header.
-func learnForms(lines []string, stamp kind, scan func(string, int) int) []*form {
+func (o Options) learnForms(lines []string, stamp kind, scan func(string, int) int) []*form {
 	var forms []*form
 	for _, family := range families(lines, scan) {
 		d := newDraft(family).toStamp(stamp, scan)
 		if d == nil {
 			continue
 		}
+		d = d.withClosingQuote()
 		needed := len(d.parts)
-		if d = d.afterStamp(); !d.isHeader(needed, forms) {
+		if d = d.afterStamp(); !d.isHeader(needed, forms, o.Named) {
 			continue
 		}
 		if forms = append(forms, d.form(needed)); len(forms) == maxForms {
@@ -103,12 +106,14 @@ func startsWithLevel(line string) bool {
 
 // isHeader judges a finished draft, whose first needed parts end with the time,
 // beside the forms that more lines have.
-func (d *draft) isHeader(needed int, others []*form) bool {
+func (d *draft) isHeader(needed int, others []*form, named bool) bool {
 	wordy := slices.ContainsFunc(d.parts[:needed], func(p part) bool { return p.kind == aWord || p.kind == aLead || p.kind == aCell })
 	switch {
 	case wordy && others != nil && others[0].parts[0].kind != d.parts[0].kind:
 		return false
 	case d.hasLevel():
+		return true
+	case named && !wordy && others == nil:
 		return true
 	case needed < len(d.parts) && oneOf(peek(d.parts[needed].text, 0), ",;"):
 		return false // a table
@@ -146,7 +151,7 @@ func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
 	holds := func(s string) bool { return findStamp(s, 0, scan) >= 0 || isLevel(s) }
 	at := d
 	for range maxSteps {
-		if found := firstDraft(at.withStamp(stamp), at.withMark("[").withStamp(stamp)); found != nil {
+		if found := firstDraft(at.withStamp(stamp), at.withMark(`["'`).withStamp(stamp)); found != nil {
 			return found
 		}
 		if level := at.withLeadingLevel(); level != nil {
@@ -162,10 +167,18 @@ func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
 }
 
 func (d *draft) withStamp(stamp kind) *draft {
-	if d == nil {
+	if d == nil || d.mostly(func(r row) bool { return dateStart(r.line, r.at) < r.at }) {
 		return nil
 	}
 	return d.with(part{kind: stamp, name: "date", shape: commonest(d.rows, func(r row) shape { return shapeOf(r.line, r.at) })})
+}
+
+// withClosingQuote ends a time that is in quotes.
+func (d *draft) withClosingQuote() *draft {
+	if n := len(d.parts); n > 1 && oneOf(peek(d.parts[n-2].text, 0), `"'`) {
+		return firstDraft(d.with(mark(d.parts[n-2].text)), d)
+	}
+	return d
 }
 
 func (d *draft) withLeadingLevel() *draft {
@@ -188,7 +201,11 @@ func (d *draft) step(holds func(string) bool) *draft {
 		return group
 	}
 	// A dash that comes first is a field with no value.
-	if next := d.withMark("])}>|,;:-/#*"); next != nil && (d.parts != nil || next.separator() != "-") {
+	if next := d.withMark(`])}>|,;:-/#*"`); next != nil && (d.parts != nil || next.separator() != "-") {
+		return next
+	}
+	if next := d.withColonCell(); next != nil && !next.mostly(valueIs(holds)) {
+		next.last().unproven = true
 		return next
 	}
 	for _, separator := range []string{string(rune(d.closer)), "|", ";", ",", " - ", ":"} {

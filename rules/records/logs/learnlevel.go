@@ -213,9 +213,15 @@ func isProse(s string) bool {
 	return run == 2
 }
 
+// isSyslogStamp knows a month, a day and a time, with no year.
+func isSyslogStamp(stamp string) bool {
+	end, yearless := datedEnd(stamp, 0)
+	return end > 0 && yearless && len(stamp)-end <= len(".000000") && (monthEnd(stamp, 0) > 0 || easternDateEnd(stamp, 0) > 0)
+}
+
 // withSyslog adds a host and a program's tag.
 func (d *draft) withSyslog() *draft {
-	classic := d.mostly(func(r row) bool { return monthEnd(r.value, 0) == 3 && len(r.value) <= len("Jan _2 15:04:05.000000") })
+	classic := d.mostly(func(r row) bool { return isSyslogStamp(r.value) })
 	host := d.with(word("host"))
 	if host == nil || host.mostly(valueIs(holdsLevel)) ||
 		!host.mostly(func(r row) bool { return isWord(peek(r.value, 0)) && !strings.HasSuffix(r.value, ":") }) {

@@ -44,7 +44,7 @@ func priorityLevel(digits string) string {
 	for i := range len(digits) {
 		n = n*10 + int(digits[i]-'0')
 	}
-	return [...]string{"FATAL", "FATAL", "FATAL", "ERROR", "WARNING", "NOTICE", "INFO", "DEBUG"}[n%8]
+	return syslogScale(n % 8)
 }
 
 // looseLevel returns the gravest of the header's level and those that the

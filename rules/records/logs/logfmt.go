@@ -135,6 +135,14 @@ func (p *pairReader) read(r *value.Record, first int, l *Layout) {
 	finishPairs(r.Values, r.Text[first:], l)
 }
 
+// readStray fills r from a line that is no logfmt, and has the header h.
+func (p *pairReader) readStray(r *value.Record, h *header, l *Layout) {
+	p.keys = p.keys[:0]
+	r.Schema = &p.schema().Schema
+	r.Values = append(r.Values[:0], textOrMissing(h.fields[dateColumn].of(r.Text)), value.OfText(h.level), value.OfText(r.Text[h.message:]))
+	finishPairs(r.Values, "", l)
+}
+
 func (p *pairReader) add(key, text string) {
 	p.keys = append(append(p.keys, key...), '=')
 	p.values = append(p.values, value.OfText(text))
@@ -167,10 +175,10 @@ func (p *pairReader) schema() *pairSchema {
 	keys := string(p.keys)
 	s := &pairSchema{Schema: value.Schema{Names: []string{"date", "level", "message"}}}
 	for key := range strings.FieldsFuncSeq(keys, func(r rune) bool { return r == '=' }) {
-		column := slices.Index(s.Names[:messageColumn+1], Role(key))
+		column := roleColumn(key)
 		if column < 0 || slices.Contains(s.columns, column) {
 			column = len(s.Names)
-			s.Names = append(s.Names, freeName(key, s.Names))
+			s.Names = append(s.Names, FreeName(key, s.Names))
 		}
 		s.columns = append(s.columns, column)
 	}
@@ -178,8 +186,8 @@ func (p *pairReader) schema() *pairSchema {
 	return s
 }
 
-// freeName numbers name if it is taken.
-func freeName(name string, taken []string) string {
+// FreeName numbers name if it is taken.
+func FreeName(name string, taken []string) string {
 	if !slices.Contains(taken, name) {
 		return name
 	}

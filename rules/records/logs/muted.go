@@ -52,7 +52,7 @@ func (m *muting) covers(line string, h *header, usual *form) bool {
 		return false
 	}
 	size := h.levelAt.to + 1 // The byte after the level says that it ends there.
-	if len(m.starts) < mostMuted && h.form == usual && h.levelAt.to > 0 && size >= 8 && size <= min(len(line), longestStart) &&
+	if len(m.starts) < mostMuted && h.form == usual && h.indent == 0 && h.levelAt.to > 0 && size >= 8 && size <= min(len(line), longestStart) &&
 		oneOf(line[size-1], " \t]") && usual.isSettledByItsStart() {
 		s := start{size: size}
 		for end := size; end > 0; end -= 8 {

@@ -41,7 +41,7 @@ func (d *draft) renamed(name string) *draft {
 	for _, p := range d.parts[:len(d.parts)-1] {
 		taken = append(taken, p.name)
 	}
-	d.last().name = freeName(name, taken)
+	d.last().name = FreeName(name, taken)
 	return d
 }
 

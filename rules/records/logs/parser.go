@@ -42,7 +42,7 @@ func (l *Layout) Parser(wants []string) *Parser {
 	f := l.forms[0]
 	p.last = len(f.parts)
 	if !p.message && p.fields == nil && !f.access {
-		for p.last > f.needed && !f.parts[p.last-1].isLevel() {
+		for p.last > f.needed && !f.parts[p.last-1].isLevel() && f.tag == 0 {
 			p.last--
 		}
 	}
@@ -61,7 +61,7 @@ func (p *Parser) mute(column int) {
 //
 // The record is reused, and its values share memory with chunk.
 func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) error) (unfit int, err error) {
-	chunk = withoutColor(chunk)
+	chunk = WithoutColor(chunk)
 	var open entry
 	for at, number := 0, firstLine; at < len(chunk); number++ {
 		end := len(chunk)
@@ -108,7 +108,7 @@ type entry struct {
 
 func (p *Parser) starts(line string, h *header) bool {
 	if p.layout.forms == nil {
-		return startsPairs(line)
+		return startsPairs(line) || scanStray(line, h)
 	}
 	return p.layout.scan(line, h, p.last)
 }
@@ -123,6 +123,8 @@ func (p *Parser) flush(chunk string, e *entry, emit func(*value.Record) error) e
 	}
 	p.record.Line, p.record.Text = e.line, text
 	switch {
+	case p.layout.forms == nil && e.header != nil && !startsPairs(text[:first]):
+		p.pairs.readStray(&p.record, e.header, p.layout)
 	case p.layout.forms == nil:
 		p.pairs.read(&p.record, first, p.layout)
 	case e.header == nil:
@@ -147,9 +149,12 @@ func (p *Parser) fill(h *header, text string) {
 			h.fields[f.tag], h.fields[f.pid] = program, pid
 		}
 	}
+	if h.form.tag > 0 && h.level == "" {
+		h.level = ownLevel(message)
+	}
 	if request := h.fields[messageColumn]; request.to > 0 {
-		splitRequest(text, h, len(values)-4)
-		h.fields[len(values)-1] = span{len(text) - len(message), len(text)}
+		splitRequest(text, h, h.form.request)
+		h.fields[h.form.request+3] = span{len(text) - len(message), len(text)}
 		message = request.of(text)
 	}
 	if p.layout.options.Loose {

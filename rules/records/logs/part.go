@@ -10,7 +10,7 @@ import (
 type kind uint8
 
 const (
-	aStamp      kind = iota // a time of day, mostly with its date
+	aStamp      kind = iota // a time of day, mostly with its date; or text, which stands for none
 	aRoughStamp             // see roughStampEnd
 	aLevel                  // a level's name
 	aLoudLevel              // the same, but only in capitals or brackets
@@ -28,6 +28,8 @@ const (
 	aLead                   // anything, up to a stamp
 	aQuote                  // "..."
 	aData                   // syslog's structured data
+	aClient                 // the first of a request's addresses
+	aProxies                // the others
 )
 
 // maxField bounds the search for a field's end, so that a line whose header
@@ -43,6 +45,7 @@ type part struct {
 	name     string // the column that it fills, if any
 	column   int    // its index, or -1
 	optional bool   // a line without it goes on to the next part
+	refuses  looks  // values that are the start of a message, as the first lines had none such
 	unproven bool   // any word would match, so it counts only if the next part does
 }
 
@@ -67,7 +70,10 @@ func (p *part) scan(line string, at int) (span, int) {
 	end := -1
 	switch p.kind {
 	case aStamp:
-		end = p.shape.stampEnd(line, at)
+		if end = p.shape.stampEnd(line, at); end < 0 && p.text != "" {
+			end = markEnd(line, at, p.text)
+			return span{}, end
+		}
 	case aRoughStamp:
 		end = roughStampEnd(line, at)
 	case aLevel, aLoudLevel, aLetter, aSign, aPriority:
@@ -95,6 +101,10 @@ func (p *part) scan(line string, at int) (span, int) {
 		return quote(line, at)
 	case aData:
 		end = dataEnd(line, at)
+	case aClient:
+		return client(line, at)
+	case aProxies:
+		return proxies(line, at)
 	}
 	return span{at, end}, end
 }

@@ -9,15 +9,20 @@ import (
 // logs keep those, and "" for any other key.
 func Role(key string) string {
 	switch strings.ToLower(key) {
-	case "date", "time", "ts", "t", "timestamp", "@timestamp", "@t", "datetime", "asctime":
+	case "date", "time", "ts", "t", "timestamp", "@timestamp", "@t", "datetime", "asctime",
+		"timemillis", "timeunixnano", "__realtime_timestamp":
 		return "date"
-	case "level", "lvl", "severity", "levelname", "loglevel", "log_level", "log.level", "level_name", "@level", "@l":
+	case "level", "lvl", "severity", "levelname", "loglevel", "log_level", "log.level", "level_name", "@level", "@l",
+		"severitytext", "severity_text":
 		return "level"
-	case "message", "msg", "@message", "@m", "@mt":
+	case "message", "msg", "@message", "@m", "@mt", "short_message", "renderedmessage", "textpayload":
 		return "message"
 	}
 	return ""
 }
+
+// roleColumn returns the column that key fills, or -1.
+func roleColumn(key string) int { return slices.Index([]string{"date", "level", "message"}, Role(key)) }
 
 // Roles returns the indexes of the keys that hold the date, the level and the
 // message, or -1.

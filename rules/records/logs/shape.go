@@ -24,7 +24,7 @@ type shapeWord struct {
 func shapeOf(s string, at int) shape {
 	end, yearLast := secondsEnd(s, at)
 	size := end - at
-	if size < len("15:04:05") || size > 24 || s[end-3] != ':' || s[end-6] != ':' {
+	if size < len("15:04:05") || size > 24 || isClock(s, at) && stampEnd(s, at) > suffixEnd(s, end, false) || s[end-3] != ':' || s[end-6] != ':' {
 		return shape{}
 	}
 	sh := shape{size: size, yearLast: yearLast}

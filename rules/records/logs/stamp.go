@@ -2,6 +2,7 @@ package logs
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"filemill/rules/ascii"
 )
@@ -15,26 +16,70 @@ func stampEnd(s string, at int) int {
 	if end < 0 {
 		return -1
 	}
-	return suffixEnd(s, end, yearLast)
+	if end = suffixEnd(s, end, yearLast); isClock(s, at) {
+		return dateAfterEnd(s, end)
+	}
+	return end
+}
+
+// LacksDay reports whether an entry's date is only a time of day.
+func LacksDay(stamp string) bool {
+	return isClock(stamp, 0) && suffixEnd(stamp, clockEnd(stamp, 0, false), false) == len(stamp)
+}
+
+// isClock reports whether the stamp at s[at:] begins with its time of day.
+func isClock(s string, at int) bool { return peek(s, numberEnd(s, at, 2)) == ':' }
+
+// dateAfterEnd scans a whole date that follows its time, and returns i if none does.
+// One that has a time of its own is another stamp.
+func dateAfterEnd(s string, i int) int {
+	at := blanksEnd(s, skip(s, i, ','))
+	end, compact := dateEnd(s, at)
+	if at == i || compact || end-at < len("1/1/2006") || isWord(peek(s, end)) || clockEnd(s, clockStart(s, end), false) > 0 || !hasYear(s[at:end]) {
+		return i
+	}
+	return end
 }
 
 // secondsEnd scans a stamp up to its seconds, and says if a year may follow.
 func secondsEnd(s string, at int) (end int, yearLast bool) {
-	i, weekday := at, false
-	if end := nameEnd(s, at, "monday tuesday wednesday thursday friday saturday sunday "); end > 0 {
-		i, weekday = blanksEnd(s, skip(s, end, ',')), true
-	}
-	day, compact := dateEnd(s, i)
-	if day > 0 {
-		if end := clockEnd(s, clockStart(s, day), compact); end > 0 {
-			return end, weekday && isLetter(s[i]) && day-i <= len("Jan  2")
+	if i := weekdayEnd(s, at); i > 0 {
+		if end, yearLast = datedEnd(s, i); end > 0 {
+			return end, yearLast
 		}
 	}
+	if end, yearLast = datedEnd(s, at); end > 0 {
+		// Without a weekday, a number after the time is more often a process's.
+		return end, yearLast && endsInZoneAndYear(s, end)
+	}
 	end = clockEnd(s, at, false)
-	if end < 0 || s[ascii.DigitsEnd(s, at)] != ':' || end-at < len("0:00:00") && !isMeridiem(s, skip(s, end, ' ')) {
+	if end < 0 || s[ascii.DigitsEnd(s, at)] != ':' || end-at < len("0:00:00") && meridiemEnd(s, end) == end {
 		return -1, false
 	}
 	return end, false
+}
+
+// datedEnd scans a date and the time after it, and says if the date lacks its year.
+func datedEnd(s string, at int) (end int, yearless bool) {
+	day, compact := dateEnd(s, at)
+	if day < 0 {
+		return -1, false
+	}
+	digits, named := 0, false
+	for i := at; i < day; i++ {
+		if ascii.IsDigit(s[i]) {
+			digits++
+		} else if isWord(s[i]) {
+			named = true
+		}
+	}
+	return clockEnd(s, clockStart(s, day), compact), named && digits <= 2
+}
+
+// endsInZoneAndYear knows the end of "Mar 14 09:00:01 CET 2025".
+func endsInZoneAndYear(s string, seconds int) bool {
+	zone := zoneEnd(s, seconds)
+	return zone > seconds && yearEnd(s, zone) > zone
 }
 
 func skip(s string, i int, c byte) int {
@@ -42,23 +87,6 @@ func skip(s string, i int, c byte) int {
 		return i + 1
 	}
 	return i
-}
-
-// nameEnd scans one of names, whole or as its first three letters.
-func nameEnd(s string, at int, names string) int {
-	end := lettersEnd(s, at)
-	for word := s[min(at, end):end]; len(word) >= 3 && names != ""; {
-		var name string
-		name, names, _ = strings.Cut(names, " ")
-		if word[0]|caseBit == name[0] && (strings.EqualFold(word, name[:3]) || strings.EqualFold(word, name)) {
-			return end
-		}
-	}
-	return -1
-}
-
-func monthEnd(s string, at int) int {
-	return nameEnd(s, at, "january february march april may june july august september sept october november december ")
 }
 
 // numberEnd scans a number of one to most digits. Like the scanners that it
@@ -73,61 +101,21 @@ func numberEnd(s string, at, most int) int {
 	return -1
 }
 
-// dateEnd scans a date, and says if it is written with no marks, as 20260301.
-func dateEnd(s string, at int) (end int, compact bool) {
-	if month := monthEnd(s, at); month > 0 {
-		return yearEnd(s, numberEnd(s, blanksEnd(s, skip(s, month, '-')), 2)), false
-	}
-	first := ascii.DigitsEnd(s, at)
-	switch n, mark := first-at, peek(s, first); {
-	case n >= 6 && n <= 8, n == 4 && mark == ' ' && isUpper(peek(s, at-1)):
-		return first, true
-	case n == 0 || n > 4:
-		return -1, false
-	case mark == ' ':
-		return yearEnd(s, monthEnd(s, first+1)), false
-	case oneOf(mark, "-/."):
-		return markedDateEnd(s, first, mark), false
-	case strings.HasPrefix(s[first:], "年"):
-		if i := strings.Index(s[first:min(len(s), first+len("年12月31日"))], "日"); i > 0 {
-			return first + i + len("日"), false
-		}
-	}
-	return -1, false
-}
-
-// markedDateEnd scans the rest of 2026-03-01, 01/Mar/2026 or 03-01.
-func markedDateEnd(s string, first int, mark byte) int {
-	second := max(numberEnd(s, first+1, 2), monthEnd(s, first+1))
-	if peek(s, second) == mark {
-		return numberEnd(s, second+1, 4)
-	}
-	return second
-}
-
-// yearEnd scans the year that may follow a day and month in words.
-func yearEnd(s string, at int) int {
-	if at < 0 {
-		return -1
-	}
-	if i := skip(s, at, ','); oneOf(peek(s, i), " -") && ascii.DigitsEnd(s, i+1) == i+5 {
-		return i + 5
-	}
-	return at
-}
-
 // clockStart passes what stands between a date and its time.
 func clockStart(s string, at int) int {
-	if oneOf(peek(s, at), "T-_:") {
+	if oneOf(peek(s, at), "T-_:") && ascii.IsDigit(peek(s, at+1)) {
 		return at + 1
 	}
 	i := blanksEnd(s, skip(s, at, ','))
-	for _, between := range [...]string{"- ", "|", "][", "] ["} {
+	if ascii.IsDigit(peek(s, i)) {
+		return i
+	}
+	for _, between := range [...]string{"- ", "-- ", "|", ";", "/", "@", "::", ": ", ". ", "][", "] [", `","`, `" "`, "at ", "um ", "à ", "上午", "下午"} {
 		if strings.HasPrefix(s[i:], between) {
 			return blanksEnd(s, i+len(between))
 		}
 	}
-	return i
+	return max(i, weekdayEnd(s, i))
 }
 
 func clockEnd(s string, at int, compact bool) int {
@@ -152,26 +140,42 @@ func clockEnd(s string, at int, compact bool) int {
 // suffixEnd scans what may follow the seconds: a fraction, PM, a zone, a year.
 func suffixEnd(s string, i int, yearLast bool) int {
 	if c := peek(s, i); (c == '.' || c == ',' || c == ':') && ascii.IsDigit(peek(s, i+1)) {
-		if end := ascii.DigitsEnd(s, i+2); c != ',' || end-i > 3 {
+		// Between two commas or two colons, a number is a field unless it is milliseconds.
+		if end := ascii.DigitsEnd(s, i+2); c == '.' || end-i == 4 || peek(s, end) != c && (c == ':' || end-i > 4) {
 			i = end
 		}
 	}
 	if peek(s, i) == 'Z' && !isWord(peek(s, i+1)) {
 		return i + 1
 	}
-	if j := skip(s, i, ' '); isMeridiem(s, j) {
-		i = j + 2
+	if c := peek(s, i+1) | caseBit; c == 'a' || c == 'p' || c == 'm' || c == ' ' || c >= utf8.RuneSelf {
+		i = meridiemEnd(s, i)
 	}
 	i = zoneEnd(s, i)
-	if yearLast && peek(s, i) == ' ' && ascii.DigitsEnd(s, i+1) == i+5 {
-		return i + 5
+	if yearLast {
+		return yearEnd(s, i)
 	}
 	return i
 }
 
-func isMeridiem(s string, i int) bool {
-	c := peek(s, i) | caseBit
-	return (c == 'a' || c == 'p') && peek(s, i+1)|caseBit == 'm' && !isWord(peek(s, i+2))
+// meridiemEnd scans AM or PM, and returns i if there is neither.
+func meridiemEnd(s string, i int) int {
+	j := spacesEnd(s, i)
+	if c := peek(s, j) | caseBit; c != 'a' && c != 'p' || j-i > len("\u202f") {
+		return i
+	}
+	if strings.HasPrefix(s[j+1:], ".m.") {
+		return j + len("a.m.")
+	}
+	if peek(s, j+1)|caseBit == 'm' && !isWord(peek(s, j+2)) {
+		return j + len("AM")
+	}
+	return i
+}
+
+// isOffset tells a zone's hours and minutes from another number after a dash.
+func isOffset(digits string) bool {
+	return digits[:2] <= "14" && (len(digits) == 2 || digits[2:] == "00" || digits[2:] == "30" || digits[2:] == "45")
 }
 
 // zoneEnd scans an offset, a zone's name or both, and returns i if there is none.
@@ -181,7 +185,7 @@ func zoneEnd(s string, i int) int {
 		end := ascii.DigitsEnd(s, j+1)
 		if end == j+3 && peek(s, end) == ':' && ascii.DigitsEnd(s, end+1) == end+3 {
 			i = end + 3
-		} else if end == j+5 || end == j+3 && (j == i || c == '+') {
+		} else if (end == j+5 || end == j+3 && (j == i || c == '+')) && isOffset(s[j+1:end]) && (j > i || peek(s, end) != '-') {
 			i = end
 		}
 		j = skip(s, i, ' ')
@@ -198,10 +202,10 @@ func zoneEnd(s string, i int) int {
 }
 
 // roughStampEnd scans what passes for a time in a log that has nothing better:
-// seconds or milliseconds since 1970, or a day alone.
+// seconds since 1970, or their fractions, or a day alone.
 func roughStampEnd(s string, at int) int {
 	end := ascii.DigitsEnd(s, at)
-	if n := end - at; (n == 10 || n == 13) && s[at] == '1' {
+	if n := end - at; (n == 10 || n == 13 || n == 16 || n == 19) && s[at] == '1' {
 		if peek(s, end) == '.' {
 			end = max(end, numberEnd(s, end+1, 9))
 		}

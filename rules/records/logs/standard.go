@@ -1,20 +1,36 @@
 package logs
 
-// standardForms returns the form of a log that follows a published format whose
-// fields are told apart only by their places.
-func standardForms(lines []string) []*form {
+import "slices"
+
+// standardForms returns the forms of the published formats, whose fields are told
+// apart only by their places, if any line has one. Other lines add their own forms.
+func (o Options) standardForms(lines []string) []*form {
+	var forms []*form
+	rest := slices.Clone(lines)
 	for _, f := range []*form{accessForm(), accessForm(word("host")), syslog5424Form()} {
-		fits := 0
-		for _, line := range lines {
-			if f.has(line) {
-				fits++
-			}
-		}
-		if fits*2 > len(lines) {
-			return []*form{f}
+		before := len(rest)
+		if rest = slices.DeleteFunc(rest, f.has); len(rest) < before {
+			forms = append(forms, f)
 		}
 	}
-	return nil
+	if forms == nil {
+		return nil
+	}
+	if f := forms[0]; f.access {
+		forms = append(forms, f.withSpacedUser())
+		rest = slices.DeleteFunc(rest, forms[len(forms)-1].has)
+	}
+	proxied := slices.ContainsFunc(lines, func(line string) bool { _, end := client(line, 0); return peek(line, end) == ',' })
+	for _, f := range forms {
+		if i := slices.IndexFunc(f.parts, func(p part) bool { return p.kind == aProxies }); proxied && i >= 0 {
+			f.parts[i].name = "proxies"
+		}
+	}
+	others := o.timedForms(rest)
+	if len(rest)*2 < len(lines) { // Without a level, they are the same program's odd lines.
+		others = slices.DeleteFunc(others, func(f *form) bool { return !f.hasLevel() })
+	}
+	return append(forms, others...)
 }
 
 // has reports whether line has every part that is not optional.
@@ -35,16 +51,24 @@ func mark(text string) part { return part{kind: aMark, text: text} }
 
 // accessForm is the common log format of web servers, and its combined form.
 func accessForm(parts ...part) *form {
-	parts = append(parts, word("ip"), word(""), word("user"), mark("["), part{kind: aStamp, name: "date"})
+	parts = append(parts, part{kind: aClient, name: "ip"}, part{kind: aProxies, optional: true}, word(""), word("user"), mark("["), part{kind: aStamp, name: "date"})
 	needed := len(parts)
 	parts = append(parts, mark("]"), part{kind: aQuote, name: "message"}, word("status"), word("bytes"),
 		part{kind: aQuote, name: "referer", optional: true}, part{kind: aQuote, name: "agent", optional: true})
 	return &form{access: true, needed: needed, parts: parts}
 }
 
+// withSpacedUser returns the access form f for a user whose name has spaces.
+func (f *form) withSpacedUser() *form {
+	parts := slices.Clone(f.parts)
+	user := slices.IndexFunc(parts, func(p part) bool { return p.name == "user" })
+	parts = slices.Replace(parts, user-1, user+2, mark("-"), part{kind: aCell, text: " [", name: "user"})
+	return &form{access: true, needed: f.needed - 1, parts: parts}
+}
+
 func syslog5424Form() *form {
 	return &form{needed: 3, parts: []part{
-		{kind: aPriority}, mark("1 "), {kind: aStamp, name: "date"},
+		{kind: aPriority}, mark("1 "), {kind: aStamp, name: "date", text: "-"},
 		word("host"), word("program"), word("pid"), word("id"), {kind: aData, name: "data"},
 		{kind: aMark, text: "\ufeff", optional: true},
 	}}

@@ -8,12 +8,16 @@ import "strings"
 
 // withTail adds the parts between the time or level and the message.
 func (d *draft) withTail() *draft {
+	first := len(d.parts)
 	for len(d.parts) < maxParts {
 		next := d.tailStep()
 		if next == nil || next.mostly(func(r row) bool { return r.rest() == "" }) && next.last().kind != aMark {
 			break
 		}
 		d = next
+	}
+	if len(d.parts) > first {
+		d.guard(first)
 	}
 	if d.last().kind == aLevel && d.count(func(r row) bool { return peek(r.line, r.at) == ':' }) > 0 {
 		d.parts = append(d.parts, part{kind: aMark, text: ":", optional: true})
@@ -59,7 +63,7 @@ func (d *draft) afterDash(dash string) *draft {
 	if n := len(d.parts); d.last().kind == aMark && n > 2 && d.parts[n-2].kind == aGroup && !d.repeats(dash) {
 		return nil
 	}
-	return firstDraft(d.withGroup().with(mark(dash)), d.withName(dash, d.nameTest(dash)))
+	return firstDraft(d.withGroup().with(mark(dash)), d.withName(dash, d.nameTest(dash)), d.withColonCell())
 }
 
 // repeats reports whether separator stands between earlier fields too.

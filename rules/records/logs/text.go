@@ -2,6 +2,7 @@ package logs
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"filemill/rules/ascii"
@@ -44,6 +45,51 @@ func blanksEnd(s string, i int) int {
 	return i
 }
 
+// oddSpace returns the size of the space at s[i:] that is not ASCII's, or 0.
+// A byte order mark, as is left where logs were joined, counts as one.
+func oddSpace(s string, i int) int {
+	if peek(s, i) < utf8.RuneSelf {
+		return 0
+	}
+	if r, size := utf8.DecodeRuneInString(s[i:]); unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == '\u200e' {
+		return size
+	}
+	return 0
+}
+
+// spacesEnd is blanksEnd for spaces of any kind.
+func spacesEnd(s string, i int) int {
+	for i = blanksEnd(s, i); oddSpace(s, i) > 0; {
+		i = blanksEnd(s, i+oddSpace(s, i))
+	}
+	return i
+}
+
+// withPlainSpaces blanks the odd spaces and control characters where a header may
+// be. Every other byte keeps its place, so a span of the result is one of line.
+func withPlainSpaces(line string) string {
+	var plain []byte
+	for i := range min(len(line), maxField) {
+		if c := line[i]; c-' ' < utf8.RuneSelf-' ' || c == '\t' {
+			continue
+		}
+		size := oddSpace(line, i)
+		if line[i] < ' ' {
+			size = 1
+		}
+		if size > 0 && plain == nil {
+			plain = []byte(line)
+		}
+		for j := range size {
+			plain[i+j] = ' '
+		}
+	}
+	if plain == nil {
+		return line
+	}
+	return string(plain)
+}
+
 // endsToken reports whether a blank or the end of s is at i.
 func endsToken(s string, i int) bool { return i >= len(s) || isBlank(s[i]) }
 
@@ -75,8 +121,8 @@ func closerOf(opener byte) byte {
 	return 0
 }
 
-// withoutColor drops a terminal's colour codes. It copies s only if it has any.
-func withoutColor(s string) string {
+// WithoutColor drops a terminal's colour codes. It copies s only if it has any.
+func WithoutColor(s string) string {
 	const intro = "\x1b["
 	if strings.IndexByte(s, intro[0]) < 0 {
 		return s

@@ -1,0 +1,161 @@
+package logs
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"filemill/rules/ascii"
+	"filemill/rules/value"
+)
+
+// dateEnd scans a date, and says if it is written with no marks, as 20260301.
+func dateEnd(s string, at int) (end int, compact bool) {
+	first := ascii.DigitsEnd(s, at)
+	switch n, mark := first-at, peek(s, first); {
+	case n == 0:
+		return monthAndDayEnd(s, at), false
+	case n >= 6 && n <= 8 && isPackedDate(s[at:first]), n == 4 && mark == ' ' && isUpper(peek(s, at-1)):
+		return first, true
+	case n > 4:
+		return -1, false
+	case mark >= utf8.RuneSelf:
+		return easternDateEnd(s, at), false
+	case n == 4 && mark == ' ' && isYear(s, at):
+		return monthAndDayEnd(s, first+1), false
+	case oneOf(mark, "-/._") && peek(s, first+1) != ' ':
+		return markedDateEnd(s, first, mark), false
+	case mark == '.' && ascii.IsDigit(peek(s, first+2)): // 14. 3. 2025
+		if second := numberEnd(s, first+2, 2); peek(s, second) == '.' && peek(s, second+1) == ' ' {
+			return numberEnd(s, second+2, 4), false
+		}
+	case n <= 2:
+		if i := skip(s, ordinalEnd(s, first), '.'); peek(s, i) == ' ' {
+			return yearEnd(s, monthEnd(s, i+1)), false
+		}
+	}
+	return -1, false
+}
+
+// isPackedDate tells 260301 and 20260301 from most numbers of a process or a line.
+func isPackedDate(digits string) bool {
+	fits := func(month, day string) bool { return month >= "01" && month <= "12" && day >= "01" && day <= "31" }
+	switch n := len(digits); {
+	case n == 7: // 2026031, with no zero before its day or month
+		return isYear(digits[:4], 0)
+	case n == 8 && isYear(digits[4:], 0) && (fits(digits[:2], digits[2:4]) || fits(digits[2:4], digits[:2])):
+		return true
+	default:
+		return (n == 6 || isYear(digits[:4], 0)) && fits(digits[n-4:n-2], digits[n-2:]) || n == 6 && isYear(digits[:4], 0)
+	}
+}
+
+// monthAndDayEnd scans Mar 1, août 14 and March 14th, 2025.
+func monthAndDayEnd(s string, at int) int {
+	month := monthEnd(s, at)
+	if month < 0 {
+		return -1
+	}
+	return yearEnd(s, ordinalEnd(s, numberEnd(s, blanksEnd(s, skip(s, skip(s, month, '-'), '/')), 2)))
+}
+
+// markedDateEnd scans the rest of 2026-03-01, 01/Mar/2026 or 03-01.
+func markedDateEnd(s string, first int, mark byte) int {
+	second := max(numberEnd(s, first+1, 2), monthEnd(s, first+1))
+	if mark == '.' && peek(s, second-1) == '.' {
+		second--
+	}
+	if peek(s, second) == mark {
+		return numberEnd(s, second+1, 4)
+	}
+	return second
+}
+
+// easternDateEnd scans 2026年3月1日, 2026년 3월 1일 and 3月 1.
+func easternDateEnd(s string, at int) int {
+	unitEnd := func(at int, units ...string) int {
+		if end := numberEnd(s, at, 4); end > 0 {
+			for _, unit := range units {
+				if strings.HasPrefix(s[end:], unit) {
+					return end + len(unit)
+				}
+			}
+		}
+		return -1
+	}
+	month := unitEnd(blanksEnd(s, max(at, unitEnd(at, "年", "년"))), "月", "월")
+	if month < 0 {
+		return -1
+	}
+	day := blanksEnd(s, month)
+	return max(unitEnd(day, "日", "일"), numberEnd(s, day, 2))
+}
+
+// nameEnd scans the letters of any script.
+func nameEnd(s string, at int) int {
+	for at = lettersEnd(s, at); peek(s, at) >= utf8.RuneSelf; at = lettersEnd(s, at) {
+		r, size := utf8.DecodeRuneInString(s[at:])
+		if !unicode.IsLetter(r) && !unicode.IsMark(r) {
+			break
+		}
+		at += size
+	}
+	return at
+}
+
+// monthEnd scans a month's name, and the full stop that shortens it. A short word
+// in Cyrillic or Greek counts too, so that a date which cannot be read is still whole.
+func monthEnd(s string, at int) int {
+	end := nameEnd(s, at)
+	if end-at < 3 {
+		return -1
+	}
+	first, _ := utf8.DecodeRuneInString(s[at:])
+	if !value.IsMonth(s[at:end]) && (end-at > len("сент") || !unicode.In(first, unicode.Cyrillic, unicode.Greek)) {
+		return -1
+	}
+	return skip(s, end, '.')
+}
+
+// weekdayEnd scans a weekday and the blanks after it.
+func weekdayEnd(s string, at int) int {
+	end := nameEnd(s, at)
+	if end-at < 2 || !value.IsWeekday(s[at:end]) {
+		return -1
+	}
+	next := blanksEnd(s, skip(s, skip(s, end, '.'), ','))
+	// Before a date in numbers, DI or so may as well be a name.
+	if end-at == 2 && monthEnd(s, blanksEnd(s, skip(s, ascii.DigitsEnd(s, next), '.'))) < 0 {
+		return -1
+	}
+	return next
+}
+
+// ordinalEnd passes the ending of 1st and 14th.
+func ordinalEnd(s string, at int) int {
+	if at < 0 {
+		return -1
+	}
+	switch end := lettersEnd(s, at); s[at:end] {
+	case "st", "nd", "rd", "th":
+		return end
+	}
+	return at
+}
+
+// yearEnd scans the year that may follow a day and month in words.
+func yearEnd(s string, at int) int {
+	if at < 0 {
+		return -1
+	}
+	if i := skip(s, at, ','); oneOf(peek(s, i), " -/") && isYear(s, i+1) {
+		return i + 5
+	}
+	return at
+}
+
+func isYear(s string, at int) bool {
+	return ascii.DigitsEnd(s, at) == at+4 && s[at:at+4] >= "1969" && s[at:at+4] < "2100"
+}
+
+func hasYear(date string) bool { return isYear(date, 0) || isYear(date, len(date)-4) }

@@ -1,0 +1,163 @@
+package logs
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"filemill/rules/level"
+	"filemill/rules/value"
+)
+
+// Object says where the JSON objects with one list of keys have their date,
+// their level and their message.
+type Object struct {
+	// Keys are the indexes of those three, or -1.
+	Keys    [3]int
+	nests   []int  // of the objects that may hold those that it lacks
+	named   int    // of a level's name beside its number, or -1
+	implied string // the level, where no key has it
+	scale   scale
+}
+
+// scale names a level's number, or returns "".
+type scale func(n int) string
+
+// ObjectOf works out the roles of keys.
+func ObjectOf(keys []string) Object {
+	find := func(names ...string) int {
+		return slices.IndexFunc(keys, func(key string) bool { return slices.Contains(names, strings.ToLower(key)) })
+	}
+	o := Object{Keys: Roles(keys), implied: ImpliedLevel(keys), named: find("level_name", "levelname", "severitytext", "severity_text"), scale: tens}
+	date, severity, message := &o.Keys[dateColumn], &o.Keys[levelColumn], &o.Keys[messageColumn]
+	if *severity < 0 {
+		*severity = find("levelno", "severitynumber", "severity_number")
+	}
+	switch {
+	case find("__realtime_timestamp") >= 0:
+		*severity, o.scale = find("priority"), syslogScale
+	case find("short_message") >= 0, find("facility") >= 0:
+		o.scale = syslogScale
+	case *severity < 0:
+	case *severity == find("levelno"):
+		o.scale = pythonScale
+	case *severity == find("severitynumber", "severity_number"):
+		o.scale = telemetryScale
+	case find("channel") >= 0:
+		o.scale = monologScale
+	case find("pid") >= 0 && find("hostname") >= 0:
+		o.scale = func(n int) string { return cmp.Or(tens(n), "LEVEL"+strconv.Itoa(n)) } // pino lets a program add levels
+	}
+	// These words mean other things in a table, so they count only beside a level or a stream.
+	if (*severity >= 0 || find("stream") >= 0) && *message < 0 {
+		*message = find("event", "body", "text", "log")
+	}
+	if *severity >= 0 && *date < 0 {
+		*date = find("instant")
+	}
+	for i, key := range keys {
+		if slices.Contains([]string{"fields", "@fields", "record", "log", "jsonPayload", "data", "attributes"}, key) {
+			o.nests = append(o.nests, i)
+		}
+	}
+	return o
+}
+
+// Read returns the three of an object's values. The date is as the object has it.
+func (o Object) Read(values []value.Value) (date, severity, message value.Value) {
+	var found [3]value.Value
+	for column, key := range o.Keys {
+		if key >= 0 {
+			found[column] = values[key]
+		}
+		if key < 0 || found[column].Kind() == value.JSON && slices.Contains(o.nests, key) {
+			found[column] = o.nested(values, column, found[column])
+		}
+	}
+	if o.named >= 0 && found[levelColumn].Kind() == value.Number && values[o.named].Kind() == value.Text {
+		found[levelColumn] = values[o.named]
+	}
+	return member(found[dateColumn], "$date", "repr", "epochSecond"), o.level(member(found[levelColumn], "name", "levelStr")), found[messageColumn]
+}
+
+func (o Object) nested(values []value.Value, column int, otherwise value.Value) value.Value {
+	for _, nest := range o.nests {
+		if values[nest].Kind() != value.JSON {
+			continue
+		}
+		for key, v := range values[nest].Members() {
+			if roleColumn(key) == column {
+				return v
+			}
+		}
+	}
+	return otherwise
+}
+
+// member returns what v has under the first of keys, if it is an object that has one, and else v.
+func member(v value.Value, keys ...string) value.Value {
+	if v.Kind() != value.JSON {
+		return v
+	}
+	for _, key := range keys {
+		if m := v.Member(key); m.Kind() == value.Text || m.Kind() == value.Number {
+			return m
+		}
+	}
+	return v
+}
+
+func (o Object) level(v value.Value) value.Value {
+	if o.implied != "" && o.Keys[levelColumn] < 0 {
+		return value.OfLevel(o.implied)
+	}
+	if v.Kind() != value.Text && v.Kind() != value.Number {
+		return v
+	}
+	if name, ok := level.Name(v.String()); ok {
+		return value.OfLevel(name)
+	}
+	if n, err := strconv.Atoi(v.String()); err == nil && o.scale(n) != "" {
+		return value.OfLevel(o.scale(n))
+	}
+	if v.Kind() == value.Number {
+		return value.OfLevelNumber(v.String())
+	}
+	return value.OfLevel(strings.ToUpper(v.String()))
+}
+
+func nth(n int, names ...string) string {
+	if n < 0 || n >= len(names) {
+		return ""
+	}
+	return names[n]
+}
+
+// tens is the scale of pino and bunyan.
+func tens(n int) string {
+	if n%10 != 0 {
+		return ""
+	}
+	return nth(n/10-1, "TRACE", "DEBUG", "INFO", "WARNING", "ERROR", "FATAL")
+}
+
+func pythonScale(n int) string {
+	return nth(n/10, "TRACE", "DEBUG", "INFO", "WARNING", "ERROR", "FATAL")
+}
+
+func syslogScale(n int) string {
+	return nth(n, "FATAL", "FATAL", "FATAL", "ERROR", "WARNING", "NOTICE", "INFO", "DEBUG")
+}
+
+// telemetryScale is OpenTelemetry's, which has four numbers for each level.
+func telemetryScale(n int) string {
+	return nth((n+3)/4-1, "TRACE", "DEBUG", "INFO", "WARNING", "ERROR", "FATAL")
+}
+
+func monologScale(n int) string {
+	if n == 250 {
+		return "NOTICE"
+	}
+	return cmp.Or(nth(n/100-1, "DEBUG", "INFO", "WARNING", "ERROR", "FATAL", "FATAL"), tens(n))
+}

@@ -1,0 +1,165 @@
+package logs
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"filemill/rules/ascii"
+	"filemill/rules/level"
+	"filemill/rules/value"
+)
+
+// A line that fits no form still starts an entry if it plainly is one. What it
+// has beside its time and its level stays in the message.
+
+// scanStray reads into h the header of a line that has no part of any form, and
+// reports whether it has one.
+func scanStray(line string, h *header) bool {
+	*h = header{form: h.form}
+	indented := isBlank(peek(line, 0))
+	if !indented {
+		if h.level = selfNamedLevel(line, h); h.level != "" {
+			h.stray = true
+			return true
+		}
+	}
+	line = withPlainSpaces(line)
+	// Without a date, a time is too little: 12:30:45 may begin any line.
+	at := skip(line, 0, '[')
+	if end, _ := datedEnd(line, max(at, weekdayEnd(line, at))); end > 0 {
+		scanOdd(line, span{at, stampEnd(line, at)}, h)
+		return true
+	}
+	if !hasClock(line) {
+		return false
+	}
+	if at = findStamp(line, blanksEnd(line, 0), stampEnd); at < 0 || stampEnd(line, at) < 0 {
+		return false
+	}
+	lead, stamp := line[:at], span{at, stampEnd(line, at)}
+	scanOdd(line, stamp, h)
+	h.stray = true
+	word := strings.Trim(lead, " \t[]<>()|:,-")
+	if first := leadingLevel(lead); first != "" && h.level == "" && !indented {
+		if h.level = first; wordEnd(word, 0) == len(word) {
+			return true
+		}
+	}
+	if strings.ContainsFunc(lead, func(r rune) bool { return r > 0x7f || isWord(byte(r)) }) {
+		h.message = blanksEnd(line, 0)
+	}
+	switch {
+	case h.level != "":
+		return !strings.Contains(lead, "Exception: ") && !strings.Contains(lead, "Error: ")
+	case indented || isClock(line, at):
+		return false
+	}
+	// An access log's line, or one whose lead has no words: > or [12] or 10.0.0.1:80.
+	return strings.HasSuffix(lead, " [") && (strings.HasPrefix(line[stamp.to:], `] "`) || strings.Contains(lead, " - ")) ||
+		!strings.ContainsFunc(lead, func(r rune) bool { return r > 0x7f || isLetter(byte(r)) }) && strings.Count(lead, " ") < 3 &&
+			!oneOf(line[0], "|(-*#") && !oneOf(peek(line, stamp.to), `,"'`)
+}
+
+// hasClock is a quick test that a line must pass to have a time where a header may be.
+func hasClock(line string) bool {
+	for line = line[:min(len(line), maxField)]; ; {
+		i := strings.IndexByte(line, ':')
+		if i < 0 {
+			return false
+		}
+		if ascii.IsDigit(peek(line, i-1)) && ascii.IsDigit(peek(line, i+1)) {
+			return true
+		}
+		line = line[i+1:]
+	}
+}
+
+// leadingLevel returns the level that begins what stands before a time, unless
+// a sentence goes on from it.
+func leadingLevel(lead string) string {
+	if len(lead) == 1 {
+		return level.OfLetter(lead[0])
+	}
+	name, end := oddLevelAt(lead, 0)
+	if end < 0 {
+		return ""
+	}
+	for word := range strings.FieldsSeq(lead[end:]) {
+		if isPlainWord(word) && word != "main" {
+			return ""
+		}
+	}
+	return name
+}
+
+// selfNamedLevel returns the level of a line that says what it is in any log: a
+// syslog priority, Python's ERROR:root:, logfmt or JSON. It puts the time into h.
+func selfNamedLevel(line string, h *header) string {
+	switch c := peek(line, 0); {
+	case c == '<':
+		name, end := (&part{kind: aPriority}).level(line, 0)
+		if at := skip(line, skip(line, end, '1'), ' '); end > 0 {
+			if h.message = end; stampEnd(line, at) > 0 {
+				scanOdd(line, span{at, stampEnd(line, at)}, h)
+			}
+		}
+		return name
+	case c == '{':
+		if !strings.HasSuffix(line, "}") || !jsontext.Value(line).IsValid() {
+			return ""
+		}
+		var keys []string
+		var values []value.Value
+		for key, v := range value.OfJSON(line).Members() {
+			keys, values = append(keys, key), append(values, v)
+		}
+		date, name, message := ObjectOf(keys).Read(values)
+		if !name.IsLevel() || level.Gravity(name.String()) == 0 || message.IsMissing() {
+			return ""
+		}
+		h.findDate(line, date.String())
+		return name.String()
+	case isUpper(c):
+		end := wordEnd(line, 0)
+		if name, _, ok := strings.Cut(line[min(len(line), end+1):], ":"); ok && peek(line, end) == ':' && isName(name) && isShouted(line[:end]) {
+			return level.OfWord(line[:end])
+		}
+	}
+	return pairedLevel(line, h)
+}
+
+// pairedLevel returns the level of a logfmt line that also has a time or a message.
+func pairedLevel(line string, h *header) string {
+	var found [messageColumn + 1]string
+	for at := 0; keyEnd(line, at) > 0; {
+		equals := keyEnd(line, at)
+		text, next := pairValue(line, equals+1)
+		if column := roleColumn(line[at:equals]); column >= 0 && found[column] == "" {
+			found[column] = text
+		}
+		at = next
+	}
+	name := level.OfWord(found[levelColumn])
+	if name == "" || found[dateColumn] == "" && found[messageColumn] == "" {
+		return ""
+	}
+	h.findDate(line, found[dateColumn])
+	return name
+}
+
+func (h *header) findDate(line, date string) {
+	if at := strings.Index(line, date); at >= 0 && date != "" {
+		h.fields[dateColumn] = span{at, at + len(date)}
+	}
+}
+
+// ownLevel returns the level of a syslog message that has a header of its own.
+func ownLevel(message string) string {
+	message, _, _ = strings.Cut(message, "\n")
+	var h header
+	if !scanStray(message, &h) {
+		return ""
+	}
+	return h.level
+}
