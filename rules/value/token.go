@@ -65,7 +65,7 @@ func (ts *tokens) split(s string) bool {
 			if t.spaced = true; t.mark != '.' { // 3. 5. 2024
 				t.mark = 0
 			}
-		case '-', '/', '.', ',', ':', '+', '_', '\'', '(', ')', '[', ']', '@', '|':
+		case '-', '/', '.', ',', ':', '+', '_', '\'', '(', ')', '[', ']', '@', '|', ';':
 			t.mark = c
 		default:
 			if size = tokenSize(s); size == 0 || ts.count == maxTokens {

@@ -30,7 +30,8 @@ func (d *draft) isFieldAlone() bool {
 	if d.last().mark == '\t' {
 		return d.nearlyAll(func(r row) bool { return r.rest() != "" && r.line[r.at] != '{' }) && !d.mostly(valueIs(isProse))
 	}
-	if len(d.rows) < manyLines {
+	// Where every line has the same word, the lines may all say the same thing.
+	if len(d.rows) < manyLines || d.distinct() == 1 {
 		return d.nearlyAll(valueIs(isSurelyField)) || d.nearlyAll(valueIs(isQualified)) && d.mostly(valueIs(isLongQualified))
 	}
 	sentence := func(r row) bool { return isPlainWord(r.value) && isUpper(r.value[0]) }
@@ -45,7 +46,8 @@ func (d *draft) isPadded(before *draft) bool {
 	return d.mostly(isFollowedByPadding) &&
 		d.mostly(func(r row) bool { return r.at == column }) &&
 		d.nearlyAll(func(r row) bool { return r.at >= column && isName(r.value) }) &&
-		column-before.rows[0].at < widest && d.distinct() < len(d.rows) && d.recurs()
+		column-before.rows[0].at < widest && d.distinct() < len(d.rows) && d.recurs() &&
+		(d.distinct() > 1 || !isVerb(d.rows[0].value))
 }
 
 // isFollowedByPadding asks for more after a plain word than the two

@@ -17,12 +17,21 @@ func dateEnd(s string, at int) (end int, compact bool) {
 		return monthAndDayEnd(s, at), false
 	case n >= 6 && n <= 8 && isPackedDate(s[at:first]), n == 4 && mark == ' ' && isUpper(peek(s, at-1)):
 		return first, true
+	case n == 14 && isYear(s[at:at+4], 0) && isPackedDate(s[at:at+8]):
+		return at + 8, true
 	case n > 4:
 		return -1, false
 	case mark >= utf8.RuneSelf:
 		return easternDateEnd(s, at), false
 	case n == 4 && mark == ' ' && isYear(s, at):
+		if month := numberEnd(s, first+1, 2); month == first+3 && peek(s, month) == ' ' && numberEnd(s, month+1, 2) == month+3 {
+			return month + 3, false
+		}
 		return monthAndDayEnd(s, first+1), false
+	case n == 4 && mark == ':' && isYear(s, at):
+		return markedDateEnd(s, first, mark), false
+	case mark == '.' && n == 1 && peek(s, first+2) == ' ': // a version
+		return -1, false
 	case oneOf(mark, "-/._") && peek(s, first+1) != ' ':
 		return markedDateEnd(s, first, mark), false
 	case mark == '.' && ascii.IsDigit(peek(s, first+2)): // 14. 3. 2025
@@ -30,9 +39,7 @@ func dateEnd(s string, at int) (end int, compact bool) {
 			return numberEnd(s, second+2, 4), false
 		}
 	case n <= 2:
-		if i := skip(s, ordinalEnd(s, first), '.'); peek(s, i) == ' ' {
-			return yearEnd(s, monthEnd(s, i+1)), false
-		}
+		return monthAndYearEnd(s, first, n == 2), false
 	}
 	return -1, false
 }
@@ -56,7 +63,35 @@ func monthAndDayEnd(s string, at int) int {
 	if month < 0 {
 		return -1
 	}
-	return yearEnd(s, ordinalEnd(s, numberEnd(s, blanksEnd(s, skip(s, skip(s, month, '-'), '/')), 2)))
+	return shortYearEnd(s, ordinalEnd(s, numberEnd(s, blanksEnd(s, skip(s, skip(s, month, '-'), '/')), 2)))
+}
+
+// monthAndYearEnd scans what follows the day in 14 March 2025, 14Mar2025 and 14 de marzo de 2025.
+func monthAndYearEnd(s string, day int, shortYear bool) int {
+	i := skip(s, skip(s, ordinalEnd(s, day), '.'), ' ')
+	if strings.HasPrefix(s[i:], "de ") {
+		i += len("de ")
+	}
+	month := monthEnd(s, i)
+	switch {
+	case month < 0:
+		return -1
+	case isYear(s, month):
+		return month + len("2006")
+	case strings.HasPrefix(s[month:], " de "):
+		return yearEnd(s, month+len(" de"))
+	case shortYear:
+		return shortYearEnd(s, month)
+	}
+	return yearEnd(s, month)
+}
+
+// shortYearEnd is yearEnd, but takes two digits too if the time follows them.
+func shortYearEnd(s string, at int) int {
+	if at >= 0 && peek(s, at) == ' ' && ascii.DigitsEnd(s, at+1) == at+3 && peek(s, at+3) == ' ' && isClock(s, at+4) {
+		return at + 3
+	}
+	return yearEnd(s, at)
 }
 
 // markedDateEnd scans the rest of 2026-03-01, 01/Mar/2026 or 03-01.
@@ -103,18 +138,24 @@ func nameEnd(s string, at int) int {
 	return at
 }
 
-// monthEnd scans a month's name, and the full stop that shortens it. A short word
-// in Cyrillic or Greek counts too, so that a date which cannot be read is still whole.
+// monthEnd scans a month's name, and the full stop that shortens it.
 func monthEnd(s string, at int) int {
 	end := nameEnd(s, at)
-	if end-at < 3 {
-		return -1
-	}
-	first, _ := utf8.DecodeRuneInString(s[at:])
-	if !value.IsMonth(s[at:end]) && (end-at > len("сент") || !unicode.In(first, unicode.Cyrillic, unicode.Greek)) {
+	if end-at < 3 || !value.IsMonth(s[at:end]) && !mayBeMonth(s[at:end]) {
 		return -1
 	}
 	return skip(s, end, '.')
+}
+
+// mayBeMonth knows the look of a short month in a language that is not read.
+// Such a date cannot be compared, but it is whole.
+func mayBeMonth(word string) bool {
+	switch word {
+	case "maj", "des", "sty", "lut", "kwi", "cze", "lip", "sie", "wrz", "lis", "gru", "led", "dub", "srp", "pro", "Oca", "Nis", "Haz", "Tem", "Eyl", "Eki", "Kas", "Ara":
+		return true
+	}
+	letters := utf8.RuneCountInString(word)
+	return letters >= 3 && letters <= 4 && letters < len(word) && len(word) <= 2*letters
 }
 
 // weekdayEnd scans a weekday and the blanks after it.

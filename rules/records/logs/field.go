@@ -221,7 +221,7 @@ func proxies(line string, at int) (span, int) {
 func findStamp(line string, at int, scan func(string, int) int) int {
 	for i := at; i < min(len(line), at+maxField); i++ {
 		before := peek(line, i-1)
-		apart := i == at || oneOf(before, " \t[(<>|,;\"'") || i == at+1 && level.OfLetter(before) != "" ||
+		apart := i == at || oneOf(before, " \t[(<>|,;=\"'") || i == at+1 && level.OfLetter(before) != "" ||
 			before == ':' && !ascii.IsDigit(peek(line, i-2))
 		if apart && isWord(line[i]) && scan(line, i) > 0 {
 			return max(at, dateStart(line, i))

@@ -30,6 +30,12 @@ func (f *form) hasLevel() bool {
 	return slices.ContainsFunc(f.parts, func(p part) bool { return p.isLevel() && !p.optional })
 }
 
+// hasWordsBeforeLevel reports whether bare words, of which a line may have more, stand between the time and the level.
+func (f *form) hasWordsBeforeLevel() bool {
+	level := slices.IndexFunc(f.parts, func(p part) bool { return p.isLevel() && !p.optional })
+	return level > f.needed && slices.ContainsFunc(f.parts[f.needed:level], func(p part) bool { return p.kind == aWord && p.refuses == 0 && p.name != "pid" })
+}
+
 // header is what was found at the start of a line.
 type header struct {
 	fields  [maxColumns]span
@@ -47,6 +53,7 @@ type fit uint8
 const (
 	noFit   fit = iota
 	oddFit      // the time, but not the rest up to the level
+	partFit     // not all the fields, and no level so far
 	goodFit     // an entry, perhaps without some fields
 )
 
@@ -123,6 +130,9 @@ func (f *form) stopAt(i int, h *header) fit {
 		if p.isLevel() && !p.optional || f.access && p.column == messageColumn {
 			return oddFit
 		}
+	}
+	if h.level == "" && !f.access {
+		return partFit
 	}
 	return goodFit
 }

@@ -194,23 +194,28 @@ func (l *Layout) scanOther(line string, h *header, first fit) bool {
 	plain := withPlainSpaces(line)
 	// A trace is indented too, so there it takes both a time and a level.
 	indented := isBlank(line[0])
-	best, stamp, owner := noFit, span{}, l.forms[0]
+	best, closest := noFit, header{form: l.forms[0]}
 	for _, f := range l.forms {
 		*h = header{indent: len(line)}
 		found := f.scan(plain, h, len(f.parts))
 		timed := h.fields[dateColumn].to > 0
 		switch {
 		case indented && blanksEnd(line, 0) > f.indent && (found != goodFit || !timed || h.level == "" && !f.access && h.fields[f.tag].to <= h.fields[dateColumn].to):
-		case found == goodFit:
+		case found == goodFit && (h.level != "" || f.access || f.tag > 0 || f == l.forms[0]):
 			return true
 		case found > best:
-			best, stamp, owner = found, h.fields[dateColumn], f
+			best, closest = found, *h
 		}
 	}
-	*h = header{form: owner}
-	if best == noFit {
+	if *h = closest; best == noFit {
 		return scanStray(line, h)
 	}
-	scanOdd(plain, stamp, h)
+	if scanOdd(plain, closest.fields[dateColumn], h); h.level == "" && best > oddFit {
+		*h = closest
+	} else if h.level == "" && closest.form.hasWordsBeforeLevel() {
+		if _, at := gap(plain, h.message, ' '); at > 0 {
+			h.level, _ = levelAt(plain, at)
+		}
+	}
 	return true
 }

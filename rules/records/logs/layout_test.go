@@ -310,7 +310,7 @@ func TestLinesUnlikeTheSample(t *testing.T) {
 		{"- 1772359200 R01 2026-03-01-10.00.00.675872 RAS KERNEL INFO all is well", "HALT 1772359201 R02 2026-03-01-10.00.01.100000 RAS APP FATAL no power", `FATAL "no power"`},
 		{"[03.01 10:00:00] browser.exe - a.org:443 open", "[03.01 10:00:01] mail.exe *64 - b.org:25 open", ` "b.org:25 open"`},
 		{"4711 node-2 unix.hw state.down 1772359200 1 is not running", "9 gig7 switch fan 1772359300 0 Fan speeds ( 3 4 )", ` "Fan speeds ( 3 4 )"`},
-		{"2026-03-01 10:00:00 INFO shop.db is up", "2026-03-01 10:00:01 ERROR root is down", `ERROR "is down"`},
+		{"2026-03-01 10:00:00 INFO shop.db is up\n2026-03-01 10:00:00 INFO shop.cart is up", "2026-03-01 10:00:01 ERROR root is down", `ERROR "is down"`},
 		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 AUDIT [main] shop.db: seen", `AUDIT "seen"`},
 		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 ALARM [main] shop.db: hot", `ALARM "hot"`},
 		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 GET /a", ` "GET /a"`},

@@ -167,10 +167,16 @@ func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
 }
 
 func (d *draft) withStamp(stamp kind) *draft {
-	if d == nil || d.mostly(func(r row) bool { return dateStart(r.line, r.at) < r.at }) {
+	if d == nil || d.mostly(isInsideStamp) {
 		return nil
 	}
 	return d.with(part{kind: stamp, name: "date", shape: commonest(d.rows, func(r row) shape { return shapeOf(r.line, r.at) })})
+}
+
+// isInsideStamp reports whether the parts so far have taken the first words of a date.
+func isInsideStamp(r row) bool {
+	first := findStamp(r.line, 0, stampEnd)
+	return first >= 0 && first < r.at && r.at < stampEnd(r.line, first) || dateStart(r.line, r.at) < r.at
 }
 
 // withClosingQuote ends a time that is in quotes.

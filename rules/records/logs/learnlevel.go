@@ -222,7 +222,7 @@ func isSyslogStamp(stamp string) bool {
 // withSyslog adds a host and a program's tag.
 func (d *draft) withSyslog() *draft {
 	classic := d.mostly(func(r row) bool { return isSyslogStamp(r.value) })
-	host := d.with(word("host"))
+	host := d.with(part{kind: aWord, mark: ' ', name: "host", refuses: likeLevel})
 	if host == nil || host.mostly(valueIs(holdsLevel)) ||
 		!host.mostly(func(r row) bool { return isWord(peek(r.value, 0)) && !strings.HasSuffix(r.value, ":") }) {
 		return nil

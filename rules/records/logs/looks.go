@@ -1,6 +1,10 @@
 package logs
 
-import "strings"
+import (
+	"strings"
+
+	"filemill/rules/level"
+)
 
 // looks is a set of the ways in which a message may begin. What the first lines
 // have after their level need not be a field of every line: where they had only
@@ -8,18 +12,26 @@ import "strings"
 type looks uint8
 
 const (
-	likeWord looks = 1 << iota
-	likeSentence
+	likeWord     looks = 1 << iota // or the name of a document
+	likeSentence                   // a word with a capital
+	likeLevel
 	likeNumber
+	likePair
 	likePhrase
 	likeCode
 )
 
+// looksOf returns no looks for what is a field wherever it stands.
 func looksOf(s string) looks {
-	switch word := strings.TrimRight(s, ",.:!?"); {
+	word := strings.TrimRight(s, ",.:!?")
+	end := nameEnd(word, 0)
+	switch {
 	case s == "" || s == "-" || s == "root" || s == "main" || s == "app":
 		return 0
-	case nameEnd(word, 0) == len(word) && word != "":
+	case end == len(word) && end > 0:
+		if level.OfWord(word) != "" && !isLower(word[0]) || word == "error" || word == "warning" {
+			return likeLevel
+		}
 		if isLower(word[0]) {
 			return likeWord
 		}
@@ -28,6 +40,10 @@ func looksOf(s string) looks {
 		}
 	case isProcess(s):
 		return likeNumber
+	case peek(s, end) == '=':
+		return likePair
+	case peek(s, end) == '.' && isDataFile(s):
+		return likeWord
 	case strings.IndexByte(s, ' ') >= 0 && isProse(s):
 		return likePhrase
 	}
@@ -36,24 +52,30 @@ func looksOf(s string) looks {
 
 // guard has the parts from the first'th on refuse what the lines did not show there.
 func (d *draft) guard(first int) {
-	seen := make([]looks, len(d.parts))
+	seen, sole := make([]looks, len(d.parts)), make([]string, len(d.parts))
+	varied := make([]bool, len(d.parts))
 	for _, r := range d.rows {
 		at := blanksEnd(r.line, 0)
 		for i := range d.parts {
 			if found, end := d.parts[i].scan(r.line, at); end >= 0 {
-				seen[i], at = seen[i]|looksOf(found.of(r.line)), blanksEnd(r.line, end)
+				text := found.of(r.line)
+				varied[i], sole[i] = varied[i] || sole[i] != "" && sole[i] != text, text
+				seen[i], at = seen[i]|looksOf(text), blanksEnd(r.line, end)
 			}
 		}
 	}
 	for i := first; i < len(d.parts); i++ {
 		switch p := &d.parts[i]; {
-		case p.kind == aWord && p.mark == ' ' && seen[i] == likeNumber:
-			p.refuses = ^likeNumber
-		case p.kind == aWord && p.mark == ' ' && !p.unproven:
+		case p.kind == aWord && p.mark == ' ' && (seen[i] == likeNumber || seen[i] == likePair):
+			p.refuses = ^seen[i]
+		case p.kind == aWord && p.mark == ' ':
 			p.refuses = ^(seen[i] | likeCode)
-		case p.kind == aName && p.text == ":" && seen[i]&(likeWord|likeCode) != 0 && d.parts[i-1].isLevel():
-			p.refuses = likeSentence &^ seen[i]
-		case p.kind == aCell && p.text == " - ":
+		case p.kind == aName && p.text == ":" && d.parts[i-1].kind != aGroup && d.parts[i-1].kind != aMark:
+			if p.refuses = likeSentence | likeLevel; !varied[i] {
+				p.refuses |= likeWord
+			}
+			p.refuses &^= seen[i]
+		case p.kind == aCell || p.kind == aWord:
 			p.refuses = likePhrase &^ seen[i]
 		}
 	}

@@ -43,7 +43,8 @@ func oddLevelAt(line string, at int) (string, int) {
 	}
 	end := wordEnd(line, from)
 	word, after := line[from:end], peek(line, end)
-	if name := level.OfWord(word); name != "" && (isShouted(word) && (endsToken(line, end) || oneOf(after, `>)}*;,:"|[]!`)) || from > at && oneOf(after, ">)}")) {
+	if name := level.OfWord(word); name != "" && (isShouted(word) && (endsToken(line, end) || oneOf(after, `>)}*;,:"|[]!`)) || from > at && oneOf(after, ">)}") ||
+		after == ':' && plainlyLevel(word, name)) {
 		for end < len(line) && oneOf(line[end], `>)}*;,:"!`) {
 			end++
 		}
@@ -61,9 +62,13 @@ func oddFieldEnd(line string, at int) int {
 	}
 	end := sessionEnd(line, at)
 	if end < 0 {
-		// A word alone between two dashes or bars is a field, too.
-		end = tokenEnd(line, at, ' ')
-		if word := line[at:end]; isQualified(word) || isName(word) && (strings.HasPrefix(line[end:], " - ") || strings.HasPrefix(line[end:], " | ")) {
+		// A plain word is a field only if more than a space sets it apart.
+		end = len(line)
+		if n := strings.IndexAny(line[at:], " \t|;"); n >= 0 {
+			end = at + n
+		}
+		if word, rest := line[at:end], line[end:]; isName(word) && !isShouted(word) &&
+			(!isPlainWord(strings.TrimSuffix(word, ":")) || peek(rest, 0) != ' ' || strings.HasPrefix(rest, " - ") || strings.HasPrefix(rest, " | ")) {
 			return end
 		}
 		return ascii.DigitsEnd(line, at)

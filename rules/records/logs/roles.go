@@ -13,7 +13,7 @@ func Role(key string) string {
 		"timemillis", "timeunixnano", "__realtime_timestamp":
 		return "date"
 	case "level", "lvl", "severity", "levelname", "loglevel", "log_level", "log.level", "level_name", "@level", "@l",
-		"severitytext", "severity_text":
+		"severitytext", "severity_text", "error_severity":
 		return "level"
 	case "message", "msg", "@message", "@m", "@mt", "short_message", "renderedmessage", "textpayload":
 		return "message"

@@ -124,7 +124,7 @@ func clockEnd(s string, at int, compact bool) int {
 	}
 	hour := numberEnd(s, at, 2)
 	mark := peek(s, hour)
-	if !oneOf(mark, ":.-") {
+	if !oneOf(mark, ":.-_") {
 		return -1
 	}
 	minute := numberEnd(s, hour+1, 2)
@@ -152,10 +152,14 @@ func suffixEnd(s string, i int, yearLast bool) int {
 		i = meridiemEnd(s, i)
 	}
 	i = zoneEnd(s, i)
-	if yearLast {
-		return yearEnd(s, i)
+	if !yearLast {
+		return i
 	}
-	return i
+	// Between a time and its year, any word in capitals but a level is a zone.
+	if zone := lettersEnd(s, i+1); peek(s, i) == ' ' && isShouted(s[i+1:zone]) && !isLevel(s[i+1:zone]) && yearEnd(s, zone) > zone {
+		i = zone
+	}
+	return yearEnd(s, i)
 }
 
 // meridiemEnd scans AM or PM, and returns i if there is neither.
@@ -190,12 +194,15 @@ func zoneEnd(s string, i int) int {
 		}
 		j = skip(s, i, ' ')
 	}
-	if c := peek(s, j+2); c != 'T' && c != 'C' && c != 'K' && peek(s, j+3) != 'T' {
+	if c := peek(s, j+2); c != 'T' && c != 'C' && c != 'K' && c != 'Z' && peek(s, j+3) != 'Z' && peek(s, j+3) != 'T' {
 		return i
 	}
 	switch end := wordEnd(s, j); s[j:end] {
 	case "UTC", "GMT", "BST", "WET", "CET", "CEST", "EET", "EEST", "MSK", "IST", "SGT", "HKT", "JST", "KST", "AEST", "AEDT",
-		"NZST", "NZDT", "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT", "BRT":
+		"NZST", "NZDT", "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT", "BRT", "MEZ", "MESZ", "SAST", "AWST", "AKST", "AKDT", "HST":
+		if oneOf(peek(s, end), "+-") && s[j:end] == "GMT" {
+			return zoneEnd(s, end)
+		}
 		return end
 	}
 	return i

@@ -8,17 +8,19 @@ func (o Options) standardForms(lines []string) []*form {
 	var forms []*form
 	rest := slices.Clone(lines)
 	for _, f := range []*form{accessForm(), accessForm(word("host")), syslog5424Form()} {
-		before := len(rest)
-		if rest = slices.DeleteFunc(rest, f.has); len(rest) < before {
-			forms = append(forms, f)
+		before, kin := len(rest), []*form{f}
+		if f.access {
+			kin = append(kin, f.withSpacedUser())
+		}
+		for _, f := range kin {
+			rest = slices.DeleteFunc(rest, f.has)
+		}
+		if len(rest) < before {
+			forms = append(forms, kin...)
 		}
 	}
 	if forms == nil {
 		return nil
-	}
-	if f := forms[0]; f.access {
-		forms = append(forms, f.withSpacedUser())
-		rest = slices.DeleteFunc(rest, forms[len(forms)-1].has)
 	}
 	proxied := slices.ContainsFunc(lines, func(line string) bool { _, end := client(line, 0); return peek(line, end) == ',' })
 	for _, f := range forms {
@@ -27,10 +29,16 @@ func (o Options) standardForms(lines []string) []*form {
 		}
 	}
 	others := o.timedForms(rest)
-	if len(rest)*2 < len(lines) { // Without a level, they are the same program's odd lines.
-		others = slices.DeleteFunc(others, func(f *form) bool { return !f.hasLevel() })
+	if len(rest)*2 <= len(lines) { // Those without a level are the same program's odd lines.
+		return append(forms, slices.DeleteFunc(others, func(f *form) bool { return !f.hasLevel() })...)
 	}
-	return append(forms, others...)
+	if others == nil {
+		others = untimedForms(rest)
+	}
+	if others == nil {
+		return nil
+	}
+	return append(others, forms...)
 }
 
 // has reports whether line has every part that is not optional.

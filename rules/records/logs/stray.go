@@ -32,7 +32,7 @@ func scanStray(line string, h *header) bool {
 		return true
 	}
 	if !hasClock(line) {
-		return false
+		return !indented && scanEpoch(line, h)
 	}
 	if at = findStamp(line, blanksEnd(line, 0), stampEnd); at < 0 || stampEnd(line, at) < 0 {
 		return false
@@ -59,6 +59,22 @@ func scanStray(line string, h *header) bool {
 	return strings.HasSuffix(lead, " [") && (strings.HasPrefix(line[stamp.to:], `] "`) || strings.Contains(lead, " - ")) ||
 		!strings.ContainsFunc(lead, func(r rune) bool { return r > 0x7f || isLetter(byte(r)) }) && strings.Count(lead, " ") < 3 &&
 			!oneOf(line[0], "|(-*#") && !oneOf(peek(line, stamp.to), `,"'`)
+}
+
+// scanEpoch reads a line that has seconds since 1970 and a level, or is from Redis's signal handler.
+func scanEpoch(line string, h *header) bool {
+	const handler = ":signal-handler ("
+	at := skip(line, 0, '[')
+	if pid := ascii.DigitsEnd(line, 0); strings.HasPrefix(line[pid:], handler) {
+		at = pid + len(handler)
+	}
+	end := epochEnd(line, at)
+	if end < 0 {
+		return false
+	}
+	scanOdd(line, span{at, end}, h)
+	h.stray = true
+	return h.level != "" || at > 1
 }
 
 // hasClock is a quick test that a line must pass to have a time where a header may be.
@@ -94,7 +110,7 @@ func leadingLevel(lead string) string {
 }
 
 // selfNamedLevel returns the level of a line that says what it is in any log: a
-// syslog priority, Python's ERROR:root:, logfmt or JSON. It puts the time into h.
+// syslog priority, [ERROR], Python's ERROR:root:, logfmt or JSON. It puts the time into h.
 func selfNamedLevel(line string, h *header) string {
 	switch c := peek(line, 0); {
 	case c == '<':
@@ -125,6 +141,10 @@ func selfNamedLevel(line string, h *header) string {
 		if name, _, ok := strings.Cut(line[min(len(line), end+1):], ":"); ok && peek(line, end) == ':' && isName(name) && isShouted(line[:end]) {
 			return level.OfWord(line[:end])
 		}
+	}
+	if name, end := loudLevelAt(line, 0); end > 0 && line[0] == '[' && isUpper(line[2]) && !hasClock(line[:min(len(line), end+len(" [Mon Jan 02 2006 15:04:05"))]) {
+		h.message = separatorsEnd(line, end)
+		return name
 	}
 	return pairedLevel(line, h)
 }

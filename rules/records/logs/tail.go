@@ -89,6 +89,9 @@ func (d *draft) withSeparator() *draft {
 	if d.last().isLevel() && d.has(func(p *part) bool { return p.text == "*" }) {
 		return d.with(mark("*"))
 	}
+	if next := d.with(mark(`",`)); next != nil {
+		return next
+	}
 	next := d.withMark(":|-,;>/")
 	if next == nil {
 		return nil
