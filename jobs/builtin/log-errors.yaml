@@ -6,7 +6,7 @@ steps:
   - extract:
       fields: [date, level, message]
       where: level in ["ERROR", "FATAL"]
-      enable_warning: false # An access log has no levels, and that is no news.
+      enable_warning: false # An access log has no levels, and that is no news. A log whose errors cannot be told is still warned of.
   - format:
       to: "{to}"
       mode: append

@@ -8,6 +8,7 @@ import (
 	"filemill/rules/ascii"
 	"filemill/rules/level"
 	"filemill/rules/records/logs"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 
@@ -56,7 +57,7 @@ func mostly(lines []string, ok func(string) bool) bool { return 2*count(lines, o
 
 // entryShape turns objects with one list of keys into log entries.
 type entryShape struct {
-	logs.Object
+	*logs.Object
 	schema *value.Schema
 	others []int // the keys behind the columns after the message
 }
@@ -86,7 +87,9 @@ func newObjectReader(f *file, asked []string) *objectReader {
 		shapeOf: func(s *value.Schema) entryShape { return newEntryShape(s.Names, asked) }}
 }
 
-func startsObject(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, " \t"), "{") }
+func startsObject(text string) bool {
+	return text != "" && (text[0] == '{' || text[0] <= ' ' && strings.HasPrefix(strings.TrimLeft(text, " \t"), "{"))
+}
 
 // read reports false unless text is one object.
 func (r *objectReader) read(text string, line int) (*value.Record, bool) {
@@ -104,6 +107,21 @@ func (r *objectReader) read(text string, line int) (*value.Record, bool) {
 	}
 	r.entry = value.Record{Schema: shape.schema, Values: values, Line: line, Text: r.record.Text}
 	return &r.entry, true
+}
+
+// jsonLogParser reads a log in which each line is an entry.
+func (f *file) jsonLogParser(wants []string) logParser {
+	objects, other := newObjectReader(f, slices.Concat(wants, f.Names)), logs.Plain(f.logOptions()).Parser(wants)
+	parse := byLine(func(text string, line int, emit stream.Emit) (int, error) {
+		if entry, ok := objects.read(text, line); ok {
+			return 0, emit(entry)
+		}
+		return other.Parse(text, line, emit)
+	})
+	return func(chunk string, line int, emit stream.Emit) (int, error) {
+		objects.spare = unused(objects.spare)
+		return parse(chunk, line, emit)
+	}
 }
 
 // isEntry tells an entry from the data that a message may go on with.

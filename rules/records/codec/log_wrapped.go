@@ -47,8 +47,11 @@ func (f *file) wrappedReader(sample string) (logReader, bool) {
 	log, _ := f.learnWrapped(func(*objectReader) unwrapper {
 		return func(line string) (wrapped, bool) { return wrapped{text: line}, true }
 	}, lines)
+	if log.other.joins {
+		return log.reader(), true
+	}
 	// A document may quote an entry.
-	return log.reader(), f.isCalledLog() || log.other.objects || log.other.joins
+	return logReader{cut: cutAtLine, parser: f.jsonLogParser}, f.isCalledLog() || log.other.objects
 }
 
 func mostlyObjects(lines []string) bool {

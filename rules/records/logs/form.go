@@ -67,14 +67,19 @@ func (f *form) scan(line string, h *header, last int) fit {
 	for i := range f.parts[:last] {
 		p := &f.parts[i]
 		var end int
-		if p.isLevel() {
+		if p.kind == aStamp && p.text == "" { // the commonest part, spared a call
+			if end = p.shape.stampEnd(line, at); end >= 0 {
+				h.fields[dateColumn] = span{at, end}
+			}
+		} else if p.isLevel() {
 			end = f.takeLevel(i, line, at, h)
 		} else {
 			var found span
-			if found, end = p.scan(line, at); end >= 0 && p.refuses != 0 && p.refuses&looksOf(found.of(line)) != 0 {
-				end = -1
-			} else if end >= 0 && p.column >= 0 {
+			if found, end = p.scan(line, at); end >= 0 && p.column >= 0 {
 				h.fields[p.column] = found
+				if p.refuses != 0 && p.refuses.fit(found.of(line)) {
+					h.fields[p.column], end = span{}, -1
+				}
 			}
 		}
 		switch {

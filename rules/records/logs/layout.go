@@ -89,7 +89,11 @@ func newLayout(forms []*form, lines []string, o Options) *Layout {
 				f.request, l.schema.Names = len(l.schema.Names), append(l.schema.Names, "method", "path", "protocol", "extra")
 			}
 		}
-		f.order = settleOrder(f.stamps(lines), o.NotAfter)
+		stamps := f.stamps(lines)
+		f.order = settleOrder(stamps, o.NotAfter)
+		if i := slices.IndexFunc(f.parts, func(p part) bool { return p.kind == aStamp && p.shape.size == 0 }); f.access && i >= 0 && stamps != nil {
+			f.parts[i].shape = shapeOf(stamps[0], 0)
+		}
 	}
 	return l
 }
@@ -116,11 +120,14 @@ func (f *form) stamps(lines []string) []string {
 // explains tells a log from a document that quotes a few lines of one, or has
 // some lines that start with a time.
 func (l *Layout) explains(lines []string) bool {
-	entries, full, flush := 0, 0, 0
+	entries, dated, full, flush := 0, 0, 0, 0
 	for _, line := range lines {
 		var h header
 		if l.scan(line, &h, len(l.forms[0].parts)) && !h.stray {
 			entries++
+			if stamp := h.fields[dateColumn].of(line); len(stamp) > len("15:04:05.000") && hasClock(stamp) && !LacksDay(stamp) {
+				dated++
+			}
 			if h.level != "" && h.fields[dateColumn].to > 0 {
 				full++
 			}
@@ -129,13 +136,12 @@ func (l *Layout) explains(lines []string) bool {
 		}
 		flush++
 	}
-	// A line of another kind may have the time of day, or a day, but seldom both.
-	dated := slices.ContainsFunc(l.forms[0].stamps(lines), func(stamp string) bool { end, _ := datedEnd(stamp, 0); return end > 0 })
-	if dated && (l.options.Named && (entries > 1 || l.Starts(lines[0])) || entries > 1 && entries*2 == flush && l.Starts(lines[0])) {
+	opens := l.Starts(lines[0])
+	if entries*2 > flush || opens && (entries >= 20 || full > 0 || l.options.Named && entries > 1) || full*4 >= flush || full >= 10 {
 		return true
 	}
-	return entries*2 > flush || l.options.Named && entries > 1 && l.Starts(lines[0]) || entries >= 20 && l.Starts(lines[0]) ||
-		full > 0 && l.Starts(lines[0]) || full*4 >= flush || full >= 10
+	// Fewer will do if they have both a day and a time.
+	return dated > 0 && l.options.Named && (dated > 1 || opens) || dated > 1 && dated*2 == flush && opens
 }
 
 // Schema returns the columns of every record: date, level, message, and then
@@ -162,60 +168,4 @@ func (l *Layout) IsTimed() bool {
 // IsSyslog reports whether most lines have a host and a program before their message.
 func (l *Layout) IsSyslog() bool {
 	return l.forms != nil && slices.ContainsFunc(l.forms[0].parts, func(p part) bool { return p.kind == aTag && p.name == "program" })
-}
-
-// Starts reports whether line begins an entry.
-func (l *Layout) Starts(line string) bool {
-	line = trimEnd(WithoutColor(line))
-	var h header
-	if l.forms == nil {
-		return startsPairs(line) || scanStray(line, &h)
-	}
-	return l.scan(line, &h, len(l.forms[0].parts))
-}
-
-// scan reads the header of line into h, and reports whether it has one. Of the
-// commonest form it reads only the first last parts.
-func (l *Layout) scan(line string, h *header, last int) bool {
-	clear(h.fields[:len(l.schema.Names)])
-	h.level, h.levelAt, h.message, h.stray, h.indent = "", span{}, 0, false, 0
-	if line == "" {
-		return false
-	}
-	first := l.forms[0].scan(line, h, last)
-	return first == goodFit || l.scanOther(line, h, first)
-}
-
-// scanOther reads a line that has only so much of the commonest form.
-func (l *Layout) scanOther(line string, h *header, first fit) bool {
-	if first == noFit && isBlank(line[0]) && !hasClock(line) && l.forms[0].indent == 0 && len(l.forms) == 1 {
-		return false // most lines of traces
-	}
-	plain := withPlainSpaces(line)
-	// A trace is indented too, so there it takes both a time and a level.
-	indented := isBlank(line[0])
-	best, closest := noFit, header{form: l.forms[0]}
-	for _, f := range l.forms {
-		*h = header{indent: len(line)}
-		found := f.scan(plain, h, len(f.parts))
-		timed := h.fields[dateColumn].to > 0
-		switch {
-		case indented && blanksEnd(line, 0) > f.indent && (found != goodFit || !timed || h.level == "" && !f.access && h.fields[f.tag].to <= h.fields[dateColumn].to):
-		case found == goodFit && (h.level != "" || f.access || f.tag > 0 || f == l.forms[0]):
-			return true
-		case found > best:
-			best, closest = found, *h
-		}
-	}
-	if *h = closest; best == noFit {
-		return scanStray(line, h)
-	}
-	if scanOdd(plain, closest.fields[dateColumn], h); h.level == "" && best > oddFit {
-		*h = closest
-	} else if h.level == "" && closest.form.hasWordsBeforeLevel() {
-		if _, at := gap(plain, h.message, ' '); at > 0 {
-			h.level, _ = levelAt(plain, at)
-		}
-	}
-	return true
 }

@@ -21,6 +21,11 @@ const (
 	likeCode
 )
 
+// fit reports whether s has one of the looks.
+func (l looks) fit(s string) bool {
+	return (l != likeLevel || level.OfWord(strings.TrimSuffix(s, ":")) != "") && l&looksOf(s) != 0
+}
+
 // looksOf returns no looks for what is a field wherever it stands.
 func looksOf(s string) looks {
 	word := strings.TrimRight(s, ",.:!?")

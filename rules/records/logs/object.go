@@ -25,11 +25,11 @@ type Object struct {
 type scale func(n int) string
 
 // ObjectOf works out the roles of keys.
-func ObjectOf(keys []string) Object {
+func ObjectOf(keys []string) *Object {
 	find := func(names ...string) int {
 		return slices.IndexFunc(keys, func(key string) bool { return slices.Contains(names, strings.ToLower(key)) })
 	}
-	o := Object{Keys: Roles(keys), implied: ImpliedLevel(keys), named: find("level_name", "levelname", "severitytext", "severity_text"), scale: tens}
+	o := &Object{Keys: Roles(keys), implied: ImpliedLevel(keys), named: find("level_name", "levelname", "severitytext", "severity_text"), scale: tens}
 	date, severity, message := &o.Keys[dateColumn], &o.Keys[levelColumn], &o.Keys[messageColumn]
 	if *severity < 0 {
 		*severity = find("levelno", "severitynumber", "severity_number")
@@ -65,23 +65,31 @@ func ObjectOf(keys []string) Object {
 }
 
 // Read returns the three of an object's values. The date is as the object has it.
-func (o Object) Read(values []value.Value) (date, severity, message value.Value) {
-	var found [3]value.Value
-	for column, key := range o.Keys {
-		if key >= 0 {
-			found[column] = values[key]
-		}
-		if key < 0 || found[column].Kind() == value.JSON && slices.Contains(o.nests, key) {
-			found[column] = o.nested(values, column, found[column])
-		}
+func (o *Object) Read(values []value.Value) (date, severity, message value.Value) {
+	date, severity, message = o.find(values, dateColumn), o.find(values, levelColumn), o.find(values, messageColumn)
+	if date.Kind() == value.JSON {
+		date = member(date, "$date", "repr", "epochSecond")
 	}
-	if o.named >= 0 && found[levelColumn].Kind() == value.Number && values[o.named].Kind() == value.Text {
-		found[levelColumn] = values[o.named]
+	if severity.Kind() == value.JSON {
+		severity = member(severity, "name", "levelStr")
+	} else if o.named >= 0 && severity.Kind() == value.Number && values[o.named].Kind() == value.Text {
+		severity = values[o.named]
 	}
-	return member(found[dateColumn], "$date", "repr", "epochSecond"), o.level(member(found[levelColumn], "name", "levelStr")), found[messageColumn]
+	return date, o.level(severity), message
 }
 
-func (o Object) nested(values []value.Value, column int, otherwise value.Value) value.Value {
+func (o *Object) find(values []value.Value, column int) value.Value {
+	key := o.Keys[column]
+	if key < 0 {
+		return o.nested(values, column, value.Value{})
+	}
+	if values[key].Kind() == value.JSON && slices.Contains(o.nests, key) {
+		return o.nested(values, column, values[key])
+	}
+	return values[key]
+}
+
+func (o *Object) nested(values []value.Value, column int, otherwise value.Value) value.Value {
 	for _, nest := range o.nests {
 		if values[nest].Kind() != value.JSON {
 			continue
@@ -95,11 +103,8 @@ func (o Object) nested(values []value.Value, column int, otherwise value.Value) 
 	return otherwise
 }
 
-// member returns what v has under the first of keys, if it is an object that has one, and else v.
+// member returns what the object v has under the first of keys that it has, and else v.
 func member(v value.Value, keys ...string) value.Value {
-	if v.Kind() != value.JSON {
-		return v
-	}
 	for _, key := range keys {
 		if m := v.Member(key); m.Kind() == value.Text || m.Kind() == value.Number {
 			return m
@@ -108,7 +113,7 @@ func member(v value.Value, keys ...string) value.Value {
 	return v
 }
 
-func (o Object) level(v value.Value) value.Value {
+func (o *Object) level(v value.Value) value.Value {
 	if o.implied != "" && o.Keys[levelColumn] < 0 {
 		return value.OfLevel(o.implied)
 	}

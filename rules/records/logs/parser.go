@@ -68,14 +68,17 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 		if n := strings.IndexByte(chunk[at:], '\n'); n >= 0 {
 			end = at + n
 		}
+		known := p.muted.knows(chunk[at:end])
+		if known && open.muted {
+			at = end + 1
+			continue
+		}
 		line := trimEnd(chunk[at:end])
 		next := &p.headers[0]
 		if next == open.header {
 			next = &p.headers[1]
 		}
-		known := p.muted.knows(line)
 		switch {
-		case known && open.muted:
 		case known || p.starts(line, next):
 			if !open.muted {
 				if err := p.flush(chunk, &open, emit); err != nil {
@@ -123,14 +126,14 @@ func (p *Parser) flush(chunk string, e *entry, emit func(*value.Record) error) e
 	}
 	p.record.Line, p.record.Text = e.line, text
 	switch {
-	case p.layout.forms == nil && e.header != nil && !startsPairs(text[:first]):
-		p.pairs.readStray(&p.record, e.header, p.layout)
-	case p.layout.forms == nil:
-		p.pairs.read(&p.record, first, p.layout)
-	case e.header == nil:
-		p.fill(&header{form: p.layout.forms[0]}, text)
-	default:
+	case p.layout.forms != nil && e.header != nil:
 		p.fill(e.header, text)
+	case p.layout.forms != nil:
+		p.fill(&header{form: p.layout.forms[0]}, text)
+	case e.header != nil && !startsPairs(text[:first]):
+		p.pairs.readStray(&p.record, e.header, p.layout)
+	default:
+		p.pairs.read(&p.record, first, p.layout)
 	}
 	return emit(&p.record)
 }

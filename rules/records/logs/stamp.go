@@ -177,31 +177,35 @@ func meridiemEnd(s string, i int) int {
 	return i
 }
 
-// isOffset tells a zone's hours and minutes from another number after a dash.
-func isOffset(digits string) bool {
-	return digits[:2] <= "14" && (len(digits) == 2 || digits[2:] == "00" || digits[2:] == "30" || digits[2:] == "45")
+// offsetEnd scans the offset whose sign is s[j], and returns i if that begins another number.
+func offsetEnd(s string, i, j int) int {
+	end := ascii.DigitsEnd(s, j+1)
+	switch digits := s[j+1 : end]; {
+	case len(digits) == 2 && peek(s, end) == ':' && ascii.DigitsEnd(s, end+1) == end+3:
+		return end + 3
+	case len(digits) != 2 && len(digits) != 4 || digits[0] > '1' || digits[0] == '1' && digits[1] > '4' || j == i && peek(s, end) == '-':
+		return i
+	case len(digits) == 2 && (j == i || s[j] == '+'), digits[2:] == "00", digits[2:] == "30", digits[2:] == "45":
+		return end
+	}
+	return i
 }
 
 // zoneEnd scans an offset, a zone's name or both, and returns i if there is none.
 func zoneEnd(s string, i int) int {
 	j := skip(s, i, ' ')
 	if c := peek(s, j); c == '+' || c == '-' {
-		end := ascii.DigitsEnd(s, j+1)
-		if end == j+3 && peek(s, end) == ':' && ascii.DigitsEnd(s, end+1) == end+3 {
-			i = end + 3
-		} else if (end == j+5 || end == j+3 && (j == i || c == '+')) && isOffset(s[j+1:end]) && (j > i || peek(s, end) != '-') {
-			i = end
-		}
+		i = offsetEnd(s, i, j)
 		j = skip(s, i, ' ')
 	}
-	if c := peek(s, j+2); c != 'T' && c != 'C' && c != 'K' && c != 'Z' && peek(s, j+3) != 'Z' && peek(s, j+3) != 'T' {
+	if c := peek(s, j+2); c != 'T' && c != 'C' && c != 'K' && peek(s, j+3) != 'T' {
 		return i
 	}
 	switch end := wordEnd(s, j); s[j:end] {
 	case "UTC", "GMT", "BST", "WET", "CET", "CEST", "EET", "EEST", "MSK", "IST", "SGT", "HKT", "JST", "KST", "AEST", "AEDT",
-		"NZST", "NZDT", "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT", "BRT", "MEZ", "MESZ", "SAST", "AWST", "AKST", "AKDT", "HST":
+		"NZST", "NZDT", "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT", "BRT", "SAST", "AWST", "AKST", "AKDT", "HST":
 		if oneOf(peek(s, end), "+-") && s[j:end] == "GMT" {
-			return zoneEnd(s, end)
+			return offsetEnd(s, end, end)
 		}
 		return end
 	}

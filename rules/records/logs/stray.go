@@ -176,6 +176,9 @@ func (h *header) findDate(line, date string) {
 
 // ownLevel returns the level of a syslog message that has a header of its own.
 func ownLevel(message string) string {
+	if end := lettersEnd(message, 0); peek(message, end) == ' ' && isLower(peek(message, end-1)) && !hasClock(message) {
+		return "" // most messages, which begin with a word
+	}
 	message, _, _ = strings.Cut(message, "\n")
 	var h header
 	if !scanStray(message, &h) {

@@ -104,3 +104,25 @@ func TestWhatTheFirstLinesShareTakesNothingFromLaterOnes(t *testing.T) {
 		t.Errorf("a word that every line has became a column: %q", got)
 	}
 }
+
+// A log that is still being written may stop anywhere.
+func TestALineMayEndAnywhere(t *testing.T) {
+	all := []string{"Sun Mar  1 10:00:00 a.m. AWST 2026 x", "1 de marzo de 2026 10:00:00 GMT+0100", "2026. 03. 01. 10:00:00", "10:00:00, 1. 3. 2026", "[E] <1>1 x", "7:signal-handler (1772359200) x"}
+	for _, s := range samples(t) {
+		all = append(all, s.lines[0])
+	}
+	for _, line := range all {
+		var cut strings.Builder
+		for i := range len(line) {
+			cut.WriteString(line[:i] + "\n" + line[i:] + "\n")
+			if l, ok := Detect(line[:i], Options{Named: true}); ok {
+				checkCuts(t, l, line)
+			}
+		}
+		for _, usual := range append(usualLines, line) {
+			if l, ok := Detect(usual, options()); ok {
+				checkCuts(t, l, cut.String())
+			}
+		}
+	}
+}

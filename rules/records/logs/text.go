@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -69,7 +70,10 @@ func spacesEnd(s string, i int) int {
 // be. Every other byte keeps its place, so a span of the result is one of line.
 func withPlainSpaces(line string) string {
 	var plain []byte
-	for i := range min(len(line), maxField) {
+	for i, end := 0, min(len(line), maxField); i < end; i++ {
+		for i+8 < end && isPrintable(line[i:i+8]) {
+			i += 8
+		}
 		if c := line[i]; c-' ' < utf8.RuneSelf-' ' || c == '\t' {
 			continue
 		}
@@ -88,6 +92,13 @@ func withPlainSpaces(line string) string {
 		return line
 	}
 	return string(plain)
+}
+
+// isPrintable reports whether eight bytes are all ASCII, and none a control character.
+func isPrintable(s string) bool {
+	const ones = 0x0101010101010101
+	w := binary.LittleEndian.Uint64([]byte(s))
+	return (w|(w-ones*' '))&(ones*0x80) == 0
 }
 
 // endsToken reports whether a blank or the end of s is at i.
