@@ -123,7 +123,8 @@ func (p *wrappedParser) wrap(entry *value.Record) error {
 	if values[levelColumn].IsMissing() {
 		values[levelColumn] = around[levelColumn]
 	}
-	p.record.Schema, p.record.Values = p.join(entry.Schema, p.around.Schema), append(values, around[messageColumn+1:]...)
+	p.record.Schema = p.join(entry.Schema, p.around.Schema)
+	p.record.Values = append(p.record.Values, around[messageColumn+1:]...)
 	return p.emit(&p.record)
 }
 

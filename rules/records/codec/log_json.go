@@ -101,7 +101,8 @@ func (r *objectReader) read(text string, line int) (*value.Record, bool) {
 	if kind := date.Kind(); kind == value.Text || kind == value.Number {
 		date = value.OfStamp(date.String(), value.Unsettled, r.modified)
 	}
-	values := append(r.entry.Values[:0], date, severity, message)
+	values := r.entry.Values[:0]
+	values = append(values, date, severity, message)
 	for _, key := range shape.others {
 		values = append(values, r.record.Values[key])
 	}

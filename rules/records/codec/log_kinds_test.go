@@ -49,6 +49,8 @@ func TestWrappedLogs(t *testing.T) {
 		{about: "kubectl --prefix", name: "a.log", content: behind("[pod/web/app] ", own), want: want(` service="web/app"`)},
 		{about: "--timestamps", name: "a.log", content: behind(stamp, own), want: want("")},
 		{about: "journalctl", name: "a.log", content: behind("Mar 01 09:00:00 box shop[7]: ", own), want: want(` host="box" program="shop" pid="7"`)},
+		{about: "--timestamps around no levels", name: "a.log", content: behind(stamp, "2026/03/01 10:00:00 up\n"), want: `1:date=2026/03/01 10:00:00 message="up"`},
+		{about: "a program's own nanoseconds", name: "a.log", content: stamp + "[main] INFO up\n", want: `1:date=` + stamp + `level="INFO" message="up" thread="main"`},
 		{about: "no layout inside", name: "a.log", content: inDocker("one\ntwo\n"),
 			want: `1:date=2026-03-01T09:00:00.5Z message="one" stream="stderr" | 2:date=2026-03-01T09:00:00.5Z message="two" stream="stderr"`},
 		{about: "no day inside", name: "a.log", content: inDocker("10:00:00.123 WARN slow\n"), want: `1:date=2026-03-01T09:00:00.5Z level="WARNING" message="slow" stream="stderr"`},

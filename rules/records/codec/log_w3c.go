@@ -123,11 +123,12 @@ func (l *w3cLog) settle(values []value.Value, clock int, text string) {
 // split cuts a row at its tabs if it has any, and else at the separator, outside quotes.
 func (l *w3cLog) split(text string, cells []string) []string {
 	separator := " "
-	if strings.Contains(text, "\t") {
+	switch {
+	case strings.Contains(text, "\t"):
 		separator = "\t"
-	} else if l.commas {
+	case l.commas:
 		separator = ","
-	} else {
+	default:
 		text = strings.TrimSpace(text)
 	}
 	for more := true; more; {

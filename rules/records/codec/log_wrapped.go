@@ -37,7 +37,7 @@ func (f *file) wrappedReader(sample string) (logReader, bool) {
 		if !mostly(first, func(line string) bool { _, ok := unwrap(line); return ok }) {
 			continue
 		}
-		if log, inner := f.learnWrapped(w.open, lines); !w.doubtful || log.hasOwnHeaders(inner) {
+		if log, inner := f.learnWrapped(w.open, lines); w.proof == nil || log.isProven(inner, w.proof) {
 			return log.reader(), true
 		}
 	}
@@ -102,12 +102,12 @@ func (f *file) learnProgram(lines []string) *program {
 	return p
 }
 
-// hasOwnHeaders reports whether most lines are of programs that write a time and a level themselves.
-func (l *wrappedLog) hasOwnHeaders(inner map[string][]string) bool {
+// isProven reports whether most lines are of programs that write JSON, or a layout that passes proof.
+func (l *wrappedLog) isProven(inner map[string][]string, proof func(*logs.Layout) bool) bool {
 	own, all := 0, 0
 	for name, lines := range inner {
 		all += len(lines)
-		if p := l.programs[name]; p.objects || p.joins && p.layout.IsKnown() && p.layout.IsTimed() {
+		if p := l.programs[name]; p.objects || p.joins && proof(p.layout) {
 			own += len(lines)
 		}
 	}

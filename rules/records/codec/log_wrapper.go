@@ -27,9 +27,9 @@ type unwrapper func(line string) (wrapped, bool)
 // wrapper is one way of wrapping lines. What it unescapes goes into objects.
 type wrapper struct {
 	open func(objects *objectReader) unwrapper
-	// doubtful says that a program's own header may look so too. It wraps only
-	// if most lines have another header inside.
-	doubtful bool
+	// proof is set where a program's own header may look like the wrapper. It then
+	// wraps only if most lines are JSON inside, or have a layout that passes.
+	proof func(*logs.Layout) bool
 }
 
 // wrappers returns those that the lines may be in, the surest first.
@@ -44,9 +44,14 @@ func (f *file) wrappers(lines []string) []wrapper {
 			name, _, _ := cut(line)
 			return isNumbered(name) || strings.Contains(name, "/")
 		})
-		all = append(all, wrapper{openPrefixed(cut, stamped), !numbered && !stamped})
+		w := wrapper{open: openPrefixed(cut, stamped)}
+		if !numbered && !stamped {
+			w.proof = func(l *logs.Layout) bool { return l.IsTimed() || l.IsKnown() }
+		}
+		all = append(all, w)
 	}
-	return append(all, wrapper{openStamped, true}, wrapper{f.openSyslog(lines), true})
+	return append(all, wrapper{openStamped, (*logs.Layout).IsTimed},
+		wrapper{f.openSyslog(lines), func(l *logs.Layout) bool { return l.IsTimed() && l.IsKnown() }})
 }
 
 func outerRecord(columns ...string) *value.Record {

@@ -67,13 +67,14 @@ func (f *form) scan(line string, h *header, last int) fit {
 	for i := range f.parts[:last] {
 		p := &f.parts[i]
 		var end int
-		if p.kind == aStamp && p.text == "" { // the commonest part, spared a call
+		switch {
+		case p.kind == aStamp && p.text == "": // the commonest part, spared a call
 			if end = p.shape.stampEnd(line, at); end >= 0 {
 				h.fields[dateColumn] = span{at, end}
 			}
-		} else if p.isLevel() {
+		case p.isLevel():
 			end = f.takeLevel(i, line, at, h)
-		} else {
+		default:
 			var found span
 			if found, end = p.scan(line, at); end >= 0 && p.column >= 0 {
 				h.fields[p.column] = found
