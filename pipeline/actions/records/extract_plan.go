@@ -97,8 +97,11 @@ func (e *extractor) readingOf(c *step.Context, f *tree.File) *facts.Reading {
 
 func (e *extractor) open(c *step.Context, f *tree.File, columns *flow.Columns) (*extract.Source, error) {
 	o := e.reading
-	if o.Docs, o.Kind = c.Docs, c.Named[codec.KindColumn]; e.warn {
-		o.Warn = func(code, message string) { c.Warn(f, code, message) }
+	o.Docs, o.Kind = c.Docs, c.Named[codec.KindColumn]
+	o.Warn = func(code, message string) {
+		if e.warn || extract.IsGrave(code) {
+			c.Warn(f, code, message)
+		}
 	}
 	env := columns.Reading(f.Frozen()) // The records are read after later steps have moved the file.
 	if o.From == fromName {

@@ -41,6 +41,6 @@ func (f *file) isUTF8() (bool, error) {
 	}
 	defer r.Close()
 	isUTF8, isCut, err := charset.Scan(r, f.Fallback, len(f.head.raw))
-	isGrowing := f.ext == Log && !f.retired // Its last character may be half written.
+	isGrowing := f.ext == Log // Its last character may be half written.
 	return isUTF8 && (!isCut || isGrowing), err
 }

@@ -16,6 +16,8 @@ type Options struct {
 	Loose bool
 	// NotAfter is when the log was last written. It settles a missing year.
 	NotAfter time.Time
+	// Named says that the file is called a log, so a few lines with a time prove its layout.
+	Named bool
 }
 
 // Layout is how one log is written. It is safe for goroutines.
@@ -41,7 +43,7 @@ func Detect(sample string, o Options) (*Layout, bool) {
 	if order, ok := detectPairs(lines, o); ok {
 		return &Layout{options: o, order: order}, true
 	}
-	for _, learn := range []func([]string) []*form{standardForms, timedForms, roughlyTimedForms, untimedForms} {
+	for _, learn := range []func([]string) []*form{o.standardForms, o.timedForms, o.roughlyTimedForms, untimedForms} {
 		if l := newLayout(learn(lines), lines, o); l != nil && (l.findLevelsBelow(lines) || l.explains(lines)) {
 			return l, true
 		}
@@ -57,9 +59,9 @@ func sampleLines(sample string) []string {
 		sample = sample[:end]
 	}
 	var lines []string
-	for line := range strings.Lines(withoutColor(sample)) {
+	for line := range strings.Lines(WithoutColor(sample)) {
 		// Indented lines are mostly those of traces, and say nothing of headers.
-		if line = trimEnd(line); line != "" && blanksEnd(line, 0) <= maxIndent && line[0] != '\t' {
+		if line = trimEnd(withPlainSpaces(line)); line != "" && blanksEnd(line, 0) <= maxIndent && line[0] != '\t' {
 			lines = append(lines, line)
 		}
 		if len(lines) == maxSample {
@@ -83,9 +85,15 @@ func newLayout(forms []*form, lines []string, o Options) *Layout {
 			}
 		}
 		if f.access {
-			l.schema.Names = append(l.schema.Names, "method", "path", "protocol", "extra")
+			if f.request = slices.Index(l.schema.Names, "method"); f.request < 0 {
+				f.request, l.schema.Names = len(l.schema.Names), append(l.schema.Names, "method", "path", "protocol", "extra")
+			}
 		}
-		f.order = settleOrder(f.stamps(lines), o.NotAfter)
+		stamps := f.stamps(lines)
+		f.order = settleOrder(stamps, o.NotAfter)
+		if i := slices.IndexFunc(f.parts, func(p part) bool { return p.kind == aStamp && p.shape.size == 0 }); f.access && i >= 0 && stamps != nil {
+			f.parts[i].shape = shapeOf(stamps[0], 0)
+		}
 	}
 	return l
 }
@@ -112,11 +120,14 @@ func (f *form) stamps(lines []string) []string {
 // explains tells a log from a document that quotes a few lines of one, or has
 // some lines that start with a time.
 func (l *Layout) explains(lines []string) bool {
-	entries, full, flush := 0, 0, 0
+	entries, dated, full, flush := 0, 0, 0, 0
 	for _, line := range lines {
 		var h header
-		if l.scan(line, &h, len(l.forms[0].parts)) {
+		if l.scan(line, &h, len(l.forms[0].parts)) && !h.stray {
 			entries++
+			if stamp := h.fields[dateColumn].of(line); len(stamp) > len("15:04:05.000") && hasClock(stamp) && !LacksDay(stamp) {
+				dated++
+			}
 			if h.level != "" && h.fields[dateColumn].to > 0 {
 				full++
 			}
@@ -125,58 +136,36 @@ func (l *Layout) explains(lines []string) bool {
 		}
 		flush++
 	}
-	return entries*2 > flush || entries >= 20 && l.Starts(lines[0]) ||
-		full > 0 && l.Starts(lines[0]) || full*4 >= flush || full >= 10
+	opens := l.Starts(lines[0])
+	if entries*2 > flush || opens && (entries >= 20 || full > 0 || l.options.Named && entries > 1) || full*4 >= flush || full >= 10 {
+		return true
+	}
+	// Fewer will do if they have both a day and a time.
+	return dated > 0 && l.options.Named && (dated > 1 || opens) || dated > 1 && dated*2 == flush && opens
 }
 
 // Schema returns the columns of every record: date, level, message, and then
 // the header's other fields. It is nil for logfmt, whose records differ.
 func (l *Layout) Schema() *value.Schema { return l.schema }
 
-// Starts reports whether line begins an entry.
-func (l *Layout) Starts(line string) bool {
-	line = trimEnd(withoutColor(line))
-	if l.forms == nil {
-		return startsPairs(line)
-	}
-	var h header
-	return l.scan(line, &h, len(l.forms[0].parts))
+// Plain returns the layout of a log that has none: it knows only the lines
+// that would be entries in any log.
+func Plain(o Options) *Layout {
+	return newLayout([]*form{{parts: []part{mark("\n")}, needed: 1}}, nil, o)
 }
 
-// scan reads the header of line into h, and reports whether it has one. Of the
-// commonest form it reads only the first last parts.
-func (l *Layout) scan(line string, h *header, last int) bool {
-	clear(h.fields[:len(l.schema.Names)])
-	h.level, h.levelAt, h.message = "", span{}, 0
-	if line == "" {
-		return false
-	}
-	first := l.forms[0].scan(line, h, last)
-	return first == goodFit || l.scanOther(line, h, first)
+// IsKnown reports whether the layout has a place for the level, or is that of an
+// access log or syslog, which have none. In any other, a level may have been missed.
+func (l *Layout) IsKnown() bool {
+	return l.forms == nil || l.origin > 0 || slices.ContainsFunc(l.forms, func(f *form) bool { return f.hasLevel() || f.access }) || l.IsSyslog()
 }
 
-func (l *Layout) scanOther(line string, h *header, best fit) bool {
-	stamp, owner := h.fields[dateColumn], l.forms[0]
-	for _, f := range l.forms[1:] {
-		*h = header{}
-		switch found := f.scan(line, h, len(f.parts)); {
-		case found == goodFit:
-			return true
-		case found > best:
-			best, stamp, owner = found, h.fields[dateColumn], f
-		}
-	}
-	if best == noFit {
-		stamp.from = skip(line, 0, '[')
-		// Without a date, a time is too little: 12:30:45 may begin any line.
-		if day, _ := dateEnd(line, stamp.from); day < 0 {
-			return false
-		}
-		if stamp.to = stampEnd(line, stamp.from); stamp.to < 0 {
-			return false
-		}
-	}
-	h.form = owner
-	scanOdd(line, stamp, h)
-	return true
+// IsTimed reports whether most entries have a time.
+func (l *Layout) IsTimed() bool {
+	return l.forms == nil || slices.ContainsFunc(l.forms[0].parts, func(p part) bool { return p.isStamp() })
+}
+
+// IsSyslog reports whether most lines have a host and a program before their message.
+func (l *Layout) IsSyslog() bool {
+	return l.forms != nil && slices.ContainsFunc(l.forms[0].parts, func(p part) bool { return p.kind == aTag && p.name == "program" })
 }

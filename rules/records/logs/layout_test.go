@@ -127,13 +127,13 @@ func TestDayAndMonthAreSettledByTheLog(t *testing.T) {
 func TestEntries(t *testing.T) {
 	usual := strings.Repeat("2026-03-01 10:00:00 INFO [main] shop.App: ok\n", 60)
 	text := "Shop 1.0\nstarting\n\n" + usual +
-		"2026-03-01 10:00:01 INFO [main] shop.App: caught\njava.io.IOException: ERROR at 2026-03-01 09:00:00\n\tat a.B(B.java:1)\n\n  2026-03-01 09:00:00 ERROR inner\n\n" +
+		"2026-03-01 10:00:01 INFO [main] shop.App: caught\njava.io.IOException: ERROR at 2026-03-01 09:00:00\n\tat a.B(B.java:1)\n\n  2026-03-01 09:00:00 inner\n\n" +
 		"2026-03-01 10:00:02 ERROR no thread here\n" +
 		"2026-03-01 10:00:03 out of memory\n" +
 		"2026-03-01 10:00:04 [gc] WARN long pause"
 	want := []string{
 		`1  "Shop 1.0\nstarting"`,
-		`64 INFO "caught\njava.io.IOException: ERROR at 2026-03-01 09:00:00\n\tat a.B(B.java:1)\n\n  2026-03-01 09:00:00 ERROR inner"`,
+		`64 INFO "caught\njava.io.IOException: ERROR at 2026-03-01 09:00:00\n\tat a.B(B.java:1)\n\n  2026-03-01 09:00:00 inner"`,
 		`70 ERROR "no thread here"`,
 		`71  "out of memory"`,
 		`72 WARNING "[gc] WARN long pause"`,
@@ -253,7 +253,7 @@ func checkCuts(t interface{ Fatalf(string, ...any) }, l *Layout, text string) {
 			t.Fatalf("wanting only the level changed it in %q", r.Text)
 		}
 	}
-	if !reflect.DeepEqual(strings.Fields(strings.Join(kept, " ")), strings.Fields(withoutColor(text))) && len(kept) > 0 {
+	if !reflect.DeepEqual(strings.Fields(strings.Join(kept, " ")), strings.Fields(WithoutColor(text))) && len(kept) > 0 {
 		t.Fatalf("text was lost from %q", text)
 	}
 }
@@ -310,7 +310,7 @@ func TestLinesUnlikeTheSample(t *testing.T) {
 		{"- 1772359200 R01 2026-03-01-10.00.00.675872 RAS KERNEL INFO all is well", "HALT 1772359201 R02 2026-03-01-10.00.01.100000 RAS APP FATAL no power", `FATAL "no power"`},
 		{"[03.01 10:00:00] browser.exe - a.org:443 open", "[03.01 10:00:01] mail.exe *64 - b.org:25 open", ` "b.org:25 open"`},
 		{"4711 node-2 unix.hw state.down 1772359200 1 is not running", "9 gig7 switch fan 1772359300 0 Fan speeds ( 3 4 )", ` "Fan speeds ( 3 4 )"`},
-		{"2026-03-01 10:00:00 INFO shop.db is up", "2026-03-01 10:00:01 ERROR root is down", `ERROR "is down"`},
+		{"2026-03-01 10:00:00 INFO shop.db is up\n2026-03-01 10:00:00 INFO shop.cart is up", "2026-03-01 10:00:01 ERROR root is down", `ERROR "is down"`},
 		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 AUDIT [main] shop.db: seen", `AUDIT "seen"`},
 		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 ALARM [main] shop.db: hot", `ALARM "hot"`},
 		{"2026-03-01 10:00:00 INFO [main] shop.db: up", "2026-03-01 10:00:01 GET /a", ` "GET /a"`},

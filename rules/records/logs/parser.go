@@ -42,7 +42,7 @@ func (l *Layout) Parser(wants []string) *Parser {
 	f := l.forms[0]
 	p.last = len(f.parts)
 	if !p.message && p.fields == nil && !f.access {
-		for p.last > f.needed && !f.parts[p.last-1].isLevel() {
+		for p.last > f.needed && !f.parts[p.last-1].isLevel() && f.tag == 0 {
 			p.last--
 		}
 	}
@@ -61,21 +61,24 @@ func (p *Parser) mute(column int) {
 //
 // The record is reused, and its values share memory with chunk.
 func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) error) (unfit int, err error) {
-	chunk = withoutColor(chunk)
+	chunk = WithoutColor(chunk)
 	var open entry
 	for at, number := 0, firstLine; at < len(chunk); number++ {
 		end := len(chunk)
 		if n := strings.IndexByte(chunk[at:], '\n'); n >= 0 {
 			end = at + n
 		}
+		known := p.muted.knows(chunk[at:end])
+		if known && open.muted {
+			at = end + 1
+			continue
+		}
 		line := trimEnd(chunk[at:end])
 		next := &p.headers[0]
 		if next == open.header {
 			next = &p.headers[1]
 		}
-		known := p.muted.knows(line)
 		switch {
-		case known && open.muted:
 		case known || p.starts(line, next):
 			if !open.muted {
 				if err := p.flush(chunk, &open, emit); err != nil {
@@ -108,7 +111,7 @@ type entry struct {
 
 func (p *Parser) starts(line string, h *header) bool {
 	if p.layout.forms == nil {
-		return startsPairs(line)
+		return startsPairs(line) || scanStray(line, h)
 	}
 	return p.layout.scan(line, h, p.last)
 }
@@ -123,12 +126,14 @@ func (p *Parser) flush(chunk string, e *entry, emit func(*value.Record) error) e
 	}
 	p.record.Line, p.record.Text = e.line, text
 	switch {
-	case p.layout.forms == nil:
-		p.pairs.read(&p.record, first, p.layout)
-	case e.header == nil:
-		p.fill(&header{form: p.layout.forms[0]}, text)
-	default:
+	case p.layout.forms != nil && e.header != nil:
 		p.fill(e.header, text)
+	case p.layout.forms != nil:
+		p.fill(&header{form: p.layout.forms[0]}, text)
+	case e.header != nil && !startsPairs(text[:first]):
+		p.pairs.readStray(&p.record, e.header, p.layout)
+	default:
+		p.pairs.read(&p.record, first, p.layout)
 	}
 	return emit(&p.record)
 }
@@ -147,9 +152,12 @@ func (p *Parser) fill(h *header, text string) {
 			h.fields[f.tag], h.fields[f.pid] = program, pid
 		}
 	}
+	if h.form.tag > 0 && h.level == "" {
+		h.level = ownLevel(message)
+	}
 	if request := h.fields[messageColumn]; request.to > 0 {
-		splitRequest(text, h, len(values)-4)
-		h.fields[len(values)-1] = span{len(text) - len(message), len(text)}
+		splitRequest(text, h, h.form.request)
+		h.fields[h.form.request+3] = span{len(text) - len(message), len(text)}
 		message = request.of(text)
 	}
 	if p.layout.options.Loose {
