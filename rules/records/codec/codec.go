@@ -43,6 +43,7 @@ type Options struct {
 	Encoding  string // a WHATWG label; default UTF-8, or what a byte order mark says
 	Delimiter string
 	Sheet     string
+	Header    Header
 	Loose     bool        // a log's level may stand anywhere in the line
 	Docs      *doc.Reader // for PDF, DOCX and HTML; default: one with no cache
 
@@ -52,7 +53,7 @@ type Options struct {
 	// Names are columns that the caller asks for. A JSON log keeps these keys
 	// beside the date, level and message that it makes of them.
 	Names []string
-	// Warn is told, once for each code, what a reader should know of the file.
+	// Warn is told, once for each kind of doubt, what a reader should know of the file.
 	Warn func(code, message string)
 
 	chunkSize int

@@ -2,79 +2,12 @@ package codec
 
 import (
 	"encoding/binary"
-	"errors"
 	"math/bits"
 	"strings"
 
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
-
-var errUnclosedQuote = errors.New(`a cell opens a quote here that is never closed; close it, and write a quote inside a cell as ""`)
-
-// dialect is how one CSV file is written.
-type dialect struct {
-	comma   byte
-	newline byte
-	padded  bool // a space follows each separator
-}
-
-// quoted looks at the cell whose opening quote is s[open]. It returns the
-// offset of the first quote after that which is not doubled (-1 if none), and
-// whether doubled ones came before it.
-func quoted(s string, open int) (closing int, doubled bool) {
-	for i := open + 1; ; i += 2 {
-		n := strings.IndexByte(s[i:], '"')
-		if n < 0 {
-			return -1, doubled
-		}
-		if i += n; i+1 == len(s) || s[i+1] != '"' {
-			return i, doubled
-		}
-		doubled = true
-	}
-}
-
-// cut returns the end of the last whole row, which is nearly always close to the end.
-func (d dialect) cut(s string) int {
-	if cut := d.cutNear(s, len(s)-4096); cut > 0 {
-		return cut
-	}
-	return d.cutNear(s, 0)
-}
-
-// cutNear may miss a row's end that lies before near. Only a quote at the start
-// of a cell can hide a line end, so it goes from quote to quote.
-func (d dialect) cutNear(s string, near int) int {
-	cut := 0
-	for i := 0; ; {
-		n := strings.IndexByte(s[i:], '"')
-		if n < 0 {
-			n = len(s) - i
-		}
-		if i+n >= near {
-			if eol := strings.LastIndexByte(s[i:i+n], d.newline); eol >= 0 {
-				cut = i + eol + 1
-			}
-		}
-		if i += n; i == len(s) {
-			return cut
-		}
-		if d.startsCell(s, i) {
-			if i, _ = quoted(s, i); i < 0 {
-				return cut
-			}
-		}
-		i++
-	}
-}
-
-func (d dialect) startsCell(s string, i int) bool {
-	for i > 0 && s[i-1] == ' ' && d.comma != ' ' {
-		i--
-	}
-	return i == 0 || s[i-1] == d.comma || s[i-1] == d.newline
-}
 
 // csvScanner reads the rows of a chunk.
 type csvScanner struct {
@@ -100,6 +33,18 @@ func (s *csvScanner) findEOL() {
 	}
 }
 
+// skipComment passes the next line if it is a comment.
+func (s *csvScanner) skipComment() bool {
+	if s.text[s.pos] != '#' {
+		return false
+	}
+	if s.findEOL(); !s.isComment(s.text[s.pos:s.eol]) {
+		return false
+	}
+	s.pos, s.line = min(s.eol+1, len(s.text)), s.line+1
+	return true
+}
+
 // row reads the next row into cells, and returns its text.
 func (s *csvScanner) row() (string, error) {
 	start := s.pos
@@ -111,7 +56,9 @@ func (s *csvScanner) row() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		s.cells = append(s.cells, value.OfText(cell))
+		if s.cells = append(s.cells, value.OfText(cell)); len(s.cells) > maxCells {
+			return "", &LineError{Line: s.line, Err: errTooWide}
+		}
 		if s.pos++; s.pos > s.eol {
 			s.pos = min(s.pos, len(s.text))
 			s.line++
@@ -122,9 +69,10 @@ func (s *csvScanner) row() (string, error) {
 
 // takePlainCells goes on up to the line's last cell, or one that starts with a
 // quote or a space. Cells are short, so it looks at eight bytes at a time
-// rather than pay for a call to search each.
+// rather than pay for a call to search each. It also stops after maxCells bytes,
+// so that row can check its limit before the memory is spent.
 func (s *csvScanner) takePlainCells() {
-	line, start, cells := s.text[:s.eol], s.pos, s.cells
+	line, start, cells := s.text[:min(s.eol, s.pos+maxCells)], s.pos, s.cells
 	commas := ones * uint64(s.comma)
 scan:
 	for i := start; i+8 <= len(line); i += 8 {
@@ -181,7 +129,7 @@ func (s *csvScanner) cell() (string, error) {
 }
 
 func (s *csvScanner) quotedCell(open int) (string, error) {
-	closing, doubled := quoted(s.text, open)
+	closing, doubled := s.quoted(s.text, open)
 	if closing < 0 {
 		return "", &LineError{Line: s.line, Err: errUnclosedQuote}
 	}
@@ -209,6 +157,9 @@ func (s *csvScanner) strayCell(typed string, line int) (string, error) {
 		return "", &LineError{Line: line, Err: errUnclosedQuote}
 	}
 	s.strays++
+	if strings.Contains(typed, `\"`) {
+		return "", &LineError{Line: line, Err: errInnerQuote}
+	}
 	if strings.HasSuffix(typed, `"`) {
 		return typed[1 : len(typed)-1], nil
 	}
@@ -219,11 +170,14 @@ func (s *csvScanner) undouble(cell string) string {
 	start := len(s.spare)
 	for {
 		n := strings.IndexByte(cell, '"')
+		if s.backslash {
+			n = nextEscape(cell)
+		}
 		if n < 0 {
 			s.spare = append(s.spare, cell...)
 			return stream.View(s.spare[start:])
 		}
-		s.spare = append(s.spare, cell[:n+1]...)
+		s.spare = append(append(s.spare, cell[:n]...), cell[n+1])
 		cell = cell[n+2:]
 	}
 }

@@ -15,47 +15,19 @@ type row struct {
 	cells []value.Value
 	line  int
 	apart bool // an empty row lies above it
-	end   int  // in a CSV file, the offset of the next row
+	start int  // in a CSV file, its offset
+	end   int  // and that of the next row
 }
 
 // width is the number of cells from the row's first filled one to its last.
 func (r row) width() int { return extent(r.cells) - slices.IndexFunc(r.cells, isFilled) }
 
-// findHeader returns the index of the row that names the columns. Where what
-// lies above it may be more than a title, it warns.
-func (f *file) findHeader(rows []row) int {
-	header := headerIndex(rows)
-	if !isPlainTitle(rows, header) {
-		f.warn("header_unsure", "line %d is read as the header, and the lines above it are left out as a title", rows[header].line)
+// at returns a cell's text without its outer spaces, and "" past the row's end.
+func (r row) at(column int) string {
+	if column >= len(r.cells) {
+		return ""
 	}
-	if cells := rows[header].cells; isFilled(cells[0]) && !slices.ContainsFunc(cells, isWord) || startsWithDate(cells) {
-		f.warn("header_unsure", "line %d is read as the header, but looks like data; add a row of column names above it", rows[header].line)
-	}
-	return header
-}
-
-// startsWithDate knows the first booking of a bank's export that has no header.
-func startsWithDate(cells []value.Value) bool {
-	return !isWord(cells[0]) && len(value.FindDates(cells[0].String())) > 0
-}
-
-// isPlainTitle reports whether the rows above the header are surely not data:
-// a line or two of heading and labels, told apart by a gap, by the separators
-// that a spreadsheet pads them with, or by the numbers below the header.
-func isPlainTitle(rows []row, header int) bool {
-	labels := 0
-	for _, r := range rows[:header] {
-		if r.width() == 1 {
-			continue
-		}
-		if labels++; labels > 2 || r.width() > 2 || !isWord(r.cells[extent(r.cells)-2]) {
-			return false
-		}
-	}
-	if header == 0 || rows[header].apart {
-		return true
-	}
-	return labels == 0 && (len(rows[header-1].cells) > 1 || isOverData(rows, header))
+	return strings.TrimSpace(r.cells[column].String())
 }
 
 func isOverData(rows []row, i int) bool { return i+1 < len(rows) && !readsAsNames(rows[i+1]) }
@@ -75,10 +47,32 @@ func headerIndex(rows []row) int {
 	if above := rows[first-1]; above.width() > 1 && (readsAsNames(above) || !rows[first].apart) {
 		return slices.IndexFunc(rows, func(r row) bool { return extent(r.cells) >= extent(above.cells) && r.width() > 1 })
 	}
+	if top := blockStart(rows, first); isListWithNotes(rows, top, first) {
+		return top
+	}
 	if corner := rows[first].cells[0]; names || rows[first].apart || usual > 2 && (isWord(corner) || !isFilled(corner)) {
 		return first
 	}
 	return 0
+}
+
+// blockStart returns the first of the rows that lead up to rows[i] without a gap.
+func blockStart(rows []row, i int) int {
+	for i > 0 && !rows[i].apart {
+		i--
+	}
+	return i
+}
+
+// isListWithNotes reports whether the rows from top, which fill one cell each,
+// start a list that has notes beside some of its items, the first at rows[noted].
+func isListWithNotes(rows []row, top, noted int) bool {
+	if top == noted || len(rows[top].cells) < len(rows[noted].cells) {
+		return false
+	}
+	long := noted-top >= 3
+	goesOn := slices.ContainsFunc(rows[noted:], func(r row) bool { return r.width() == 1 })
+	return long && goesOn || rows[noted].width() == 2 && (long || goesOn)
 }
 
 // isTitle reports whether a row of one cell stands over a table of several
@@ -116,7 +110,9 @@ func readsAsNames(r row) bool {
 }
 
 // isWord reports whether a cell starts as no number, amount or date does.
-func isWord(v value.Value) bool {
-	s := strings.TrimLeft(v.String(), " +-.($€£¥")
+func isWord(v value.Value) bool { return startsAsWord(v.String()) }
+
+func startsAsWord(cell string) bool {
+	s := strings.TrimLeft(cell, " +-.($€£¥")
 	return s != "" && (s[0] < '0' || s[0] > '9')
 }

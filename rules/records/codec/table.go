@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,29 +9,6 @@ import (
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
-
-// table says which cells of a CSV file's or a sheet's rows go under which names.
-type table struct {
-	schema *value.Schema
-	margin int // empty columns to the left of the table
-}
-
-// newTable names the columns after the header, one of the sampled rows.
-func newTable(rows []row, header int) table {
-	cells := rows[header].cells
-	margin := len(cells)
-	for _, r := range rows[header:] {
-		margin = min(margin, slices.IndexFunc(r.cells, isFilled))
-	}
-	names := make([]string, extent(cells)-margin)
-	for i := range names {
-		if names[i] = strings.TrimSpace(cells[margin+i].String()); names[i] == "" {
-			names[i] = columnName(margin + i)
-		}
-	}
-	numberRepeats(names)
-	return table{&value.Schema{Names: names}, margin}
-}
 
 func columnName(index int) string { return "column_" + strconv.Itoa(index+1) }
 
@@ -78,23 +56,66 @@ type shaper struct {
 	file   *file
 	record value.Record
 	wide   *value.Schema // of the last row that had cells outside the table
+	short  bool          // a row with too few cells has been warned of
 }
 
-// emit hands on the row, unless it is empty. Cells outside the table's
-// columns are kept under made-up names.
+// emit hands on the row, unless it is empty or heads a further part of the
+// table. Cells outside the table's columns are kept under made-up names.
 func (s *shaper) emit(cells []value.Value, line int, text string, emit stream.Emit) error {
-	if !slices.ContainsFunc(cells, isFilled) {
+	if !slices.ContainsFunc(cells, isFilled) || line <= s.sampled && slices.Contains(s.titles, line) {
 		return nil
 	}
+	for i := range s.headings {
+		// The last name is tried first, as the first may follow a byte order mark.
+		if names := s.headings[i]; len(cells) >= len(names) && cells[len(names)-1].String() == names[len(names)-1] && repeats(cells, names) {
+			return s.skipRepeat(line)
+		}
+	}
 	end := s.margin + len(s.schema.Names)
-	for len(cells) < end {
-		cells = append(cells, value.Value{})
+	if len(cells) < end {
+		cells = s.pad(cells, end, line)
 	}
 	s.record = value.Record{Schema: s.schema, Values: cells[s.margin:end], Line: line, Text: text}
 	if extent(cells[end:]) > 0 || extent(cells[:s.margin]) > 0 {
 		s.widen(cells, end)
 	}
 	return emit(&s.record)
+}
+
+// repeats reports whether a row holds just these names.
+func repeats(cells []value.Value, names []string) bool {
+	return slices.EqualFunc(cells[:extent(cells)], names, func(cell value.Value, name string) bool {
+		text, marked := strings.CutPrefix(cell.String(), "\ufeff")
+		return text == name || marked && text == `"`+name+`"`
+	})
+}
+
+// skipRepeat leaves out a row that repeats the header. Past the sampled rows,
+// a title above it has become a record by now.
+func (s *shaper) skipRepeat(line int) error {
+	if s.titled && line > s.sampled {
+		return atLine(line, "the header is repeated here, and a title above it cannot be told from a row; split the file, or set header: %d to read all else as rows", s.line)
+	}
+	s.file.doubt("skipped_row", "line %d repeats the header, so it is left out, as is any other that does; header: false keeps them", line)
+	return nil
+}
+
+func (s *shaper) pad(cells []value.Value, end, line int) []value.Value {
+	if !s.short && len(cells) < s.margin+s.named {
+		s.short = true
+		s.file.doubt("ragged_row", "line %d has fewer cells than the table has columns, so it has no %s", line, s.schema.Names[max(0, len(cells)-s.margin)])
+	}
+	return append(cells, make([]value.Value, end-len(cells))...)
+}
+
+// doubt is warn for a code that has several causes: each is told once.
+func (f *file) doubt(code, format string, args ...any) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.Warn != nil && !slices.Contains(f.warned, format) {
+		f.warned = append(f.warned, format)
+		f.Warn(code, fmt.Sprintf(format, args...))
+	}
 }
 
 func (s *shaper) widen(cells []value.Value, end int) {
@@ -107,7 +128,7 @@ func (s *shaper) widen(cells []value.Value, end int) {
 	numberRepeats(names)
 	if s.wide == nil || !slices.Equal(s.wide.Names, names) {
 		s.wide = &value.Schema{Names: names}
-		s.file.warn("ragged_row", "line %d has more cells than the header has names; the rest are kept, starting with %s",
+		s.file.doubt("ragged_row", "line %d has more cells than the header has names; the rest are kept, starting with %s",
 			s.record.Line, names[len(s.schema.Names)])
 	}
 	s.record.Schema, s.record.Values = s.wide, values

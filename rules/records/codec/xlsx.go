@@ -14,21 +14,34 @@ import (
 
 func (f *file) openXLSX(ctx context.Context) (stream.Source, error) {
 	var sheet string
+	var merges workbook.Merges
 	var rows []row
 	err := f.withWorkbook(func(book *workbook.Book) (err error) {
-		if sheet, err = f.chooseSheet(ctx, book); err == nil {
-			rows, err = firstRows(ctx, book, sheet, sampleRows)
+		if sheet, err = f.chooseSheet(ctx, book); err != nil {
+			return err
 		}
+		if merges, err = book.Merges(sheet); err != nil {
+			return err
+		}
+		rows, err = firstRows(ctx, book, sheet, merges, f.Header.Line, sampleRows)
 		return err
 	})
-	if err != nil || len(rows) == 0 {
-		return stream.List{Header: stream.Header{Schema: &value.Schema{}}}, err
+	if err != nil || len(rows) == 0 && f.Header.Line == 0 {
+		return stream.List{Header: stream.Header{Schema: &value.Schema{Names: f.Header.Names}}}, err
 	}
-	header := f.findHeader(rows)
-	t := newTable(rows, header)
+	t, body, err := f.findTable(rows)
+	if err != nil {
+		return nil, err
+	}
+	above := 0
+	if body > 0 {
+		above = rows[body-1].line
+	}
 	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		return stream.Serial(ctx, sink, stream.Header{Schema: t.schema}, func(emit stream.Emit) error {
-			return f.emitSheet(ctx, sheet, t, rows[header].line, emit)
+			return f.withWorkbook(func(book *workbook.Book) error {
+				return book.Rows(ctx, sheet, merges.Filling(f.rowEmitter(t, above, emit)))
+			})
 		})
 	}), nil
 }
@@ -49,26 +62,30 @@ func (f *file) withWorkbook(use func(*workbook.Book) error) error {
 	return use(book)
 }
 
-func (f *file) emitSheet(ctx context.Context, sheet string, t table, headerLine int, emit stream.Emit) error {
+// rowEmitter makes records of the rows whose numbers are past above.
+func (f *file) rowEmitter(t table, above int, emit stream.Emit) func(workbook.Row) error {
 	shape := shaper{table: t, file: f}
-	return f.withWorkbook(func(book *workbook.Book) error {
-		return book.Rows(ctx, sheet, func(r workbook.Row) error {
-			if r.Uncomputed {
-				f.warn("unsaved_formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)
-			}
-			if r.Number <= headerLine {
-				return nil
-			}
-			texts := make([]string, len(r.Cells))
-			for i, cell := range r.Cells {
-				texts[i] = cell.String()
-			}
-			for len(r.Cells) < t.margin+len(t.schema.Names) {
-				r.Cells = append(r.Cells, value.OfText(""))
-			}
-			return shape.emit(r.Cells, r.Number, strings.Join(texts, "\t"), emit)
-		})
-	})
+	return func(r workbook.Row) error {
+		if r.Uncomputed {
+			f.doubt("unsaved_formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)
+		}
+		if r.Stale {
+			f.doubt("unsaved_formula", "row %d has a formula whose saved result may be out of date, as the workbook asks to be calculated afresh; open it and save it again", r.Number)
+		}
+		if r.Number <= above {
+			return nil
+		}
+		text := strings.Join(texts(r.Cells), "\t")
+		return shape.emit(padded(r.Cells, t.margin+len(t.schema.Names)), r.Number, text, emit)
+	}
+}
+
+// padded gives a sheet's row the empty cells that the file has no need to store.
+func padded(cells []value.Value, width int) []value.Value {
+	for len(cells) < width {
+		cells = append(cells, value.OfText(""))
+	}
+	return cells
 }
 
 // chooseSheet returns the sheet that was asked for, else the first with cells.
@@ -87,7 +104,7 @@ func (f *file) chooseSheet(ctx context.Context, book *workbook.Book) (string, er
 	}
 	var filled []string
 	for _, name := range names {
-		rows, err := firstRows(ctx, book, name, 1)
+		rows, err := firstRows(ctx, book, name, nil, 0, 1)
 		if err != nil {
 			return "", err
 		}
@@ -105,11 +122,12 @@ func (f *file) chooseSheet(ctx context.Context, book *workbook.Book) (string, er
 	return first, nil
 }
 
-func firstRows(ctx context.Context, book *workbook.Book, sheet string, n int) ([]row, error) {
+// firstRows returns up to n rows that are not empty, starting at the row numbered from, padded to their usual width.
+func firstRows(ctx context.Context, book *workbook.Book, sheet string, merges workbook.Merges, from, n int) ([]row, error) {
 	var rows []row
 	last := 0
-	err := book.Rows(ctx, sheet, func(r workbook.Row) error {
-		if extent(r.Cells) == 0 {
+	err := book.Rows(ctx, sheet, merges.Filling(func(r workbook.Row) error {
+		if extent(r.Cells) == 0 || r.Number < from {
 			return nil
 		}
 		rows = append(rows, row{cells: r.Cells, line: r.Number, apart: r.Number > last+1})
@@ -117,9 +135,13 @@ func firstRows(ctx context.Context, book *workbook.Book, sheet string, n int) ([
 			return stream.ErrStop
 		}
 		return nil
-	})
-	if errors.Is(err, stream.ErrStop) {
-		return rows, nil
+	}))
+	if err != nil && !errors.Is(err, stream.ErrStop) {
+		return nil, err
 	}
-	return rows, err
+	width := usualExtent(rows)
+	for i := range rows {
+		rows[i].cells = padded(rows[i].cells[:extent(rows[i].cells)], width)
+	}
+	return rows, nil
 }

@@ -6,13 +6,11 @@ package workbook
 
 import (
 	"archive/zip"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"path"
 	"slices"
-	"strings"
 )
 
 // Limits on the unpacked size of a workbook's parts.
@@ -23,11 +21,12 @@ const (
 
 // Book is an open workbook.
 type Book struct {
-	parts   map[string]*zip.File // by lower-case name
+	parts   map[string]*zip.File // by partKey
 	sheets  []sheet
 	strings []string
 	formats []format // by a cell's style
 	in1904  bool
+	stale   bool // it asks to be calculated when it is opened, so its writer does not vouch for the results
 }
 
 type sheet struct {
@@ -45,19 +44,23 @@ func Open(r io.ReaderAt, size int64) (*Book, error) {
 	}
 	b := &Book{parts: map[string]*zip.File{}}
 	for _, part := range archive.File {
-		b.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
+		b.parts[partKey(part.Name)] = part
 	}
+	main := b.mainPart()
 	var index struct {
 		Sheets     []sheet `xml:"sheets>sheet"`
 		Properties struct {
 			In1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Calculation struct {
+			OnLoad bool `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 	}
-	if err := b.decode("xl/workbook.xml", &index); err != nil {
+	if err := b.decode(main, &index); err != nil {
 		return nil, err
 	}
-	b.in1904 = index.Properties.In1904
-	if err := b.link(index.Sheets); err != nil {
+	b.in1904, b.stale = index.Properties.In1904, index.Calculation.OnLoad
+	if err := b.link(main, index.Sheets); err != nil {
 		return nil, err
 	}
 	if len(b.sheets) == 0 {
@@ -66,29 +69,28 @@ func Open(r io.ReaderAt, size int64) (*Book, error) {
 	return b, nil
 }
 
-// link finds the parts that the workbook refers to.
-func (b *Book) link(sheets []sheet) error {
-	var links struct {
-		All []struct {
-			ID     string `xml:"Id,attr"`
-			Type   string `xml:"Type,attr"`
-			Target string `xml:"Target,attr"`
-		} `xml:"Relationship"`
+// mainPart returns the name of the part that lists the sheets.
+func (b *Book) mainPart() string {
+	links, _ := b.links("") // Some writers leave these out, and use the usual name.
+	if i := slices.IndexFunc(links, func(l link) bool { return path.Base(l.Type) == "officeDocument" }); i >= 0 {
+		return links[i].Target
 	}
-	err := b.decode("xl/_rels/workbook.xml.rels", &links)
+	return "xl/workbook.xml"
+}
+
+// link finds the parts that the workbook refers to.
+func (b *Book) link(main string, sheets []sheet) error {
+	links, err := b.links(main)
 	worksheets := map[string]string{}
-	for _, link := range links.All {
-		part, absolute := strings.CutPrefix(link.Target, "/")
-		if !absolute {
-			part = path.Join("xl", part)
-		}
-		switch path.Base(link.Type) {
-		case "worksheet":
-			worksheets[link.ID] = part
-		case "sharedStrings":
-			err = errors.Join(err, b.readStrings(part))
-		case "styles":
-			err = errors.Join(err, b.readFormats(part))
+	for _, link := range links {
+		switch kind := path.Base(link.Type); {
+		case kind == "worksheet":
+			worksheets[link.ID] = link.Target
+		case b.parts[partKey(link.Target)] == nil: // Some writers link a part that they had no need to write.
+		case kind == "sharedStrings":
+			err = errors.Join(err, b.readStrings(link.Target))
+		case kind == "styles":
+			err = errors.Join(err, b.readFormats(link.Target))
 		}
 	}
 	for _, s := range sheets {
@@ -118,56 +120,8 @@ func (b *Book) sheet(name string) sheet {
 	return b.sheets[slices.IndexFunc(b.sheets, func(s sheet) bool { return s.Name == name })]
 }
 
-// open relies on archive/zip to fail a part that is larger than it claims.
-func (b *Book) open(name string, limit uint64) (io.ReadCloser, error) {
-	part := b.parts[strings.ToLower(name)]
-	if part == nil {
-		return nil, fmt.Errorf("the file is not a whole XLSX workbook: it lacks %s", name)
-	}
-	if part.UncompressedSize64 > limit {
-		return nil, fmt.Errorf("%s unpacks to more than the limit of %d MB; save the sheet as CSV", name, limit>>20)
-	}
-	return part.Open()
-}
+// Part returns the name, inside the archive, of the XML of a sheet whose Rows could be read.
+func (b *Book) Part(sheet string) string { return b.parts[partKey(b.sheet(sheet).part)].Name }
 
-func (b *Book) decode(name string, into any) error {
-	r, err := b.open(name, partLimit)
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	return damaged(name, xml.NewDecoder(r).Decode(into))
-}
-
-// each decodes every element of one name in a part.
-func each[T any](b *Book, part string, limit uint64, element string, visit func(*T) error) error {
-	r, err := b.open(part, limit)
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	for decoder := xml.NewDecoder(r); ; {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return damaged(part, err)
-		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == element {
-			var item T
-			if err := decoder.DecodeElement(&item, &start); err != nil {
-				return damaged(part, err)
-			}
-			if err := visit(&item); err != nil {
-				return err
-			}
-		}
-	}
-}
-
-func damaged(part string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("the workbook is damaged: %s: %w", part, err)
-}
+// In1904 reports whether the workbook counts its days from 1904.
+func (b *Book) In1904() bool { return b.in1904 }

@@ -1,11 +1,10 @@
 package workbook
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"filemill/rules/value"
 )
@@ -13,7 +12,9 @@ import (
 // format is what a cell's number format says its number means.
 type format struct {
 	date, clock bool
-	digits      int // of a code such as 00742, whose zeros are only in the format
+	elapsed     bool   // the clock counts past 24 hours
+	decimals    int    // of its seconds
+	masks       []mask // if it writes identifiers, such as 00742, whose zeros are only in the format
 }
 
 func (b *Book) readFormats(part string) error {
@@ -42,83 +43,116 @@ func (b *Book) readFormats(part string) error {
 }
 
 // builtinFormat knows the formats that have a number and no code. Those from
-// 27 to 36 and from 50 to 58 are East Asian.
+// 27 to 36 and from 50 to 58 are East Asian, and those from 71 to 81 Thai.
 func builtinFormat(id int) format {
 	switch {
-	case id == 22:
+	case id == 22 || id == 77:
 		return format{date: true, clock: true}
-	case id >= 18 && id <= 21, id >= 45 && id <= 47, id == 32, id == 33:
+	case id == 46 || id == 79:
+		return format{clock: true, elapsed: true}
+	case id == 47 || id == 80:
+		return format{clock: true, decimals: 1}
+	case id >= 18 && id <= 21, id == 45, id == 32, id == 33, id == 75, id == 76, id == 78:
 		return format{clock: true}
 	}
-	return format{date: id >= 14 && id <= 17 || id >= 27 && id <= 36 || id >= 50 && id <= 58}
+	return format{date: id >= 14 && id <= 17 || id >= 27 && id <= 36 || id >= 50 && id <= 58 || id >= 71 && id <= 74 || id == 81}
 }
 
 func parseFormat(code string) format {
-	if len(code) > 1 && strings.Trim(code, "0") == "" {
-		return format{digits: len(code)}
+	sections := splitFormat(code)
+	first := sections[0]
+	letters, fraction, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(first.symbols()), "general", ""), "s.0")
+	f := format{elapsed: first.elapsed}
+	if strings.Contains(strings.ToLower(first.symbols()), "s.0") {
+		letters, f.decimals = letters+"s", min(3, 1+len(fraction)-len(strings.TrimLeft(fraction, "0")))
 	}
-	letters := strings.ReplaceAll(formatLetters(strings.ToLower(code)), "general", "")
-	clock := strings.ContainsAny(letters, "hs")
-	return format{date: strings.ContainsAny(letters, "yd") || !clock && strings.Contains(letters, "m"), clock: clock}
+	if strings.ContainsAny(letters, "0#?") && !f.elapsed {
+		return format{masks: masksOf(sections)}
+	}
+	f.clock = f.elapsed || strings.ContainsAny(letters, "hs")
+	f.date = !f.elapsed && (strings.ContainsAny(letters, "yd") || !f.clock && strings.Contains(letters, "m"))
+	return f
 }
 
-// formatLetters drops a code's literal text, colours and currencies.
-func formatLetters(code string) string {
+// section is one of the parts of a format's code that semicolons separate.
+type section struct {
+	pieces    []piece
+	condition string // such as <=99999
+	elapsed   bool   // it has [h], [m] or [s]
+}
+
+// piece is one symbol of a code, or text that is shown as it is.
+type piece struct {
+	text    string
+	literal bool
+}
+
+func (s section) symbols() string {
 	var out strings.Builder
-	for i := 0; i < len(code); i++ {
-		switch c := code[i]; c {
-		case '\\', '_', '*':
-			i++
-		case '"':
-			literal, _, _ := strings.Cut(code[i+1:], `"`)
-			i += len(literal) + 1
-		case '[':
-			inside, _, _ := strings.Cut(code[i+1:], "]")
-			if i += len(inside) + 1; strings.Trim(inside, "hms") == "" {
-				out.WriteByte('h')
-			}
-		default:
-			out.WriteByte(c)
+	for _, p := range s.pieces {
+		if !p.literal {
+			out.WriteString(p.text)
 		}
 	}
 	return out.String()
 }
 
-// lastDay is 31 December 9999.
-const lastDay = 2958465
+// splitFormat returns at least one section. It drops colours, locales and padding.
+func splitFormat(code string) []section {
+	sections := []section{{}}
+	for code != "" {
+		s := &sections[len(sections)-1]
+		var c, text string
+		switch c, code = cutRune(code); c {
+		case ";":
+			sections = append(sections, section{})
+		case "_", "*":
+			_, code = cutRune(code)
+		case `\`:
+			text, code = cutRune(code)
+			s.pieces = append(s.pieces, piece{text, true})
+		case `"`:
+			text, code, _ = strings.Cut(code, `"`)
+			s.pieces = append(s.pieces, piece{text, true})
+		case "[":
+			text, code, _ = strings.Cut(code, "]")
+			if strings.IndexAny(text, "<>=") == 0 {
+				s.condition = text
+			} else if text != "" && strings.Trim(text, "hmsHMS") == "" {
+				s.elapsed, s.pieces = true, append(s.pieces, piece{text: text})
+			}
+		default:
+			s.pieces = append(s.pieces, piece{text: c})
+		}
+	}
+	return sections
+}
+
+func cutRune(s string) (first, rest string) {
+	_, size := utf8.DecodeRuneInString(s)
+	return s[:size], s[size:]
+}
 
 func (f format) read(text string, in1904 bool) value.Value {
 	n, err := strconv.ParseFloat(text, 64)
-	switch {
-	case err != nil || math.IsInf(n, 0) || math.IsNaN(n):
+	if err != nil || math.IsInf(n, 0) || math.IsNaN(n) {
 		return value.OfText(text)
-	case f.date && n >= 1 && n < lastDay+1:
-		return f.moment(n, in1904)
-	case f.clock && n >= 0 && n < lastDay:
-		seconds := int64(math.Round(n * 86400))
-		return value.OfText(fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60))
-	case strings.Trim(text, "0123456789") == "" && len(text) < f.digits:
-		return value.OfText(strings.Repeat("0", f.digits-len(text)) + text)
-	case text[0] > '0' && strings.Trim(text, "0123456789") == "":
-		return value.OfNumber(text)
 	}
-	// A spreadsheet shows 15 digits; the rest is the noise of binary fractions.
-	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'e', 14, 64), 64)
-	return value.OfFloat(n)
-}
-
-// moment reads a count of days. A time of day has no zone, so it stays a stamp.
-func (f format) moment(days float64, in1904 bool) value.Value {
-	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-	if in1904 {
-		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-	} else if days < 60 { // Excel counts a 29 February 1900
-		days++
+	if f.date || f.clock {
+		if v, ok := f.readTime(n, in1904); ok {
+			return v
+		}
 	}
-	millis := int64(math.Round(days * 86400e3))
-	t := time.UnixMilli(epoch.UnixMilli() + millis).UTC()
-	if !f.clock && millis%86400e3 == 0 {
-		return value.OfDate(t)
+	v := value.OfNumber(text)
+	if text[0] == '0' || strings.Trim(text, "0123456789") != "" {
+		// A spreadsheet shows 15 digits; the rest is the noise of binary fractions.
+		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'e', 14, 64), 64)
+		v = value.OfFloat(n)
 	}
-	return value.OfStamp(t.Format("2006-01-02 15:04:05.999"), value.YearFirst, time.Time{})
+	for _, m := range f.masks {
+		if m.takes(n) && strings.Trim(v.String(), "0123456789") == "" {
+			return value.OfText(m.fill(v.String()))
+		}
+	}
+	return v
 }

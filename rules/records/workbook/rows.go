@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,7 @@ type Row struct {
 	Number     int
 	Cells      []value.Value // an empty cell is empty text
 	Uncomputed bool          // a formula in it has no saved result
+	Stale      bool          // a formula in it has a result that the workbook does not vouch for
 }
 
 type rowXML struct {
@@ -26,61 +28,27 @@ type rowXML struct {
 }
 
 type cellXML struct {
-	Ref     string   `xml:"r,attr"`
-	Type    string   `xml:"t,attr"`
-	Style   int      `xml:"s,attr"`
-	Value   string   `xml:"v"`
-	Formula *string  `xml:"f"`
-	Inline  richText `xml:"is"`
+	Ref     string      `xml:"r,attr"`
+	Type    string      `xml:"t,attr"`
+	Style   int         `xml:"s,attr"`
+	Value   string      `xml:"v"`
+	Formula *formulaXML `xml:"f"`
+	Inline  *richText   `xml:"is"`
 }
 
-// richText leaves out the phonetic guides of Japanese text.
-type richText struct {
-	Text string   `xml:"t"`
-	Runs []string `xml:"r>t"`
-}
-
-func (t richText) String() string { return unescape(t.Text + strings.Join(t.Runs, "")) }
-
-// unescape reads _x000D_, by which XLSX writes what XML cannot hold.
-func unescape(text string) string {
-	if !strings.Contains(text, "_x") {
-		return text
-	}
-	var out strings.Builder
-	for text != "" {
-		if len(text) >= 7 && text[:2] == "_x" && text[6] == '_' {
-			if code, err := strconv.ParseUint(text[2:6], 16, 16); err == nil {
-				out.WriteRune(rune(code))
-				text = text[7:]
-				continue
-			}
-		}
-		out.WriteByte(text[0])
-		text = text[1:]
-	}
-	return out.String()
-}
-
-func (b *Book) readStrings(part string) error {
-	if b.parts[strings.ToLower(part)] == nil {
-		return nil // some writers link a part that they had no need to write
-	}
-	return each(b, part, partLimit, "si", func(t *richText) error {
-		b.strings = append(b.strings, t.String())
-		return nil
-	})
+type formulaXML struct {
+	Type string `xml:"t,attr"`
+	Ref  string `xml:"ref,attr"`
 }
 
 // Rows visits the rows of one of the Sheets, in order.
 func (b *Book) Rows(ctx context.Context, name string, visit func(Row) error) error {
-	part, number := b.sheet(name).part, 0
-	return each(b, part, sheetLimit, "row", func(x *rowXML) error {
+	part, r := b.sheet(name).part, rowReader{Book: b}
+	return each(b, part, sheetLimit, "sheetData", "row", func(x *rowXML) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		number = cmp.Or(x.Number, number+1)
-		row, err := b.row(x.Cells, number)
+		row, err := r.read(x)
 		if err != nil {
 			return damaged(part, err)
 		}
@@ -88,55 +56,96 @@ func (b *Book) Rows(ctx context.Context, name string, visit func(Row) error) err
 	})
 }
 
-func (b *Book) row(cells []cellXML, number int) (Row, error) {
-	row := Row{Number: number}
-	for _, c := range cells {
-		column := columnOf(c.Ref)
-		if column > maxColumns {
-			return row, fmt.Errorf("there is no cell %s", c.Ref)
+// rowReader keeps what a row needs to know of those above it.
+type rowReader struct {
+	*Book
+	number int
+	arrays []area // the cells that one formula fills, though only the first has it
+}
+
+func (r *rowReader) read(x *rowXML) (Row, error) {
+	if x.Number == 0 && len(x.Cells) > 0 {
+		_, x.Number = place(x.Cells[0].Ref)
+	}
+	r.number = cmp.Or(x.Number, r.number+1)
+	r.arrays = slices.DeleteFunc(r.arrays, func(a area) bool { return a.bottom < r.number })
+	row, column := Row{Number: r.number}, 0
+	for _, c := range x.Cells {
+		stated, _ := place(c.Ref)
+		if column = cmp.Or(stated, column+1); column > maxColumns {
+			return row, fmt.Errorf("row %d has a cell past the last column, XFD", r.number)
 		}
-		for len(row.Cells) < column-1 {
+		for len(row.Cells) < column {
 			row.Cells = append(row.Cells, value.OfText(""))
 		}
-		v, err := b.cell(c)
-		if err != nil {
+		if r.isFormula(c, column) {
+			// A writer that cannot calculate saves no result, or a 0 in its place.
+			if c.Value == "" && c.Inline == nil && (c.Type != "str" || r.stale) || r.stale && c.Value == "0" && c.Type != "s" && c.Type != "b" {
+				row.Uncomputed = true
+				continue
+			}
+			row.Stale = r.stale
+		}
+		var err error
+		if row.Cells[column-1], err = r.cell(c); err != nil {
 			return row, err
 		}
-		row.Cells = append(row.Cells, v)
-		row.Uncomputed = row.Uncomputed || c.Formula != nil && c.Value == "" && c.Type != "str"
 	}
 	return row, nil
 }
 
-// columnOf returns 2 for B7, and 0 for a cell that does not say where it is.
-func columnOf(ref string) (column int) {
-	for i := 0; i < len(ref) && ref[i] >= 'A' && ref[i] <= 'Z' && column <= maxColumns; i++ {
-		column = column*26 + int(ref[i]-'A') + 1
+func (r *rowReader) isFormula(c cellXML, column int) bool {
+	if c.Formula == nil {
+		return slices.ContainsFunc(r.arrays, func(a area) bool { return a.left <= column && column <= a.right })
 	}
-	return column
+	if c.Formula.Type == "array" && r.stale {
+		r.arrays = append(r.arrays, areaOf(c.Formula.Ref))
+	}
+	return true
+}
+
+// place returns 2 and 7 for B7, and zeros for a cell that does not say where it is.
+func place(ref string) (column, row int) {
+	for i := 0; i < len(ref) && column <= maxColumns && row < 1<<24; i++ {
+		switch c := ref[i]; {
+		case c|0x20 >= 'a' && c|0x20 <= 'z':
+			column = column*26 + int(c|0x20-'a') + 1
+		case c >= '0' && c <= '9':
+			row = row*10 + int(c-'0')
+		}
+	}
+	return column, row
 }
 
 func (b *Book) cell(c cellXML) (value.Value, error) {
+	text := strings.TrimSpace(c.Value)
 	switch {
-	case c.Type == "inlineStr":
+	case c.Inline != nil && (c.Type == "inlineStr" || text == ""):
 		return value.OfText(c.Inline.String()), nil
-	case c.Value == "":
+	case c.Type == "str" || c.Type == "inlineStr":
+		return value.OfText(unescape(c.Value)), nil
+	case text == "":
 		return value.OfText(""), nil
 	case c.Type == "s":
-		i, err := strconv.Atoi(c.Value)
+		i, err := strconv.Atoi(text)
 		if err != nil || i < 0 || i >= len(b.strings) {
 			return value.Value{}, fmt.Errorf("the text of cell %s is missing", c.Ref)
 		}
 		return value.OfText(b.strings[i]), nil
 	case c.Type == "b":
-		return value.OfBool(c.Value == "1" || c.Value == "true"), nil
+		return value.OfBool(text == "1" || strings.EqualFold(text, "true")), nil
+	case c.Type == "d":
+		return b.format(c.Style).readISO(text), nil
 	case c.Type == "" || c.Type == "n":
-		var f format
-		if c.Style >= 0 && c.Style < len(b.formats) {
-			f = b.formats[c.Style]
-		}
-		return f.read(c.Value, b.in1904), nil
-	default: // a formula's text, an error such as #N/A, or an ISO date
-		return value.OfText(unescape(c.Value)), nil
+		return b.format(c.Style).read(text, b.in1904), nil
+	default: // an error such as #N/A
+		return value.OfText(text), nil
 	}
+}
+
+func (b *Book) format(style int) format {
+	if style < 0 || style >= len(b.formats) {
+		return format{}
+	}
+	return b.formats[style]
 }
