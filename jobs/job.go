@@ -40,6 +40,7 @@ type keys struct {
 	recursive, hidden, prune    bool
 	targets                     string
 	tables                      []option.Entry
+	header                      step.HeaderOption
 	vars, steps, onError        *option.Node
 }
 
@@ -57,6 +58,7 @@ func (k *keys) declare() *option.Set {
 	set.Bool(&k.prune, "prune", "Remove the folders that the run empties")
 	set.Tree(&k.vars, "vars", "Values for templates and conditions")
 	set.Entries(&k.tables, "tables", "Names for CSV, XLSX or JSON files to look rows up in, by their first column").Whole()
+	k.header.Declare(set)
 	set.Text(&k.timezone, "timezone", "The zone for dates, such as Europe/Berlin; by default the machine's")
 	set.Steps(&k.steps, "steps", "What to do, in order")
 	set.Steps(&k.onError, "on_error", "Steps for a file that its content made fail or skip, with the reason as `error`")
@@ -102,6 +104,7 @@ func (c Compiler) Compile(d Definition) (*Job, error) {
 		return nil, b.Mistakes()
 	}
 	c.setClock(b, k.timezone)
+	b.Header = k.header.Build(b)
 	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env}
 	job.Selection, job.Prune = newSelection(b, k, c.Recursive), k.prune
 	job.Steps = w.body(d, k, c.Set, func() {

@@ -88,6 +88,9 @@ func (o *useOptions) Build(b *step.Builder) step.Step {
 	if k.timezone.Given && k.timezone.Value != b.Zone.String() {
 		b.Refuse(o.job.Pos, "%s has the timezone %s, and a run has only one: give this job the same", d.Name, k.timezone.Value)
 	}
+	if !k.header.Build(b).Equal(b.Header) {
+		b.Refuse(o.job.Pos, "%s has a header of its own, and a run has only one: give this job the same, or move it into that job's extract", d.Name)
+	}
 	set, settings := o.overrides(b), *b.Settings
 	outerSettings, outerScope, outerVars := b.Settings, b.Scope, w.vars
 	used := &step.Node{Name: d.Name, Pos: d.Tree.Pos, Parent: node, Admits: selection.admits, Checks: true, Holds: true,

@@ -65,7 +65,7 @@ func (r *run) readTable(c *step.Context, table *scope.Table, source *tree.Source
 	if err != nil {
 		return nil, err
 	}
-	file, err := codec.Open(c.Ctx, in, codec.Options{Docs: c.Docs, Convert: true, Warn: func(code, message string) {
+	file, err := codec.Open(c.Ctx, in, codec.Options{Docs: c.Docs, Convert: true, Header: c.Header, Warn: func(code, message string) {
 		r.Note(plan.Note{Level: plan.Warning, Code: code, Path: table.Path, Message: message})
 	}})
 	switch {

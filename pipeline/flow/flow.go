@@ -94,7 +94,7 @@ func Of(c *step.Context, f *tree.File) *facts.Records {
 			}
 			return file.Run(ctx, sink)
 		}),
-		Format: sync.OnceValue(func() string { return convertedFormat(f) }),
+		Format: sync.OnceValue(func() string { return convertedFormat(c, f) }),
 		Has:    func(column string) bool { return Has(c, f, column) },
 	}
 }
@@ -108,7 +108,7 @@ func Open(c *step.Context, f *tree.File, warn bool) (*codec.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := codec.Options{Docs: c.Docs, Convert: true}
+	o := codec.Options{Docs: c.Docs, Convert: true, Header: c.Header}
 	if warn {
 		o.Warn = func(code, message string) { c.Warn(f, code, message) }
 	}
@@ -116,9 +116,9 @@ func Open(c *step.Context, f *tree.File, warn bool) (*codec.File, error) {
 }
 
 // convertedFormat is codec.Text for a file that cannot be read. Whoever reads its records reports that.
-func convertedFormat(f *tree.File) string {
+func convertedFormat(c *step.Context, f *tree.File) string {
 	if in, err := f.Opener().Input(f.Body(), f.Name); err == nil && !f.IsDir() {
-		if format, err := codec.FormatOf(in, codec.Options{Convert: true}); err == nil {
+		if format, err := codec.FormatOf(in, codec.Options{Convert: true, Header: c.Header}); err == nil {
 			return format
 		}
 	}
@@ -130,7 +130,7 @@ func Has(c *step.Context, f *tree.File, column string) bool {
 	if records := f.Records(); records != nil {
 		return records.Has(column)
 	}
-	if convertedFormat(f) == codec.Text {
+	if convertedFormat(c, f) == codec.Text {
 		return false
 	}
 	file, err := Open(c, f, false)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"filemill/pipeline/tree"
+	"filemill/rules/records/codec"
 )
 
 // Settings is what a job knows of its surroundings.
@@ -19,6 +20,8 @@ type Settings struct {
 	Home      string
 	ConfigDir string // "" if there is none
 	CacheDir  string // "" if there is none
+
+	Header codec.Header // of the tables that the job reads
 
 	Now  time.Time
 	Zone *time.Location

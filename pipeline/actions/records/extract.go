@@ -34,6 +34,7 @@ type extractOptions struct {
 	required                   []option.Text
 	encoding, delimiter, sheet option.Text
 	from, pick, boundary       string
+	header                     step.HeaderOption
 	warn                       bool
 }
 
@@ -49,6 +50,7 @@ func (o *extractOptions) Declare(s *option.Set) {
 	s.Choice(&o.pick, "pick", "Which of several finds a field takes", string(extract.First), string(extract.Last))
 	s.Text(&o.encoding, "encoding", "The encoding of text that is not UTF-8, such as windows-1252")
 	s.Text(&o.delimiter, "delimiter", "The character between a table's cells, or tab")
+	o.header.Declare(s)
 	s.Text(&o.sheet, "sheet", "The workbook's sheet to read, by name or number")
 	s.Choice(&o.boundary, "line_boundary_mode", "Whether a log's level counts only in the line's header, or anywhere in the line", "strict", "loose").Config()
 	s.Bool(&o.warn, "enable_warning", "Warn of fields that match nothing, and of lines that fit no layout").Config()
@@ -138,5 +140,6 @@ func (o *extractOptions) reading(b *step.Builder) codec.Options {
 	if _, err := codec.ParseDelimiter(o.delimiter.Value); err != nil && o.delimiter.Given {
 		b.Refuse(o.delimiter.Pos, "%v", err)
 	}
-	return codec.Options{From: o.from, Encoding: o.encoding.Value, Delimiter: o.delimiter.Value, Sheet: o.sheet.Value, Loose: o.boundary == "loose"}
+	return codec.Options{From: o.from, Encoding: o.encoding.Value, Delimiter: o.delimiter.Value, Sheet: o.sheet.Value, Loose: o.boundary == "loose",
+		Header: o.header.Build(b)}
 }

@@ -126,6 +126,9 @@ func (f *file) looksLikeTable() bool {
 	if err != nil || len(s.rows) < 2 {
 		return false
 	}
+	if f.Header.Stated() && s.isRegular(0) && !f.holdsOnlyProse(s) && f.layout() == nil {
+		return true
+	}
 	header := headerIndex(s.rows)
 	names, below := s.rows[header], s.rows[header+1:]
 	if header > 3 || len(below) == 0 || names.width() < 2 || !readsAsNames(names) {
