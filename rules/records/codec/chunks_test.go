@@ -19,8 +19,8 @@ func jumbles(starts, pieces []string, try func(text string, size uint8)) {
 }
 
 func TestJumbledCSV(t *testing.T) {
-	pieces := []string{"a", "1", "longer text", ",", ",", ";", `"`, `"`, `""`, " ", "\n", "\n", "\r\n", "\r"}
-	jumbles([]string{"", "a,b\n", "a,b\r"}, pieces, func(text string, size uint8) { checkCSV(t, text, size) })
+	pieces := []string{"a", "1", "longer text", ",", ",", ";", `"`, `"`, `""`, " ", "\n", "\n", "\r\n", "\r", `\`, "\n# "}
+	jumbles([]string{"", "a,b\n", "a,b\r", "# note\na,b\n", "a,b\n\"\\\"x\",1\n"}, pieces, func(text string, size uint8) { checkCSV(t, text, size) })
 }
 
 func TestJumbledJSON(t *testing.T) {

@@ -79,7 +79,15 @@ func (d dialect) cut(s string) int {
 	if cut := d.cutNear(s, len(s)-4096); cut > 0 {
 		return cut
 	}
-	return d.cutNear(s, 0)
+	if cut := d.cutNear(s, 0); cut > 0 || len(s) <= maxCells || d.comments && s[0] == '#' {
+		return cut
+	}
+	// A row that has too many cells already is cut there, so that it fails before the rest is read.
+	scanner := csvScanner{dialect: d, text: s}
+	if _, err := scanner.row(); errors.Is(err, errTooWide) {
+		return scanner.pos
+	}
+	return 0
 }
 
 // cutNear may miss a row's end that lies before near. Only a quote at the start

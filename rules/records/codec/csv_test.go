@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/csv"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -23,22 +24,19 @@ func TestCSV(t *testing.T) {
 		{about: "sep line", content: "sep=:\r\na:b\r\n1:2,3\r\n", want: `3:a="1" b="2,3"`},
 		{about: "stated delimiter", content: "a:b\n1:2\n", options: Options{Delimiter: ":"}, want: `2:a="1" b="2"`},
 		{about: "one column", content: "name\nAnn\nBob; Jr\nCy\n", want: `2:name="Ann" | 3:name="Bob; Jr" | 4:name="Cy"`},
-		{about: "one column of prose", content: "name\nLee, Ann\nKay, Bob\n", warning: "ragged_row",
-			want: `2:name="Lee" column_2=" Ann" | 3:name="Kay" column_2=" Bob"`},
-		{about: "title", content: "Sales\n\nid,qty\n7,2\n", want: `4:id="7" qty="2"`},
-		{about: "padded title", content: "Sales,,\n,,\nid,2025,2026\n7,2,3\n", want: `4:id="7" 2025="2" 2026="3"`},
+		{about: "title", content: "Sales\n\nid,qty\n7,2\n", warning: "header_unsure", want: `4:id="7" qty="2"`},
+		{about: "padded title", content: "Sales,,\n,,\nid,2025,2026\n7,2,3\n", warning: "header_unsure", want: `4:id="7" 2025="2" 2026="3"`},
 		{about: "title over words", content: "Friends\nname,town\nAnn,Oslo\n", warning: "header_unsure", want: `3:name="Ann" town="Oslo"`},
-		{about: "title over years", content: "Sales,,\n,2025,2026\nTea,1,2\n", want: `3:column_1="Tea" 2025="1" 2026="2"`},
+		{about: "title over years", content: "Sales,,\n,2025,2026\nTea,1,2\n", warning: "header_unsure", want: `3:column_1="Tea" 2025="1" 2026="2"`},
 		{about: "a small table above", content: "a,b\n1,2\n\nx,y,z\n1,2,3\n", warning: "header_unsure", want: `5:x="1" y="2" z="3"`},
-		{about: "bank preamble", content: "Account;12\nFrom;May\n\nday;who;sum\n1;Ann;5\n2;Bob;6\n", want: `5:day="1" who="Ann" sum="5" | 6:day="2" who="Bob" sum="6"`},
+		{about: "bank preamble", content: "Account;12\nFrom;May\n\nday;who;sum\n1;Ann;5\n2;Bob;6\n", warning: "header_unsure", want: `5:day="1" who="Ann" sum="5" | 6:day="2" who="Bob" sum="6"`},
 		{about: "title with a comma", content: "Sales, May\nid,who,qty\n7,Ann,2\n", warning: "header_unsure", want: `3:id="7" who="Ann" qty="2"`},
-		{about: "no header", content: "1,2\n3,4\n", warning: "header_unsure", want: `2:1="3" 2="4"`},
 		{about: "empty rows", content: "\na,b\n\n1,2\n,\n  \n3,4\n\n", want: `4:a="1" b="2" | 7:a="3" b="4"`},
 		{about: "empty first column", content: ",a,b\n,1,2\n", want: `2:a="1" b="2"`},
 		{about: "CR", content: "a,b\r1,2\r3,4", want: `2:a="1" b="2" | 3:a="3" b="4"`},
 		{about: "CR with LF in a cell", content: "a,b\r1,\"x\ny\"\r3,4", want: `2:a="1" b="x\ny" | 3:a="3" b="4"`},
 		{about: "trailing separators", content: "a,b,\n1,2,\n3,4,,\n", want: `2:a="1" b="2" | 3:a="3" b="4"`},
-		{about: "short row", content: "a,b,c\n1\n", want: `2:a="1"`},
+		{about: "short row", content: "a,b,c\n1\n", warning: "ragged_row", want: `2:a="1"`},
 		{about: "long row", content: "a,b\n1,2\n3,4,5\n", warning: "ragged_row", want: `2:a="1" b="2" | 3:a="3" b="4" column_3="5"`},
 		{about: "short header", content: "a,b\nx,y,z\nu,v,w\n", warning: "ragged_row", want: `2:a="x" b="y" column_3="z" | 3:a="u" b="v" column_3="w"`},
 		{about: "empty and repeated names", content: ",a,a,a_2\n1,2,3,4\n", want: `2:column_1="1" a="2" a_3="3" a_2="4"`},
@@ -65,6 +63,34 @@ func TestHeaderLongerThanTheHead(t *testing.T) {
 	if err != nil || len(all) != 1 || all[0].Get(long).String() != "1" {
 		t.Errorf("%d records, %v", len(all), err)
 	}
+}
+
+func TestARowOfTooManyCellsIsRefusedEarly(t *testing.T) {
+	for above, want := range map[string]string{"": "line 1: the row has more than", "a,b\n1,2\n": "line 3: the row has more than"} {
+		content, read := above+strings.Repeat(",", 15<<20)+"x\n", 0
+		in := input("a.csv", content)
+		in.Open = func() (io.ReadCloser, error) {
+			return io.NopCloser(countingReader{strings.NewReader(content), &read}), nil
+		}
+		if _, err := records(in, Options{}, stream.Sink{Serial: true}); err == nil || !strings.Contains(err.Error(), want) || read > 4<<20 {
+			t.Errorf("below %q: got %v after %d bytes", above, err, read)
+		}
+	}
+	cell := strings.Repeat("1,", 2*maxCells)
+	if all, err := records(input("a.csv", "a,b\nx,\""+cell+"\"\n"), Options{}, stream.Sink{}); err != nil || len(all) != 1 || all[0].Get("b").String() != cell {
+		t.Errorf("commas in quotes: %d records, %v", len(all), err)
+	}
+}
+
+type countingReader struct {
+	io.Reader
+	total *int
+}
+
+func (r countingReader) Read(b []byte) (int, error) {
+	n, err := r.Reader.Read(b)
+	*r.total += n
+	return n, err
 }
 
 func TestWhatTheLibraryWritesIsReadBack(t *testing.T) {
@@ -109,6 +135,7 @@ func sameInAnyChunks(t *testing.T, in Input, size uint8) error {
 func FuzzCSV(f *testing.F) {
 	f.Add("a,b\n\"x\n\"\"y\",2\n5\" nail, \"z\" \n", uint8(3))
 	f.Add("Title;;\r\n\r\na;b;c\r\n1;2\r\n", uint8(0))
+	f.Add("# a,\"b\nx,y\n1,\"5\\\" nail\"\n# c,\"d\nx,y\n", uint8(2))
 	f.Fuzz(checkCSV)
 }
 

@@ -12,7 +12,9 @@ import (
 )
 
 // book returns a workbook whose sheets, S1 and on, hold the given rows.
-func book(sheets ...string) string {
+func book(sheets ...string) string { return zipOf(bookParts(sheets...)) }
+
+func bookParts(sheets ...string) map[string]string {
 	parts := map[string]string{
 		"xl/sharedStrings.xml": `<sst><si><t>id</t></si><si><r><t>東</t></r><r><t>京_x000D_</t></r><rPh><t>とう</t></rPh></si></sst>`,
 		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="d\.m\.yy\ hh:mm"/><numFmt numFmtId="165" formatCode="00000"/>` +
@@ -27,6 +29,10 @@ func book(sheets ...string) string {
 	}
 	parts["xl/workbook.xml"] = `<workbook xmlns:r="r"><sheets>` + list + "</sheets></workbook>"
 	parts["xl/_rels/workbook.xml.rels"] = "<Relationships>" + links + "</Relationships>"
+	return parts
+}
+
+func zipOf(parts map[string]string) string {
 	var file strings.Builder
 	archive := zip.NewWriter(&file)
 	for name, content := range parts {
@@ -53,7 +59,7 @@ func TestXLSX(t *testing.T) {
 	titled := `<row r="1"><c r="B1" t="inlineStr"><is><t>Sales</t></is></c></row><row r="3"><c r="B3" t="s"><v>0</v></c><c r="C3" t="s"><v>0</v></c></row>` +
 		`<row r="4"><c r="B4"><v>1</v></c></row><row r="5"><c r="C5"><v>2</v></c></row>`
 	check(t, append(cases, []reading{
-		{about: "title and margin", name: "a.xlsx", content: book(titled), want: `4:id=1 id_2="" | 5:id="" id_2=2`},
+		{about: "title and margin", name: "a.xlsx", content: book(titled), warning: "header_unsure", want: `4:id=1 id_2="" | 5:id="" id_2=2`},
 		{about: "an empty sheet first", name: "a.xlsx", content: book("", one), want: "2:id=1"},
 		{about: "another sheet", name: "a.xlsx", content: book(one, two), want: "2:id=1", warning: "other_sheets"},
 		{about: "chosen sheet", name: "a.xlsx", content: book(one, two), options: Options{Sheet: "s2"}, want: "2:id=2"},

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"io"
 	"math"
+	"slices"
 
 	"filemill/rules/value"
 )
@@ -72,34 +73,49 @@ func (d *dialect) index(b []byte, sep string) int {
 	}
 }
 
-// rearrange copies rows to dst, each as wide as width, with its cell i at order[i].
-func (d *dialect) rearrange(dst, rows []byte, order []int, width int) []byte {
-	cells := make([][]byte, width)
-	for len(rows) > 0 {
-		end := d.index(rows, "\n") + 1
-		row := rows[len(d.open) : end-len(d.shut)-len(d.eol)]
-		rows = rows[end:]
-		clear(cells)
-		for _, slot := range order {
-			at := d.index(row, d.between)
-			if at < 0 {
-				cells[slot] = row
-				break
-			}
-			cells[slot], row = row[:at], row[at+len(d.between):]
+// placedCell is a cell as it is written, with its column.
+type placedCell struct {
+	column int
+	text   []byte
+}
+
+// rearrange moves the first of the rows to dst, as wide as width, with its cell i
+// at order[i]. It reuses the memory of spare.
+func (d *dialect) rearrange(dst, rows []byte, order []int, width int, spare *[]placedCell) (moved, rest []byte) {
+	end := d.index(rows, "\n") + 1
+	row, cells := rows[len(d.open):end-len(d.shut)-len(d.eol)], (*spare)[:0]
+	for _, column := range order {
+		cell, at := row, d.index(row, d.between)
+		if at >= 0 {
+			cell, row = row[:at], row[at+len(d.between):]
 		}
-		dst = append(dst, d.open...)
-		for i, cell := range cells {
-			if i > 0 {
-				dst = append(dst, d.between...)
-			}
-			if len(cell) == 0 || width > 1 && string(cell) == `""` && d.quotes {
-				dst = append(dst, d.blank...)
-			} else {
-				dst = append(dst, cell...)
-			}
+		if len(cell) > 0 && (width == 1 || !d.quotes || string(cell) != `""`) {
+			cells = append(cells, placedCell{column, cell})
 		}
-		dst = d.endRow(dst)
+		if at < 0 {
+			break
+		}
+	}
+	slices.SortFunc(cells, func(a, b placedCell) int { return a.column - b.column })
+	dst, *spare = append(dst, d.open...), cells
+	next := 0
+	for _, cell := range cells {
+		dst = append(append(d.appendBlanks(dst, cell.column-next), cell.text...), d.between...)
+		next = cell.column + 1
+	}
+	dst = d.appendBlanks(dst, width-next)
+	return d.endRow(dst[:len(dst)-len(d.between)]), rows[end:]
+}
+
+// appendBlanks adds n empty cells, each with what follows a cell.
+func (d *dialect) appendBlanks(dst []byte, n int) []byte {
+	if n == 0 {
+		return dst
+	}
+	start := len(dst)
+	dst = append(append(dst, d.blank...), d.between...)
+	for end := start + n*(len(dst)-start); len(dst) < end; {
+		dst = append(dst, dst[start:start+min(len(dst)-start, end-len(dst))]...)
 	}
 	return dst
 }

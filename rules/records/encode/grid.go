@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"filemill/rules/records/scratch"
@@ -25,7 +24,8 @@ type Table struct {
 	head      stretch
 	stretches []stretch
 	records   int64
-	spare     []byte
+	spare     []byte // rearranged rows that are yet to be written
+	cells     []placedCell
 }
 
 type stretch struct {
@@ -138,75 +138,47 @@ func Header(names []string, o Options) ([]byte, error) {
 	return header, err
 }
 
-// add takes a chunk's rows. They are in the order of names, and those before
-// the last may be shorter if ragged.
-func (g *Table) add(rows []byte, records int64, names []string, ragged bool) error {
-	if ragged || !slices.Equal(names, g.columns.Names()) {
-		order := make([]int, len(names))
-		for i, name := range names {
-			order[i] = g.columns.Slot(name)
-		}
-		if ragged || !slices.Equal(names, g.columns.Names()) {
-			g.spare = g.dialect.rearrange(g.spare[:0], rows, order, len(g.columns.Names()))
-			rows = g.spare
-		}
-	}
+// begin counts in a chunk's records, whose columns the table has by now.
+func (g *Table) begin(records int64) error {
 	if g.records == 0 {
 		if err := g.writeHeader(g.out); err != nil {
 			return err
 		}
 	}
-	if g.records += records; g.options.Format == XLSX {
-		if err := CheckSheet(g.records+1, len(g.columns.Names())); err != nil {
-			return err
-		}
-	}
-	if n, width := len(g.stretches), len(g.columns.Names()); n == 0 || g.stretches[n-1].width != width {
+	width := len(g.columns.Names())
+	if n := len(g.stretches); n == 0 || g.stretches[n-1].width != width {
 		g.stretches = append(g.stretches, stretch{width: width})
 	}
+	if g.records += records; g.options.Format == XLSX {
+		return CheckSheet(g.records+1, width)
+	}
+	return nil
+}
+
+// write takes rows that have the table's columns.
+func (g *Table) write(rows []byte) error {
 	g.stretches[len(g.stretches)-1].size += int64(len(rows))
 	_, err := g.out.Write(rows)
 	return err
 }
 
-// gridWorker encodes a chunk by the columns that it knows, which are the grid's
-// as of its last flush and those it has met since.
-type gridWorker struct {
-	grid    *Table
-	columns table.Layout
-	buf     []byte
-	records int64
-	width   int // of the chunk's first row
+// writeRearranged takes rows whose cell i belongs in column order[i]. They may
+// grow many times over, so they go out a little at a time.
+func (g *Table) writeRearranged(rows []byte, order []int) error {
+	const batch = 64 << 10
+	for len(rows) > 0 {
+		g.spare, rows = g.dialect.rearrange(g.spare, rows, order, len(g.columns.Names()), &g.cells)
+		if len(g.spare) >= batch {
+			if err := g.writeSpare(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
-func (w *gridWorker) Record(r *value.Record) error {
-	if len(r.Values) == 0 {
-		return nil
-	}
-	row, err := w.columns.Place(r)
-	if err != nil {
-		return err
-	}
-	if w.records == 0 {
-		w.width = len(row)
-	}
-	buf, err := w.grid.dialect.appendRow(w.buf, row)
-	if err == nil {
-		w.buf = buf
-		w.records++
-	}
-	return err
-}
-
-func (w *gridWorker) Flush() error {
-	if w.records == 0 {
-		return nil
-	}
-	names := w.columns.Names()
-	err := w.grid.add(w.buf, w.records, names, w.width != len(names))
-	w.buf, w.records = w.buf[:0], 0
-	if all := w.grid.columns.Names(); !slices.Equal(names, all) {
-		w.columns.Reset(all)
-	}
-	return err
+func (g *Table) writeSpare() error {
+	rows := g.spare
+	g.spare = g.spare[:0]
+	return g.write(rows)
 }

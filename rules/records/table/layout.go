@@ -16,12 +16,13 @@ const MaxColumns = 16384
 // object becomes a column for each member, with dotted names; a list stays one
 // cell of JSON. The zero Layout has no columns, and serves one goroutine.
 type Layout struct {
-	names []string
-	index map[string]int
-	plans value.Memo[*placing]
-	row   []value.Value
-	taken []bool
-	path  []byte
+	names  []string
+	index  map[string]int
+	plans  value.Memo[*placing]
+	row    []value.Value
+	taken  []bool
+	placed []int // the cells of row that are taken
+	path   []byte
 }
 
 // placing is where the columns of one schema go.
@@ -61,8 +62,10 @@ func (l *Layout) Place(r *value.Record) ([]value.Value, error) {
 	if plan.same && len(r.Values) == len(l.names) && !hasObject(r.Values) {
 		return r.Values, nil
 	}
-	clear(l.row)
-	clear(l.taken)
+	for _, at := range l.placed {
+		l.row[at], l.taken[at] = value.Value{}, false
+	}
+	l.placed = l.placed[:0]
 	same := true
 	for i, v := range r.Values {
 		if isObject(v) {
@@ -84,6 +87,10 @@ func (l *Layout) Place(r *value.Record) ([]value.Value, error) {
 	return l.row, nil
 }
 
+// Placed returns the columns to which Place gave the values of its last record,
+// if that had fewer of them than there are columns.
+func (l *Layout) Placed() []int { return l.placed }
+
 func newPlacing(s *value.Schema) *placing {
 	return &placing{slots: slices.Repeat([]int{-1}, len(s.Names))}
 }
@@ -102,7 +109,7 @@ func (l *Layout) put(at int, v value.Value) int {
 		at = l.Slot(name + "_" + strconv.Itoa(n))
 		l.grow()
 	}
-	l.row[at], l.taken[at] = v, true
+	l.row[at], l.taken[at], l.placed = v, true, append(l.placed, at)
 	return at
 }
 
