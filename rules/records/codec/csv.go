@@ -56,7 +56,7 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 		return nil, err
 	}
 	if s.comments {
-		f.doubt("skipped_row", "the file opens with a comment, so the lines that start with # are left out; put such a cell in quotes if it is data")
+		f.warnOfTable("header_unsure", "the file opens with a comment, so the lines that start with # are left out; put such a cell in quotes if it is data")
 	}
 	s.padded = isPadded(s.rows[slices.IndexFunc(s.rows, func(r row) bool { return r.line == t.line })].cells)
 	chunks := stream.Format{
@@ -89,11 +89,13 @@ func csvParser(d dialect, shape *shaper) stream.Parser {
 			if fenced && text == fence {
 				continue
 			}
-			if len(s.cells) > width && extent(s.cells) > width && (s.strays > strays || s.leavesQuoteOver(text)) {
-				return &LineError{Line: line, Err: errInnerQuote}
+			if len(s.cells) > width && extent(s.cells) > width {
+				if err := s.shiftIn(text, s.strays > strays); err != nil {
+					return &LineError{Line: line, Err: err}
+				}
 			}
 			if s.line > line+1 && s.joinsRows(text, width) {
-				shape.file.doubt("ragged_row", `lines %d to %d each look like a row, but quotes make them one; if they are not, write such a quote as """"`, line, s.line-1)
+				shape.file.warnOfTable("ragged_row", `lines %d to %d each look like a row, but quotes make them one; if they are not, write such a quote as """"`, line, s.line-1)
 			}
 			if err := shape.emit(s.cells, line, text, emit); err != nil {
 				return err
@@ -103,9 +105,17 @@ func csvParser(d dialect, shape *shaper) stream.Parser {
 	}
 }
 
-// leavesQuoteOver reports whether a row has a cell in quotes, and a quote that pairs with none.
-func (d dialect) leavesQuoteOver(row string) bool {
-	return !d.backslash && strings.Count(row, `"`)%2 == 1 && (row[0] == '"' || strings.Contains(row, string([]byte{d.comma, '"'})))
+// shiftIn returns the fault of a row that has too many cells, if one of them has plainly been cut in two.
+func (d dialect) shiftIn(row string, stray bool) error {
+	comma := string(rune(d.comma))
+	opens := func(quote string) bool { return strings.HasPrefix(row, quote) || strings.Contains(row, comma+quote) }
+	switch {
+	case stray || !d.backslash && opens(`"`) && strings.Count(row, `"`)%2 == 1:
+		return errInnerQuote
+	case strings.Contains(row, `\`+comma), opens("'") && strings.Contains(row+comma, "'"+comma):
+		return errBareSeparator
+	}
+	return nil
 }
 
 // joinsRows reports whether each line of a row has the separators of a whole row, as between two ditto marks.

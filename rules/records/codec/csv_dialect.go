@@ -11,7 +11,8 @@ const maxCells = 100_000
 var (
 	errUnclosedQuote = errors.New(`a cell opens a quote here that is never closed; close it, and write a quote inside a cell as ""`)
 	errInnerQuote    = errors.New(`a quote inside a cell ends that cell too early, which would shift the others; write it as ""`)
-	errTooWide       = errors.New("the row has more than the limit of 100,000 cells; look for line ends that were lost, or set delimiter")
+	errBareSeparator = errors.New(`a cell holds a separator, which would shift the others; put it in double quotes, as a backslash or single quotes do not keep it whole`)
+	errTooWide       = errors.New("the row has more than the limit of 100,000 cells; look for line ends that were lost")
 )
 
 // dialect is how one CSV file is written.

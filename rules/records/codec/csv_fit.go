@@ -61,7 +61,7 @@ func (f *file) asOneColumn(s sample) (sample, error) {
 		return s, nil
 	}
 	if i := slices.IndexFunc(s.rows, func(r row) bool { return len(r.cells) > 1 }); i >= 0 && !f.Header.Stated() {
-		f.doubt("header_unsure", "line %d has one cell, so the %q in line %d is read as text; if it separates cells, set delimiter, or header to the row of names",
+		f.warnOfTable("header_unsure", "line %d has one cell, so the %q in line %d is read as text; if it separates cells, set header to the row of names, or to a list of them",
 			s.rows[0].line, string(rune(s.comma)), s.rows[i].line)
 	}
 	s.comma = noSeparator
@@ -80,7 +80,7 @@ func (f *file) isList(s sample) bool {
 		return false
 	}
 	h := headerIndex(s.rows)
-	titled := h > 0 && (s.rows[h].apart || isOverData(s.rows, h) && !slices.ContainsFunc(s.rows[h].cells, func(v value.Value) bool { return isFilled(v) && !isWord(v) }))
+	titled := h > 0 && (s.rows[h].apart || isOverData(s.rows, h) && !slices.ContainsFunc(s.rows[h].cells, isData))
 	if f.holdsOnlyProse(s) || s.holdsOnlyNumbers() {
 		return f.Header.Line > 0 || !titled || !s.isRegular(h)
 	}

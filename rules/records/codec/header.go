@@ -40,14 +40,18 @@ func headerIndex(rows []row) int {
 	if first <= 0 {
 		return 0
 	}
-	names := readsAsNames(rows[first])
+	top, names := blockStart(rows, first), readsAsNames(rows[first])
+	likelyNotes, sureNotes := hasNotes(rows, top, first)
+	if sureNotes && !(names && isOverData(rows, first) && isOverData(rows, first+1)) {
+		return top
+	}
 	if names && (isOverData(rows, first) || rows[first].apart) {
 		return first
 	}
 	if above := rows[first-1]; above.width() > 1 && (readsAsNames(above) || !rows[first].apart) {
 		return slices.IndexFunc(rows, func(r row) bool { return extent(r.cells) >= extent(above.cells) && r.width() > 1 })
 	}
-	if top := blockStart(rows, first); isListWithNotes(rows, top, first) {
+	if likelyNotes {
 		return top
 	}
 	if corner := rows[first].cells[0]; names || rows[first].apart || usual > 2 && (isWord(corner) || !isFilled(corner)) {
@@ -64,15 +68,17 @@ func blockStart(rows []row, i int) int {
 	return i
 }
 
-// isListWithNotes reports whether the rows from top, which fill one cell each,
-// start a list that has notes beside some of its items, the first at rows[noted].
-func isListWithNotes(rows []row, top, noted int) bool {
-	if top == noted || len(rows[top].cells) < len(rows[noted].cells) {
-		return false
+// hasNotes reports whether the rows from top are a table already, which has notes
+// beside some of its rows, the first at rows[noted]. It is sure if narrow rows lie on both sides of that.
+func hasNotes(rows []row, top, noted int) (likely, sure bool) {
+	narrow := extent(rows[top].cells)
+	isNarrow := func(r row) bool { return extent(r.cells) == narrow }
+	if top == noted || slices.ContainsFunc(rows[top:noted], func(r row) bool { return !isNarrow(r) }) {
+		return false, false
 	}
-	long := noted-top >= 3
-	goesOn := slices.ContainsFunc(rows[noted:], func(r row) bool { return r.width() == 1 })
-	return long && goesOn || rows[noted].width() == 2 && (long || goesOn)
+	long, goesOn := noted-top >= 3, slices.ContainsFunc(rows[noted:], isNarrow)
+	padded := len(rows[top].cells) >= len(rows[noted].cells)
+	return padded && rows[noted].width() == 2 && (long || goesOn), goesOn && (long || padded && noted-top == 2 && narrow > 1)
 }
 
 // isTitle reports whether a row of one cell stands over a table of several
@@ -106,8 +112,10 @@ func readsAsNames(r row) bool {
 	if len(cells) == 2 && strings.HasPrefix(cells[1].String(), " ") {
 		return false // more likely one cell of prose: "Smith, John"
 	}
-	return !slices.ContainsFunc(cells, func(v value.Value) bool { return isFilled(v) && !isWord(v) })
+	return !slices.ContainsFunc(cells, isData)
 }
+
+func isData(v value.Value) bool { return isFilled(v) && !isWord(v) }
 
 // isWord reports whether a cell starts as no number, amount or date does.
 func isWord(v value.Value) bool { return startsAsWord(v.String()) }

@@ -12,7 +12,7 @@ import (
 type cellKind int
 
 const (
-	blank cellKind = iota
+	blank cellKind = iota // also a mark for no value, such as n/a
 	word
 	number
 	year
@@ -24,7 +24,7 @@ const (
 
 func kindOf(cell string) cellKind {
 	switch {
-	case cell == "":
+	case cell == "" || len(cell) <= 4 && slices.Contains([]string{"n/a", "na", "null", "none", "nan", "tbd", "?", "-"}, strings.ToLower(cell)):
 		return blank
 	case !strings.Contains(cell, " ") && (strings.Contains(cell, "://") || strings.IndexByte(cell, '@') > 0 && strings.Contains(cell, ".")):
 		return address
@@ -36,7 +36,7 @@ func kindOf(cell string) cellKind {
 	} else if err == nil {
 		return number
 	}
-	switch digits := strings.Trim(cell, " +-()$€£¥%"); {
+	switch digits := strings.Trim(cell, " +-()$€£¥"); {
 	case strings.Trim(digits, "0123456789., '") == "" && (strings.Count(digits, ".") < 2 || len(value.FindDates(cell)) == 0):
 		return number
 	case len(value.FindDates(cell)) > 0:
@@ -67,7 +67,7 @@ func wordsOverData(r row, rows []row) (n int) {
 
 // judge says whether the first of the rows is data like those below it, and
 // whether there is any doubt that it is a header.
-func judge(rows []row) (isData, unsure bool) {
+func judge(rows []row) (data, unsure bool) {
 	first, below := rows[0], rows[1:]
 	alike, unlike := 0, 0
 	for i := range first.cells {
@@ -75,7 +75,7 @@ func judge(rows []row) (isData, unsure bool) {
 		if kind <= word {
 			continue
 		}
-		if usual := usualKind(below, i); kind == usual || kind == number && usual == year || usual == blank && kind != code {
+		if usual := usualKind(below, i); kind == usual || kind == number && usual == year || usual == blank && kind != code && kind != year {
 			alike++
 		} else {
 			unlike++
@@ -84,7 +84,7 @@ func judge(rows []row) (isData, unsure bool) {
 	labels, years := series(first)
 	switch {
 	case alike+unlike == 0 || years:
-		return false, false
+		return false, alike > 0 && unlike == 0
 	case labels || wordsOverData(first, below) > 0 || first.at(0) == "" && usualKind(below, 0) != blank:
 		return false, alike > 0
 	}
@@ -108,61 +108,13 @@ func series(r row) (labels, years bool) {
 	if len(numbers) < 2 {
 		return false, false
 	}
-	step := numbers[1] - numbers[0]
-	for i := range numbers {
-		if numbers[i] != numbers[0]+i*step {
-			return false, false
-		}
+	n, span := len(numbers), numbers[len(numbers)-1]-numbers[0]
+	if span < 0 {
+		slices.Reverse(numbers)
 	}
-	labels = step == 1 && len(numbers) > 2 && (numbers[0] == 0 || numbers[0] == 1 && kindOf(r.at(0)) <= word)
-	return labels, years && (step == 1 || step == -1 || step != 0 && len(numbers) > 2)
-}
-
-// isTwoRowHeader reports whether rows[i] names groups of columns, and the next row the columns in them.
-func isTwoRowHeader(rows []row, i int) bool {
-	if i < 0 || i+2 >= len(rows) || rows[i+1].apart {
-		return false
+	if !slices.IsSorted(numbers) || len(slices.Compact(numbers)) < n {
+		return false, false
 	}
-	upper, lower := rows[i], rows[i+1]
-	spans, shared, repeated := false, false, false
-	seen := map[string]bool{}
-	for c := range max(extent(upper.cells), extent(lower.cells)) {
-		above, name := upper.at(c), lower.at(c)
-		if kind := kindOf(name); kind > word && kind != year || kindOf(above) == number {
-			return false
-		}
-		switch {
-		case name == "" || name == above:
-			shared = shared || above != ""
-		case c > 0 && (above == "" || above == upper.at(c-1)):
-			spans, repeated = true, repeated || seen[name]
-		}
-		seen[name] = true
-	}
-	if upper.width() < 2 && !(shared && upper.at(0) == "") || !spans {
-		return false
-	}
-	_, years := series(lower)
-	named := wordsOverData(lower, rows[i+2:])
-	if extent(upper.cells) < extent(lower.cells) || upper.at(0) == "" && lower.at(0) != "" {
-		return (shared || repeated) && (named > 1 || years) // Otherwise the lower row does by itself, below a title.
-	}
-	return named > 1 || years || shared && repeated
-}
-
-// joinedNames puts the name of its group before that of each column.
-func joinedNames(upper, lower row) []string {
-	names, group := make([]string, max(extent(upper.cells), extent(lower.cells))), ""
-	for i := range names {
-		above, name := upper.at(i), lower.at(i)
-		if name == "" || name == above {
-			names[i], group = above, ""
-			continue
-		}
-		if above != "" {
-			group = above
-		}
-		names[i] = strings.TrimSpace(group + " " + name)
-	}
-	return names
+	labels = span == n-1 && n > 2 && (numbers[0] == 0 || numbers[0] == 1 && kindOf(r.at(0)) <= word)
+	return labels, years && (n > 2 || span == 1 || span == -1)
 }

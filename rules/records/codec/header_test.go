@@ -23,6 +23,14 @@ func TestHeaderIsWorkedOut(t *testing.T) {
 			want: `2:pet="Kit" column_2="ill" | 3:pet="Max" column_2="sold" | 4:pet="Bo" column_2=""`},
 		{about: "notes beside a table", content: "pet,age,\nRex,3,\nKit,4,ill\nMax,5,sold\n",
 			want: `2:pet="Rex" age="3" column_3="" | 3:pet="Kit" age="4" column_3="ill" | 4:pet="Max" age="5" column_3="sold"`},
+		{about: "a number among the notes", content: "pet\nRex\nBo\nKit,ill\nMax,5\nTom\n", warning: unsure + " ragged_row",
+			want: `2:pet="Rex" | 3:pet="Bo" | 4:pet="Kit" column_2="ill" | 5:pet="Max" column_2="5" | 6:pet="Tom"`},
+		{about: "a long title and a footer", content: "Pets,\nMay,\nOslo,\npet,age\nRex,3\nTom,4\nEnd,\n", warning: unsure,
+			want: `5:pet="Rex" age="3" | 6:pet="Tom" age="4" | 7:pet="End" age=""`},
+		{about: "a value missing from the first row", content: "n/a,3\n1,4\n", warning: unsure, want: `1:column_1="n/a" column_2="3" | 2:column_1="1" column_2="4"`},
+		{about: "odd years", content: "pet,1990,2000,2005\nRex,1999,2001,3\n", want: `2:pet="Rex" 1990="1999" 2000="2001" 2005="3"`},
+		{about: "shares", content: "pet,25%,50%\nRex,1,2\n", want: `2:pet="Rex" 25%="1" 50%="2"`},
+		{about: "two rows over words", content: "Pet,Home,\n,Street,Town\nRex,Elm,Oslo\n", warning: unsure, want: `3:Pet="Rex" Home Street="Elm" Home Town="Oslo"`},
 		{about: "bookings", content: "2026-01-05,Bakery,-3.20\n2026-01-06,Wage,900\n", warning: unsure,
 			want: `1:column_1="2026-01-05" column_2="Bakery" column_3="-3.20" | 2:column_1="2026-01-06" column_2="Wage" column_3="900"`},
 		{about: "words and numbers", content: "Rex,3\nTom,11\n", warning: unsure, want: `1:column_1="Rex" column_2="3" | 2:column_1="Tom" column_2="11"`},
@@ -49,18 +57,21 @@ func TestHeaderIsWorkedOut(t *testing.T) {
 		{about: "groups over years", content: "Day,Cats,Cats\n,2025,2026\nMon,1,2\n", warning: unsure, want: `3:Day="Mon" Cats 2025="1" Cats 2026="2"`},
 		{about: "years over groups", content: "Day,2025,,2026,\n,In,Out,In,Out\nMon,1,2,3,4\n", warning: unsure,
 			want: `3:Day="Mon" 2025 In="1" 2025 Out="2" 2026 In="3" 2026 Out="4"`},
+		{about: "groups over names that need none", content: "Who,,Size\npet,age,kg\nRex,3,9\n", warning: unsure, want: `3:pet="Rex" age="3" kg="9"`},
 		{about: "a first record with gaps", content: "pet,,age\nRex,dog,\nTom,cat,3\n", want: `2:pet="Rex" column_2="dog" age="" | 3:pet="Tom" column_2="cat" age="3"`},
 	})
 }
 
 func TestFurtherHeaders(t *testing.T) {
-	const skipped = "skipped_row"
 	long := "Cats\n\npet,age\n" + strings.Repeat("Tom,1\n", sampleRows) + "\nDogs\n\npet,age\nRex,2\n"
 	checkTables(t, []reading{
-		{about: "joined files", content: "pet,age\nTom,1\n\ufeffpet,age\nRex,2\n", warning: skipped, want: `2:pet="Tom" age="1" | 4:pet="Rex" age="2"`},
-		{about: "parts with titles", content: "Cats,\n,\npet,age\nTom,1\n,\nDogs,\n,\npet,age\nRex,2\n", warning: unsure + " " + skipped + " " + skipped,
+		{about: "joined files", content: "pet,age\nTom,1\n\ufeffpet,age\nRex,2\n", warning: unsure, want: `2:pet="Tom" age="1" | 4:pet="Rex" age="2"`},
+		{about: "parts with titles", content: "Cats,\n,\npet,age\nTom,1\n,\nDogs,\n,\npet,age\nRex,2\n", warning: unsure + " " + unsure + " " + unsure,
 			want: `4:pet="Tom" age="1" | 9:pet="Rex" age="2"`},
-		{about: "a sparse row above the header", content: "pet,age\nTom,\npet,age\nRex,2\n", warning: skipped, want: `2:pet="Tom" age="" | 4:pet="Rex" age="2"`},
+		{about: "a sparse row above the header", content: "pet,age\nTom,\npet,age\nRex,2\n", warning: unsure, want: `2:pet="Tom" age="" | 4:pet="Rex" age="2"`},
+		{about: "titles with no gaps", content: "Cats,\npet,age\nTom,1\nDogs,\npet,age\nRex,2\n", warning: unsure + " " + unsure + " " + unsure,
+			want: `3:pet="Tom" age="1" | 6:pet="Rex" age="2"`},
+		{about: "a wider table below", content: "id,age\n1,1\n2,4\n\nkind,shop,price\nfish,A,2\nmeat,B,3\n", fault: "line 5: another table starts here"},
 		{about: "a title far down", content: long, fault: "line 67: the header is repeated here"},
 		{about: "another table", content: "pet,age\nTom,1\n\nFood\nkind,price\nfish,2\n", fault: "line 5: another table starts here"},
 		{about: "the other table, chosen", content: "pet,age\nTom,1\n\nkind,price\nfish,2\n", options: Options{Header: Header{Line: 4}}, want: `5:kind="fish" price="2"`},
@@ -69,13 +80,12 @@ func TestFurtherHeaders(t *testing.T) {
 }
 
 func TestCommentsAndQuotes(t *testing.T) {
-	const skipped = "skipped_row"
 	checkTables(t, []reading{
-		{about: "comments", content: "# a 3\" pipe, or so\nid,qty\n1,2\n# see,\"above\n#1042,5\n#end\n", warning: skipped, want: `3:id="1" qty="2" | 5:id="#1042" qty="5"`},
-		{about: "a # in a cell's second line", content: "# note\nid,text\n1,\"a\n# b\"\n2,c\n", warning: skipped, want: `3:id="1" text="a\n# b" | 5:id="2" text="c"`},
+		{about: "comments", content: "# a 3\" pipe, or so\nid,qty\n1,2\n# see,\"above\n#1042,5\n#end\n", warning: unsure, want: `3:id="1" qty="2" | 5:id="#1042" qty="5"`},
+		{about: "a # in a cell's second line", content: "# note\nid,text\n1,\"a\n# b\"\n2,c\n", warning: unsure, want: `3:id="1" text="a\n# b" | 5:id="2" text="c"`},
 		{about: "no comment on top", content: "id,qty\n# 1,2\n", want: `2:id="# 1" qty="2"`},
 		{about: "a column named #", content: "#,qty\n1,2\n", want: `2:#="1" qty="2"`},
-		{about: "a header as a comment", content: "# made today\n# x,y\n1,2\n", warning: skipped, want: `3:# x="1" y="2"`},
+		{about: "a header as a comment", content: "# made today\n# x,y\n1,2\n", warning: unsure, want: `3:# x="1" y="2"`},
 		{about: "colours", content: "#fff\n#abc\n", want: `2:#fff="#abc"`},
 		{about: "backslashes", content: `id,note,qty` + "\n" + `1,"3\" pipe, old",2` + "\n" + `2,"\"a\\b\"",5` + "\n",
 			want: `2:id="1" note="3\" pipe, old" qty="2" | 3:id="2" note="\"a\\b\"" qty="5"`},
@@ -83,6 +93,9 @@ func TestCommentsAndQuotes(t *testing.T) {
 		{about: "a backslash far down", content: "id,note\n" + strings.Repeat("1,"+strings.Repeat("x", 999)+"\n", 70) + `2,"3\" pipe"` + "\n", fault: "line 72: a quote inside a cell"},
 		{about: "a quote that shifts cells", content: "id,note,qty\n1,x,2\n2,\"3\" pipe, old\",5\n", fault: "line 3: a quote inside a cell"},
 		{about: "a quote before a separator", content: "id,note,qty\n1,x,2\n2,\"3\", old\",5\n", fault: "line 3: a quote inside a cell"},
+		{about: "a backslash before a separator", content: "id,note\n1,x\n2,a\\, b\n", fault: "line 3: a cell holds a separator"},
+		{about: "single quotes", content: "id,note\n1,'x'\n2,'a, b'\n", fault: "line 3: a cell holds a separator"},
+		{about: "a comment or a header", content: "# pet,town\nRex,Oslo\n", warning: unsure, want: `2:# pet="Rex" town="Oslo"`},
 		{about: "ditto marks", content: "id,who,n\n1,\",2\n3,\",4\n", warning: "ragged_row", want: `2:id="1" who=",2\n3," n="4"`},
 		{about: "a short row and a long one", content: "a,b\n1,2\n3\n4,5,6\n7,8\n", warning: "ragged_row ragged_row",
 			want: `2:a="1" b="2" | 3:a="3" | 4:a="4" b="5" column_3="6" | 5:a="7" b="8"`},
@@ -103,7 +116,7 @@ func TestHeaderIsStated(t *testing.T) {
 		{about: "names", content: "Tom;cat\n", options: with("pet", "kind"), want: `1:pet="Tom" kind="cat"`},
 		{about: "names with an empty first cell", content: ",cat\n", options: with("pet", "kind"), want: `1:pet="" kind="cat"`},
 		{about: "one name", content: "Lee, Ann\n", options: with("name"), want: `1:name="Lee, Ann"`},
-		{about: "names that the file has", content: "pet,age\nTom,1\n", options: with("pet", "age"), warning: "skipped_row", want: `2:pet="Tom" age="1"`},
+		{about: "names that the file has", content: "pet,age\nTom,1\n", options: with("pet", "age"), warning: unsure, want: `2:pet="Tom" age="1"`},
 		{about: "names over a header", content: "a,b\nTom,1\n", options: with("pet", "age"), warning: unsure, want: `1:pet="a" age="b" | 2:pet="Tom" age="1"`},
 		{about: "a row of numbers", content: "10,20\n1,2\n", options: with("1"), want: `2:10="1" 20="2"`},
 		{about: "below a broken title", content: "\"Pets, all\n\npet;age\nTom;1\n", options: with("3"), want: `4:pet="Tom" age="1"`},

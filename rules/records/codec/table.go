@@ -96,20 +96,20 @@ func (s *shaper) skipRepeat(line int) error {
 	if s.titled && line > s.sampled {
 		return atLine(line, "the header is repeated here, and a title above it cannot be told from a row; split the file, or set header: %d to read all else as rows", s.line)
 	}
-	s.file.doubt("skipped_row", "line %d repeats the header, so it is left out, as is any other that does; header: false keeps them", line)
+	s.file.warnOfTable("header_unsure", "line %d repeats the header, so it is left out, as is any other that does; header: false keeps them", line)
 	return nil
 }
 
 func (s *shaper) pad(cells []value.Value, end, line int) []value.Value {
 	if !s.short && len(cells) < s.margin+s.named {
 		s.short = true
-		s.file.doubt("ragged_row", "line %d has fewer cells than the table has columns, so it has no %s", line, s.schema.Names[max(0, len(cells)-s.margin)])
+		s.file.warnOfTable("ragged_row", "line %d has fewer cells than the table has columns, so it has no %s", line, s.schema.Names[max(0, len(cells)-s.margin)])
 	}
 	return append(cells, make([]value.Value, end-len(cells))...)
 }
 
-// doubt is warn for a code that has several causes: each is told once.
-func (f *file) doubt(code, format string, args ...any) {
+// warnOfTable is warn for a code that has several causes: each is told once.
+func (f *file) warnOfTable(code, format string, args ...any) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.Warn != nil && !slices.Contains(f.warned, format) {
@@ -128,7 +128,7 @@ func (s *shaper) widen(cells []value.Value, end int) {
 	numberRepeats(names)
 	if s.wide == nil || !slices.Equal(s.wide.Names, names) {
 		s.wide = &value.Schema{Names: names}
-		s.file.doubt("ragged_row", "line %d has more cells than the header has names; the rest are kept, starting with %s",
+		s.file.warnOfTable("ragged_row", "line %d has more cells than the header has names; the rest are kept, starting with %s",
 			s.record.Line, names[len(s.schema.Names)])
 	}
 	s.record.Schema, s.record.Values = s.wide, values

@@ -32,17 +32,20 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 		body = 1
 	case !h.None:
 		top, body = f.guessHeader(rows)
+		if i := tableAbove(rows[:top]); i >= 0 && rows[top].apart {
+			return t, 0, errAnotherTable(rows[top].line, rows[i].line)
+		}
 	}
 	t = newTable(rows[top:], body-top, f.Header.Names)
 	if body > top {
 		t.titled = top > 0
-		return t, body, f.findParts(&t, rows[body:])
+		return t, body, f.findParts(&t, rows[body:], top)
 	}
 	if names := f.Header.Names; len(names) > 1 {
 		t.headings = [][]string{names}
 	}
 	if f.Header.Names != nil && !repeats(rows[0].cells, f.Header.Names) && readsAsNames(rows[0]) && wordsOverData(rows[0], rows[1:]) > 0 {
-		f.doubt("header_unsure", "line %d looks like a header, but is read as a record, since header names the columns; set header: %[1]d to use it", rows[0].line)
+		f.warnOfTable("header_unsure", "line %d looks like a header, but is read as a record, since header names the columns; set header: %[1]d to use it", rows[0].line)
 	}
 	return t, body, nil
 }
@@ -50,22 +53,28 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 // guessHeader returns where the header's rows start and end. There may be none, or two.
 func (f *file) guessHeader(rows []row) (top, body int) {
 	top = headerIndex(rows)
-	if isTwoRowHeader(rows, top-1) {
+	if groups, needed := namesGroups(rows, top-1); groups && needed {
 		top--
+	}
+	groups, needed := namesGroups(rows, top)
+	if groups && !needed {
+		top++
 	}
 	line, body := rows[top].line, top+1
 	var doubts []string
-	switch isData, unsure := judge(rows[top:]); {
-	case isTwoRowHeader(rows, top):
+	switch data, unsure := judge(rows[top:]); {
+	case groups && needed:
 		body++
 		doubts = append(doubts, fmt.Sprintf("lines %d and %d are read as one header", line, rows[top+1].line))
-	case isData:
+	case data:
 		body--
 		doubts = append(doubts, fmt.Sprintf("line %d looks like data, so it is a record, and the columns are numbered", line))
 	case unsure:
 		doubts = append(doubts, fmt.Sprintf("line %d is read as the header, but may be data", line))
 	case rows[top].width() == 1 && usualExtent(rows[top:]) > extent(rows[top].cells):
 		doubts = append(doubts, fmt.Sprintf("line %d is read as the header, but may be a title", line))
+	case strings.HasPrefix(rows[top].at(0), "# ") && !isOverData(rows, top):
+		doubts = append(doubts, fmt.Sprintf("line %d is read as the header, but may be a comment", line))
 	case top > 0:
 		doubts = append(doubts, fmt.Sprintf("line %d is read as the header", line))
 	}
@@ -73,7 +82,7 @@ func (f *file) guessHeader(rows []row) (top, body int) {
 		doubts = append(doubts, describe(rows[:top])+" left out as a title")
 	}
 	if doubts != nil {
-		f.doubt("header_unsure", "%s; to settle it, set header to a row's number, to false, or to a list of names", strings.Join(doubts, ", and "))
+		f.warnOfTable("header_unsure", "%s; to settle it, set header to a row's number, to false, or to a list of names", strings.Join(doubts, ", and "))
 	}
 	return top, body
 }
@@ -132,54 +141,4 @@ func texts(cells []value.Value) []string {
 		all[i] = cell.String()
 	}
 	return all
-}
-
-// findParts looks for further headers among the records. The same header starts
-// another part of the table, whose title is left out. A different one starts another table.
-func (f *file) findParts(t *table, rows []row) error {
-	var titles []string
-	for i, r := range rows {
-		if r.width() < 2 {
-			continue
-		}
-		top := titleStart(rows, i)
-		switch {
-		case len(t.headings) > 0 && repeats(r.cells, t.headings[0]):
-			for _, title := range rows[top:i] {
-				t.titles, t.titled = append(t.titles, title.line), true
-			}
-			if top < i {
-				titles = append(titles, describe(rows[top:i]))
-			}
-		case !f.Header.Stated() && rows[top].apart && readsAsNames(r) && wordsOverData(r, rows[:top]) > 0 && headsRows(r, rows[i+1:]):
-			return atLine(r.line, "another table starts here, with other columns; split the file, or set header: %d to read from here, or header: %d to read it as rows of the first", r.line, t.line)
-		}
-	}
-	if t.titled = t.titled && !f.Header.Stated(); titles != nil {
-		f.doubt("skipped_row", "above a repeated header, %s left out as a title; header: false keeps every row", strings.Join(titles, " and "))
-	}
-	return nil
-}
-
-// titleStart returns the first row of the title above rows[i], or i if there is none.
-// A title is a few rows of one cell, after a gap or with no separators.
-func titleStart(rows []row, i int) int {
-	top := i
-	for at := i - 1; at >= max(0, i-3) && rows[at].width() == 1; at-- {
-		if rows[at].apart || len(rows[at].cells) == 1 {
-			top = at
-		}
-	}
-	return top
-}
-
-// headsRows reports whether r has names for the data in all the columns of the rows, and none of them is a mark such as n/a.
-func headsRows(r row, rows []row) bool {
-	marks := []string{"n/a", "na", "null", "none", "nan", "tbd", "unknown", "?", "-"}
-	for i := range r.cells {
-		if usualKind(rows, i) > word && (r.at(i) == "" || slices.Contains(marks, strings.ToLower(r.at(i)))) {
-			return false
-		}
-	}
-	return wordsOverData(r, rows) > 0
 }

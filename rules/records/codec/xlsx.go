@@ -67,10 +67,10 @@ func (f *file) rowEmitter(t table, above int, emit stream.Emit) func(workbook.Ro
 	shape := shaper{table: t, file: f}
 	return func(r workbook.Row) error {
 		if r.Uncomputed {
-			f.doubt("unsaved_formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)
+			f.warnOfTable("unsaved_formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)
 		}
 		if r.Stale {
-			f.doubt("unsaved_formula", "row %d has a formula whose saved result may be out of date, as the workbook asks to be calculated afresh; open it and save it again", r.Number)
+			f.warnOfTable("unsaved_formula", "row %d has a formula whose saved result may be out of date, as the workbook asks to be calculated afresh; open it and save it again", r.Number)
 		}
 		if r.Number <= above {
 			return nil

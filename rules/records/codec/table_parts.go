@@ -1,0 +1,72 @@
+package codec
+
+import "strings"
+
+// findParts looks for further headers among the records. The same header starts
+// another part of the table, whose title is left out. A different one starts another table.
+func (f *file) findParts(t *table, rows []row, titleRows int) error {
+	var titles []string
+	for i, r := range rows {
+		if r.width() < 2 {
+			continue
+		}
+		top := titleStart(rows, i)
+		switch {
+		case len(t.headings) > 0 && repeats(r.cells, t.headings[0]):
+			for alike := top == i; alike && top > max(0, i-titleRows) && rows[top-1].width() == 1; {
+				top-- // With no gap to tell it by, the title is as long as the first.
+			}
+			for _, title := range rows[top:i] {
+				t.titles, t.titled = append(t.titles, title.line), true
+			}
+			if top < i {
+				titles = append(titles, describe(rows[top:i]))
+			}
+		case !f.Header.Stated() && rows[top].apart && readsAsNames(r) && wordsOverData(r, rows[:top]) > 0 && headsRows(r, rows[i+1:]):
+			return errAnotherTable(r.line, t.line)
+		}
+	}
+	if t.titled = t.titled && !f.Header.Stated(); titles != nil {
+		f.warnOfTable("header_unsure", "above a repeated header, %s left out as a title; header: false keeps every row", strings.Join(titles, " and "))
+	}
+	return nil
+}
+
+// titleStart returns the first row of the title above rows[i], or i if there is none.
+// A title is a few rows of one cell, after a gap or with no separators.
+func titleStart(rows []row, i int) int {
+	top := i
+	for at := i - 1; at >= max(0, i-3) && rows[at].width() == 1; at-- {
+		if rows[at].apart || len(rows[at].cells) == 1 {
+			top = at
+		}
+	}
+	return top
+}
+
+// headsRows reports whether r has names for the data in all the columns of the rows, so that it is no row with values missing.
+func headsRows(r row, rows []row) bool {
+	for i := range r.cells {
+		if usualKind(rows, i) > word && kindOf(r.at(i)) == blank {
+			return false
+		}
+	}
+	return wordsOverData(r, rows) > 0
+}
+
+// tableAbove returns the header of a table among the rows that would be left out as a title, or -1.
+// Two columns may as well be labels with their values, unless the first holds data too.
+func tableAbove(rows []row) int {
+	for i := range max(0, len(rows)-2) {
+		r, below := rows[i], rows[i+1:]
+		if readsAsNames(r) && below[0].width() == r.width() && below[1].width() == r.width() && headsRows(r, below) &&
+			(r.width() > 2 || r.width() == 2 && wordsOverData(r, below) == 2) {
+			return i
+		}
+	}
+	return -1
+}
+
+func errAnotherTable(line, first int) error {
+	return atLine(line, "another table starts here, with other columns; split the file, or set header: %d to read from here, or header: %d to read it as rows of the first", line, first)
+}
