@@ -44,7 +44,7 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 	if s, err = f.asOneColumn(s); err != nil {
 		return nil, err
 	}
-	t, body, err := f.findTable(s.rows)
+	t, body, err := f.findTable(f.throughGaps(s))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 	s.padded = isPadded(s.rows[slices.IndexFunc(s.rows, func(r row) bool { return r.line == t.line })].cells)
 	chunks := stream.Format{
 		Cut:     s.cut,
-		Parser:  func() stream.Parser { return csvParser(s.dialect, &shaper{table: t, file: f}) },
+		Parser:  func() stream.Parser { return csvParser(s.dialect, newShaper(t, f)) },
 		Line:    1 + strings.Count(f.head.text[:offset], string(rune(s.newline))),
 		Newline: s.newline,
 	}

@@ -113,8 +113,8 @@ func (s sample) startsTable(below sample) bool {
 		return false
 	}
 	first := s.rows[0]
-	return len(first.cells) > 1 && len(first.cells) == len(below.rows[0].cells) && readsAsNames(first) &&
-		!(readsAsNames(below.rows[0]) && (isOverData(below.rows, 0) || isPadded(first.cells)))
+	headed := readsAsNames(below.rows[0]) && (isOverData(below.rows, 0) || isPadded(first.cells))
+	return len(first.cells) > 1 && len(first.cells) == len(below.rows[0].cells) && readsAsNames(first) && !headed
 }
 
 // lineStart returns the offset of a line, or the end of a text that has no such line.
@@ -141,6 +141,19 @@ func (f *file) sampleQuoted(d dialect, start int, atRow bool) sample {
 		d.backslash = agreeing > plain && with.err == nil && with.strays == 0
 	}
 	return f.sampleRows(d, start, atRow, sampleRows)
+}
+
+// throughGaps returns the sample's rows, or all those of the head if an empty row further down may start another table.
+func (f *file) throughGaps(s sample) []row {
+	if len(s.rows) < sampleRows || len(f.head.raw) > headSize {
+		return s.rows
+	}
+	for line := range strings.Lines(f.head.text[s.rows[sampleRows-1].end:]) {
+		if strings.TrimLeftFunc(line, func(c rune) bool { return c <= ' ' || c == rune(s.comma) }) == "" {
+			return f.sampleRows(s.dialect, s.rows[0].start, true, headSize).rows
+		}
+	}
+	return s.rows
 }
 
 // sampleRows reads at most n rows. atRow says that the first line is one, even if it looks like a comment.

@@ -42,7 +42,7 @@ func headerIndex(rows []row) int {
 	}
 	top, names := blockStart(rows, first), readsAsNames(rows[first])
 	likelyNotes, sureNotes := hasNotes(rows, top, first)
-	if sureNotes && !(names && isOverData(rows, first) && isOverData(rows, first+1)) {
+	if heads := names && isOverData(rows, first) && isOverData(rows, first+1); sureNotes && !heads {
 		return top
 	}
 	if names && (isOverData(rows, first) || rows[first].apart) {

@@ -24,7 +24,7 @@ func namesGroups(rows []row, i int) (groups, needed bool) {
 		}
 		repeated, seen[name] = repeated || name != "" && seen[name], true
 	}
-	if upper.width() < 2 && !(shared && upper.at(0) == "") || !spans {
+	if upper.width() < 2 && (!shared || upper.at(0) != "") || !spans {
 		return false, false
 	}
 	_, years := series(lower)

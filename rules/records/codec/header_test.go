@@ -63,17 +63,20 @@ func TestHeaderIsWorkedOut(t *testing.T) {
 }
 
 func TestFurtherHeaders(t *testing.T) {
-	long := "Cats\n\npet,age\n" + strings.Repeat("Tom,1\n", sampleRows) + "\nDogs\n\npet,age\nRex,2\n"
+	long := "Cats\n\npet,age\n" + strings.Repeat("Tom,1\n", 11_000) + "\nDogs\n\npet,age\nRex,2\n"
 	checkTables(t, []reading{
 		{about: "joined files", content: "pet,age\nTom,1\n\ufeffpet,age\nRex,2\n", warning: unsure, want: `2:pet="Tom" age="1" | 4:pet="Rex" age="2"`},
+		{about: "joined far down", content: "pet,age\n" + strings.Repeat("pet,age\n", sampleRows) + "pug,1\npet,age\n", warning: unsure, want: `62:pet="pug" age="1"`},
 		{about: "parts with titles", content: "Cats,\n,\npet,age\nTom,1\n,\nDogs,\n,\npet,age\nRex,2\n", warning: unsure + " " + unsure + " " + unsure,
 			want: `4:pet="Tom" age="1" | 9:pet="Rex" age="2"`},
 		{about: "a sparse row above the header", content: "pet,age\nTom,\npet,age\nRex,2\n", warning: unsure, want: `2:pet="Tom" age="" | 4:pet="Rex" age="2"`},
 		{about: "titles with no gaps", content: "Cats,\npet,age\nTom,1\nDogs,\npet,age\nRex,2\n", warning: unsure + " " + unsure + " " + unsure,
 			want: `3:pet="Tom" age="1" | 6:pet="Rex" age="2"`},
 		{about: "a wider table below", content: "id,age\n1,1\n2,4\n\nkind,shop,price\nfish,A,2\nmeat,B,3\n", fault: "line 5: another table starts here"},
-		{about: "a title far down", content: long, fault: "line 67: the header is repeated here"},
+		{about: "a title far down", content: long, fault: "line 11007: the header is repeated here"},
 		{about: "another table", content: "pet,age\nTom,1\n\nFood\nkind,price\nfish,2\n", fault: "line 5: another table starts here"},
+		{about: "another table further down", content: "pet,age\n" + strings.Repeat("Tom,1\n", 200) + ",\nkind,price\nfish,2\n", fault: "line 203: another table starts here"},
+		{about: "a gap after every row", content: "pet,age\n\nTom,1\n\nRex,old\n\nBo,2\n", want: `3:pet="Tom" age="1" | 5:pet="Rex" age="old" | 7:pet="Bo" age="2"`},
 		{about: "the other table, chosen", content: "pet,age\nTom,1\n\nkind,price\nfish,2\n", options: Options{Header: Header{Line: 4}}, want: `5:kind="fish" price="2"`},
 		{about: "a gap before an unknown number", content: "pet,age\nTom,1\n\nRex,n/a\nBo,2\n", want: `2:pet="Tom" age="1" | 4:pet="Rex" age="n/a" | 5:pet="Bo" age="2"`},
 	})

@@ -57,17 +57,37 @@ type shaper struct {
 	record value.Record
 	wide   *value.Schema // of the last row that had cells outside the table
 	short  bool          // a row with too few cells has been warned of
+	starts [2]string     // the first cell of each of the header's rows
 }
 
-// emit hands on the row, unless it is empty or heads a further part of the
-// table. Cells outside the table's columns are kept under made-up names.
+func newShaper(t table, f *file) *shaper {
+	s := &shaper{table: t, file: f}
+	for i, names := range t.headings {
+		s.starts[i] = names[0]
+	}
+	return s
+}
+
+// emit hands on the row as a record, if it is one. Most rows need no closer look than this.
 func (s *shaper) emit(cells []value.Value, line int, text string, emit stream.Emit) error {
+	if len(cells) == len(s.schema.Names) && s.margin == 0 && line > s.sampled {
+		if first := cells[0].String(); first != "" && first[0] > ' ' && first[0] != "\ufeff"[0] && first != s.starts[0] && first != s.starts[1] {
+			s.record.Schema, s.record.Values, s.record.Line, s.record.Text = s.schema, cells, line, text
+			return emit(&s.record)
+		}
+	}
+	return s.emitAny(cells, line, text, emit)
+}
+
+// emitAny hands on the row, unless it is empty or heads a further part of the
+// table. Cells outside the table's columns are kept under made-up names.
+func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream.Emit) error {
 	if !slices.ContainsFunc(cells, isFilled) || line <= s.sampled && slices.Contains(s.titles, line) {
 		return nil
 	}
-	for i := range s.headings {
+	for _, names := range s.headings {
 		// The last name is tried first, as the first may follow a byte order mark.
-		if names := s.headings[i]; len(cells) >= len(names) && cells[len(names)-1].String() == names[len(names)-1] && repeats(cells, names) {
+		if len(cells) >= len(names) && cells[len(names)-1].String() == names[len(names)-1] && repeats(cells, names) {
 			return s.skipRepeat(line)
 		}
 	}

@@ -24,7 +24,8 @@ type table struct {
 // findTable works out the columns from a table's first rows, and returns the
 // index of the first of those that is a record. It warns of each row that it leaves out on a guess.
 func (f *file) findTable(rows []row) (t table, body int, err error) {
-	top := 0
+	all, top := rows, 0
+	rows = rows[:min(len(rows), sampleRows)]
 	switch h := f.Header; {
 	case h.Line > 0 && (len(rows) == 0 || rows[0].line != h.Line):
 		return t, 0, h.errNoRow()
@@ -38,8 +39,8 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 	}
 	t = newTable(rows[top:], body-top, f.Header.Names)
 	if body > top {
-		t.titled = top > 0
-		return t, body, f.findParts(&t, rows[body:], top)
+		t.titled, t.sampled = top > 0, all[len(all)-1].line
+		return t, body, f.findParts(&t, all[body:], top)
 	}
 	if names := f.Header.Names; len(names) > 1 {
 		t.headings = [][]string{names}

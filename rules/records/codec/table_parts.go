@@ -22,7 +22,7 @@ func (f *file) findParts(t *table, rows []row, titleRows int) error {
 			if top < i {
 				titles = append(titles, describe(rows[top:i]))
 			}
-		case !f.Header.Stated() && rows[top].apart && readsAsNames(r) && wordsOverData(r, rows[:top]) > 0 && headsRows(r, rows[i+1:]):
+		case !f.Header.Stated() && rows[top].apart && i+1 < len(rows) && !rows[i+1].apart && readsAsNames(r) && wordsOverData(r, rows[:top]) > 0 && headsRows(r, rows[i+1:]):
 			return errAnotherTable(r.line, t.line)
 		}
 	}

@@ -64,7 +64,7 @@ func (f *file) withWorkbook(use func(*workbook.Book) error) error {
 
 // rowEmitter makes records of the rows whose numbers are past above.
 func (f *file) rowEmitter(t table, above int, emit stream.Emit) func(workbook.Row) error {
-	shape := shaper{table: t, file: f}
+	shape := newShaper(t, f)
 	return func(r workbook.Row) error {
 		if r.Uncomputed {
 			f.warnOfTable("unsaved_formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)

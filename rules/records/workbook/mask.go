@@ -24,7 +24,7 @@ func masksOf(sections []section) (masks []mask) {
 	return masks
 }
 
-func (p piece) isDigit() bool { return !p.literal && strings.Contains("0#?", p.text) }
+func (p piece) isDigit() bool { return !p.literal && strings.ContainsAny(p.text, "0#?") }
 
 // thousands matches digits that are only grouped by hand, as in # ##0.
 var thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:#+[ ,.'’\x{a0}\x{202f}])+##[#0]$`) })
