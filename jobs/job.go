@@ -43,6 +43,7 @@ type keys struct {
 	recursive, hidden, prune    bool
 	targets                     string
 	tables                      []option.Entry
+	header                      step.HeaderOption
 	vars, steps, onError        *option.Node
 }
 
@@ -61,6 +62,7 @@ func (k *keys) declare() *option.Set {
 	set.Text(&k.settle, "settle", "How long a file must have been left alone to count as whole, such as 30s or 5m; by default 2s")
 	set.Tree(&k.vars, "vars", "Values for templates and conditions")
 	set.Entries(&k.tables, "tables", "Names for CSV, XLSX or JSON files to look rows up in, by their first column").Whole()
+	k.header.Declare(set)
 	set.Text(&k.timezone, "timezone", "The zone for dates, such as Europe/Berlin; by default the machine's")
 	declareEncoding(set, &k.encoding)
 	set.Steps(&k.steps, "steps", "What to do, in order")
@@ -109,6 +111,7 @@ func (c Compiler) Compile(d Definition) (*Job, error) {
 		return nil, b.Mistakes()
 	}
 	c.setClock(b, k.timezone)
+	b.Header = k.header.Build(b)
 	c.setEncoding(b, k.encoding)
 	b.Settle = settleOf(b, c.Settle, k.settle)
 	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env, Named: settings.Named}

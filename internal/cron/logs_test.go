@@ -68,7 +68,7 @@ func TestWeeksOfRotatedLogs(t *testing.T) {
 		var loggers []*logger
 		var writers []*writer
 		for _, name := range []string{"logs/app.log", "logs/web/app.log"} {
-			w := &writer{server: s, name: name, holds: s.chance(70)}
+			w := &writer{server: s, name: name, holds: s.chance(70), seeks: s.chance(30)}
 			w.open()
 			loggers, writers = append(loggers, &logger{rotator: newRotator(w)}), append(writers, w)
 			if !w.holds {

@@ -5,6 +5,7 @@ package cron_test
 import (
 	"bytes"
 	"encoding/csv"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ type writer struct {
 	*server
 	name  string
 	holds bool // it keeps the file open
+	seeks bool // it does not open the file for appending, so a hole is left when that is emptied
 	file  *os.File
 	rest  string // of the record at hand
 	token string // of that record; "" if it is of no interest
@@ -31,6 +33,13 @@ func (w *writer) open() {
 	var err error
 	w.file, err = os.OpenFile(w.path(w.name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	w.must(err)
+	if w.seeks {
+		w.must(w.file.Close())
+		w.file, err = os.OpenFile(w.path(w.name), os.O_WRONLY, 0)
+		w.must(err)
+		_, err = w.file.Seek(0, io.SeekEnd)
+		w.must(err)
+	}
 }
 
 func (w *writer) close() {

@@ -212,19 +212,38 @@ func (w *following) reach(s *source) error {
 }
 
 // drop takes the sources that have met with trouble out of the run, and reports whether there were any.
+// If one has shifted, rotation is at work on its kin, and what was seen of them need not fit together.
 func (w *following) drop() (dropped bool) {
 	for _, s := range w.sources {
-		switch {
-		case s.err != nil && s.isHalfPacked(w.c), s.err == nil && !s.unchanged && s.to != s.ends.All && s.original == nil && w.c.Fate(s.f).Leaves:
+		if s.err != nil && s.isHalfPacked(w.c) {
 			w.c.Postpone(s.f)
-		case s.err != nil:
+		} else {
 			w.c.Drop(s.f, s.err)
-		default:
-			continue
 		}
-		dropped = true
+	}
+	rotating := map[string]bool{}
+	for _, shifted := range w.c.Shifted() {
+		kin, _ := naming.Kin(shifted.Name())
+		rotating[kin] = true
+	}
+	for _, s := range w.sources {
+		heldBack := !s.unchanged && s.to != s.ends.All && s.original == nil
+		if s.err == nil && (rotating[s.kin] && !s.unchanged || heldBack && w.c.Fate(s.f).Leaves) {
+			w.c.Postpone(s.f)
+		}
+		dropped = dropped || s.f.Final().Dropped()
 	}
 	return dropped
+}
+
+// lookAgain is drop for when the records have been read.
+func (w *following) lookAgain() (dropped bool) {
+	for _, s := range w.sources {
+		if s.err == nil && !s.isIntact(w.c) {
+			s.err = codec.ErrChanged
+		}
+	}
+	return w.drop()
 }
 
 // successor returns what becomes of the mark that s has had or displaces: nil if it goes, or the mark itself if it stays.

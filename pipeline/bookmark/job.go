@@ -49,6 +49,7 @@ func ForJob(c *step.Context, files []*tree.File, reading func(*tree.File) *facts
 	if err == nil {
 		j.drop()
 		c.Later(j.move)
+		c.Last(func() error { j.lookAgain(); return nil })
 	}
 	return j, err
 }

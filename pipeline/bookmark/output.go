@@ -166,6 +166,9 @@ func (o *Output) mayHaveRowsOf(s *source) bool { return o.held()[o.family(s)] > 
 // Move plans the bookmarks that go with the rows that are added. written is the output,
 // and content what it gets: in place of its bytes or, if extends, after them.
 func (o *Output) Move(written *tree.File, content *plan.Content, extends bool, added ledger.Tally) error {
+	if o.lookAgain() {
+		return nil // The pass is void.
+	}
 	old := o.old
 	if !extends {
 		old = nil

@@ -47,12 +47,13 @@ type shape struct {
 // identify looks at the file from the outside.
 func (s *source) identify() error {
 	content := s.f.Source.Content()
+	s.kin, s.rotated = naming.Kin(s.f.Source.Name())
 	stamp, err := content.Stat()
 	if err != nil {
 		return err
 	}
+	content.Pin()
 	s.path, s.file, s.empty = s.f.Source.Path(), content.Identity(), stamp.Size == 0
-	s.kin, s.rotated = naming.Kin(s.f.Source.Name())
 	s.modified = time.Unix(0, stamp.Modified)
 	s.born, err = content.Born()
 	changed := stamp.Changed
@@ -112,9 +113,9 @@ func (s *source) scan(c *step.Context, from *mark) (grown bool, err error) {
 		if g == nil {
 			return found, err
 		}
-		found.ends, err = g.Ends(c.Ctx, at.Position, at != line)
+		found.ends, err = g.Ends(c.Ctx, at, at != line)
 		if found.grown = errors.Is(err, codec.ErrGrown); found.grown {
-			found.ends, err = g.Ends(c.Ctx, line.Position, false)
+			found.ends, err = g.Ends(c.Ctx, line, false)
 		}
 		found.shape = s.shape
 		return found, err
@@ -150,6 +151,19 @@ func (s *source) mayGoOn(c *step.Context) bool {
 func (s *source) use(c *step.Context) step.Use {
 	use, _ := step.Shared[memory](c.Session).uses.Get(s.f.Source.Content().ID, func() (step.Use, error) { return c.UseOf(s.f), nil })
 	return use
+}
+
+// isIntact reports whether a log still has the text that was read of it. It may have been emptied and begun again meanwhile.
+func (s *source) isIntact(c *step.Context) bool {
+	if s.unchanged || !s.log || s.packed || s.original != nil || s.to.Offset == 0 || c.Rehearsing() {
+		return true
+	}
+	g, _ := s.open(c)
+	if g == nil {
+		return false
+	}
+	holds, err := g.Holds([]codec.Place{s.to})
+	return err == nil && holds[0]
 }
 
 // isHalfPacked reports whether the file's trouble may be only that it is still being compressed.

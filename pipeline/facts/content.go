@@ -10,6 +10,7 @@ import (
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
+	"filemill/rules/records/codec"
 )
 
 // Content is the bytes of one file, on the disk or staged by the run. It stays
@@ -17,12 +18,12 @@ import (
 // serves every pass and the rehearsal. Its methods are safe for many goroutines.
 type Content struct {
 	// ID tells the content from every other that the process has met.
-	ID    uint64
-	disk  Located // nil unless the bytes are in a file on the disk
-	made  *made   // nil for a file that is there before the run
-	stamp Lazy[plan.Stamp]
-	read  atomic.Bool
-	dear  atomic.Pointer[dearFacts]
+	ID           uint64
+	disk         Located // nil unless the bytes are in a file on the disk
+	made         *made   // nil for a file that is there before the run
+	stamp        Lazy[plan.Stamp]
+	read, pinned atomic.Bool
+	dear         atomic.Pointer[dearFacts]
 }
 
 // Located is something that has a path on the disk.
@@ -60,6 +61,15 @@ func (c *Content) Path() string {
 	return c.disk.Path()
 }
 
+// HasVanished reports whether the file, which a scan has found, was gone by the time it was stamped.
+func (c *Content) HasVanished() bool {
+	_, err := c.Stat()
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Pin makes Open fail with codec.ErrChanged once the path has another file than was stamped, or none.
+func (c *Content) Pin() { c.pinned.Store(true) }
+
 // WasRead reports whether anything has opened the file, and so may rest on its bytes.
 func (c *Content) WasRead() bool { return c.read.Load() }
 
@@ -93,8 +103,14 @@ func (c *Content) Open() (Reader, error) {
 	}
 	c.read.Store(true)
 	f, err := fsys.OpenRegular(c.disk.Path())
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && c.pinned.Load() {
+		return nil, codec.ErrChanged
+	} else if err != nil {
 		return nil, err
+	}
+	if c.pinned.Load() && !fsys.IsFile(f, c.stamp.value) {
+		f.Close()
+		return nil, codec.ErrChanged
 	}
 	return f, nil
 }

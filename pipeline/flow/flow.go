@@ -102,9 +102,9 @@ func Of(c *step.Context, f *tree.File) *facts.Records {
 			}
 			return file.Run(ctx, sink)
 		}),
-		Format:  sync.OnceValue(func() string { return convertedFormat(f) }),
+		Format:  sync.OnceValue(func() string { return convertedFormat(c, f) }),
 		Has:     func(column string) bool { return Has(c, f, column) },
-		Reading: &facts.Reading{Content: f.Body(), Name: f.Name, Options: codec.Options{Convert: true}}, Recipe: 1,
+		Reading: &facts.Reading{Content: f.Body(), Name: f.Name, Options: codec.Options{Convert: true, Header: c.Header}}, Recipe: 1,
 	}
 }
 
@@ -117,7 +117,7 @@ func Open(c *step.Context, f *tree.File, warn bool) (*codec.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := codec.Options{Docs: c.Docs, Convert: true, Kind: c.Named[codec.KindColumn]}
+	o := codec.Options{Docs: c.Docs, Convert: true, Header: c.Header, Kind: c.Named[codec.KindColumn]}
 	if warn {
 		o.Warn = func(code, message string) { c.Warn(f, code, message) }
 	}
@@ -125,9 +125,9 @@ func Open(c *step.Context, f *tree.File, warn bool) (*codec.File, error) {
 }
 
 // convertedFormat is codec.Text for a file that cannot be read. Whoever reads its records reports that.
-func convertedFormat(f *tree.File) string {
+func convertedFormat(c *step.Context, f *tree.File) string {
 	if in, err := f.Opener().Input(f.Body(), f.Name); err == nil && !f.IsDir() {
-		if format, err := codec.FormatOf(in, codec.Options{Convert: true}); err == nil {
+		if format, err := codec.FormatOf(in, codec.Options{Convert: true, Header: c.Header}); err == nil {
 			return format
 		}
 	}
@@ -139,7 +139,7 @@ func Has(c *step.Context, f *tree.File, column string) bool {
 	if records := f.Records(); records != nil {
 		return records.Has(column)
 	}
-	if convertedFormat(f) == codec.Text {
+	if convertedFormat(c, f) == codec.Text {
 		return false
 	}
 	file, err := Open(c, f, false)

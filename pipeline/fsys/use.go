@@ -1,5 +1,11 @@
 package fsys
 
+import (
+	"os"
+
+	"filemill/pipeline/plan"
+)
+
 // Writers says whether any process has a file open for writing.
 type Writers uint8
 
@@ -15,3 +21,6 @@ func WritersOf(path string) Writers { return writersOf(path) }
 
 // Writable returns why the user cannot make or remove entries in a folder, or nil.
 func Writable(dir string) error { return writable(dir) }
+
+// IsFile reports whether an open file is the one that was stamped, as far as the system tells.
+func IsFile(f *os.File, stamp plan.Stamp) bool { return isFile(f, stamp) }

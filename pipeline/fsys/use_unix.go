@@ -4,8 +4,11 @@ package fsys
 
 import (
 	"errors"
+	"os"
 
 	"golang.org/x/sys/unix"
+
+	"filemill/pipeline/plan"
 )
 
 func writable(dir string) error {
@@ -13,4 +16,9 @@ func writable(dir string) error {
 		return err
 	}
 	return nil
+}
+
+func isFile(f *os.File, stamp plan.Stamp) bool {
+	var st unix.Stat_t
+	return unix.Fstat(int(f.Fd()), &st) == nil && st.Ino == stamp.Inode
 }

@@ -2,8 +2,11 @@ package fsys
 
 import (
 	"errors"
+	"os"
 
 	"golang.org/x/sys/windows"
+
+	"filemill/pipeline/plan"
 )
 
 // writersOf opens the file without sharing it with writers, which fails if it has one.
@@ -25,3 +28,6 @@ func writersOf(path string) Writers {
 
 // writable cannot tell without trying, since a folder's rights are a list of rules.
 func writable(string) error { return nil }
+
+// isFile has no inode to go by.
+func isFile(*os.File, plan.Stamp) bool { return true }

@@ -11,6 +11,7 @@ import (
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
+	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
 )
 
@@ -19,6 +20,7 @@ type verdict struct {
 	notes     []plan.Note
 	holdsBack bool    // the outputs that it feeds would lack its part
 	postponed bool    // it is still being written, and nothing is said of that
+	shifted   bool    // that is so because it was renamed, removed or emptied under the run
 	rescue    *Rescue // nil unless on_error steps are to take it
 }
 
@@ -60,6 +62,18 @@ func isFileAtFault(code string) bool {
 		"no_text", "not_text", "not_an_archive", "too_large"}, code)
 }
 
+// Shifted returns the files that have been renamed, removed or emptied under the run. Any goroutine may call it.
+func (c *Context) Shifted() (sources []*tree.Source) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for source, v := range c.verdicts {
+		if v.shifted {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
 // IsAtFault reports whether f has been dropped for what it holds, and not by a check.
 func (c *Context) IsAtFault(f *tree.File) bool {
 	if f.Source.Standing() == tree.In {
@@ -88,7 +102,9 @@ func (c *Context) DropAll(files []*tree.File, err error) {
 		for _, f := range part.Members() {
 			note := NoteOf(f.Source.Path(), err)
 			v := &verdict{notes: []plan.Note{note}, holdsBack: note.Level == plan.Failed}
-			if !shared && isFileAtFault(note.Code) {
+			if errors.Is(err, codec.ErrChanged) || f.Source.OnDisk() && f.Source.Content().HasVanished() {
+				v = &verdict{holdsBack: true, postponed: true, shifted: true}
+			} else if !shared && isFileAtFault(note.Code) {
 				v.rescue = c.Node.Rescue
 			}
 			c.leave(f, v)

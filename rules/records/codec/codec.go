@@ -43,6 +43,7 @@ type Options struct {
 	Encoding  string // forces one; default UTF-8, what a byte order mark says, or Input.Fallback
 	Delimiter string
 	Sheet     string
+	Header    Header
 	Loose     bool        // a log's level may stand anywhere in the line
 	Docs      *doc.Reader // for PDF, DOCX and HTML; default: one with no cache
 
@@ -54,7 +55,7 @@ type Options struct {
 	Names []string
 	// Kind asks that a log's entries have a KindColumn.
 	Kind bool
-	// Warn is told, once for each code, what a reader should know of the file.
+	// Warn is told, once for each kind of doubt, what a reader should know of the file.
 	Warn func(code, message string)
 
 	chunkSize int
@@ -125,9 +126,9 @@ func FormatOf(in Input, o Options) (string, error) {
 type file struct {
 	Input
 	Options
-	ext     string // lower case, without compression and rotation
-	head    head
-	log     logState
+	ext  string // lower case, without compression and rotation
+	head head
+	log  logState
 
 	mu     sync.Mutex
 	warned []string

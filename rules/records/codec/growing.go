@@ -87,14 +87,18 @@ type Ends struct {
 // ErrGrown says that a record which had no line break has become longer.
 var ErrGrown = errors.New("the last record has grown")
 
-// Ends reads the text after from, which the file holds. If from was All, and
+// Ends reads the text after a place that the file holds. If that was All, and
 // not Line, cut must be true, and the error may be ErrGrown.
-func (g *Growing) Ends(ctx context.Context, from stream.Position, cut bool) (Ends, error) {
+func (g *Growing) Ends(ctx context.Context, after Place, cut bool) (Ends, error) {
+	from := after.Position
 	format, err := g.chunks()
 	c := &cursor{g: g}
 	defer c.close()
 	if err = cmp.Or(err, c.advance(from.Offset)); err != nil {
 		return Ends{}, err
+	}
+	if from.Offset > 0 && c.sum() != after.Sum {
+		return Ends{}, ErrChanged
 	}
 	if cut {
 		next, _ := c.r.Peek(len("\r\r\n")) // Reading on meets the error again.
@@ -126,10 +130,12 @@ func (g *Growing) Ends(ctx context.Context, from stream.Position, cut bool) (End
 func (g *Growing) chunks() (stream.Format, error) {
 	format := stream.Format{Cut: cutAtLine, Newline: '\n', ChunkSize: g.f.chunkSize}
 	switch {
+	case g.format == Log && g.byLine:
+		format.Cut = cutAtPadding(cutAtLine)
 	case g.byLine:
 	case g.format == Log:
-		reader, err := g.f.logReader()
-		format.Cut = reader.cut
+		_, err := g.f.openLog()
+		format.Cut = cutAtPadding(g.f.log.reader.cut)
 		return format, err
 	case g.format == CSV || g.format == TSV:
 		s, err := g.f.sampleCSV(g.format)
@@ -145,7 +151,7 @@ func (g *Growing) placeEnds(ends *Ends, c *cursor, last stream.Chunk, format str
 	line := format.Cut(text)
 	entry := line
 	if g.format == Log && !g.byLine {
-		line = cutAtLine(text)
+		line = cutAtPadding(cutAtLine)(text)
 		entry = min(line, format.Cut(strings.TrimSuffix(text, "\n")+"\n")) // Half a line may already start an entry.
 		ends.Traces = hasTraces(text[:line], format.Cut) || hasTraces(g.f.head.text[:cutAtLine(g.f.head.text)], format.Cut)
 	}

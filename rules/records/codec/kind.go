@@ -14,11 +14,10 @@ const KindColumn = "kind"
 
 // withKind gives a log's entries their kind, unless they have a column of that name.
 func (f *file) withKind(entries stream.Source) stream.Source {
-	own := false
-	if f.firstLines(func(r *value.Record) { own = own || r.Schema.Has(KindColumn) }); own {
-		return entries
-	}
 	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		if f.log.reader.schema == nil && hasOwnKind(ctx, entries) {
+			return entries.Run(ctx, sink)
+		}
 		var usual, widened *value.Schema
 		inner := sink
 		wanted := sink.Wants == nil || slices.ContainsFunc(sink.Wants, func(name string) bool { return kindSchema(&value.Schema{}).Has(name) })
@@ -37,6 +36,18 @@ func (f *file) withKind(entries stream.Source) stream.Source {
 		}
 		return entries.Run(ctx, inner)
 	})
+}
+
+// hasOwnKind looks at the first entries of a log in which each has its own keys.
+func hasOwnKind(ctx context.Context, entries stream.Source) (own bool) {
+	left := 50
+	_ = stream.Each(ctx, entries, func(r *value.Record) error { // Reading them in earnest meets a fault again.
+		if own, left = r.Schema.Has(KindColumn), left-1; own || left == 0 {
+			return stream.ErrStop
+		}
+		return nil
+	})
+	return own
 }
 
 func kindSchema(s *value.Schema) *value.Schema {
