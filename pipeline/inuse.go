@@ -8,6 +8,7 @@ import (
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
 )
 
@@ -16,6 +17,8 @@ type risk struct {
 	file *tree.File
 	// closed says that it must not even be open for writing. Otherwise it need only be quiet.
 	closed bool
+	// hushed says that nothing is said even if it is merely held open.
+	hushed bool
 	// causes are the files of the run that are left if it is in use.
 	causes []*tree.File
 }
@@ -41,7 +44,7 @@ func (r *run) handsOff(p step.Pass) error {
 		}
 		for _, cause := range risk.causes {
 			var note plan.Note // None, if it is still being written.
-			if !uses[i].Writing {
+			if !uses[i].Writing && !risk.hushed {
 				note = inUseNote(cause, risk.file)
 			}
 			r.leave(p, cause, note)
@@ -82,23 +85,26 @@ func (r *run) risks(p step.Pass) (risks []risk) {
 				causes = append(slices.Clone(taker.From()), taker)
 			}
 		}
-		risks = append(risks, risk{f, true, causes})
+		risks = append(risks, risk{file: f, closed: true, causes: causes})
 	}
 	sources := map[*tree.File]bool{}
 	for _, written := range p.Written() {
 		if old := p.Replaced(written); old != nil {
-			risks = append(risks, risk{old, true, written.From()})
+			risks = append(risks, risk{file: old, closed: true, causes: written.From()})
 		}
 		for i := 0; (written.IsCopy() || written.IsEntry()) && i < len(written.From()); i++ {
 			if source := written.From()[i].Outermost(); !sources[source] {
-				sources[source], risks = true, append(risks, risk{source, false, []*tree.File{source}})
+				sources[source], risks = true, append(risks, risk{file: source, causes: []*tree.File{source}})
 			}
 		}
 	}
-	// Half a file may well fail. That says nothing of a file which a later run is to take whole.
+	// Half a file may well fail. That says nothing of a file which a later run is to take whole, or which rotation is still writing.
 	for f := range p.All {
-		if (r.job.Does.Move || r.job.Does.Unpack) && f.Source.OnDisk() && p.IsAtFault(f) {
-			risks = append(risks, risk{f, false, []*tree.File{f}})
+		if !f.Source.OnDisk() || !p.IsAtFault(f) {
+			continue
+		}
+		if _, rotated := naming.Kin(f.Source.Name()); rotated || r.job.Does.Move || r.job.Does.Unpack {
+			risks = append(risks, risk{file: f, closed: rotated, hushed: true, causes: []*tree.File{f}})
 		}
 	}
 	return risks
@@ -116,39 +122,4 @@ func (d devices) of(folder *tree.Folder) uint64 {
 		device, d[folder] = stamp.Device, stamp.Device
 	}
 	return device
-}
-
-// existing returns the folder, or the nearest above it that is there before the run.
-func existing(d *tree.Folder) *tree.Folder {
-	for !d.Exists() && d.Parent() != nil {
-		d = d.Parent()
-	}
-	return d
-}
-
-// checkWritable fails the files whose plan changes a folder that the user cannot write to.
-func (r *run) checkWritable(p step.Pass) {
-	faults := map[*tree.Folder]error{}
-	check := func(d *tree.Folder, causes ...*tree.File) {
-		fault, known := faults[d]
-		if !known {
-			fault = fsys.Writable(existing(d).Path)
-			faults[d] = fault
-		}
-		for i := 0; fault != nil && i < len(causes); i++ {
-			r.leave(p, causes[i], plan.Note{Level: plan.Failed, Code: "unwritable", Path: causes[i].Outermost().Source.Path(),
-				Message: fmt.Sprintf("the folder %s cannot be written to: %v", existing(d).Path, fault)})
-		}
-	}
-	var from, to *tree.Folder
-	for f := range p.Changed {
-		if f.Source.Dir != from || f.Dir != to || faults[from] != nil || faults[to] != nil {
-			from, to = f.Source.Dir, f.Dir
-			check(from, f)
-			check(to, f)
-		}
-	}
-	for _, written := range p.Written() {
-		check(written.Dir, written.From()...)
-	}
 }

@@ -215,11 +215,7 @@ func (w *following) reach(s *source) error {
 // If one has shifted, rotation is at work on its kin, and what was seen of them need not fit together.
 func (w *following) drop() (dropped bool) {
 	for _, s := range w.sources {
-		if s.err != nil && s.isHalfPacked(w.c) {
-			w.c.Postpone(s.f)
-		} else {
-			w.c.Drop(s.f, s.err)
-		}
+		w.c.Drop(s.f, s.err)
 	}
 	rotating := map[string]bool{}
 	for _, shifted := range w.c.Shifted() {

@@ -166,15 +166,6 @@ func (s *source) isIntact(c *step.Context) bool {
 	return err == nil && holds[0]
 }
 
-// isHalfPacked reports whether the file's trouble may be only that it is still being compressed.
-func (s *source) isHalfPacked(c *step.Context) bool {
-	if name := s.f.Source.Name(); naming.Uncompressed(name) == name {
-		return false
-	}
-	use := s.use(c)
-	return use.Writing || use.Writers == fsys.Open
-}
-
 // span returns the records that are to be read, or nil for all of a file that does not grow at its end.
 func (s *source) span() *stream.Span {
 	switch {

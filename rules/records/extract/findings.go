@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"filemill/rules/lang"
+	"filemill/rules/records/codec"
 	"filemill/rules/slip"
 	"filemill/rules/value"
 )
@@ -85,7 +86,7 @@ func (p *pass) cause(name string, seen bool) string {
 	switch {
 	case p.clashes[name] != "":
 		return fmt.Sprintf("%s has no value because its finds differ (%s): set pick to first or last, or give it a regex", name, p.clashes[name])
-	case seen:
+	case seen, p.records == 0 && p.file.Format == codec.Log: // An empty log shows no layout.
 		return ""
 	case !searched && !isColumn && len(p.columns) > 0 && slices.Contains(p.inExpressions((*lang.Expr).Keyed), name):
 		return lang.NoTable(name)
