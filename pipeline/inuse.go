@@ -76,7 +76,7 @@ func (r *run) leave(p step.Pass, f *tree.File, note plan.Note) {
 func (r *run) risks(p step.Pass) (risks []risk) {
 	devices := devices{}
 	for f := range p.Changed {
-		if !f.Trashed() && !f.Rewritten() && !f.Source.Content().WasRead() && !devices.differ(f.Source.Dir, f.Dir) {
+		if !f.Trashed() && !f.Rewritten() && !f.Source.WasRead() && !devices.differ(f.Source.Dir, f.Dir) {
 			continue // A program that has it open goes on writing under the new name.
 		}
 		causes := []*tree.File{f}

@@ -126,6 +126,12 @@ func (s *Source) Content() *facts.Content {
 	return s.content.Load()
 }
 
+// WasRead reports whether anything has opened the file.
+func (s *Source) WasRead() bool {
+	content := s.content.Load()
+	return content != nil && content.WasRead()
+}
+
 // Standing returns whether s is still in the run. Any goroutine may call it.
 func (s *Source) Standing() Standing { return Standing(s.standing.Load()) }
 

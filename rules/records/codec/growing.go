@@ -1,11 +1,9 @@
 package codec
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -112,7 +110,11 @@ func (g *Growing) Ends(ctx context.Context, after Place, cut bool) (Ends, error)
 		}
 	}
 	ends := Ends{From: from}
-	format.Line = from.Lines + 1
+	skipped, err := c.skipToEnd(ctx)
+	if err != nil {
+		return Ends{}, err
+	}
+	format.Line = from.Lines + skipped + 1
 	format.Parser = func() stream.Parser {
 		return func(chunk stream.Chunk, _ stream.Emit) error {
 			if chunk.Last {
@@ -180,57 +182,4 @@ func hasTraces(text string, cut func(string) int) bool {
 		text = text[:start]
 	}
 	return false
-}
-
-// cursor goes forward through the text, and knows the checksum of a Place where it stands.
-type cursor struct {
-	g      *Growing
-	file   io.Closer
-	r      *bufio.Reader
-	offset int64
-	all    xxh3.Hasher
-	last   []byte // of a log
-}
-
-func (c *cursor) advance(to int64) error {
-	if c.r == nil {
-		if c.g.Log {
-			c.offset = max(0, to-window)
-		}
-		r, err := c.g.f.textFrom(c.offset)
-		if err != nil {
-			return err
-		}
-		c.file, c.r = r, bufio.NewReaderSize(r, 16<<10)
-	}
-	_, err := io.CopyN(c, c.r, to-c.offset)
-	return changedAtEOF(err)
-}
-
-// Write passes text.
-func (c *cursor) Write(text []byte) (int, error) {
-	c.pass(stream.View(text))
-	return len(text), nil
-}
-
-func (c *cursor) pass(text string) {
-	if c.offset += int64(len(text)); !c.g.Log {
-		_, _ = c.all.WriteString(text) // It cannot fail.
-		return
-	}
-	c.last = append(c.last, text[max(0, len(text)-window):]...)
-	c.last = c.last[:copy(c.last, c.last[max(0, len(c.last)-window):])]
-}
-
-func (c *cursor) sum() uint64 {
-	if c.g.Log {
-		return xxh3.Hash(c.last)
-	}
-	return c.all.Sum64()
-}
-
-func (c *cursor) close() {
-	if c.file != nil {
-		c.file.Close()
-	}
 }

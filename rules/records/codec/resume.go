@@ -1,10 +1,11 @@
 package codec
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"strings"
+
+	"filemill/rules/records/stream"
 )
 
 // ErrChanged says that a file no longer has the text that it had a moment ago.
@@ -27,10 +28,14 @@ func (f *file) textFrom(offset int64) (io.ReadCloser, error) {
 	return r, nil
 }
 
-// seek returns nil unless the file's bytes, after any byte order mark, are its text.
+// isSeekable reports whether the file's bytes, after any byte order mark, are its text.
+func (f *file) isSeekable() bool {
+	return !f.head.whole && !f.head.packed && f.Size > 0 && f.Encoding == "" && strings.HasSuffix(stream.View(f.head.raw), f.head.text)
+}
+
+// seek returns nil if the file must be read from its start.
 func (f *file) seek(offset int64) (io.ReadCloser, error) {
-	mark := len(f.head.raw) - len(f.head.text)
-	if f.head.whole || f.head.packed || f.Size == 0 || f.Encoding != "" || !bytes.HasSuffix(f.head.raw, []byte(f.head.text)) {
+	if !f.isSeekable() {
 		return nil, nil
 	}
 	opened, err := f.Open()
@@ -41,12 +46,12 @@ func (f *file) seek(offset int64) (io.ReadCloser, error) {
 	if !ok {
 		return nil, opened.Close()
 	}
-	start := offset + int64(mark)
+	start := offset + int64(len(f.head.raw)-len(f.head.text))
 	return readCloser{io.NewSectionReader(at, start, max(0, f.Size-start)), opened.Close}, nil
 }
 
 func changedAtEOF(err error) error {
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return ErrChanged
 	}
 	return err
