@@ -84,7 +84,7 @@ func (r *run) rehearse(withoutUnstable bool, plan func(*run) error) (*run, error
 // nextRun returns the run that would follow r's last pass, with the same paths.
 // A file that was named is followed to its new place.
 func (r *run) nextRun(withoutUnstable bool) *run {
-	next := r.planner.newRun(r.last.After(), r)
+	next := r.newRun(r.last.After(), r)
 	named := map[string]*tree.File{}
 	if len(r.scanner.roots) < len(r.inputs) {
 		for f := range r.last.All {

@@ -14,9 +14,8 @@ import (
 // undo can wind it back exactly. The second holds the idle moves since, and
 // counts only while the first is what those were made from.
 const (
-	bookMagic   = "bookmarks"
-	bookVersion = 1
-	idleEnding  = ".idle"
+	bookMagic  = "bookmarks"
+	idleEnding = ".idle"
 )
 
 // bookFile is one of the two.
@@ -39,8 +38,8 @@ func (s *State) Book(name string) (plan.Entries, error) {
 // readBook returns a book as the journaled runs left it, and with the idle moves since.
 func (s *State) readBook(name string) (journaled, latest plan.Entries, err error) {
 	var first, second bookFile
-	_, errFirst := s.readStored(s.path(booksDir, name), bookMagic, bookVersion, first.code)
-	sound, errSecond := s.readStored(s.path(booksDir, name+idleEnding), bookMagic, bookVersion, second.code)
+	_, errFirst := s.readStored(s.path(booksDir, name), bookMagic, first.code)
+	sound, errSecond := s.readStored(s.path(booksDir, name+idleEnding), bookMagic, second.code)
 	journaled = plan.Entries{}
 	journaled.Move(first.move)
 	if latest = maps.Clone(journaled); sound && second.after == journaled.Sum() {
@@ -64,7 +63,7 @@ func (s *State) KeepIdle(books []plan.Book) {
 			latest.Move(move)
 		}
 		file := bookFile{after: journaled.Sum(), move: journaled.MoveTo(latest)}
-		_ = s.store(s.path(booksDir, b.Name+idleEnding), bookMagic, bookVersion, file.code)
+		_ = s.store(s.path(booksDir, b.Name+idleEnding), bookMagic, file.code)
 	}
 }
 
@@ -178,7 +177,7 @@ func (r *run) updateBooks() error {
 		}
 		file, path := bookFile{move: plan.Entries{}.MoveTo(entries)}, r.state.path(booksDir, b.Name+newEnding)
 		if err == nil {
-			err = r.state.writeStored(path, bookMagic, bookVersion, file.code)
+			err = r.state.writeStored(path, bookMagic, file.code)
 		}
 		if err != nil {
 			return r.state.unwritable(err)

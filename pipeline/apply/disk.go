@@ -1,16 +1,16 @@
 package apply
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
+	"filemill/rules/parallel"
 )
 
 // disk is every call that this package makes on a file system, locks aside.
@@ -52,26 +52,15 @@ func (realDisk) cursor() cursor { return new(fsys.Cursor) }
 
 // each calls work with every index below n, side by side, grain in a row on one worker.
 func (s *State) each(n, grain int, work func(c cursor, i int)) {
-	var next atomic.Int64
-	worker := func() {
+	parallel.Loop{N: n, Grain: grain, Workers: s.workers}.Run(context.Background(), func(q *parallel.Queue) {
 		c := s.disk.cursor()
 		defer c.Close()
-		for {
-			start := int(next.Add(int64(grain))) - grain
-			if start >= n {
-				return
-			}
-			for i := start; i < min(start+grain, n); i++ {
+		for start, end := range q.Batches {
+			for i := start; i < end; i++ {
 				work(c, i)
 			}
 		}
-	}
-	var group sync.WaitGroup
-	for range min(s.workers-1, (n-1)/grain) {
-		group.Go(worker)
-	}
-	worker()
-	group.Wait()
+	})
 }
 
 // errUnsure means that a rename left both of its names behind.

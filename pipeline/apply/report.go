@@ -13,8 +13,7 @@ import (
 )
 
 const (
-	reportVersion = 1
-	mostReports   = 1000
+	mostReports = 1000
 	// A report keeps so many notes, and so many bytes of their messages.
 	mostNotes, mostNoteBytes = 1000, 128 << 10
 )
@@ -79,13 +78,13 @@ func (s *State) Record(o Outcome) error {
 		}
 		r.Run, r.times, r.last = cmp.Or(r.Run, id), r.times+1, now.UnixNano()
 	}
-	if err := s.store(s.path(reportsDir, name), "report", reportVersion, r.code); err != nil {
+	if err := s.store(s.path(reportsDir, name), "report", r.code); err != nil {
 		return s.unwritable(err)
 	}
 	if s.expireReports(); o.Run == "" {
 		return nil
 	}
-	return s.unwritable(s.store(s.path(exitsDir, o.Run), "exit", reportVersion, (&exit{o.Exit, name}).code))
+	return s.unwritable(s.store(s.path(exitsDir, o.Run), "exit", (&exit{o.Exit, name}).code))
 }
 
 // abridged returns as many of notes as a report keeps, the errors first.
@@ -103,12 +102,12 @@ func abridged(notes []plan.Note) []plan.Note {
 }
 
 func (s *State) readReport(name string) (r report, ok bool) {
-	ok, _ = s.readStored(s.path(reportsDir, name), "report", reportVersion, r.code) // The history does without it.
+	ok, _ = s.readStored(s.path(reportsDir, name), "report", r.code) // The history does without it.
 	return r, ok
 }
 
 func (s *State) readExit(id string) (e exit, ok bool) {
-	ok, _ = s.readStored(s.path(exitsDir, id), "exit", reportVersion, e.code) // The history does without it.
+	ok, _ = s.readStored(s.path(exitsDir, id), "exit", e.code) // The history does without it.
 	return e, ok
 }
 

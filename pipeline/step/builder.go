@@ -116,7 +116,13 @@ func (b *Builder) Template(t option.Text, level scope.Level) *lang.Template {
 }
 
 func (b *Builder) noteUse(t option.Text, e *lang.Expr, level scope.Level) {
-	if e == nil || level == scope.OfRecords {
+	if e == nil {
+		return
+	}
+	for _, name := range e.Unknown() {
+		b.Named[name] = true
+	}
+	if level == scope.OfRecords {
 		return
 	}
 	if len(e.Columns()) == 0 {

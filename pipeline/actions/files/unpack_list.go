@@ -33,7 +33,7 @@ func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) 
 		return nil, err
 	}
 	all.Archive, err = facts.Read(body, func(r *io.SectionReader) (*archive.Archive, error) {
-		return archive.List(c.Ctx, r, archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase(), Encoding: c.Settings.Encoding})
+		return archive.List(c.Ctx, r, archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase(), Encoding: c.Encoding})
 	})
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func (all *contents) read(c *step.Context, body *facts.Content) (map[int]*plan.C
 	}
 	return facts.Read(body, func(r *io.SectionReader) (map[int]*plan.Content, error) {
 		buffer := make([]byte, min(r.Size()*4+1, 256<<10))
-		return staged, archive.Read(c.Ctx, r, c.Settings.Encoding, func(number int, r io.Reader) (err error) {
+		return staged, archive.Read(c.Ctx, r, c.Encoding, func(number int, r io.Reader) (err error) {
 			if _, wanted := staged[number]; !wanted {
 				return nil
 			}

@@ -52,10 +52,10 @@ func (p *pass) untested() error {
 	return &UntestedError{names}
 }
 
-const noLevels = "no_levels"
+const codeNoLevels = "no_levels"
 
 // IsGrave reports whether a warning says that the result may be wrong, so that it is never silenced.
-func IsGrave(code string) bool { return code == noLevels || code == codec.BadBytes }
+func IsGrave(code string) bool { return code == codeNoLevels || code == codec.BadBytes }
 
 // missedLevels reports whether the condition looked for levels in a log that may have some, and found none.
 func (p *pass) missedLevels() bool {

@@ -152,7 +152,7 @@ func (s *Source) report(p *pass) {
 		untested = p.untested()
 		expected := p.expected
 		if p.missedLevels() {
-			s.warnOnce(noLevels, "no line has a level, and the layout is not a known one, so its errors cannot be told: set line_boundary_mode: loose to find levels anywhere in a line, or give a regex")
+			s.warnOnce(codeNoLevels, "no line has a level, and the layout is not a known one, so its errors cannot be told: set line_boundary_mode: loose to find levels anywhere in a line, or give a regex")
 			expected = slices.DeleteFunc(slices.Clone(expected), func(name string) bool { return name == "level" })
 		}
 		if message := p.trouble(expected); message != "" {
