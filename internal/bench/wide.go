@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -80,6 +81,10 @@ func features() []feature {
 		onOrders("write-each", "format", "to=out/{name}.json"),
 		onOrders("write-sorted", "format", "sort=amount;to=out/all.csv"),
 		onOrders("write-counts", "format", "count_by=sku;to=out/all.csv"),
+		onOrders("group", "group", "by=city;to=out/all.csv"),
+		onOrders("unique", "unique", "key=sku;to=out/all.csv"),
+		{"new", "app.log", appLog, 50, "extract", "new=true;" + records},
+		onOrders("write-append", "format", "mode=append;to=out/all.csv"),
 		onNotes("write-tidy", "format", "as=tidy"),
 	}
 	for _, ext := range words("json csv tsv yaml md xlsx txt") {
@@ -131,7 +136,7 @@ func (f feature) ways() (job string, tools []tool) {
 	for pair := range strings.FieldsFuncSeq(f.options, func(c rune) bool { return c == ';' }) {
 		key, value, _ := strings.Cut(pair, "=")
 		options[key] = value
-		command.argv = append(command.argv, "--"+strings.ReplaceAll(key, "_", "-"), value)
+		command.argv = append(command.argv, "--"+strings.ReplaceAll(key, "_", "-")+"="+value)
 	}
 	call := fmt.Sprintf(`{"action":%q,"target":".","options":%s}`, f.action, asJSON(options))
 	job = "steps:\n- "
@@ -139,10 +144,10 @@ func (f feature) ways() (job string, tools []tool) {
 		delete(options, "when")
 		job += "when: " + when + "\n  "
 	}
-	if f.action == "extract" { // Its command takes format's options too.
+	if slices.Contains(words("extract group unique"), f.action) { // Its command takes format's options too.
 		to := options["to"]
 		delete(options, "to")
-		job += fmt.Sprintf("extract: %s\n- format: {to: %q}\n", asJSON(options), to)
+		job += fmt.Sprintf("%s: %s\n- format: {to: %q}\n", f.action, asJSON(options), to)
 	} else {
 		job += f.action + ": " + asJSON(options) + "\n"
 	}

@@ -141,3 +141,38 @@ func TestLogsThatAreAlikeAreNotOne(t *testing.T) {
 	}
 	s.wantColumn("all.csv", "message", "a", "a", "a")
 }
+
+func TestAnEntryThatGainsLinesAfterItWasTakenIsReported(t *testing.T) {
+	s := tempServer(t)
+	job := s.job("job", "input: in\nsteps: [{extract: {fields: [message], where: level == 'ERROR', enable_warning: false}}, {format: {to: ../all.csv, mode: append}}]")
+	s.add("in/a.log", entry("boom"))
+	s.wantQuiet(s.run(job, whole))
+	s.add("in/a.log", "  at a.b(C.java:1)\n"+entry("next"))
+	if notes := s.run(job, whole); len(notes) != 1 || notes[0].Code != "cut_record" || notes[0].Line != 2 {
+		s.fatalf("the run says %v", notes)
+	}
+	s.wantColumn("all.csv", "message", "boom", "next")
+}
+
+func TestAMailboxWaitsWhileItIsOpen(t *testing.T) {
+	s := tempServer(t)
+	job := s.job("job", "input: in\nsteps: [{extract: {new: true, fields: [body]}}, {format: {to: ../all.csv, mode: append}}]")
+	w := &writer{server: s, name: "in/a.mbox", holds: true}
+	for _, w.rest = range []string{"From ann Sun Mar  1 10:00:00 2026\nFrom: ann@example.com\nSubject: hi\n\nline o", "ne\n"} {
+		w.finish()
+		s.now = s.now.Add(2 * settle)
+		s.wantQuiet(s.run(job, whole))
+	}
+	w.close()
+	s.wantQuiet(s.run(job, whole))
+	s.wantColumn("all.csv", "body", "line one")
+}
+
+func TestTheDigestKnowsAKindThatLooksLikeAFormula(t *testing.T) {
+	s := tempServer(t)
+	for range 3 {
+		s.add("in/a.log", entry("=== FAILED ===")+entry("-x() failed"))
+		s.wantQuiet(s.run(s.jobFile("log-digest"), whole, "in"))
+	}
+	s.wantColumn("in/error-kinds.csv", "kind", "'-x() failed", "'=== FAILED ===")
+}

@@ -25,4 +25,5 @@ steps:
       to: "{kinds}"
       columns: [kind, example]
       mode: append
+      key: [kind]
     when: known[kind] == nil

@@ -77,7 +77,10 @@ func (s *State) describe(dir, id string) (Run, bool) {
 // withExit adds what was recorded once the run's journal had ended.
 func (s *State) withExit(run Run) Run {
 	if e, ok := s.readExit(run.ID); ok {
-		if run.Exit = e.number; run.Status == Done && run.Exit != 0 {
+		const stopped = 130
+		if run.Exit = e.number; run.Status == Done && run.Exit == stopped {
+			run.Status = Interrupted
+		} else if run.Status == Done && run.Exit != 0 {
 			run.Status = HadErrors
 		}
 	}

@@ -201,67 +201,19 @@ func (w *following) reach(s *source) error {
 		from = nil
 	}
 	grown, err := s.scan(w.c, from)
-	if grown {
-		w.c.Remark(s.path, from.at.Lines, "cut_record", "this record was taken before its writer had finished it, and is now taken again, whole: "+
-			"raise `settle` if the writer often pauses with the file closed")
-	}
 	if s.to = s.ends.All; err == nil && s.mayGoOn(w.c) {
 		s.to = s.ends.Entry
 	}
-	return err
-}
-
-// drop takes the sources that have met with trouble out of the run, and reports whether there were any.
-// If one has shifted, rotation is at work on its kin, and what was seen of them need not fit together.
-func (w *following) drop() (dropped bool) {
-	for _, s := range w.sources {
-		w.c.Drop(s.f, s.err)
-	}
-	rotating := map[string]bool{}
-	for _, shifted := range w.c.Shifted() {
-		kin, _ := naming.Kin(shifted.Name())
-		rotating[kin] = true
-	}
-	for _, s := range w.sources {
-		heldBack := !s.unchanged && s.to != s.ends.All && s.original == nil
-		if s.err == nil && (rotating[s.kin] && !s.unchanged || heldBack && w.c.Fate(s.f).Leaves) {
-			w.c.Postpone(s.f)
-		}
-		dropped = dropped || s.f.Final().Dropped()
-	}
-	return dropped
-}
-
-// lookAgain is drop for when the records have been read.
-func (w *following) lookAgain() (dropped bool) {
-	for _, s := range w.sources {
-		if s.err == nil && !s.isIntact(w.c) {
-			s.err = codec.ErrChanged
-		}
-	}
-	return w.drop()
-}
-
-// successor returns what becomes of the mark that s has had or displaces: nil if it goes, or the mark itself if it stays.
-func (w *following) successor(s *source, m *mark) *mark {
+	const advice = ": raise `settle` if its writer often pauses"
 	switch {
-	case m == s.mark && m.file != s.file && m.path != s.path && w.isElsewhere(m):
-		return m
-	case m == s.mark || !s.log || m.lost:
-		return nil
-	default: // A log may yet turn up under a rotated name.
-		lost := *m
-		lost.lost = true
-		return &lost
+	case err != nil:
+	case !s.grows:
+		s.waits = s.isMailInUse(w.c)
+	case s.to.Offset == s.ends.From.Offset:
+	case grown:
+		w.c.Remark(s.path, from.at.Lines, "cut_record", "this record was taken before it was whole, and is now taken again"+advice)
+	case s.ends.Orphaned:
+		w.c.Remark(s.path, from.at.Lines+1, "cut_record", "the entry above this line was taken before it was whole, and lacks the lines from here on"+advice)
 	}
-}
-
-// replaced returns the marks that the next mark of s takes the place of.
-func (w *following) replaced(s *source) (marks []*mark) {
-	for _, m := range slices.Concat([]*mark{s.mark, s.before}, w.byFile[s.file], w.byPath[s.path]) {
-		if m != nil && !slices.Contains(marks, m) && (m == s.mark || w.claimed[m] == nil && (m == s.before || !s.unchanged && (!s.rotated || m.file == s.file))) {
-			marks = append(marks, m)
-		}
-	}
-	return marks
+	return err
 }

@@ -35,6 +35,7 @@ type source struct {
 	before    *mark   // with no mark: that of what has been in its place, and is nowhere now
 	original  *source // the file of which it is a copy that rotation has made
 	ends      codec.Ends
+	waits     bool        // none of it is taken in this run
 	to        codec.Place // how far it is taken
 }
 
@@ -145,6 +146,16 @@ func (s *source) mayGoOn(c *step.Context) bool {
 	default:
 		return use.Writers == fsys.Untold && s.log && cut && use.Quiet < patience
 	}
+}
+
+// isMailInUse reports whether the file is a mailbox whose last message may not be whole yet.
+func (s *source) isMailInUse(c *step.Context) bool {
+	in, err := c.Input(s.reading.Content, s.reading.Name)
+	if err != nil || s.empty {
+		return false
+	}
+	format, _ := codec.FormatOf(in, s.reading.Options) // Reading it meets the error again.
+	return format == codec.Email && (s.use(c).Writing || s.use(c).Writers == fsys.Open)
 }
 
 // use gives the same answer all through the session, so that every step stops at the same record.

@@ -80,6 +80,8 @@ type Ends struct {
 	Entry, Line, All Place
 	// Traces says that the log has entries of several lines.
 	Traces bool
+	// Orphaned says that the first line after From belongs to the entry before it.
+	Orphaned bool
 }
 
 // ErrGrown says that a record which had no line break has become longer.
@@ -117,6 +119,9 @@ func (g *Growing) Ends(ctx context.Context, after Place, cut bool) (Ends, error)
 	format.Line = from.Lines + skipped + 1
 	format.Parser = func() stream.Parser {
 		return func(chunk stream.Chunk, _ stream.Emit) error {
+			if chunk.First && from.Offset > 0 && skipped == 0 && g.format == Log {
+				ends.Orphaned = !startsEntry(chunk.Text, format.Cut)
+			}
 			if chunk.Last {
 				g.placeEnds(&ends, c, chunk, format)
 			} else {
@@ -167,6 +172,16 @@ func (g *Growing) placeEnds(ends *Ends, c *cursor, last stream.Chunk, format str
 		return Place{stream.Position{Offset: c.offset, Lines: lines}, c.sum()}
 	}
 	ends.Entry, ends.Line, ends.All = place(entry), place(line), place(len(text))
+}
+
+// startsEntry is false only if the first line of text that is not blank starts no entry.
+func startsEntry(text string, cut func(string) int) bool {
+	for line := range strings.Lines(text) {
+		if !isBlankLine(line) {
+			return cut("\n"+strings.TrimSuffix(line, "\n")+"\n") > 0
+		}
+	}
+	return true
 }
 
 // hasTraces reports whether any of the last few entries in text has several lines.
