@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"filemill/rules/records/encode"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
@@ -100,6 +101,9 @@ func (r *reader) addColumns(s *value.Schema) {
 // add keeps a copy of record under key, unless that is blank.
 func (r *reader) add(key value.Value, record *value.Record) error {
 	if text := textOf(key); text != "" {
+		if rest, guarded := strings.CutPrefix(text, "'"); guarded && encode.IsFormula(rest) { // As format writes such a key.
+			text = rest
+		}
 		if first := r.table.byText[text]; first != nil {
 			return givenTwice(text, first.Line, record.Line)
 		}
