@@ -13,7 +13,7 @@ type HeaderOption struct {
 
 // Declare adds the option to set.
 func (o *HeaderOption) Declare(set *option.Set) {
-	o.spec = set.List(&o.words, "header", "Where a table's columns get their names: a row's number, false for none, or a list of names")
+	o.spec = set.List(&o.words, "header", "Where a table's columns get their names: a row's number, a range such as 2-3, false for none, or a list of names")
 }
 
 // Build returns the header that was given, or else the job's.

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/content/archive"
+	"filemill/rules/content/charset"
 	"filemill/rules/content/media"
 	"filemill/rules/files/glob"
 	"filemill/rules/files/naming"
@@ -28,20 +30,27 @@ func Unpack() step.Action {
 }
 
 type unpackOptions struct {
-	pattern option.Text
-	entries []option.Text
-	then    *option.Node
+	pattern  option.Text
+	entries  []option.Text
+	encoding option.Text
+	then     *option.Node
 }
 
 func (o *unpackOptions) Declare(set *option.Set) {
 	set.Text(&o.pattern, "pattern", "The new folder. One that is the same for all archives gets a folder for each").Short()
 	set.List(&o.entries, "entries", "Unpack only the entries that these globs match, ignoring case").Beside()
+	set.Text(&o.encoding, "encoding", "What the archives' names are in when they are not UTF-8, such as cp437, if not the job's encoding").Beside()
 	set.Steps(&o.then, "then", "Steps for the files that come out. Each is written once, to its last place").Beside()
 }
 
 func (o *unpackOptions) Build(b *step.Builder) step.Step {
 	o.pattern.Given = true
 	u := &unpacker{pattern: output.NewPattern(b, o.pattern, scope.OfFiles), entries: b.Globs(o.entries)}
+	if u.encoding = cmp.Or(o.encoding.Value, b.Encoding); o.encoding.Given {
+		if _, err := charset.Lookup(u.encoding); err != nil {
+			b.Refuse(o.encoding.Pos, "%v", err)
+		}
+	}
 	b.Does.Write, b.Does.Unpack = true, true
 	b.Owns(u)
 	if o.then != nil {
@@ -51,12 +60,13 @@ func (o *unpackOptions) Build(b *step.Builder) step.Step {
 }
 
 type unpacker struct {
-	pattern *output.Pattern
-	entries glob.List // empty: all
-	then    []*step.Node
-	machine lang.Machine             // of the goroutine that plans
-	opened  step.Memo[*contents]     // by the archive's bytes
-	sources step.Memo[[]tree.Source] // of its entries, by the archive's own source
+	pattern  *output.Pattern
+	entries  glob.List // empty: all
+	encoding string    // of the names that are not UTF-8
+	then     []*step.Node
+	machine  lang.Machine             // of the goroutine that plans
+	opened   step.Memo[*contents]     // by the archive's bytes
+	sources  step.Memo[[]tree.Source] // of its entries, by the archive's own source
 }
 
 // unpacking is one archive on its way.

@@ -33,7 +33,7 @@ func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) 
 		return nil, err
 	}
 	all.Archive, err = facts.Read(body, func(r *io.SectionReader) (*archive.Archive, error) {
-		return archive.List(c.Ctx, r, archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase(), Encoding: c.Encoding})
+		return archive.List(c.Ctx, r, archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase(), Encoding: u.encoding})
 	})
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) 
 		dir, name := path.Split(member.Path)
 		return len(u.entries) > 0 && !u.entries.Matches(strings.TrimSuffix(dir, "/"), name)
 	})
-	all.stage = sync.OnceValues(func() (map[int]*plan.Content, error) { return all.read(c, body) })
+	all.stage = sync.OnceValues(func() (map[int]*plan.Content, error) { return all.read(c, body, u.encoding) })
 	for _, member := range all.chosen {
 		if !filepath.IsLocal(member.Path) { // as CON and a:b are not on Windows
 			return nil, tree.Failf("bad_content", "the archive is refused: %q cannot be a name on this system", member.Path)
@@ -69,14 +69,14 @@ func (all *contents) body(member archive.File) *facts.Content {
 }
 
 // read unpacks the chosen entries onto the stage, by their archive.File.Content.
-func (all *contents) read(c *step.Context, body *facts.Content) (map[int]*plan.Content, error) {
+func (all *contents) read(c *step.Context, body *facts.Content, encoding string) (map[int]*plan.Content, error) {
 	staged := make(map[int]*plan.Content, len(all.chosen))
 	for _, member := range all.chosen {
 		staged[member.Content] = nil
 	}
 	return facts.Read(body, func(r *io.SectionReader) (map[int]*plan.Content, error) {
 		buffer := make([]byte, min(r.Size()*4+1, 256<<10))
-		return staged, archive.Read(c.Ctx, r, c.Encoding, func(number int, r io.Reader) (err error) {
+		return staged, archive.Read(c.Ctx, r, encoding, func(number int, r io.Reader) (err error) {
 			if _, wanted := staged[number]; !wanted {
 				return nil
 			}

@@ -21,10 +21,16 @@ const (
 // decodeName returns a name that is not UTF-8 as text, or refuses the archive. It
 // comes before any look at the name, since half a character can be a backslash.
 func decodeName(name, encoding string) (string, error) {
+	const advice = "set encoding, of the unpack step or the job, to that of the system that made the archive: " +
+		"cp437 or cp850 for a zip from Windows in the West, or such as gbk, shift_jis or windows-1252"
 	if encoding == "" {
-		return "", fmt.Errorf("the name %q is not UTF-8; set encoding to that of the system that made the archive, such as cp437, windows-1252, gbk or shift_jis", name)
+		return "", fmt.Errorf("the name %q is not UTF-8; %s", name, advice)
 	}
-	return charset.Decode([]byte(name), encoding)
+	text, err := charset.Decode([]byte(name), encoding)
+	if err != nil || charset.IsUTF16(encoding) { // A name cannot hold the NULs of UTF-16.
+		return "", fmt.Errorf("the name %q is not valid %s; %s", name, encoding, advice)
+	}
+	return text, nil
 }
 
 // textOf returns a name as it is if it is UTF-8, and else decoded.

@@ -14,11 +14,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/japanese"
-	"golang.org/x/text/encoding/unicode"
 )
-
-// ErrUnnamed says that bytes are not UTF-8, and that nothing names their encoding.
-var ErrUnnamed = errors.New("the text is not valid UTF-8; set encoding to what the file was saved in, such as windows-1252, gbk or shift_jis (encoding: utf-8 replaces the bad bytes)")
 
 // Lookup returns an encoding by its name on the web, with IANA, on Windows or in the mail that Python writes.
 func Lookup(name string) (encoding.Encoding, error) {
@@ -96,40 +92,6 @@ func withoutCutRune(b []byte) []byte {
 		}
 	}
 	return b
-}
-
-// Decoder reads the encoding called name, unless a byte order mark names another.
-// What that encoding lacks becomes U+FFFD.
-func Decoder(name string) (*encoding.Decoder, error) {
-	enc, err := Lookup(name)
-	if err != nil {
-		return nil, err
-	}
-	return &encoding.Decoder{Transformer: unicode.BOMOverride(enc.NewDecoder())}, nil
-}
-
-// Decode returns what the Decoder of name makes of data.
-func Decode(data []byte, name string) (string, error) {
-	decoder, err := Decoder(name)
-	if err != nil {
-		return "", err
-	}
-	text, err := decoder.Bytes(data)
-	return string(text), err
-}
-
-// Text returns data as it is if it is UTF-8, and else decoded from fallback.
-// With no fallback the error is ErrUnnamed, and the text has U+FFFD for the bad bytes.
-func Text(data []byte, fallback string) (string, error) {
-	switch {
-	case ReadsAsUTF8(data, fallback):
-		return strings.TrimPrefix(string(data), "\ufeff"), nil
-	case fallback != "":
-		return Decode(data, fallback)
-	case HasUTF16Mark(data):
-		return Decode(data, "utf-16")
-	}
-	return strings.ToValidUTF8(string(data), "\ufffd"), ErrUnnamed
 }
 
 // HasUTF16Mark reports whether data starts with the byte order mark of UTF-16.

@@ -46,6 +46,8 @@ func format(ext string) string {
 		return ext
 	case "docm", "dotx":
 		return "docx"
+	case "emlx":
+		return "eml"
 	case "htm", "xhtml":
 		return "html"
 	}

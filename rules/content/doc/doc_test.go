@@ -70,6 +70,7 @@ func TestDOCXShowsWhatWordShows(t *testing.T) {
 	textBox := "<txbxContent><p>" + run("boxed") + "</p></txbxContent>"
 	for body, want := range map[string]string{
 		"<p>" + run("Total: ") + "<del><r><delText>9</delText><tab/></r></del><ins>" + run("12") + "</ins></p>":          "Total: 12\n",
+		"<p><r><rPr><strike/></rPr><t>9</t></r>" + run("12") + "</p>":                                                    "12\n",
 		"<p><moveFrom>" + run("a") + "</moveFrom>" + run("b") + "<moveTo>" + run("a") + "</moveTo></p>":                  "ba\n",
 		"<p><pPr><tabs><tab/></tabs></pPr><r><instrText>PAGE</instrText></r>" + run("1") + "</p>":                        "1\n",
 		"<p><r><rPr><vanish/></rPr><t>hidden</t></r>" + run("shown") + "</p>":                                            "shown\n",

@@ -40,9 +40,14 @@ func readHTML(f io.Reader, encoding string) (*html.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := charset.Text(data, cmp.Or(metaCharset(data), encoding))
+	var page string
+	if label := metaCharset(data); label != "" && !charset.ReadsAsUTF8(data, label) {
+		page, err = charset.Declared(data, label, encoding)
+	} else if page, err = charset.Text(data, cmp.Or(label, encoding)); err != nil {
+		err = fmt.Errorf("the HTML names no encoding: %w", err)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("the HTML names no encoding: %w", err)
+		return nil, err
 	}
 	return parseHTML(page)
 }
@@ -51,7 +56,7 @@ func parseHTML(page string) (*html.Node, error) {
 	if strings.Count(page, "<")-strings.Count(page, "</") > maxElements {
 		return nil, fmt.Errorf("the HTML is over the limit of %d elements: split it, or save a table as CSV", maxElements)
 	}
-	document, err := html.ParseWithOptions(strings.NewReader(page), html.ParseOptionEnableScripting(false))
+	document, err := html.ParseWithOptions(strings.NewReader(fromXHTML(page)), html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return nil, fmt.Errorf("the HTML cannot be read: %w", err)
 	}
@@ -93,6 +98,9 @@ func hasStyle(n *html.Node, rule string) bool {
 
 // spellOut puts into characters what an element says by its place or its look.
 func spellOut(n *html.Node) {
+	if isStruck(n) {
+		strikeOut(n)
+	}
 	switch kind, _ := attribute(n, "type"); {
 	case n.DataAtom == atom.Sup || hasStyle(n, "vertical-align:super"):
 		raised.respell(n)
@@ -102,6 +110,26 @@ func spellOut(n *html.Node) {
 		replaceByText(n, tickBox(has(n, "checked")))
 	case n.Namespace == "math":
 		replaceByText(n, mathML(n))
+	}
+}
+
+func isStruck(n *html.Node) bool {
+	style, _ := attribute(n, "style")
+	return n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike || strings.Contains(strings.ToLower(style), "line-through")
+}
+
+// strikeOut puts each text in n into a del of its own, so that a struck cell or row keeps its place.
+func strikeOut(n *html.Node) {
+	if n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike {
+		n.DataAtom, n.Data = atom.Span, "span"
+	}
+	for _, text := range slices.Collect(n.Descendants()) {
+		if text.Type == html.TextNode && text.Parent.DataAtom != atom.Del && strings.TrimSpace(text.Data) != "" {
+			struck := element(atom.Del)
+			text.Parent.InsertBefore(struck, text)
+			text.Parent.RemoveChild(text)
+			struck.AppendChild(text)
+		}
 	}
 }
 

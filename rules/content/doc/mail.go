@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,8 +31,21 @@ func ReadMail(r io.Reader, encoding string) (*Mail, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := ParseMail(data, encoding)
+	m := ParseMail(withoutAppleWrapping(data), encoding)
 	return m, m.Fault
+}
+
+// withoutAppleWrapping returns the message in an .emlx file, which lies between a line with its
+// length and a property list. The length is not used, since a change of line ends spoils it.
+func withoutAppleWrapping(data []byte) []byte {
+	line, message, _ := bytes.Cut(data, []byte("\n"))
+	if _, err := strconv.Atoi(strings.Trim(string(line[:min(len(line), 32)]), "\ufeff \r")); err != nil {
+		return data
+	}
+	if end := bytes.LastIndex(message, []byte("<?xml")); end >= 0 && bytes.Contains(message[end:], []byte("<plist")) {
+		return message[:end]
+	}
+	return message
 }
 
 // ParseMail reads as much of a message as it can.

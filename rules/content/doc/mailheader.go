@@ -180,12 +180,12 @@ func (r *partReader) decode(data []byte, label string) string {
 	var err error
 	switch lower := strings.ToLower(label); {
 	case isCharset(label):
-		text, err = charset.Decode(data, label)
+		text, err = charset.Declared(data, label, r.fallback)
 	case strings.HasSuffix(lower, "utf-7"):
 		data, err = utf7.UTF7DecodeBytes(data)
 		text = string(data)
 	case strings.HasPrefix(lower, "iso-2022-jp"):
-		text, err = charset.Decode(data, "iso-2022-jp")
+		text, err = charset.Declared(data, "iso-2022-jp", r.fallback)
 	case strings.HasPrefix(lower, "iso-2022") && bytes.ContainsAny(data, "\x1b\x0e"):
 		err = fmt.Errorf("the email is in %s, which filemill does not read; save it as UTF-8", label)
 	default:

@@ -2,7 +2,6 @@ package doc
 
 import (
 	"bytes"
-	"encoding/base64"
 	"fmt"
 	"regexp"
 	"strings"
@@ -132,31 +131,4 @@ func (p *part) content() ([]byte, error) {
 		return nil, fmt.Errorf("a text of the email is sent as %s, which filemill does not read", scheme)
 	}
 	return p.body, nil
-}
-
-// fromBase64 also reads lines that were each padded, and keeps as it is a footer that a mailing list put below them.
-func fromBase64(body []byte) ([]byte, error) {
-	var data, letters []byte
-	var err error
-	decode := func() {
-		var fault error
-		if data, fault = base64.RawStdEncoding.AppendDecode(data, letters); fault != nil {
-			err = fmt.Errorf("a part of the email is damaged: %w", fault)
-		}
-		letters = letters[:0]
-	}
-	for rest := body; len(rest) > 0; {
-		line, below, _ := bytes.Cut(rest, []byte("\n"))
-		line = bytes.TrimSpace(line)
-		if bytes.HasPrefix(line, []byte("--")) || bytes.HasPrefix(line, []byte("__")) {
-			decode()
-			return append(append(data, '\n'), rest...), err
-		}
-		if letters = append(letters, bytes.TrimRight(line, "=")...); bytes.HasSuffix(line, []byte("=")) {
-			decode()
-		}
-		rest = below
-	}
-	decode()
-	return data, err
 }

@@ -45,10 +45,16 @@ func (r *partReader) shown(p *part) []*html.Node {
 		return r.forwarded(r.content(p))
 	case name != "" && disposition.value != "inline" && p.parent != nil:
 		return nil
-	case kind.value == "text/plain" || kind.value == "text/html" || isOtherText(p):
+	case kind.value == "text/plain" || kind.value == "text/html" || isOtherText(p) || isReport(p):
 		return r.text(p)
 	}
 	return nil
+}
+
+// isReport reports whether p is the lines in which a bounce, a receipt or a complaint gives its facts.
+func isReport(p *part) bool {
+	subtype, isMessage := strings.CutPrefix(p.kind.value, "message/")
+	return isMessage && slices.Contains([]string{"delivery-status", "disposition-notification", "feedback-report"}, strings.TrimPrefix(subtype, "global-"))
 }
 
 // isOtherText reports whether p is text for people, to be read as plain, of which there is no other version.

@@ -30,7 +30,7 @@ func TestMailBody(t *testing.T) {
 	for _, c := range [][2]string{
 		{multipart("mixed", page+"<b>one</b>", picture, page+"two"), "one\n\ntwo"},
 		{multipart("mixed", page+"one", plain+"footer"), "one\n\nfooter"},
-		{multipart("mixed", "\nno type", "Content-Type: message/delivery-status\n\nStatus: 5.0.0"), "no type"},
+		{multipart("mixed", "\nno type", "Content-Type: message/delivery-status\n\nStatus: 5.0.0"), "no type\n\nStatus: 5.0.0"},
 		{multipart("mixed", multipart("alternative", plain+"one", page+"other"), plain+"two"), "one\n\ntwo"},
 		{multipart("alternative", plain+" ", multipart("related", page+"one", picture)), "one"},
 		{multipart("alternative", page+"caf\xe9", plain+"one", page+"caf\xe9"), "one"},

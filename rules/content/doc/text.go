@@ -32,6 +32,10 @@ func (w *textWriter) node(n *html.Node) {
 	switch a := n.DataAtom; {
 	case n.Type == html.TextNode:
 		w.text(n.Data)
+	case a == atom.Del: // Plain text cannot show that it no longer holds.
+		if text := n.FirstChild; text != nil && strings.TrimSpace(text.Data) != text.Data {
+			w.space()
+		}
 	case a == atom.Br:
 		w.endLine(min(w.breaks+1, 2))
 	case a == atom.Tr && !w.inCell:
@@ -101,7 +105,9 @@ func (w *textWriter) list(list *html.Node) {
 		if !w.inCell {
 			w.gap = strings.Repeat("  ", w.depth-1) + marker
 		}
-		w.children(item)
+		if w.children(item); strings.HasSuffix(w.gap, marker) {
+			w.gap = "" // The item has no text.
+		}
 		number++
 	}
 	if w.depth--; w.depth == 0 {

@@ -81,6 +81,8 @@ func (w *wordTree) runs(parent *html.Node, from *xmlNode) {
 			if n.name != "t" {
 				w.runs(parent, n)
 			}
+		case n.name == "t" && (w.look(from, w.within, "strike").on() || w.look(from, w.within, "dstrike").on()):
+			addText(add(parent, atom.Del), w.shown(from, n.text))
 		case n.name == "t":
 			addText(styled(parent, from), w.shown(from, n.text))
 		case n.name == "sym":

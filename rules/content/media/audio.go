@@ -121,7 +121,9 @@ func (t track) readID3v1(f *io.SectionReader, encoding string) error {
 		"comment": m.Comment(), "year": strconv.Itoa(m.Year()), "track": strconv.Itoa(number)} {
 		decoded, fault := charset.Text([]byte(text), cmp.Or(encoding, "latin1"))
 		t.add(name, decoded)
-		err = cmp.Or(err, fault)
+		if strings.Contains(strings.TrimSuffix(decoded, "\ufffd"), "\ufffd") { // A field may end inside a character.
+			err = cmp.Or(err, fault)
+		}
 	}
 	return err
 }

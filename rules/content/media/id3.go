@@ -180,7 +180,7 @@ func id3Text(encoding byte, data []byte) []string {
 			name = "utf-16be"
 		}
 	}
-	text, _ := charset.Decode(data, name) // The names are known, and decoding never fails.
+	text, _ := charset.Decode(data, name) // The names are known, and bad bytes are replaced.
 	return strings.Split(text, "\x00")
 }
 

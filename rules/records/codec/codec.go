@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"filemill/rules/content/charset"
 	"filemill/rules/content/doc"
 	"filemill/rules/records/stream"
 )
@@ -140,7 +141,10 @@ func newFile(in Input, o Options) (*file, error) {
 	if err := f.readHead(headSize); err != nil {
 		return nil, err
 	}
-	return f, f.settleEncoding()
+	if err := f.settleEncoding(); err != nil || f.Encoding == "" || !f.isBareText() {
+		return f, err
+	}
+	return f, charset.CheckStart(f.head.raw, f.Encoding)
 }
 
 // warn may be called from any worker.
@@ -179,7 +183,7 @@ func (f *file) drive(ctx context.Context, sink stream.Sink, h stream.Header, off
 	if !f.log.mends {
 		format.Parser = func() stream.Parser { return validated(parser(), format.Newline) }
 	}
-	return format.Run(ctx, r, sink)
+	return f.namingEncoding(format.Run(ctx, r, sink))
 }
 
 // cutAtLine is the Cut of formats that have a record on each line.

@@ -53,7 +53,7 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 		offset = s.rows[body-1].end
 	}
 	if err := checkUTF8(f.head.text[:offset], 1, s.newline); err != nil {
-		return nil, err
+		return nil, f.namingEncoding(err)
 	}
 	if s.comments {
 		f.warnOfTable("header_unsure", "the file opens with a comment, so the lines that start with # are left out; put such a cell in quotes if it is data")
@@ -95,6 +95,9 @@ func csvParser(d dialect, shape *shaper) stream.Parser {
 				}
 			}
 			if s.line > line+1 && s.joinsRows(text, width) {
+				if s.comma == '\t' && !strings.Contains(text, `""`) {
+					return atLine(line, `a quote here would make one row of the lines up to %d; put its cell in quotes, and write the quote itself as ""`, s.line-1)
+				}
 				shape.file.warnOfTable("ragged_row", `lines %d to %d each look like a row, but quotes make them one; if they are not, write such a quote as """"`, line, s.line-1)
 			}
 			if err := shape.emit(s.cells, line, text, emit); err != nil {
@@ -110,22 +113,12 @@ func (d dialect) shiftIn(row string, stray bool) error {
 	comma := string(rune(d.comma))
 	opens := func(quote string) bool { return strings.HasPrefix(row, quote) || strings.Contains(row, comma+quote) }
 	switch {
-	case stray || !d.backslash && opens(`"`) && strings.Count(row, `"`)%2 == 1:
+	case stray || !d.backslash && !d.bare && opens(`"`) && strings.Count(row, `"`)%2 == 1:
 		return errInnerQuote
 	case strings.Contains(row, `\`+comma), opens("'") && strings.Contains(row+comma, "'"+comma):
 		return errBareSeparator
 	}
 	return nil
-}
-
-// joinsRows reports whether each line of a row has the separators of a whole row, as between two ditto marks.
-func (d dialect) joinsRows(row string, width int) bool {
-	for line := range strings.SplitSeq(row, string(rune(d.newline))) {
-		if width < 3 || strings.Count(line, string(rune(d.comma))) != width-1 {
-			return false
-		}
-	}
-	return true
 }
 
 func isPadded(header []value.Value) bool {

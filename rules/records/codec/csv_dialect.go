@@ -21,6 +21,7 @@ type dialect struct {
 	newline   byte
 	padded    bool // a space follows each separator
 	comments  bool // the file opens with a comment, so it may have more
+	bare      bool // no cell is in quotes, so a quote is a character like any other
 	backslash bool // a quote inside a cell is written \", and a backslash \\
 }
 
@@ -77,6 +78,9 @@ func nextEscape(s string) int {
 
 // cut returns the end of the last whole row, which is nearly always close to the end.
 func (d dialect) cut(s string) int {
+	if d.bare {
+		return strings.LastIndexByte(s, d.newline) + 1
+	}
 	if cut := d.cutNear(s, len(s)-4096); cut > 0 {
 		return cut
 	}

@@ -129,10 +129,14 @@ func lineStart(text string, line int, newline byte) (offset int) {
 	return offset
 }
 
-// sampleQuoted takes \" for a quote inside a cell if the rows of the head agree better that way.
+// sampleQuoted takes \" for a quote inside a cell if the rows of the head agree better that way,
+// and takes no quote for one if they would join rows.
 func (f *file) sampleQuoted(d dialect, start int, atRow bool) sample {
+	const rows = 2000
+	if d.comma == '\t' && strings.Contains(f.head.text, `"`) {
+		d.bare = f.hasBareQuotes(f.sampleRows(d, start, atRow, rows))
+	}
 	if strings.Contains(f.head.text, `\"`) {
-		const rows = 2000
 		escaping := d
 		escaping.backslash = true
 		plain, _ := f.sampleRows(d, start, atRow, rows).fit()

@@ -119,7 +119,7 @@ func (s *csvScanner) cell() (string, error) {
 	for open < s.eol && s.text[open] == ' ' && s.comma != ' ' {
 		open++
 	}
-	if open < s.eol && s.text[open] == '"' {
+	if open < s.eol && s.text[open] == '"' && !s.bare {
 		return s.quotedCell(open)
 	}
 	if s.padded {

@@ -41,7 +41,7 @@ func TestCSV(t *testing.T) {
 		{about: "short header", content: "a,b\nx,y,z\nu,v,w\n", warning: "ragged_row", want: `2:a="x" b="y" column_3="z" | 3:a="u" b="v" column_3="w"`},
 		{about: "empty and repeated names", content: ",a,a,a_2\n1,2,3,4\n", want: `2:column_1="1" a="2" a_3="3" a_2="4"`},
 		{about: "spaces after commas", content: "a, b, c\n1, \"x, y\", 3\n", want: `2:a="1" b="x, y" c="3"`},
-		{about: "quotes and lines", content: "a,b\r\n\"say \"\"hi\"\"\",\"x\r\ny\"\r\n3,4\r\n", want: `2:a="say \"hi\"" b="x\r\ny" | 4:a="3" b="4"`},
+		{about: "quotes and lines", warning: unsure, content: "a,b\r\n\"say \"\"hi\"\"\",\"x\r\ny\"\r\n3,4\r\n", want: `2:a="say \"hi\"" b="x\r\ny" | 4:a="3" b="4"`},
 		{about: "stray quotes", content: "a,b\n5\" nail,1\n\"Big\" Bob,2\n\"a \"b\" c\",3\n", want: `2:a="5\" nail" b="1" | 3:a="\"Big\" Bob" b="2" | 4:a="a \"b\" c" b="3"`},
 		{about: "unclosed quote", content: "a,b\n1,2\n\"x,3\n4,5\n", fault: "line 3: a cell opens a quote"},
 		{about: "quote closed by a later cell", content: "a,b\n\"x,3\n4,\"y\"\n", fault: "line 2: a cell opens a quote"},

@@ -40,9 +40,9 @@ func formatOfExtension(ext string) string {
 		return YAML
 	case "xlsm":
 		return XLSX
-	case "eml", "mbox":
+	case "eml", "emlx", "mbox":
 		return Email
-	case "md", "markdown", "pdf", "docx", "html", "htm":
+	case "md", "markdown", "pdf", "docx", "html", "htm", "xhtml":
 		return Text
 	}
 	return ""
@@ -81,7 +81,7 @@ func (f *file) sniff() string {
 		return JSONL
 	case f.looksLikeJSON(text):
 		return JSON
-	case isMbox(text) || looksLikeMail(text):
+	case isMbox(text) || f.looksLikeMail():
 		return Email
 	case f.looksLikeTable():
 		return CSV
@@ -112,11 +112,6 @@ func (f *file) looksLikeJSON(text string) bool {
 	}
 	end := s.skip(0, 0)
 	return end == len(text) || end < 0 && !f.head.whole && s.faultAt > len(text)-8
-}
-
-func looksLikeMail(text string) bool {
-	header, _, _ := strings.Cut(strings.ReplaceAll("\n"+strings.ToLower(text[:min(len(text), 16<<10)]), "\r", ""), "\n\n")
-	return strings.Contains(header, "\nfrom:") && (strings.Contains(header, "\nmessage-id:") || strings.Contains(header, "\nmime-version:"))
 }
 
 // looksLikeTable asks for column names over rows of the same width. Prose with
@@ -175,18 +170,32 @@ const zipMagic = "PK\x03\x04"
 // and "" for any other.
 func (f *file) documentKind() string {
 	switch text := f.head.text; {
-	case f.ext == "pdf" || f.ext == "docx" || f.ext == "html" || f.ext == "htm":
+	case f.ext == "pdf" || f.ext == "docx" || f.ext == "html" || f.ext == "htm" || f.ext == "xhtml":
 		return f.ext
 	case strings.HasPrefix(text, "%PDF-"):
 		return "pdf"
+	case (f.ext == "" || f.ext == "xls" || f.ext == "doc") && looksLikeHTML(text, f.ext != ""):
+		return "html"
 	case f.ext != "":
 		return ""
 	case strings.HasPrefix(text, zipMagic) && strings.Contains(text, "word/"):
 		return "docx"
 	}
-	start := strings.ToLower(strings.TrimSpace(f.head.text[:min(len(f.head.text), 100)]))
-	if strings.HasPrefix(start, "<!doctype html") || strings.HasPrefix(start, "<html") {
-		return "html"
-	}
 	return ""
+}
+
+// looksLikeHTML knows a page by its start. Web sites export a mere table under the name of an Office file, so that may be a part of one.
+func looksLikeHTML(text string, mayBePart bool) bool {
+	start := strings.ToLower(strings.TrimSpace(text[:min(len(text), 8<<10)]))
+	if !strings.HasPrefix(start, "<") || strings.Contains(start, "<workbook") {
+		return false
+	}
+	if mayBePart {
+		return strings.Contains(start, "<html") || strings.Contains(start, "<table")
+	}
+	if strings.HasPrefix(start, "<?xml") {
+		_, start, _ = strings.Cut(start, ">")
+		start = strings.TrimSpace(start)
+	}
+	return strings.HasPrefix(start, "<!doctype html") || strings.HasPrefix(start, "<html")
 }

@@ -19,9 +19,9 @@ func (f *file) text(ctx context.Context) (io.ReadCloser, error) {
 	kind := f.documentKind()
 	switch {
 	case kind != "":
-	case f.ext == "eml":
+	case f.ext == "eml" || f.ext == "emlx":
 		kind = f.ext
-	case f.From == Email || f.ext == "mbox":
+	case f.From == Email || f.ext == "mbox" || f.From == "" && f.ext != "txt" && formatOfExtension(f.ext) == "" && f.looksLikeMail():
 		return f.mailboxText()
 	default:
 		return f.plainText()

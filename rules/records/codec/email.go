@@ -3,6 +3,7 @@ package codec
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +17,23 @@ func isMbox(text string) bool {
 	_, header, _ := strings.Cut(text, "\n")
 	name, _, isField := strings.Cut(firstLine(header), ":")
 	return strings.HasPrefix(text, "From ") && isField && !strings.Contains(name, " ")
+}
+
+// looksLikeMail asks for a sender and for a header that only mail programs write. A memo
+// may have a date and a subject too, so those count only in a file that is not named .txt.
+func (f *file) looksLikeMail() bool {
+	text := strings.TrimSpace(f.head.text)
+	header, _, _ := strings.Cut(strings.ReplaceAll("\n"+strings.ToLower(text[:min(len(text), 32<<10)]), "\r", ""), "\n\n")
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(header, "\n"+name+":") })
+	}
+	if !has("from") || has("message-id", "mime-version") {
+		return has("from")
+	}
+	name, _, _ := strings.Cut(text, ":")
+	inMaildir := strings.Contains(f.Name, ":2,")
+	return !strings.ContainsAny(name, " \n") && (inMaildir || has("delivered-to", "return-path", "content-type", "content-transfer-encoding") ||
+		f.ext != "txt" && strings.Contains(header, "@") && has("date", "received") && has("subject", "to"))
 }
 
 func (f *file) openEmail() stream.Source {

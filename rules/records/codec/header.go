@@ -22,6 +22,16 @@ type row struct {
 // width is the number of cells from the row's first filled one to its last.
 func (r row) width() int { return extent(r.cells) - slices.IndexFunc(r.cells, isFilled) }
 
+// filled is the number of cells that are not empty.
+func (r row) filled() (n int) {
+	for _, cell := range r.cells {
+		if isFilled(cell) {
+			n++
+		}
+	}
+	return n
+}
+
 // at returns a cell's text without its outer spaces, and "" past the row's end.
 func (r row) at(column int) string {
 	if column >= len(r.cells) {

@@ -24,7 +24,7 @@ const (
 
 func kindOf(cell string) cellKind {
 	switch {
-	case cell == "" || len(cell) <= 4 && slices.Contains([]string{"n/a", "na", "null", "none", "nan", "tbd", "?", "-"}, strings.ToLower(cell)):
+	case cell == "" || len(cell) <= 4 && slices.Contains([]string{"n/a", "na", "null", "#n/a", "n.a.", "nil", "none", "nan", "tbd", "?", "-"}, strings.ToLower(cell)):
 		return blank
 	case !strings.Contains(cell, " ") && (strings.Contains(cell, "://") || strings.IndexByte(cell, '@') > 0 && strings.Contains(cell, ".")):
 		return address
@@ -69,9 +69,15 @@ func wordsOverData(r row, rows []row) (n int) {
 // whether there is any doubt that it is a header.
 func judge(rows []row) (data, unsure bool) {
 	first, below := rows[0], rows[1:]
-	alike, unlike := 0, 0
+	alike, unlike, unnamed := 0, 0, false
+	named := wordsOverData(first, below) > 0
 	for i := range first.cells {
 		kind := kindOf(first.at(i))
+		if kind == blank && !named && usualKind(below, i) > word { // A value is missing, or a name is.
+			if unnamed = unnamed || i > 0; first.at(i) != "" {
+				alike++
+			}
+		}
 		if kind <= word {
 			continue
 		}
@@ -83,9 +89,11 @@ func judge(rows []row) (data, unsure bool) {
 	}
 	labels, years := series(first)
 	switch {
-	case alike+unlike == 0 || years:
+	case alike+unlike == 0:
+		return false, unnamed
+	case years:
 		return false, alike > 0 && unlike == 0
-	case labels || wordsOverData(first, below) > 0 || first.at(0) == "" && usualKind(below, 0) != blank:
+	case labels || named || first.at(0) == "" && usualKind(below, 0) != blank:
 		return false, alike > 0
 	}
 	return alike >= unlike, alike > 0 || unlike < 2 || first.width() == unlike

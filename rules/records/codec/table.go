@@ -57,24 +57,18 @@ type shaper struct {
 	record value.Record
 	wide   *value.Schema // of the last row that had cells outside the table
 	short  bool          // a row with too few cells has been warned of
-	starts [2]string     // the first cell of each of the header's rows
+	names  *nameFilter
 }
 
 func newShaper(t table, f *file) *shaper {
-	s := &shaper{table: t, file: f}
-	for i, names := range t.headings {
-		s.starts[i] = names[0]
-	}
-	return s
+	return &shaper{table: t, file: f, names: newNameFilter(t.headings)}
 }
 
 // emit hands on the row as a record, if it is one. Most rows need no closer look than this.
 func (s *shaper) emit(cells []value.Value, line int, text string, emit stream.Emit) error {
-	if len(cells) == len(s.schema.Names) && s.margin == 0 && line > s.sampled {
-		if first := cells[0].String(); first != "" && first[0] > ' ' && first[0] != "\ufeff"[0] && first != s.starts[0] && first != s.starts[1] {
-			s.record.Schema, s.record.Values, s.record.Line, s.record.Text = s.schema, cells, line, text
-			return emit(&s.record)
-		}
+	if len(cells) == len(s.schema.Names) && s.margin == 0 && line > s.sampled && s.names.rulesOut(cells[0].String()) {
+		s.record.Schema, s.record.Values, s.record.Line, s.record.Text = s.schema, cells, line, text
+		return emit(&s.record)
 	}
 	return s.emitAny(cells, line, text, emit)
 }
@@ -91,6 +85,11 @@ func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream
 			return s.skipRepeat(line)
 		}
 	}
+	if len(s.headings) == 1 && s.reorders(cells, s.headings[0]) {
+		if err := s.refuseReordered(line); err != nil {
+			return err
+		}
+	}
 	end := s.margin + len(s.schema.Names)
 	if len(cells) < end {
 		cells = s.pad(cells, end, line)
@@ -100,24 +99,6 @@ func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream
 		s.widen(cells, end)
 	}
 	return emit(&s.record)
-}
-
-// repeats reports whether a row holds just these names.
-func repeats(cells []value.Value, names []string) bool {
-	return slices.EqualFunc(cells[:extent(cells)], names, func(cell value.Value, name string) bool {
-		text, marked := strings.CutPrefix(cell.String(), "\ufeff")
-		return text == name || marked && text == `"`+name+`"`
-	})
-}
-
-// skipRepeat leaves out a row that repeats the header. Past the sampled rows,
-// a title above it has become a record by now.
-func (s *shaper) skipRepeat(line int) error {
-	if s.titled && line > s.sampled {
-		return atLine(line, "the header is repeated here, and a title above it cannot be told from a row; split the file, or set header: %d to read all else as rows", s.line)
-	}
-	s.file.warnOfTable("header_unsure", "line %d repeats the header, so it is left out, as is any other that does; header: false keeps them", line)
-	return nil
 }
 
 func (s *shaper) pad(cells []value.Value, end, line int) []value.Value {

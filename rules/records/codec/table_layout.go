@@ -13,6 +13,7 @@ import (
 type table struct {
 	schema   *value.Schema
 	line     int        // of the header, or of the first record if there is none
+	stated   string     // the value of header that names the header's rows
 	margin   int        // empty columns to the left of the table
 	named    int        // the columns that a row should have cells for
 	headings [][]string // the header's rows as they are written, to know them again
@@ -24,23 +25,37 @@ type table struct {
 // findTable works out the columns from a table's first rows, and returns the
 // index of the first of those that is a record. It warns of each row that it leaves out on a guess.
 func (f *file) findTable(rows []row) (t table, body int, err error) {
-	all, top := rows, 0
+	all, top, doubt := rows, 0, ""
 	rows = rows[:min(len(rows), sampleRows)]
 	switch h := f.Header; {
 	case h.Line > 0 && (len(rows) == 0 || rows[0].line != h.Line):
 		return t, 0, h.errNoRow()
 	case h.Line > 0:
-		body = 1
+		for body = 1; body < len(rows) && rows[body].line <= h.Last; {
+			body++
+		}
 	case !h.None:
-		top, body = f.guessHeader(rows)
+		top, body, doubt = guessHeader(rows)
 		if i := tableAbove(rows[:top]); i >= 0 && rows[top].apart {
-			return t, 0, errAnotherTable(rows[top].line, rows[i].line)
+			return t, 0, errAnotherTable(rows[top].line, fmt.Sprint(rows[i].line))
 		}
 	}
 	t = newTable(rows[top:], body-top, f.Header.Names)
+	var titles []string
 	if body > top {
 		t.titled, t.sampled = top > 0, all[len(all)-1].line
-		return t, body, f.findParts(&t, all[body:], top)
+		if titles, err = f.findParts(&t, all[body:], top); err != nil {
+			return t, 0, err
+		}
+	}
+	if doubt != "" {
+		f.warnOfTable("header_unsure", "%s", doubt)
+	}
+	if titles != nil {
+		f.warnOfTable("header_unsure", "above a repeated header, %s left out as a title; header: false keeps every row", strings.Join(titles, " and "))
+	}
+	if body > top {
+		return t, body, nil
 	}
 	if names := f.Header.Names; len(names) > 1 {
 		t.headings = [][]string{names}
@@ -49,43 +64,6 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 		f.warnOfTable("header_unsure", "line %d looks like a header, but is read as a record, since header names the columns; set header: %[1]d to use it", rows[0].line)
 	}
 	return t, body, nil
-}
-
-// guessHeader returns where the header's rows start and end. There may be none, or two.
-func (f *file) guessHeader(rows []row) (top, body int) {
-	top = headerIndex(rows)
-	if groups, needed := namesGroups(rows, top-1); groups && needed {
-		top--
-	}
-	groups, needed := namesGroups(rows, top)
-	if groups && !needed {
-		top++
-	}
-	line, body := rows[top].line, top+1
-	var doubts []string
-	switch data, unsure := judge(rows[top:]); {
-	case groups && needed:
-		body++
-		doubts = append(doubts, fmt.Sprintf("lines %d and %d are read as one header", line, rows[top+1].line))
-	case data:
-		body--
-		doubts = append(doubts, fmt.Sprintf("line %d looks like data, so it is a record, and the columns are numbered", line))
-	case unsure:
-		doubts = append(doubts, fmt.Sprintf("line %d is read as the header, but may be data", line))
-	case rows[top].width() == 1 && usualExtent(rows[top:]) > extent(rows[top].cells):
-		doubts = append(doubts, fmt.Sprintf("line %d is read as the header, but may be a title", line))
-	case strings.HasPrefix(rows[top].at(0), "# ") && !isOverData(rows, top):
-		doubts = append(doubts, fmt.Sprintf("line %d is read as the header, but may be a comment", line))
-	case top > 0:
-		doubts = append(doubts, fmt.Sprintf("line %d is read as the header", line))
-	}
-	if top > 0 {
-		doubts = append(doubts, describe(rows[:top])+" left out as a title")
-	}
-	if doubts != nil {
-		f.warnOfTable("header_unsure", "%s; to settle it, set header to a row's number, to false, or to a list of names", strings.Join(doubts, ", and "))
-	}
-	return top, body
 }
 
 // describe names some rows that follow each other, as the subject of a sentence.
@@ -112,10 +90,11 @@ func newTable(rows []row, headerRows int, given []string) table {
 		names = append(make([]string, t.margin), given...)
 	case headerRows == 0:
 		names = make([]string, usualExtent(rows))
-	case headerRows == 1:
-		names = joinedNames(rows[0], row{})
 	default:
-		names = joinedNames(rows[0], rows[1])
+		names = headerNames(rows[:headerRows], t.margin)
+	}
+	if t.stated = fmt.Sprint(t.line); headerRows > 1 {
+		t.stated += fmt.Sprint("-", rows[headerRows-1].line)
 	}
 	t.named = len(names) - t.margin
 	if given == nil { // A column that the first row leaves empty is a column all the same.

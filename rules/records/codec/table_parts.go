@@ -1,11 +1,9 @@
 package codec
 
-import "strings"
-
 // findParts looks for further headers among the records. The same header starts
 // another part of the table, whose title is left out. A different one starts another table.
-func (f *file) findParts(t *table, rows []row, titleRows int) error {
-	var titles []string
+// It returns the titles, described for a warning.
+func (f *file) findParts(t *table, rows []row, titleRows int) (titles []string, err error) {
 	for i, r := range rows {
 		if r.width() < 2 {
 			continue
@@ -22,14 +20,13 @@ func (f *file) findParts(t *table, rows []row, titleRows int) error {
 			if top < i {
 				titles = append(titles, describe(rows[top:i]))
 			}
-		case !f.Header.Stated() && rows[top].apart && i+1 < len(rows) && !rows[i+1].apart && readsAsNames(r) && wordsOverData(r, rows[:top]) > 0 && headsRows(r, rows[i+1:]):
-			return errAnotherTable(r.line, t.line)
+		case !f.Header.Stated() && top > 0 && rows[top].apart && i+1 < len(rows) && !rows[i+1].apart && readsAsNames(r) && headsRows(r, rows[i+1:]) &&
+			(wordsOverData(r, rows[:top]) > 0 || !recurs(r, rows[:top])):
+			return nil, errAnotherTable(r.line, t.stated)
 		}
 	}
-	if t.titled = t.titled && !f.Header.Stated(); titles != nil {
-		f.warnOfTable("header_unsure", "above a repeated header, %s left out as a title; header: false keeps every row", strings.Join(titles, " and "))
-	}
-	return nil
+	t.titled = t.titled && !f.Header.Stated()
+	return titles, nil
 }
 
 // titleStart returns the first row of the title above rows[i], or i if there is none.
@@ -60,13 +57,13 @@ func tableAbove(rows []row) int {
 	for i := range max(0, len(rows)-2) {
 		r, below := rows[i], rows[i+1:]
 		if readsAsNames(r) && below[0].width() == r.width() && below[1].width() == r.width() && headsRows(r, below) &&
-			(r.width() > 2 || r.width() == 2 && wordsOverData(r, below) == 2) {
+			(r.filled() > 2 || r.filled() == 2 && wordsOverData(r, below) == 2) {
 			return i
 		}
 	}
 	return -1
 }
 
-func errAnotherTable(line, first int) error {
-	return atLine(line, "another table starts here, with other columns; split the file, or set header: %d to read from here, or header: %d to read it as rows of the first", line, first)
+func errAnotherTable(line int, first string) error {
+	return atLine(line, "another table starts here, with other columns; split the file, or set header: %d to read from here, or header: %s to read it as rows of the first", line, first)
 }

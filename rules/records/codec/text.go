@@ -117,7 +117,7 @@ func (f *file) plainText() (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readCloser{&lineCounter{r: transform.NewReader(r, encoding.UTF8Validator), line: 1}, r.Close}, nil
+	return readCloser{&lineCounter{r: transform.NewReader(r, encoding.UTF8Validator), line: 1, file: f}, r.Close}, nil
 }
 
 type returnsToNewlines struct{ r io.Reader }
@@ -136,15 +136,24 @@ func (c returnsToNewlines) Read(b []byte) (int, error) {
 type lineCounter struct {
 	r    io.Reader
 	line int
+	file *file
 }
 
 func (c *lineCounter) Read(b []byte) (int, error) {
 	n, err := c.r.Read(b)
 	c.line += bytes.Count(b[:n], []byte("\n"))
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		err = &LineError{Line: c.line, Err: ErrEncoding}
+		err = c.file.namingEncoding(&LineError{Line: c.line, Err: ErrEncoding})
 	}
 	return n, err
+}
+
+// namingEncoding makes a fault about bad bytes name the encoding that they were read in.
+func (f *file) namingEncoding(err error) error {
+	if fault, ok := errors.AsType[*LineError](err); ok && f.Encoding != "" && errors.Is(fault.Err, ErrEncoding) {
+		return &LineError{Line: fault.Line, Err: charset.Invalid(f.Encoding)}
+	}
+	return err
 }
 
 // validated lets parse see only valid UTF-8.
