@@ -37,6 +37,8 @@ func kindOf(cell string) cellKind {
 		return number
 	}
 	switch digits := strings.Trim(cell, " +-()$€£¥"); {
+	case digits == "" && strings.ContainsAny(cell, "$€£¥"): // a unit
+		return word
 	case strings.Trim(digits, "0123456789., '") == "" && (strings.Count(digits, ".") < 2 || len(value.FindDates(cell)) == 0):
 		return number
 	case len(value.FindDates(cell)) > 0:

@@ -33,6 +33,7 @@ func TestRowsAroundTheHeader(t *testing.T) {
 		{about: "two rows", content: "Day,Cats,\n,In,Out\nMon,1,2\n", want: `3:Day="Mon" Cats In="1" Cats Out="2"`},
 		{about: "pandas", content: ",kg,kg\n,min,max\npet,,\nRex,1,2\n", want: `4:pet="Rex" kg min="1" kg max="2"`},
 		{about: "pandas with no index name", content: ",kg,age\n,min,max\nRex,1,2\n", want: `3:column_1="Rex" kg min="1" age max="2"`},
+		{about: "a currency", content: "day,fee\n,$\n2026-05-01,9\n", want: `2:day="" fee="$" | 3:` + visit},
 		{about: "units", content: "day,fee\n,$\n,net\n2026-05-01,9\n", want: `2:day="" fee="$" | 3:day="" fee="net" | 4:` + visit},
 	} {
 		message := ""
