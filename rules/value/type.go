@@ -165,28 +165,6 @@ func notInCalendar(text string) error {
 	return fmt.Errorf("%s is not a day in the calendar", Quote(text))
 }
 
-// layoutAdvice spells the layouts that an ambiguous date may have.
-func layoutAdvice(text string) string {
-	var m moment
-	m.read(text, false)
-	mark, year, clock := string(max(m.separator, ' ')), "%Y", ""
-	if len(m.numbers[2]) == 2 {
-		year = "%y"
-	}
-	switch colons := min(strings.Count(text, ":"), 2); {
-	case m.half != unknownWord:
-		clock = " %I:%M:%S"[:3+3*colons] + " %p"
-	case m.hasClock:
-		clock = " %H:%M:%S"[:3+3*colons]
-	}
-	layout := func(parts ...string) string { return `"date:` + strings.Join(parts, mark) + clock + `"` }
-	advice := "give it the type " + layout("%d", "%m", year) + " if the day is first, or " + layout("%m", "%d", year) + " if the month is"
-	if mark == "-" && m.inOrder(YearFirst).exists() {
-		advice += ", or " + layout(year, "%m", "%d") + " if the year is"
-	}
-	return advice
-}
-
 func bothWays(mixed bool) string {
 	if mixed {
 		return ", and the file writes others both ways"

@@ -7,9 +7,9 @@ import (
 )
 
 // settleEncoding makes Fallback the file's Encoding if its text is not UTF-8.
-// The first bad byte may be the file's last, so this can read all of it.
+// The first bad byte may be the file's last, so this can read all of it, unless it is a log.
 func (f *file) settleEncoding() error {
-	if f.Fallback == "" || f.Encoding != "" || !f.isBareText() {
+	if f.Fallback == "" || f.Encoding != "" || !f.isBareText() || f.decodesByLine() {
 		return nil
 	}
 	if isUTF8, err := f.isUTF8(); isUTF8 || err != nil {

@@ -12,10 +12,11 @@ import (
 
 // logState is what has been learned of a file as a log.
 type logState struct {
-	learned bool
-	reader  logReader // without a parser if the file's start has no layout
-	err     error
-	mends   bool // bad bytes are replaced, and do not fail the file
+	learned  bool
+	reader   logReader // without a parser if the file's start has no layout
+	err      error
+	encoding lineEncoding
+	mends    bool // bad bytes are replaced, and do not fail the file
 }
 
 // logReader is one of the ways in which a log can be written.
@@ -50,6 +51,9 @@ func (f *file) learnLog(size int) {
 	} else if layout, ok := logs.Detect(sample, f.logOptions()); ok {
 		f.log.reader = layoutReader(layout)
 	}
+	if f.log.reader.cut != nil {
+		f.log.reader.cut = f.log.encoding.cutting(f.log.reader.cut)
+	}
 }
 
 func (f *file) logOptions() logs.Options {
@@ -81,7 +85,7 @@ func (f *file) driveLog(ctx context.Context, sink stream.Sink, reader logReader)
 	err := f.drive(ctx, sink, header, 0, stream.Format{Cut: cutAtPadding(reader.cut), Parser: func() stream.Parser {
 		parse := reader.parser(sink.Wants)
 		return func(c stream.Chunk, emit stream.Emit) error {
-			n, err := betweenPadding(parse, bad.mend(c.Text, c.Line), c.Line, emit)
+			n, err := betweenPadding(parse, bad.mend(f.log.encoding.decode(c.Text), c.Line), c.Line, emit)
 			unfit.Add(int64(n))
 			return err
 		}

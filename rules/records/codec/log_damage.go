@@ -104,7 +104,7 @@ func (f *file) logSample(size int) (string, error) {
 	if !whole {
 		sample = sample[:cutAtLine(sample)]
 	}
-	return sample, nil
+	return f.log.encoding.decode(sample), nil
 }
 
 func readPastPadding(r io.Reader, size int) (sample string, whole bool, err error) {

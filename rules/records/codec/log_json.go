@@ -76,6 +76,7 @@ func newEntryShape(keys, asked []string) entryShape {
 type objectReader struct {
 	*jsonReader
 	modified time.Time
+	loose    bool
 	shapeOf  func(*value.Schema) entryShape
 	shapes   value.Memo[entryShape]
 	entry    value.Record
@@ -83,7 +84,7 @@ type objectReader struct {
 
 // newObjectReader keeps the keys that are asked for beside the columns that it makes of them.
 func newObjectReader(f *file, asked []string) *objectReader {
-	return &objectReader{jsonReader: newJSONReader(f), modified: f.Modified,
+	return &objectReader{jsonReader: newJSONReader(f), modified: f.Modified, loose: f.Loose,
 		shapeOf: func(s *value.Schema) entryShape { return newEntryShape(s.Names, asked) }}
 }
 
@@ -98,6 +99,9 @@ func (r *objectReader) read(text string, line int) (*value.Record, bool) {
 	}
 	shape := r.shapes.Get(r.record.Schema, r.shapeOf)
 	date, severity, message := shape.Read(r.record.Values)
+	if r.loose {
+		severity = logs.LooseLevel(severity, message, r.record.Values)
+	}
 	if kind := date.Kind(); kind == value.Text || kind == value.Number {
 		date = value.OfStamp(date.String(), value.Unsettled, r.modified)
 	}

@@ -152,3 +152,16 @@ func TestPaddingMayBeLongerThanAnyRecord(t *testing.T) {
 		t.Errorf("%s, %v", show(all), err)
 	}
 }
+
+func TestOtherKeysOfJSONLogs(t *testing.T) {
+	const at, date = `{"time":"2026-03-01T10:00:00Z",`, `1:date=2026-03-01T10:00:00Z `
+	check(t, []reading{
+		{about: "a template", name: "a.log", content: at + `"Level":"Error","MessageTemplate":"no {What}"}`, want: date + `level="ERROR" message="no {What}"`},
+		{about: "a filled template", name: "a.log", content: at + `"Level":"Error","MessageTemplate":"no {What}","RenderedMessage":"no link"}`,
+			want: date + `level="ERROR" message="no link" MessageTemplate="no {What}"`},
+		{about: "a status that is a level", name: "a.log", content: at + `"status":"error","msg":"x"}`, want: date + `level="ERROR" message="x" status="error"`},
+		{about: "another status", name: "a.log", content: at + `"status":500,"msg":"x"}`, want: date + `message="x" status=500`},
+		{about: "loose, in any key", name: "a.log", content: at + `"sev":"warn","msg":"x"}`, options: Options{Loose: true}, want: date + `level="WARNING" message="x" sev="warn"`},
+		{about: "loose, in the message", name: "a.log", content: at + `"msg":"an error came"}`, options: Options{Loose: true}, want: date + `level="ERROR" message="an error came"`},
+	})
+}

@@ -143,6 +143,7 @@ type lineReader struct {
 
 func (l *wrappedLog) newLineReader(f *file, asked []string) lineReader {
 	outer := newObjectReader(f, asked)
+	outer.loose = false // The wrapper's level decides where entries start, and cut is never loose.
 	return lineReader{l, outer, newObjectReader(f, asked), l.open(outer)}
 }
 

@@ -117,6 +117,9 @@ func (f *file) plainText() (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f.log.encoding != "" {
+		return f.log.encoding.reader(r), nil
+	}
 	return readCloser{&lineCounter{r: transform.NewReader(r, encoding.UTF8Validator), line: 1}, r.Close}, nil
 }
 

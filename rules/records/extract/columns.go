@@ -54,6 +54,15 @@ func (p *pass) untested() error {
 
 const codeNoLevels = "no_levels"
 
+// noLevels advises only what the job has not tried.
+func noLevels(loose bool) string {
+	const cause = "no line has a level, and the layout is not a known one, so its errors cannot be told: "
+	if loose {
+		return cause + "test the column that shows them, as in message contains \"failed\", or give a regex with a group named level"
+	}
+	return cause + "set line_boundary_mode: loose to find levels anywhere in a line, or give a regex"
+}
+
 // IsGrave reports whether a warning says that the result may be wrong, so that it is never silenced.
 func IsGrave(code string) bool { return code == codeNoLevels || code == codec.BadBytes }
 

@@ -39,12 +39,13 @@ type Source struct {
 	converted *codec.File
 	warned    []string
 	habits    fileHabits
+	loose     bool
 }
 
 // OfFile returns the records of a file's content. o.Warn, if it is set, gets
 // the Source's own warning too, and each code once.
 func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
-	s := &Source{rules: r, env: env, warn: o.Warn}
+	s := &Source{rules: r, env: env, warn: o.Warn, loose: o.Loose}
 	o.Warn = s.warnOnce
 	o.Names = distinct(r.expected(), r.inExpressions((*lang.Expr).Columns))
 	s.format = func() string {
@@ -152,7 +153,7 @@ func (s *Source) report(p *pass) {
 		untested = p.untested()
 		expected := p.expected
 		if p.missedLevels() {
-			s.warnOnce(codeNoLevels, "no line has a level, and the layout is not a known one, so its errors cannot be told: set line_boundary_mode: loose to find levels anywhere in a line, or give a regex")
+			s.warnOnce(codeNoLevels, noLevels(s.loose))
 			expected = slices.DeleteFunc(slices.Clone(expected), func(name string) bool { return name == "level" })
 		}
 		if message := p.trouble(expected); message != "" {

@@ -12,7 +12,7 @@ func (l *Layout) findLevelsBelow(lines []string) bool {
 	entries, below := 0, 0
 	for i, line := range lines[:max(0, len(lines)-1)] {
 		var h header
-		if !l.scan(line, &h, len(l.forms[0].parts)) {
+		if !l.scan(line, &h, len(l.forms[0].parts)) || h.stray && levelBelow(line) != "" {
 			continue
 		}
 		if entries++; h.level == "" && levelBelow(lines[i+1]) != "" {

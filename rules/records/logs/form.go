@@ -23,6 +23,7 @@ type form struct {
 	order    value.Order
 	tag, pid int  // the columns into which a tag is parted, if the form has one
 	access   bool // the message is a request
+	whole    bool // free text comes before the time, so the message is the whole line
 	request  int  // the first of the columns into which it is parted
 }
 

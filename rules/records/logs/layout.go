@@ -29,6 +29,7 @@ type Layout struct {
 	// origin, if not 0, is the column for the rest of the first line, in a log
 	// whose entries have their level and message on the second.
 	origin int
+	blocks bool // see block.go
 }
 
 const (
@@ -42,6 +43,9 @@ func Detect(sample string, o Options) (*Layout, bool) {
 	lines := sampleLines(sample)
 	if order, ok := detectPairs(lines, o); ok {
 		return &Layout{options: o, order: order}, true
+	}
+	if l := blockLayout(lines, o); l != nil {
+		return l, true
 	}
 	for _, learn := range []func([]string) []*form{o.standardForms, o.timedForms, o.roughlyTimedForms, untimedForms} {
 		if l := newLayout(learn(lines), lines, o); l != nil && (l.findLevelsBelow(lines) || l.explains(lines)) {
@@ -157,7 +161,7 @@ func Plain(o Options) *Layout {
 // IsKnown reports whether the layout has a place for the level, or is that of an
 // access log or syslog, which have none. In any other, a level may have been missed.
 func (l *Layout) IsKnown() bool {
-	return l.forms == nil || l.origin > 0 || slices.ContainsFunc(l.forms, func(f *form) bool { return f.hasLevel() || f.access }) || l.IsSyslog()
+	return l.forms == nil || l.origin > 0 || l.blocks || slices.ContainsFunc(l.forms, func(f *form) bool { return f.hasLevel() || f.access }) || l.IsSyslog()
 }
 
 // IsTimed reports whether most entries have a time.

@@ -40,7 +40,7 @@ func (o Options) learnForms(lines []string, stamp kind, scan func(string, int) i
 		if d = d.afterStamp(); !d.isHeader(needed, forms, o.Named) {
 			continue
 		}
-		if forms = append(forms, d.form(needed)); len(forms) == maxForms {
+		if forms = append(forms, d.keepText(d.form(needed))); len(forms) == maxForms {
 			break
 		}
 	}
@@ -58,7 +58,7 @@ func families(lines []string, scan func(string, int) int) [][]string {
 	index := map[family]int{}
 	for _, line := range lines {
 		at := findStamp(line, 0, scan)
-		if at < 0 || strings.HasPrefix(line, `{"`) || isBlank(line[0]) && at == blanksEnd(line, 0) {
+		if at < 0 || strings.HasPrefix(line, `{"`) || isBlank(line[0]) && at == blanksEnd(line, 0) || namesCause(line[:at]) {
 			continue
 		}
 		key := family{first: at == skip(line, 0, '['), bracketed: peek(line, at-1) == '[', digit: ascii.IsDigit(line[at])}
@@ -162,8 +162,10 @@ func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
 	}
 	if level := d.withLeadingLevel(); level != nil {
 		d = level
+	} else if level := d.with(mark("[")).with(part{kind: aLevel}).with(mark("]")); level != nil {
+		d = level
 	}
-	return d.with(part{kind: aLead}).named("prefix").withStamp(stamp)
+	return d.with(part{kind: aLead}).withStamp(stamp)
 }
 
 func (d *draft) withStamp(stamp kind) *draft {

@@ -22,7 +22,7 @@ func (d *draft) afterStamp() *draft {
 	if d.hasLevel() {
 		return d.withTail()
 	}
-	if next := d.withSign(); next != nil {
+	if next := firstDraft(d.withSign(), d.withLastLevel()); next != nil {
 		return next
 	}
 	return d.withTail().withSomeLevels()

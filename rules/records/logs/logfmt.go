@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"filemill/rules/ascii"
-	"filemill/rules/level"
 	"filemill/rules/value"
 )
 
@@ -139,6 +138,9 @@ func (p *pairReader) read(r *value.Record, first int, l *Layout) {
 func (p *pairReader) readStray(r *value.Record, h *header, l *Layout) {
 	p.keys = p.keys[:0]
 	r.Schema = &p.schema().Schema
+	if h.level == "" {
+		h.level = labelLevel(r.Text[h.message:])
+	}
 	r.Values = append(r.Values[:0], textOrMissing(h.fields[dateColumn].of(r.Text)), value.OfText(h.level), value.OfText(r.Text[h.message:]))
 	finishPairs(r.Values, "", l)
 }
@@ -155,10 +157,7 @@ func finishPairs(values []value.Value, trace string, l *Layout) {
 	if trace != "" {
 		values[messageColumn] = value.OfText(strings.TrimLeft(values[messageColumn].String()+trace, "\n"))
 	}
-	name, known := level.Name(values[levelColumn].String())
-	if !known {
-		name = strings.ToUpper(values[levelColumn].String())
-	}
+	name := levelName(values[levelColumn].String())
 	if l.options.Loose {
 		name = looseLevel(name, values[messageColumn].String())
 	}

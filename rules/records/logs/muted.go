@@ -70,6 +70,6 @@ func (f *form) isSettledByItsStart() bool {
 	return i >= 0 && f.parts[i].kind != aPriority && !f.access &&
 		!slices.ContainsFunc(f.parts[i+1:], func(p part) bool { return p.isLevel() }) && f.needed <= i+1 &&
 		!slices.ContainsFunc(f.parts[:i+1], func(p part) bool {
-			return p.optional || p.kind == aRoughStamp || p.kind == aGap || p.kind == aLead
+			return p.optional || p.kind == aRoughStamp || p.kind == aGap || p.kind == aLead || p.kind == aLastLevel
 		})
 }

@@ -17,6 +17,7 @@ type Object struct {
 	Keys    [3]int
 	nests   []int  // of the objects that may hold those that it lacks
 	named   int    // of a level's name beside its number, or -1
+	status  int    // of a key that has the level only if its value is one, or -1
 	implied string // the level, where no key has it
 	scale   scale
 }
@@ -29,7 +30,7 @@ func ObjectOf(keys []string) *Object {
 	find := func(names ...string) int {
 		return slices.IndexFunc(keys, func(key string) bool { return slices.Contains(names, strings.ToLower(key)) })
 	}
-	o := &Object{Keys: Roles(keys), implied: ImpliedLevel(keys), named: find("level_name", "levelname", "severitytext", "severity_text"), scale: tens}
+	o := &Object{Keys: Roles(keys), implied: ImpliedLevel(keys), named: find("level_name", "levelname", "severitytext", "severity_text"), status: find("status"), scale: tens}
 	date, severity, message := &o.Keys[dateColumn], &o.Keys[levelColumn], &o.Keys[messageColumn]
 	if *severity < 0 {
 		*severity = find("levelno", "severitynumber", "severity_number")
@@ -75,7 +76,23 @@ func (o *Object) Read(values []value.Value) (date, severity, message value.Value
 	} else if o.named >= 0 && severity.Kind() == value.Number && values[o.named].Kind() == value.Text {
 		severity = values[o.named]
 	}
+	if severity.IsMissing() && o.status >= 0 && sureLevel(values[o.status].String()) != "" {
+		severity = values[o.status]
+	}
 	return date, o.level(severity), message
+}
+
+// LooseLevel returns the level of an object where its message counts too, and
+// where it has no level, any of its values that names one.
+func LooseLevel(severity, message value.Value, values []value.Value) value.Value {
+	own := severity.String()
+	for i := 0; own == "" && i < len(values); i++ {
+		own = sureLevel(values[i].String())
+	}
+	if name := looseLevel(own, message.String()); name != severity.String() && severity.Kind() != value.Number {
+		return value.OfLevel(name)
+	}
+	return severity
 }
 
 func (o *Object) find(values []value.Value, column int) value.Value {

@@ -142,6 +142,8 @@ func (p *Parser) fill(h *header, text string) {
 	values := p.record.Values
 	if p.layout.origin > 0 {
 		h.takeLevelBelow(text, p.layout.origin)
+	} else if p.layout.blocks && !h.stray && h.fields[dateColumn].to == 0 {
+		h.takeBlock(text, p.record.Schema.Names)
 	}
 	message := text[h.message:]
 	if message != "" && message[0] <= ' ' && h.message > 0 {
@@ -152,8 +154,11 @@ func (p *Parser) fill(h *header, text string) {
 			h.fields[f.tag], h.fields[f.pid] = program, pid
 		}
 	}
-	if h.form.tag > 0 && h.level == "" {
-		h.level = ownLevel(message)
+	if h.level == "" && !h.form.access {
+		h.level = ownLevel(text, message, h)
+	}
+	if h.form.whole {
+		message = wholeMessage(text, message, h.fields[dateColumn])
 	}
 	if request := h.fields[messageColumn]; request.to > 0 {
 		splitRequest(text, h, h.form.request)

@@ -10,26 +10,28 @@ import (
 type kind uint8
 
 const (
-	aStamp      kind = iota // a time of day, mostly with its date; or text, which stands for none
-	aRoughStamp             // see roughStampEnd
-	aLevel                  // a level's name
-	aLoudLevel              // the same, but only in capitals or brackets
-	aLetter                 // a level's initial
-	aSign                   // a mark that stands for a level
-	aPriority               // <34>
-	aMark                   // text itself
-	aGroup                  // brackets that open with mark, and what they hold
-	aWord                   // up to the blank that is mark
-	aName                   // a word, and then the separator that is text
-	aCell                   // anything, up to the separator that is text
-	aTag                    // program[pid]:
-	aGap                    // anything, up to a level that follows mark
-	aSession                // words such as ann@shop and user=ann
-	aLead                   // anything, up to a stamp
-	aQuote                  // "..."
-	aData                   // syslog's structured data
-	aClient                 // the first of a request's addresses
-	aProxies                // the others
+	aStamp       kind = iota // a time of day, mostly with its date; or text, which stands for none
+	aStampInText             // one that lies further on, in the message
+	aRoughStamp              // see roughStampEnd
+	aLevel                   // a level's name
+	aLoudLevel               // the same, but only in capitals or brackets
+	aLastLevel               // one that ends the line, after the message
+	aLetter                  // a level's initial
+	aSign                    // a mark that stands for a level
+	aPriority                // <34>
+	aMark                    // text itself
+	aGroup                   // brackets that open with mark, and what they hold
+	aWord                    // up to the blank that is mark
+	aName                    // a word, and then the separator that is text
+	aCell                    // anything, up to the separator that is text
+	aTag                     // program[pid]:
+	aGap                     // anything, up to a level that follows mark
+	aSession                 // words such as ann@shop and user=ann
+	aLead                    // anything, up to a stamp
+	aQuote                   // "..."
+	aData                    // syslog's structured data
+	aClient                  // the first of a request's addresses
+	aProxies                 // the others
 )
 
 // maxField bounds the search for a field's end, so that a line whose header
@@ -76,7 +78,9 @@ func (p *part) scan(line string, at int) (span, int) {
 		}
 	case aRoughStamp:
 		end = roughStampEnd(line, at)
-	case aLevel, aLoudLevel, aLetter, aSign, aPriority:
+	case aStampInText:
+		return stampInText(line, at)
+	case aLevel, aLoudLevel, aLastLevel, aLetter, aSign, aPriority:
 		_, end = p.level(line, at)
 	case aMark:
 		end = markEnd(line, at, p.text)
@@ -119,6 +123,8 @@ func (p *part) level(line string, at int) (name string, end int) {
 		return levelAt(line, at)
 	case aLoudLevel:
 		return loudLevelAt(line, at)
+	case aLastLevel:
+		name, end = lastLevel(line[at:]), at
 	case aLetter:
 		if !isLetter(peek(line, at+1)) {
 			name, end = level.OfLetter(peek(line, at)), at+1

@@ -15,7 +15,7 @@ func Role(key string) string {
 	case "level", "lvl", "severity", "levelname", "loglevel", "log_level", "log.level", "level_name", "@level", "@l",
 		"severitytext", "severity_text", "error_severity":
 		return "level"
-	case "message", "msg", "@message", "@m", "@mt", "short_message", "renderedmessage", "textpayload":
+	case "message", "msg", "@message", "@m", "@mt", "short_message", "renderedmessage", "messagetemplate", "textpayload":
 		return "message"
 	}
 	return ""
@@ -35,11 +35,14 @@ func Roles(keys []string) (roles [3]int) {
 	if roles[1] < 0 && slices.Contains(keys, "t") && slices.Contains(keys, "msg") {
 		roles[1] = slices.Index(keys, "s") // Only beside such short keys is it the severity.
 	}
-	if filled := slices.Index(keys, "@m"); filled >= 0 && keys[roles[2]] == "@mt" {
-		roles[2] = filled // The other is its template.
+	if filled := slices.IndexFunc(keys, func(key string) bool { return Role(key) == "message" && !isTemplate(key) }); filled >= 0 && isTemplate(keys[roles[2]]) {
+		roles[2] = filled
 	}
 	return roles
 }
+
+// isTemplate knows the keys of a message whose holes are not filled.
+func isTemplate(key string) bool { return key == "@mt" || strings.EqualFold(key, "messagetemplate") }
 
 // ImpliedLevel returns the level of an entry that has keys and none for a level,
 // or "". The compact log event format leaves out the commonest one.

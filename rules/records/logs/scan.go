@@ -42,7 +42,7 @@ func (l *Layout) scanOther(line string, h *header, first fit) bool {
 		}
 	}
 	if *h = closest; best == noFit {
-		return scanStray(line, h)
+		return (l.origin == 0 || levelBelow(line) == "") && scanStray(line, h)
 	}
 	if scanOdd(plain, closest.fields[dateColumn], h); h.level == "" && best > oddFit {
 		*h = closest

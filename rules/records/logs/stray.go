@@ -51,7 +51,7 @@ func scanStray(line string, h *header) bool {
 	}
 	switch {
 	case h.level != "":
-		return !strings.Contains(lead, "Exception: ") && !strings.Contains(lead, "Error: ")
+		return !namesCause(lead) && !strings.Contains(lead, "Exception: ") && !strings.Contains(lead, "Error: ")
 	case indented || isClock(line, at):
 		return false
 	}
@@ -110,7 +110,7 @@ func leadingLevel(lead string) string {
 }
 
 // selfNamedLevel returns the level of a line that says what it is in any log: a
-// syslog priority, [ERROR], Python's ERROR:root:, logfmt or JSON. It puts the time into h.
+// syslog priority, [ERROR], a label, Python's ERROR:root:, logfmt or JSON. It puts the time into h.
 func selfNamedLevel(line string, h *header) string {
 	switch c := peek(line, 0); {
 	case c == '<':
@@ -136,7 +136,13 @@ func selfNamedLevel(line string, h *header) string {
 		}
 		h.findDate(line, date.String())
 		return name.String()
-	case isUpper(c):
+	case isLetter(c):
+		if name := labelledLevel(line, h); name != "" {
+			return name
+		}
+		if !isUpper(c) {
+			break
+		}
 		end := wordEnd(line, 0)
 		if name, _, ok := strings.Cut(line[min(len(line), end+1):], ":"); ok && peek(line, end) == ':' && isName(name) && isShouted(line[:end]) {
 			return level.OfWord(line[:end])
@@ -172,17 +178,4 @@ func (h *header) findDate(line, date string) {
 	if at := strings.Index(line, date); at >= 0 && date != "" {
 		h.fields[dateColumn] = span{at, at + len(date)}
 	}
-}
-
-// ownLevel returns the level of a syslog message that has a header of its own.
-func ownLevel(message string) string {
-	if end := lettersEnd(message, 0); peek(message, end) == ' ' && isLower(peek(message, end-1)) && !hasClock(message) {
-		return "" // most messages, which begin with a word
-	}
-	message, _, _ = strings.Cut(message, "\n")
-	var h header
-	if !scanStray(message, &h) {
-		return ""
-	}
-	return h.level
 }

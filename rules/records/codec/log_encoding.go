@@ -1,0 +1,95 @@
+package codec
+
+import (
+	"bufio"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"filemill/rules/content/charset"
+)
+
+// Each line of a log may come from another client, so a job's encoding applies
+// only to those that are not UTF-8. Offsets stay those of the file.
+
+// lineEncoding is the encoding of the lines that are not UTF-8, or "".
+type lineEncoding string
+
+// decodesByLine reports whether the file is such a log, and if so sets it up.
+func (f *file) decodesByLine() bool {
+	// UTF-16 and the encodings with states make something else of these bytes.
+	const probe = "a\n\x1b$B~{"
+	if text, err := charset.Decode([]byte(probe), f.Fallback); err != nil || text != probe {
+		return false
+	}
+	// A table in that encoding may pass for a log until it is decoded.
+	decoded := &file{Input: f.Input, Options: f.Options, ext: f.ext, head: f.head}
+	f.log.encoding, decoded.Warn = lineEncoding(f.Fallback), nil
+	decoded.head.text = f.log.encoding.decode(f.head.text)
+	if decoded.format() == Log && f.format() == Log {
+		return true
+	}
+	f.log = logState{}
+	return false
+}
+
+// decode keeps the number of lines.
+func (e lineEncoding) decode(text string) string {
+	if e == "" || utf8.ValidString(text) {
+		return text
+	}
+	decoder, _ := charset.Decoder(string(e)) // decodesByLine has tried the name.
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if !utf8.ValidString(line) {
+			lines[i], _ = decoder.String(line) // It replaces what it cannot read.
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// cutting lets cut, which cuts between lines, see them as the parser does.
+func (e lineEncoding) cutting(cut func(string) int) func(string) int {
+	if e == "" {
+		return cut
+	}
+	return func(text string) int {
+		for size := 1 << 10; ; size *= 4 {
+			from := cutAtLine(text[:max(0, len(text)-size)])
+			tail := e.decode(text[from:])
+			n := cut(tail)
+			if n == 0 && from > 0 {
+				continue
+			}
+			for range strings.Count(tail[:n], "\n") {
+				from += strings.IndexByte(text[from:], '\n') + 1
+			}
+			return from
+		}
+	}
+}
+
+// decodedLines reads a log as UTF-8 text.
+type decodedLines struct {
+	r        *bufio.Reader
+	encoding lineEncoding
+	rest     string
+	err      error
+}
+
+func (d *decodedLines) Read(b []byte) (int, error) {
+	if d.rest == "" && d.err == nil {
+		d.rest, d.err = d.r.ReadString('\n')
+		d.rest = d.encoding.decode(d.rest)
+	}
+	if d.rest == "" {
+		return 0, d.err
+	}
+	n := copy(b, d.rest)
+	d.rest = d.rest[n:]
+	return n, nil
+}
+
+func (e lineEncoding) reader(r io.ReadCloser) io.ReadCloser {
+	return readCloser{&decodedLines{r: bufio.NewReader(r), encoding: e}, r.Close}
+}
