@@ -25,12 +25,12 @@ func (d *draft) keepText(f *form) *form {
 	inText := part{kind: aStampInText, name: "date"}
 	switch header := slices.Clip(f.parts[:text]); {
 	case severity >= 0 && severity < text && (last || led || d.mostly(hasTimeInObject)):
-		f.parts, f.needed = append(header, part{kind: aMark, text: ":", optional: true}, inText), text+2
+		f.parts, f.needed = slices.Concat(header, []part{{kind: aMark, text: ":", optional: true}, inText}), text+2
 	case last && severity > stamp && f.parts[severity].kind == aLevel:
 		if stamp > text {
 			header, f.needed = append(header, inText), text+2
 		}
-		f.parts = append(header, part{kind: aLastLevel})
+		f.parts = slices.Concat(header, []part{{kind: aLastLevel}})
 	case last || led:
 		f.whole = true
 		for i := range f.parts[:max(stamp, severity)] {

@@ -28,6 +28,9 @@ func ownLevel(text, message string, h *header) string {
 		}
 		message = message[own.message:]
 	}
+	if at := strings.Index(message, ": %"); at > 0 && hasClock(message[:at]) { // A device's own time comes before its code.
+		return codeLevel(message[at+len(": "):])
+	}
 	return labelLevel(message)
 }
 

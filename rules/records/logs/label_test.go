@@ -47,7 +47,8 @@ func TestALabelGivesTheLevelThatAHeaderLacks(t *testing.T) {
 		"error: no key": "ERROR", "fatal: too late": "FATAL", "Warning: slow": "WARNING", "debug1: key read": "DEBUG", "<warn> no link": "WARNING",
 		"PHP Fatal error:  no class": "FATAL", "PHP Recoverable fatal error:  no type": "FATAL", "PHP Parse error:  no brace": "ERROR",
 		"PHP Warning:  no file": "WARNING", "PHP Deprecated:  old": "NOTICE", "%LINK-3-UPDOWN: down": "ERROR", "%C4K-SUB-2-HOT: fan": "FATAL",
-		"Note: all is well": "", "no error: all is well": "", "error rate is low": "", "%CPU-12-high": "",
+		"*Mar  1 09:59:59.1: %LINK-3-UPDOWN: down": "ERROR",
+		"Note: all is well":                        "", "no error: all is well": "", "error rate is low": "", "%CPU-12-high": "",
 	} {
 		for _, c := range [][2]string{{"Mar  1 10:00:00 box shop[4]: ", "up"}, {"[01-Mar-2026 10:00:00 UTC] ", "all up"}, {"[01-Mar-2026 10:00:00] ", "NOTICE: up"}} {
 			if want == "" && c[1] == "NOTICE: up" {
