@@ -17,8 +17,11 @@ func ownLevel(text, message string, h *header) string {
 		return codeLevel(text[h.fields[h.form.tag].from:])
 	}
 	end := lettersEnd(message, 0)
-	if peek(message, end) == ' ' && isLower(peek(message, end-1)) && !isFatalError(message, end) && (h.form.tag == 0 || !hasClock(message)) {
-		return "" // most messages, which begin with a word
+	if peek(message, end) == '_' {
+		end = wordEnd(message, end)
+	}
+	if c := peek(message, end); (c == ' ' || c == '(' || c == ';') && isLower(peek(message, end-1)) && !isFatalError(message, end) && (h.form.tag == 0 || !hasClock(message)) {
+		return "" // most messages, which begin with a word or a name
 	}
 	message, _, _ = strings.Cut(message, "\n")
 	var own header
@@ -28,8 +31,8 @@ func ownLevel(text, message string, h *header) string {
 		}
 		message = message[own.message:]
 	}
-	if at := strings.Index(message, ": %"); at > 0 && hasClock(message[:at]) { // A device's own time comes before its code.
-		return codeLevel(message[at+len(": "):])
+	if at := strings.IndexByte(message, '%'); at > 0 && strings.HasSuffix(message[:at], ": ") && hasClock(message[:at]) { // A device's own time comes before its code.
+		return codeLevel(message[at:])
 	}
 	return labelLevel(message)
 }
