@@ -9,6 +9,7 @@ func TestALabelStartsAnEntry(t *testing.T) {
 	for line, want := range map[string]string{
 		"ERROR:    no link":                       "ERROR no link",
 		"ERROR:  no such table":                   "ERROR no such table",
+		"ERROR:\u00a0no link":                     "ERROR no link",
 		"CRITICAL: no link":                       "FATAL no link",
 		"WARNING:  slow":                          "WARNING slow",
 		"error: timeout":                          "ERROR error: timeout",

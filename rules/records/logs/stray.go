@@ -18,13 +18,13 @@ import (
 func scanStray(line string, h *header) bool {
 	*h = header{form: h.form}
 	indented := isBlank(peek(line, 0))
+	line = withPlainSpaces(line)
 	if !indented {
 		if h.level = selfNamedLevel(line, h); h.level != "" {
 			h.stray = true
 			return true
 		}
 	}
-	line = withPlainSpaces(line)
 	// Without a date, a time is too little: 12:30:45 may begin any line.
 	at := skip(line, 0, '[')
 	if end, _ := datedEnd(line, max(at, weekdayEnd(line, at))); end > 0 {
