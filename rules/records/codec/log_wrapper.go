@@ -194,7 +194,12 @@ func openStamped(*objectReader) unwrapper {
 
 // openSyslog reads what journalctl prints of a service, and what syslog keeps of one.
 func (f *file) openSyslog(lines []string) func(*objectReader) unwrapper {
-	layout, ok := logs.Detect(strings.Join(lines[:min(len(lines), 20)], "\n"), logs.Options{NotAfter: f.Modified})
+	lines, options := lines[:min(len(lines), 20)], logs.Options{NotAfter: f.Modified}
+	// Learning is most of the cost of a small log, and two lines show whether it is worth it here.
+	layout, ok := logs.Detect(strings.Join(lines[len(lines)/2:min(len(lines), len(lines)/2+2)], "\n"), options)
+	if !ok || layout.IsSyslog() {
+		layout, ok = logs.Detect(strings.Join(lines, "\n"), options)
+	}
 	return func(*objectReader) unwrapper {
 		if !ok || !layout.IsSyslog() {
 			return func(string) (wrapped, bool) { return wrapped{}, false }
