@@ -92,7 +92,7 @@ func (f *file) driveLog(ctx context.Context, sink stream.Sink, reader logReader)
 		}
 	}})
 	if bad.line > 0 {
-		f.warn(BadBytes, "line %d is the first with bytes that are not %s, which are read as \ufffd; if the whole log is in another encoding, set encoding", bad.line, cmp.Or(f.Encoding, "UTF-8"))
+		f.warn(BadBytes, "line %d is the first with bytes that are not %s, which are read as \ufffd; if the whole log is in another encoding, set encoding", bad.line, cmp.Or(f.Encoding, string(f.log.encoding), "UTF-8"))
 	}
 	if n := unfit.Load(); n == 1 {
 		f.warn("unfit_lines", "1 line fits no log layout, and has only a message")

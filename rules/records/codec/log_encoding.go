@@ -42,7 +42,7 @@ func (e lineEncoding) decode(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		if !utf8.ValidString(line) {
-			lines[i], _ = decoder.String(line) // It replaces what it cannot read.
+			lines[i], _ = decoder.String(line) // What it cannot read stays invalid.
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -80,7 +80,7 @@ type decodedLines struct {
 func (d *decodedLines) Read(b []byte) (int, error) {
 	if d.rest == "" && d.err == nil {
 		d.rest, d.err = d.r.ReadString('\n')
-		d.rest = d.encoding.decode(d.rest)
+		d.rest = strings.ToValidUTF8(d.encoding.decode(d.rest), "\ufffd")
 	}
 	if d.rest == "" {
 		return 0, d.err

@@ -22,8 +22,9 @@ func TestALogIsDecodedByLine(t *testing.T) {
 			in.Fallback = c.fallback
 			want, _ := records(input(name, c.want), Options{}, stream.Sink{})
 			for _, size := range []int{0, 1, 33} {
-				got, err := records(in, Options{chunkSize: size, Warn: func(code, _ string) { t.Error(code) }}, stream.Sink{})
-				if err != nil || len(got) == 0 || show(got) != show(want) {
+				warned := false
+				got, err := records(in, Options{chunkSize: size, Warn: func(string, string) { warned = true }}, stream.Sink{})
+				if err != nil || warned != strings.Contains(c.want, "\ufffd") || len(got) == 0 || show(got) != show(want) {
 					t.Errorf("%s in %s: got %s, %v", name, c.fallback, show(got), err)
 				}
 			}
