@@ -94,7 +94,8 @@ func (r *run) risks(p step.Pass) (risks []risk) {
 		}
 		for i := 0; (written.IsCopy() || written.IsEntry()) && i < len(written.From()); i++ {
 			if source := written.From()[i].Outermost(); !sources[source] {
-				sources[source], risks = true, append(risks, risk{file: source, causes: []*tree.File{source}})
+				// A later volume holds back the first, which is the archive.
+				sources[source], risks = true, append(risks, risk{file: source, causes: []*tree.File{source, written.From()[0]}})
 			}
 		}
 	}

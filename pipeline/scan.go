@@ -110,6 +110,9 @@ func (s *scanner) walk(in input, dir *tree.Folder, into *found, group *sync.Wait
 	defer s.names.Put(scratch)
 	taken := slices.Grow((*scratch)[:0], len(entries))
 	for _, e := range entries {
+		if e.Hidden && !s.Hidden {
+			continue
+		}
 		if e.Type == fs.ModeDir && (s.Recursive || s.Folders) && s.barsFolder(root, dir, rel, e.Name) != "" {
 			continue
 		}

@@ -27,6 +27,19 @@ func (w *writer) file(path string, mode fs.FileMode, fill func(io.Writer) error)
 	return w.state.writeFile(path, mode, fill)
 }
 
+// link makes a symlink, and returns its digest.
+func (w *writer) link(path string, content *plan.Content) (plan.Sum, error) {
+	target, err := io.ReadAll(content.Open())
+	if err != nil {
+		return plan.Sum{}, err
+	}
+	if xxh3.Hash128(target).Bytes() != content.Sum {
+		return plan.Sum{}, errContent
+	}
+	w.folders = append(w.folders, folderOf(path))
+	return linkSum(string(target)), w.state.disk.Symlink(string(target), path)
+}
+
 func (w *writer) dress(path string, attrs fsys.Attrs) {
 	if err := w.state.disk.Dress(path, attrs); err != nil {
 		w.warning = err

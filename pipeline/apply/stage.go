@@ -144,7 +144,12 @@ var errContent = errors.New("its content is not what was planned")
 // stageContent writes an append as a whole new file too, so that no crash can leave half a row.
 func (r *run) stageContent(w *writer, i int) error {
 	o, content, path := &r.ops[i], r.plan.Ops[i].Content, r.freshPath(i)
-	mode, attrs := fs.FileMode(0o666), fsys.Attrs{Modified: content.Modified}
+	if content.Link {
+		var err error
+		o.extra.sum, err = w.link(path, content)
+		return err
+	}
+	mode, attrs := fs.FileMode(0o666), fsys.Attrs{Modified: content.Modified, Origin: content.Origin}
 	if content.Mode != 0 {
 		mode = content.Mode
 	}

@@ -141,7 +141,11 @@ func (tr *trial) wantWholeOps() (done []bool) {
 		}
 		if done[i] && o.Kind == plan.Create {
 			written, _ := tr.Wrote(tr.abs(o.To.String()))
-			tr.want(written.Sum == o.Content.Sum, "the index lacks %q", o.To.String())
+			sum := o.Content.Sum
+			if o.Content.Link {
+				sum = linkSum(contentText(o.Content))
+			}
+			tr.want(written.Sum == sum, "the index lacks %q", o.To.String())
 		}
 		for _, need := range o.Needs {
 			tr.want(!done[i] || done[need], "op %d ran without op %d", i, need)
@@ -260,6 +264,17 @@ var (
 	feed        = fixed(fed(move("a/in", "a/done/in")))
 )
 
+// unpacked makes a file, a link to it and one to nothing, and then trashes their archive.
+func unpacked(w *world) scene {
+	link := func(to, target string) plan.Op {
+		o := create(to, target)
+		o.Content.Link = true
+		return o
+	}
+	return fixed(link("a/kit/link", "file"), create("a/kit/file", "text"), link("b/broken", "gone"),
+		plan.Op{Kind: plan.Trash, From: plan.PathOf("a/zip"), Needs: []int{0, 1, 2}})(w)
+}
+
 // marked appends to two ledgers for one bookmark and to a third for another, prints for a third, and trashes a source.
 func marked(w *world) scene {
 	appendTo := func(name string) plan.Op {
@@ -292,6 +307,7 @@ func TestSweep(t *testing.T) {
 		{"cycle", flavors[0], cycle, true}, {"cycle by links", flavors[1], cycle, true}, {"cycle on a stick", flavors[2], cycle, false},
 		{"cycle across devices", flavors[0], crossCycle, true}, {"rewrite and move over", flavors[0], rewriteOver, false},
 		{"convert and trash", flavors[0], convert, false}, {"twins", flavors[0], twins, false}, {"twins by links", flavors[1], twins, false},
+		{"links", flavors[0], unpacked, true}, {"links by links", flavors[1], unpacked, false},
 		{"feed", flavors[0], feed, true}, {"bookmarks", flavors[0], marked, true}, {"bookmarks on a stick", flavors[2], marked, false},
 	}
 	for seed := range uint64(sweepSeeds()) {

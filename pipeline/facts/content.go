@@ -101,7 +101,9 @@ func (c *Content) Open() (Reader, error) {
 		}
 		return stagedReader{staged.Section()}, nil
 	}
-	c.read.Store(true)
+	if err := c.beginRead(); err != nil {
+		return nil, err
+	}
 	f, err := fsys.OpenRegular(c.disk.Path())
 	if errors.Is(err, fs.ErrNotExist) && c.pinned.Load() {
 		return nil, codec.ErrChanged
@@ -113,6 +115,15 @@ func (c *Content) Open() (Reader, error) {
 		return nil, codec.ErrChanged
 	}
 	return f, nil
+}
+
+// beginRead refuses a file that reading would download.
+func (c *Content) beginRead() error {
+	if fsys.InCloud(c.disk.Path()) {
+		return &fs.PathError{Op: "open", Path: c.disk.Path(), Err: fsys.ErrInCloud}
+	}
+	c.read.Store(true)
+	return nil
 }
 
 type stagedReader struct{ *io.SectionReader }
@@ -131,7 +142,9 @@ func (c *Content) OpenAt() (ReaderAt, error) {
 	if stamp, err := c.Stat(); err != nil || c.made != nil || !stamp.Mode.IsRegular() {
 		return c.Open()
 	}
-	c.read.Store(true)
+	if err := c.beginRead(); err != nil {
+		return nil, err
+	}
 	f, err := fsys.OpenBare(c.disk.Path())
 	if err != nil {
 		return nil, err

@@ -83,6 +83,23 @@ func (c *Content) Born() (time.Time, error) {
 	})
 }
 
+// Origin returns the file's mark of coming from the internet, or "".
+func (c *Content) Origin() string {
+	if c.made != nil {
+		return c.made.origin
+	}
+	return fsys.Origin(c.disk.Path())
+}
+
+// Link returns the target of a symlink, and "" for anything else.
+func (c *Content) Link() string {
+	if c.made != nil {
+		return c.made.link
+	}
+	target, _ := fsys.Disk{}.Readlink(c.disk.Path()) // It fails for what is no link.
+	return target
+}
+
 // Identity tells the file from every other, also from a later one that is given its
 // inode. It stays the same when the file is renamed, and on most disks when it is written to.
 func (c *Content) Identity() uint64 {

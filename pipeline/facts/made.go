@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +17,8 @@ type made struct {
 	stamp  func() (plan.Stamp, error)
 	bytes  func() (*plan.Content, error) // nil for a copy
 	copyOf *Content
+	origin string // as in plan.Content
+	link   string // of a symlink: its target
 }
 
 // Staged returns bytes that are ready, as a file written at the given time.
@@ -96,7 +99,26 @@ func (c *Content) Bytes(like *Content) (*plan.Content, error) {
 	stamp, err := like.Stat()
 	dressed := *staged
 	dressed.Mode, dressed.Modified = stamp.Mode.Perm(), time.Unix(0, stamp.Modified)
+	dressed.Origin = like.Origin()
 	return &dressed, err
+}
+
+// NewLink returns a symlink that the run makes.
+func NewLink(target string) *Content {
+	now := time.Now()
+	c := Deferred(func() (*plan.Content, error) {
+		content, err := plan.ContentAt(strings.NewReader(target), int64(len(target)))
+		content.Link = true
+		return content, err
+	}, int64(len(target)), fs.ModeSymlink, now, now)
+	c.made.link = target
+	return c
+}
+
+// WithOrigin gives content that has just been made a mark of coming from the internet, and returns it.
+func (c *Content) WithOrigin(origin string) *Content {
+	c.made.origin = origin
+	return c
 }
 
 // NewFolder returns what can be known of a folder that the run makes.

@@ -27,6 +27,7 @@ type Attrs struct {
 	SetMode  bool
 	Mode     fs.FileMode
 	Modified time.Time // zero: leave the times
+	Origin   string    // a mark of coming from the internet, as Origin returns it
 }
 
 // Lstat is the package's Lstat.

@@ -6,6 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const originAttribute = "com.apple.quarantine"
+
 func renameNew(from, to string) error {
 	return renameError(to, retry(func() error { return unix.RenamexNp(from, to, unix.RENAME_EXCL) }))
 }

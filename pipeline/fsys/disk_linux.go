@@ -10,6 +10,8 @@ import (
 	"filemill/pipeline/plan"
 )
 
+const originAttribute = "user.xdg.origin.url"
+
 // Cursor stats and renames for one goroutine. It keeps the last few folders
 // open, which must not move meanwhile. The zero value is ready.
 type Cursor struct {

@@ -73,12 +73,27 @@ func removeIf(path string, folder bool, otherwise error) error {
 	return os.Remove(path)
 }
 
-func dress(path string, a Attrs) error {
+// zoneStream, after a file's path, names its mark of coming from the internet.
+const zoneStream = ":Zone.Identifier"
+
+func origin(path string) string {
+	mark, _ := os.ReadFile(path + zoneStream) // Most files have none.
+	return string(mark)
+}
+
+// dress writes the mark first, since that changes the file's time. A disk that refuses it still gets the rest.
+func dress(path string, a Attrs) (refused error) {
+	if a.Like != "" && a.Origin == "" && a.Mode.IsRegular() {
+		a.Origin = origin(a.Like)
+	}
+	if a.Origin != "" && os.WriteFile(path+zoneStream, []byte(a.Origin), 0o600) != nil {
+		refused = errors.New("the disk refused its mark of coming from the internet")
+	}
 	if !a.Modified.IsZero() && a.Mode&fs.ModeSymlink == 0 && os.Chtimes(path, time.Time{}, a.Modified) != nil {
 		return errors.New("the disk refused its times")
 	}
 	if a.SetMode && os.Chmod(path, a.Mode) != nil {
 		return errors.New("the disk refused its mode")
 	}
-	return nil
+	return refused
 }

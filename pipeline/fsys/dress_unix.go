@@ -27,6 +27,9 @@ func dress(path string, a Attrs) error {
 	if known && !copyXattrs(a.Like, path) {
 		refused = append(refused, "extended attributes")
 	}
+	if a.Origin != "" && unix.Lsetxattr(path, originAttribute, []byte(a.Origin), 0) != nil {
+		refused = append(refused, "mark of coming from the internet")
+	}
 	if a.SetMode && os.Chmod(path, a.Mode) != nil {
 		refused = append(refused, "mode")
 	}
@@ -53,6 +56,11 @@ func setOwner(path string, like *unix.Stat_t) bool {
 	_ = unix.Lchown(path, -1, int(like.Gid)) // The group alone may be allowed.
 	var now unix.Stat_t
 	return unix.Lstat(path, &now) == nil && now.Uid == like.Uid && now.Gid == like.Gid
+}
+
+func origin(path string) string {
+	mark, _ := sized(func(b []byte) (int, error) { return unix.Lgetxattr(path, originAttribute, b) }) // Most files have none.
+	return string(mark)
 }
 
 // copyXattrs does not count security labels as lost: the system gives its own.

@@ -22,8 +22,9 @@ var ErrNotRegular = errors.New("not a regular file")
 
 // Entry is a name in a folder.
 type Entry struct {
-	Name string
-	Type fs.FileMode // the type bits only
+	Name   string
+	Type   fs.FileMode // the type bits only
+	Hidden bool        // Windows marks it hidden or system
 }
 
 // Lstat stamps the entry at path, without following a last symlink.
@@ -40,7 +41,7 @@ func OpenRegular(path string) (*os.File, error) {
 		return nil, err
 	}
 	info, err := file.Stat()
-	if err == nil && !info.Mode().IsRegular() {
+	if err == nil && info.Mode().Type()&^fs.ModeIrregular != 0 { // Only Windows calls a file that, and openNoFollow has judged it.
 		err = &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
 	}
 	if err != nil {
@@ -58,6 +59,15 @@ func Born(path string) (time.Time, bool) {
 	}
 	return spec.BirthTime(), true
 }
+
+// Origin returns the mark that a browser gives a file from the internet, in the system's own form, or "".
+func Origin(path string) string { return origin(path) }
+
+// ErrInCloud is the cause when a file is not read because of InCloud.
+var ErrInCloud = errors.New("it is kept in the cloud, and is not downloaded just to be read: make it available offline")
+
+// InCloud reports whether reading the file at path would first download it.
+func InCloud(path string) bool { return inCloud(path) }
 
 // FoldsCase reports whether names in dir, which need not exist yet, are the
 // same whatever their case. It writes nothing: it asks for an entry by another

@@ -56,7 +56,7 @@ func appendEntries(entries []Entry, dir string, block []byte) []Entry {
 	for names := string(packed); names != ""; {
 		end := 3 + int(names[1]) + int(names[2])<<8
 		if name := names[3:end]; name != "." && name != ".." {
-			entries = append(entries, Entry{name, entryType(dir, name, names[0])})
+			entries = append(entries, Entry{Name: name, Type: entryType(dir, name, names[0])})
 		}
 		names = names[end:]
 	}
@@ -73,6 +73,8 @@ func entryType(dir, name string, kind byte) fs.FileMode {
 	}
 	return stamp.Mode.Type()
 }
+
+func inCloud(string) bool { return false }
 
 // kindFoldsCase knows FAT and exFAT, and suspects them behind FUSE.
 func kindFoldsCase(dir string) bool {

@@ -13,7 +13,7 @@ func list(dir string) ([]Entry, error) {
 	found, err := folder.ReadDir(-1)
 	entries := make([]Entry, len(found))
 	for i, entry := range found {
-		entries[i] = Entry{entry.Name(), entry.Type()}
+		entries[i] = entryOf(dir, entry)
 	}
 	return entries, err
 }

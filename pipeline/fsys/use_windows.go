@@ -11,6 +11,9 @@ import (
 
 // writersOf opens the file without sharing it with writers, which fails if it has one.
 func writersOf(path string) Writers {
+	if inCloud(path) { // Opening it could download it.
+		return Closed
+	}
 	name, err := windows.UTF16PtrFromString(path)
 	if err != nil {
 		return Untold

@@ -26,6 +26,36 @@ func (p *Plan) Check() error {
 			return fmt.Errorf("the plan's folder %q is not a clean, absolute path", folder)
 		}
 	}
+	return p.checkLinks()
+}
+
+// maxLink is the longest target that a system takes.
+const maxLink = 4096
+
+func (o *Op) makesLink() bool { return o.Content != nil && o.Content.Link }
+
+// checkLinks refuses a plan that would reach through a link of its own making.
+func (p *Plan) checkLinks() error {
+	links := map[string]bool{}
+	for i := range p.Ops {
+		if o := &p.Ops[i]; o.makesLink() {
+			links[o.To.String()] = true
+		}
+	}
+	if len(links) == 0 {
+		return nil
+	}
+	dirs := slices.Concat(p.Folders, p.Prune)
+	for i := range p.Ops {
+		dirs = append(dirs, filepath.Dir(p.Ops[i].From.String()), filepath.Dir(p.Ops[i].To.String()))
+	}
+	for _, dir := range slices.Compact(dirs) {
+		for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if links[dir] {
+				return fmt.Errorf("the plan goes through %q, a link that it makes", dir)
+			}
+		}
+	}
 	return nil
 }
 
@@ -38,6 +68,7 @@ func (p *Plan) checkOp(o *Op, good goodDirs) error {
 	case !writes && !good.isPath(o.From), o.Kind != Trash && !good.isPath(o.To), o.Keeper != "" && !isPath(o.Keeper):
 		return fmt.Errorf("(%q to %q) has a path that is not clean and absolute", o.From, o.To)
 	case writes != (o.Content != nil),
+		o.makesLink() && (o.Kind != Create || o.Content.Size > maxLink),
 		o.Pack != Plain && o.Kind != Move,
 		o.Unpack && (o.Pack == Plain || p.Undoes == ""),
 		(o.Append || o.InPlace) && o.Kind != Replace,

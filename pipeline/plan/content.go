@@ -25,7 +25,11 @@ type Content struct {
 	Sum      Sum
 	Mode     fs.FileMode // 0: the default, or what the replaced file has
 	Modified time.Time   // zero: when it is written
-	parts    []part
+	// Link, in a Create, makes a symlink whose target is the bytes.
+	Link bool
+	// Origin, if not "", is the system's mark of coming from the internet, for the file to carry.
+	Origin string
+	parts  []part
 }
 
 // part is a stretch of content, and where in the content it ends.

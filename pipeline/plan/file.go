@@ -125,7 +125,7 @@ func (p *Plan) code(c *wire.Coder, version int) {
 	wire.List(c, &p.Inputs, c.Text)
 	codeTime(c, &p.Made)
 	c.Text(&p.Undoes)
-	wire.List(c, &p.Ops, func(o *Op) { o.code(c) })
+	wire.List(c, &p.Ops, func(o *Op) { o.code(c, version) })
 	wire.List(c, &p.Folders, c.Text)
 	wire.List(c, &p.Prune, c.Text)
 	wire.List(c, &p.Notes, func(n *Note) { CodeNote(c, n) })
@@ -157,7 +157,7 @@ func (p *Path) code(c *wire.Coder) {
 	*p = PathOf(whole)
 }
 
-func (o *Op) code(c *wire.Coder) {
+func (o *Op) code(c *wire.Coder, version int) {
 	wire.Int(c, &o.Kind)
 	wire.Int(c, &o.Pack)
 	c.Flags(&o.Unpack, &o.Append, &o.Hold, &o.InPlace, &o.Fed)
@@ -169,6 +169,10 @@ func (o *Op) code(c *wire.Coder) {
 		c.Raw(content.Sum[:])
 		wire.Int(c, &content.Mode)
 		codeTime(c, &content.Modified)
+		if version > 1 {
+			c.Flags(&content.Link)
+			c.Text(&content.Origin)
+		}
 	})
 	c.Text(&o.Keeper)
 	wire.List(c, &o.Needs, func(n *int) { wire.Int(c, n) })

@@ -141,3 +141,16 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestLinksAndOrigins(t *testing.T) {
+	link, marked := text("d"), text("x")
+	link.Link, marked.Origin = true, "https://example.com/"
+	p := &Plan{Ops: []Op{{Kind: Create, To: PathOf("/out/l"), Content: link}, {Kind: Create, To: PathOf("/out/d/x"), Content: marked}}}
+	if got, err := loadBytes(saved(t, p)); err != nil || !got.Ops[0].Content.Link || got.Ops[1].Content.Origin != marked.Origin {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	p.Ops[1].To = PathOf("/out/l/sub/x")
+	if err := p.Check(); err == nil || !strings.Contains(err.Error(), "a link that it makes") {
+		t.Errorf("a write through the link: %v", err)
+	}
+}

@@ -47,6 +47,9 @@ func writeVerb(op *plan.Op) string {
 }
 
 func sizeChange(op *plan.Op) string {
+	if op.Content.Link {
+		return "a link"
+	}
 	if op.Kind == plan.Replace && !op.Append && op.Was != nil {
 		return Size(op.Content.Size) + ", was " + Size(op.Was.Size)
 	}

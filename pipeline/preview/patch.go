@@ -186,6 +186,9 @@ func (e edit) result(before blob) (after blob, err error) {
 		if content.Mode != 0 || e.from == "" {
 			after.mode = gitMode(content.Mode)
 		}
+		if content.Link {
+			after.mode = "120000"
+		}
 	}
 	if e.carry != nil && e.carry.Pack != plan.Plain {
 		after.data, err = repack(e.carry, after.data)

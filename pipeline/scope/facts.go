@@ -1,6 +1,8 @@
 package scope
 
 import (
+	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,6 +10,7 @@ import (
 
 	"filemill/pipeline/facts"
 	"filemill/pipeline/tree"
+	"filemill/rules/content/archive"
 	"filemill/rules/content/media"
 	"filemill/rules/files/naming"
 	"filemill/rules/lang"
@@ -32,7 +35,7 @@ func (v *Variables) facts() []fact {
 		{name: "dir", kind: value.Text, traits: Trusted | FromFolder, get: plain((*tree.File).RelDir)},
 		{name: "path", kind: value.Text, traits: Trusted | FromFolder | FromName | WithExt, get: plain((*tree.File).Rel)},
 		{name: "parent", kind: value.Text, traits: FromFolder, get: plain(func(f *tree.File) string { return filepath.Base(f.Dir.Path) })},
-		{name: "type", kind: value.Text, get: plain(func(f *tree.File) string { return media.Type(f.Ext()) }), choices: media.Types()},
+		{name: "type", kind: value.Text, get: plain(typeOf), choices: media.Types()},
 		{name: "size", kind: value.Number, traits: Grows, get: size},
 		{name: "empty", kind: value.Bool, get: empty},
 		{name: "mime", kind: value.Text, get: ofBody((*facts.Content).MIME)},
@@ -81,6 +84,17 @@ func hasTag(usual []string, key string) bool {
 
 func plain(get func(*tree.File) string) tree.Getter {
 	return func(f *tree.File) (value.Value, error) { return value.OfText(get(f)), nil }
+}
+
+// typeOf knows a volume, such as x.7z.001 or x.r00, by more than its extension.
+func typeOf(f *tree.File) string {
+	kind := media.Type(f.Ext())
+	if kind == "other" && !f.IsDir() {
+		if _, ok := archive.Named(f.Name); ok {
+			return "archives"
+		}
+	}
+	return kind
 }
 
 func ofBody(get func(*facts.Content) (string, error)) tree.Getter {
@@ -153,7 +167,27 @@ func (v *Variables) created(f *tree.File) (time.Time, error) {
 }
 
 func (v *Variables) taken(f *tree.File) (time.Time, error) {
-	return f.Source.Content().Taken(firstExt(f), v.Zone)
+	ext := firstExt(f)
+	taken, err := f.Source.Content().Taken(ext, v.Zone)
+	if kind := media.Type(ext); err != nil || !taken.IsZero() || kind != "images" && kind != "video" {
+		return taken, err
+	}
+	// What a sidecar says is not kept with the photo's content: the next run may find the two apart.
+	sidecars := f.Source.Sidecars()
+	if len(sidecars) == 0 {
+		return taken, nil
+	}
+	for _, wanted := range media.SidecarsOf(f.Source.Name()) {
+		if sidecar := sidecars[naming.Fold(wanted.Name)]; sidecar != nil {
+			taken, err = facts.Read(sidecar.Content(), func(r *io.SectionReader) (time.Time, error) { return wanted.Taken(r, v.Zone) })
+			if err != nil {
+				return taken, fmt.Errorf("its sidecar %s: %w", sidecar.Name(), err)
+			} else if !taken.IsZero() {
+				break
+			}
+		}
+	}
+	return taken, nil
 }
 
 func (v *Variables) date(f *tree.File) (time.Time, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 
+	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
@@ -50,6 +51,9 @@ func NoteOf(path string, err error) plan.Note {
 	case errors.As(err, &system), errors.As(err, &errno):
 		if note.Code = "unreadable"; system != nil && system.Path == path {
 			note.Message = "cannot be read: " + system.Err.Error()
+		}
+		if errors.Is(err, fsys.ErrInCloud) {
+			note.Level = plan.Skipped
 		}
 	}
 	return note

@@ -24,10 +24,11 @@ type Folder struct {
 	apart  bool  // it is in no tree: see Apart
 	err    error // why it cannot be a folder
 
-	listing facts.Lazy[[]fsys.Entry]
-	folds   facts.Lazy[bool]
-	allowed facts.Lazy[struct{}]
-	view    folderView
+	listing  facts.Lazy[[]fsys.Entry]
+	folds    facts.Lazy[bool]
+	allowed  facts.Lazy[struct{}]
+	sidecars facts.Lazy[map[string]*Source]
+	view     folderView
 }
 
 // Apart returns an empty folder that has the path of name in d, but is no part

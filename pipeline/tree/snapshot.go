@@ -36,9 +36,16 @@ func (s *snapshot) list(d *Folder) ([]fsys.Entry, error) {
 		listing, err := d.Listing() // It may be sorted already.
 		return append(entries, listing...), err
 	}
+	listing, _ := d.Listing() // Load has read it.
+	hidden := map[string]bool{}
+	for _, e := range listing {
+		if e.Hidden {
+			hidden[e.Name] = true
+		}
+	}
 	for f := range d.view.entries.all {
 		if s.view.lasts(f) {
-			entries = append(entries, fsys.Entry{Name: f.Name, Type: f.Source.Type})
+			entries = append(entries, fsys.Entry{Name: f.Name, Type: f.Source.Type, Hidden: f.Source.Dir == d && hidden[f.Source.name]})
 		}
 	}
 	return entries, nil

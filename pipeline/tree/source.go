@@ -33,8 +33,9 @@ type Origin struct {
 
 type origin struct {
 	Origin
-	tree    *Tree
-	archive *Source // of an entry
+	tree     *Tree
+	archive  *Source                       // of an entry
+	sidecars map[string]map[string]*Source // of an entry: those in the archive, by folder
 }
 
 // Standing says whether a source is still in the run.
@@ -86,6 +87,7 @@ func (s *Source) Entries(paths []string, contents []*facts.Content) []Source {
 	for i := range entries {
 		entries[i].archive = s
 		entries[i].content.Store(contents[i])
+		entries[i].listAsSidecar()
 	}
 	return entries
 }

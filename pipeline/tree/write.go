@@ -56,7 +56,7 @@ func (v *View) plannedFile(d *Folder, name string, body *facts.Content) *File {
 
 // write adds the op that gives f, a planned file, its bytes.
 func (v *View) write(op plan.Op, f *File, from []*File) {
-	if op.To = f.Dir.at(f.Name); op.Kind == plan.Create && len(from) == 1 {
+	if op.To = f.Dir.at(f.Name); op.Kind == plan.Create && (len(from) == 1 || f.IsEntry()) {
 		if only := from[0].Members(); len(only) == 1 && only[0].Outermost().Source.OnDisk() {
 			op.From = only[0].Outermost().Source.at()
 		}
@@ -146,9 +146,9 @@ func (v *View) MakeFolder(d *Folder, from *File) error {
 
 // Unpack returns the file for an entry of archive, under its own name in d, a
 // folder that is Apart. Steps may take it like any other file. It is written
-// only by Deliver.
-func (v *View) Unpack(archive *File, entry *Source, d *Folder) *File {
-	f := &File{Source: entry, Dir: d, Name: entry.Name(), state: planned | touched, more: &more{from: []*File{archive.Final()}}}
+// only by Deliver. volumes are the archive's other files.
+func (v *View) Unpack(archive *File, entry *Source, d *Folder, volumes ...*File) *File {
+	f := &File{Source: entry, Dir: d, Name: entry.Name(), state: planned | touched, more: &more{from: append([]*File{archive.Final()}, volumes...)}}
 	_ = v.Load(d) // It has no listing that could fail.
 	v.occupy(f)
 	v.entries = append(v.entries, f)

@@ -9,6 +9,7 @@ import (
 	"filemill/pipeline/tree"
 	"filemill/rules/files/naming"
 	"filemill/rules/lang"
+	"filemill/rules/option"
 )
 
 // Copy returns the action copy.
@@ -17,23 +18,29 @@ func Copy() step.Action {
 		Name:    "copy",
 		Summary: "Copy files to the place that a pattern gives",
 		Example: "filemill copy card -r --pattern '~/Pictures/{date:%Y}/'",
-		New:     func() step.Options { return &copyOptions{newPlaceOptions()} },
+		New:     func() step.Options { return &copyOptions{placeOptions: newPlaceOptions()} },
 	}
 }
 
-type copyOptions struct{ placeOptions }
+type copyOptions struct {
+	placeOptions
+	against option.Text
+}
 
 func (o *copyOptions) Build(b *step.Builder) step.Step {
 	if !o.pattern.Given && !o.ext.Given && len(o.replace) == 0 {
 		b.Refuse(b.Node.Pos, "copy needs to know where to: write `copy: backup/` in a job, or --pattern backup/ in a command")
 	}
-	s := copier{o.placer(b)}
+	s := copier{o.placer(b), newLibrary(b, o.against)}
 	s.copies = true
 	b.Owns(s)
 	return s
 }
 
-type copier struct{ *placer }
+type copier struct {
+	*placer
+	library *library // nil without against
+}
 
 // Claim implements step.Owner: a file that is where its own copy would go is a copy.
 func (s copier) Claim(c *step.Context, files []*tree.File) error {
@@ -94,6 +101,9 @@ func (s copier) copy(c *step.Context, files []*tree.File, last bool) error {
 		return err
 	}
 	if destinations, err = s.withoutCopied(c, destinations, last); err != nil {
+		return err
+	}
+	if destinations, err = s.library.lacking(c, destinations); err != nil {
 		return err
 	}
 	s.count(c, destinations)

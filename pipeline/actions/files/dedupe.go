@@ -36,12 +36,18 @@ func (o *dedupeOptions) Declare(set *option.Set) {
 
 func (o *dedupeOptions) Build(b *step.Builder) step.Step {
 	b.Does.Move = true
-	d := &deduper{keep: twins.Rule(o.keep)}
-	if o.against.Value != "" {
-		o.against.Value += "/"
+	d := newDeduper(b, o.against)
+	d.keep = twins.Rule(o.keep)
+	return d
+}
+
+func newDeduper(b *step.Builder, against option.Text) *deduper {
+	d := &deduper{}
+	if against.Value != "" {
+		against.Value += "/"
 	}
-	if d.against = output.NewPattern(b, o.against, scope.OfFiles); d.against != nil && d.against.Has(scope.OfFile) {
-		b.Refuse(o.against.Pos, "against is one folder for all files: make it of text and vars only")
+	if d.against = output.NewPattern(b, against, scope.OfFiles); d.against != nil && d.against.Has(scope.OfFile) {
+		b.Refuse(against.Pos, "against is one folder for all files: make it of text and vars only")
 	}
 	return d
 }

@@ -1,6 +1,8 @@
 package files
 
 import (
+	"cmp"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,7 +11,6 @@ import (
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
-	"filemill/rules/content/archive"
 	"filemill/rules/content/media"
 	"filemill/rules/files/glob"
 	"filemill/rules/files/naming"
@@ -21,7 +22,7 @@ import (
 func Unpack() step.Action {
 	return step.Action{
 		Name:    "unpack",
-		Summary: "Unpack zip and tar archives into new folders",
+		Summary: "Unpack zip, 7z, rar and tar archives into new folders",
 		Example: "filemill unpack ~/Downloads --pattern 'Unpacked/{name}/'",
 		New:     func() step.Options { return &unpackOptions{pattern: option.Text{Value: "{name}/"}} },
 	}
@@ -62,7 +63,9 @@ type unpacker struct {
 // unpacking is one archive on its way.
 type unpacking struct {
 	*contents
-	file    *tree.File // frozen
+	file    *tree.File   // frozen
+	later   []*tree.File // its other volumes
+	volumes volumes
 	parent  *tree.Folder
 	name    naming.Name  // of its folder in parent
 	top     *tree.Folder // apart: where its entries are until a step moves them, or they are delivered
@@ -74,15 +77,27 @@ func (u *unpacker) Plan(c *step.Context, b step.Batch) error {
 	var archives []*tree.File
 	for _, f := range b.Files {
 		switch {
+		case isLaterVolume(c, f):
+			f.Spare(tree.Skipf("archive_entry", "is not trashed, because it is a volume of an archive that is not wholly unpacked"))
 		case isArchive(f):
 			archives = append(archives, f)
 		case media.Type(f.Ext()) == "archives":
-			c.Drop(f, tree.Skipf("not_an_archive", "only zip and tar archives can be unpacked"))
+			c.Drop(f, tree.Skipf("not_an_archive", "only zip, 7z, rar and tar archives can be unpacked"))
 		default:
 			f.Spare(tree.Skipf("not_an_archive", "is no archive, so it is not trashed as one: to trash it, give unpack `when: type == \"archives\"`"))
 		}
 	}
-	all, err := u.open(c, archives, c.Drop)
+	all, err := u.open(c, archives, func(a *unpacking, err error) {
+		if !errors.Is(err, errArriving) {
+			c.Drop(a.file.Final(), err)
+			return
+		}
+		for _, f := range append(a.later, a.file.Final()) {
+			if f.Taken() {
+				c.Postpone(f)
+			}
+		}
+	})
 	if err != nil || len(all) == 0 {
 		return err
 	}
@@ -104,27 +119,32 @@ func (u *unpacker) Plan(c *step.Context, b step.Batch) error {
 	return nil
 }
 
-func isArchive(f *tree.File) bool { return archive.Is(f.Ext()) && !f.IsDir() }
+var errArriving = errors.New("a volume is still being written")
 
 // open lists archives, and tells failed of those that it cannot.
-func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*tree.File, error)) ([]*unpacking, error) {
+func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*unpacking, error)) ([]*unpacking, error) {
 	all, errs := make([]*unpacking, len(archives)), make([]error, len(archives))
 	for i, f := range archives {
 		all[i] = &unpacking{file: f.Frozen()}
-		errs[i] = u.address(c, all[i])
+		errs[i] = cmp.Or(u.address(c, all[i]), all[i].findVolumes(c))
 	}
 	c.Begin(len(all))
 	err := c.Parallel(len(all), func(_ *lang.Machine, i int) {
 		if a := all[i]; errs[i] == nil {
 			errs[i] = step.Guarded(func() (err error) {
-				a.contents, err = u.opened.Get(a.file.Body().ID, func() (*contents, error) { return u.list(c, a) })
+				if a.isArriving(c) {
+					return errArriving
+				}
+				a.contents, err = u.opened.Get(a.volumes.key(), func() (*contents, error) { return u.list(c, a) })
 				return err
 			})
 		}
 	})
-	for i, f := range archives {
+	for i, a := range all {
 		if errs[i] != nil {
-			failed(f, errs[i])
+			failed(a, errs[i])
+		} else if a.contents != nil {
+			a.later = a.later[:len(a.later)-a.Unused]
 		}
 	}
 	return slices.DeleteFunc(all, func(a *unpacking) bool { return a.contents == nil }), err
@@ -132,7 +152,7 @@ func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*tre
 
 // address says which folder the archive's file, as it now is, unpacks into.
 func (u *unpacker) address(c *step.Context, a *unpacking) error {
-	f := a.file
+	f := asOneFile(a.file)
 	dir, name, err := u.pattern.Path(c, &u.machine, f)
 	switch perFile := u.pattern.Has(scope.OfFile); {
 	case err != nil:
@@ -160,7 +180,7 @@ func (u *unpacker) layOut(c *step.Context, a *unpacking) []*tree.File {
 		source *tree.Source
 		body   uint64
 	}
-	sources, _ := u.sources.Get(step.KeyOf(key{a.file.Source, a.file.Body().ID}), func() ([]tree.Source, error) {
+	sources, _ := u.sources.Get(step.KeyOf(key{a.file.Source, a.volumes.key()}), func() ([]tree.Source, error) {
 		paths := make([]string, len(a.chosen))
 		for i, member := range a.chosen {
 			paths[i] = member.Path
@@ -177,12 +197,12 @@ func (u *unpacker) layOut(c *step.Context, a *unpacking) []*tree.File {
 		return folders[dir]
 	}
 	for i, member := range a.chosen {
-		a.entries = append(a.entries, c.Unpack(a.file, &sources[i], folder(path.Dir(member.Path))))
+		a.entries = append(a.entries, c.Unpack(a.file, &sources[i], folder(path.Dir(member.Path)), a.later...))
 	}
 	return a.entries
 }
 
-// spareIfPartial keeps an archive from the trash while it has anything that is nowhere else.
+// spareIfPartial keeps an archive from the trash while it has anything that is nowhere else. Otherwise its volumes may go too.
 func (a *unpacking) spareIfPartial(c *step.Context) {
 	lacking := len(a.Files) - len(a.chosen) + a.LeftOut
 	for _, entry := range a.entries {
@@ -192,6 +212,10 @@ func (a *unpacking) spareIfPartial(c *step.Context) {
 	}
 	if lacking > 0 {
 		a.file.Final().Spare(tree.Failf("archive_entry", "is not trashed, because %d of its entries are not unpacked", lacking))
+		return
+	}
+	for _, volume := range a.later {
+		volume.Spare(nil)
 	}
 }
 
@@ -202,11 +226,11 @@ func (u *unpacker) Claim(c *step.Context, files []*tree.File) error {
 	}
 	var m lang.Machine
 	archives := tree.Without(files, func(f *tree.File) bool { return !isArchive(f) || !c.Node.MayTake(&m, f) })
-	all, err := u.open(c, archives, func(*tree.File, error) {}) // The step itself will meet the error.
+	all, err := u.open(c, archives, func(*unpacking, error) {}) // The step itself will meet the error.
 	for _, a := range all {
 		members := make([]entryAt, len(a.chosen))
 		for i, member := range a.chosen {
-			members[i] = entryAt{member.Path, a.bodies[i], &a.chosen[i]}
+			members[i] = entryAt{a.unwrapped(member.Path), a.bodies[i], &a.chosen[i]}
 		}
 		a.findEarlier(c, members, false)
 	}

@@ -3,9 +3,11 @@ package files
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
 	"filemill/rules/lang"
 )
 
@@ -47,7 +49,20 @@ func isWanted(entry *tree.File) bool { return !entry.Dropped() && !entry.Trashed
 // pathOf returns where an entry is below the archive's folder, unless a step has moved it out of that.
 func (a *unpacking) pathOf(entry *tree.File) (string, bool) {
 	dir, ok := entry.Dir.Below(a.top)
-	return filepath.Join(dir, entry.Name), ok
+	return a.unwrapped(filepath.Join(dir, entry.Name)), ok
+}
+
+// unwraps reports whether the archive's one top folder has the name of the new folder, and so is that folder.
+func (a *unpacking) unwraps() bool {
+	return a.Top != "" && naming.Fold(a.Top) == naming.Fold(a.name.Head)
+}
+
+// unwrapped returns where a path in the archive is below the archive's folder.
+func (a *unpacking) unwrapped(path string) string {
+	if top, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); top == a.Top && a.unwraps() {
+		return filepath.Clean(rest)
+	}
+	return path
 }
 
 // staying returns the entries that end in the archive's folder.
@@ -129,7 +144,7 @@ func (a *unpacking) makeEmptyFolders(c *step.Context, top string) error {
 		if !filepath.IsLocal(folder) {
 			return tree.Failf("bad_content", "the archive is refused: %q cannot be a name on this system", folder)
 		}
-		dir, _, err := c.Locate(filepath.Join(top, folder, "_"))
+		dir, _, err := c.Locate(filepath.Join(top, a.unwrapped(folder), "_"))
 		if err == nil && len(c.Names(dir)) == 0 {
 			err = c.MakeFolder(dir, a.file)
 		}

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"hash/crc32"
 	"io"
 	"path/filepath"
@@ -22,6 +23,14 @@ type entryAt struct {
 	member *archive.File // nil if a step has changed its bytes
 }
 
+// link returns the target of an entry that is a symlink, or "".
+func (e entryAt) link() string {
+	if e.member == nil {
+		return ""
+	}
+	return e.member.Link
+}
+
 // findEarlier looks for a folder that an earlier run unpacked entries into, and
 // takes its files out of this run. It needs no saved state. With exact, a file
 // that was edited since does not count: the archive is about to be trashed.
@@ -31,13 +40,27 @@ func (a *unpacking) findEarlier(c *step.Context, entries []entryAt, exact bool) 
 		case other == nil:
 			free++
 		case other.IsDir() && !other.Planned():
-			if dir, err := c.Folder(other.Path()); err == nil && a.isIn(c, dir, entries, exact) {
-				if ownBelow(c, dir); a.earlier == nil {
-					a.earlier = dir
+			if dir, err := c.Folder(other.Path()); err == nil {
+				if found := a.foundIn(c, dir, entries, exact); found != nil {
+					ownBelow(c, dir)
+					a.earlier = cmp.Or(a.earlier, found)
 				}
 			}
 		}
 	}
+}
+
+// foundIn returns the folder that has entries, or nil: dir, or the top folder in it, where an older filemill put them.
+func (a *unpacking) foundIn(c *step.Context, dir *tree.Folder, entries []entryAt, exact bool) *tree.Folder {
+	if a.isIn(c, dir, entries, exact) {
+		return dir
+	}
+	if a.unwraps() {
+		if inner, err := c.Folder(dir.Join(a.Top)); err == nil && inner.Parent() == dir && a.isIn(c, inner, entries, exact) {
+			return inner
+		}
+	}
+	return nil
 }
 
 func ownBelow(c *step.Context, d *tree.Folder) {
@@ -61,7 +84,12 @@ func (a *unpacking) isIn(c *step.Context, dir *tree.Folder, entries []entryAt, e
 		listing, err := dir.Listing()
 		return err == nil && len(a.Files) == 0 && (len(listing) == 0) == (len(a.Folders) == 0)
 	}
+	// An older filemill left some links out. They are missed only if the archive is to go.
+	needsLinks := exact || !slices.ContainsFunc(entries, func(entry entryAt) bool { return entry.link() == "" })
 	return !slices.ContainsFunc(entries, func(entry entryAt) bool {
+		if entry.link() != "" && !needsLinks {
+			return false
+		}
 		path := filepath.Join(dir.Path, entry.path)
 		d, err := c.FolderOf(path)
 		return err != nil || !a.standsFor(c.Entry(d, filepath.Base(path)), entry, exact)
@@ -77,9 +105,13 @@ func (a *unpacking) standsFor(have *tree.Source, entry entryAt, exact bool) bool
 	}
 	content := have.Content()
 	switch stamp, err := content.Stat(); {
-	case err != nil || !stamp.Mode.IsRegular():
+	case content == entry.body:
+		return true
+	case entry.link() != "" && content.Link() == entry.link():
+		return true
+	case err != nil || !stamp.Mode.IsRegular(), entry.link() != "" && entry.member.Content == archive.NoContent:
 		return false
-	case content == entry.body, !exact && stamp.Modified > a.arrived.UnixNano():
+	case !exact && stamp.Modified > a.arrived.UnixNano():
 		return true
 	case entry.member == nil:
 		same, _ := content.Same(entry.body) // What cannot be read stands for nothing.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -22,18 +23,24 @@ import (
 type contents struct {
 	*archive.Archive
 	arrived time.Time
+	origin  string           // its mark of coming from the internet
 	chosen  []archive.File   // by `entries`
 	bodies  []*facts.Content // one for each of those
 	stage   func() (map[int]*plan.Content, error)
 }
 
 func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) {
-	all, body := &contents{}, a.file.Body()
+	all := &contents{origin: a.file.Source.Content().Origin()}
 	if all.arrived, err = a.file.Source.Content().Arrived(); err != nil {
 		return nil, err
 	}
-	all.Archive, err = facts.Read(body, func(r *io.SectionReader) (*archive.Archive, error) {
-		return archive.List(c.Ctx, r, archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase(), Encoding: c.Settings.Encoding})
+	how := archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase(), Encoding: c.Settings.Encoding}
+	// A link holds only while all stays in its place. Off a Mac, a disk that ignores case is Windows' or a FAT, and takes none.
+	how.Links = u.isWhole() && (runtime.GOOS == "darwin" || !how.FoldsCase)
+	volumes := a.volumes
+	err = volumes.read(func(v archive.Volumes) (err error) {
+		all.Archive, err = archive.List(c.Ctx, v, how)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -42,7 +49,7 @@ func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) 
 		dir, name := path.Split(member.Path)
 		return len(u.entries) > 0 && !u.entries.Matches(strings.TrimSuffix(dir, "/"), name)
 	})
-	all.stage = sync.OnceValues(func() (map[int]*plan.Content, error) { return all.read(c, body) })
+	all.stage = sync.OnceValues(func() (map[int]*plan.Content, error) { return all.read(c, volumes) })
 	for _, member := range all.chosen {
 		if !filepath.IsLocal(member.Path) { // as CON and a:b are not on Windows
 			return nil, tree.Failf("bad_content", "the archive is refused: %q cannot be a name on this system", member.Path)
@@ -58,6 +65,9 @@ func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) 
 }
 
 func (all *contents) body(member archive.File) *facts.Content {
+	if member.Link != "" {
+		return facts.NewLink(member.Link)
+	}
 	modified, number := member.Modified, member.Content
 	if modified.IsZero() || modified.After(all.arrived) {
 		modified = all.arrived // A later time would pass for an edit.
@@ -65,18 +75,18 @@ func (all *contents) body(member archive.File) *facts.Content {
 	return facts.Deferred(func() (*plan.Content, error) {
 		staged, err := all.stage()
 		return staged[number], err
-	}, member.Size, modeOf(member.Mode), modified, time.Now())
+	}, member.Size, modeOf(member.Mode), modified, time.Now()).WithOrigin(all.origin)
 }
 
 // read unpacks the chosen entries onto the stage, by their archive.File.Content.
-func (all *contents) read(c *step.Context, body *facts.Content) (map[int]*plan.Content, error) {
+func (all *contents) read(c *step.Context, from volumes) (map[int]*plan.Content, error) {
 	staged := make(map[int]*plan.Content, len(all.chosen))
 	for _, member := range all.chosen {
 		staged[member.Content] = nil
 	}
-	return facts.Read(body, func(r *io.SectionReader) (map[int]*plan.Content, error) {
-		buffer := make([]byte, min(r.Size()*4+1, 256<<10))
-		return staged, archive.Read(c.Ctx, r, c.Settings.Encoding, func(number int, r io.Reader) (err error) {
+	return staged, from.read(func(v archive.Volumes) error {
+		buffer := make([]byte, min(v.Size()*4+1, 256<<10))
+		return archive.Read(c.Ctx, v, c.Settings.Encoding, func(number int, r io.Reader) (err error) {
 			if _, wanted := staged[number]; !wanted {
 				return nil
 			}

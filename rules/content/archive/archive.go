@@ -1,4 +1,4 @@
-// Package archive lists and reads zip and tar archives. Every path that it
+// Package archive lists and reads zip, 7z, rar and tar archives. Every path that it
 // hands out is relative, distinct, and stays inside the folder it is joined to.
 package archive
 
@@ -31,7 +31,13 @@ type File struct {
 	Mode     fs.FileMode
 	Modified time.Time
 	Content  int // its number for Read; a link shares that of its target
+	// Link, if not "", is the target of a symlink to make. The fields above then
+	// describe the file at which it ends, and Content is NoContent if that is none.
+	Link string
 }
+
+// NoContent is the Content of a link to a folder or to nothing.
+const NoContent = -1
 
 // Archive is what an archive unpacks to.
 type Archive struct {
@@ -39,8 +45,12 @@ type Archive struct {
 	Folders []string // those that the archive lists
 	Notes   []string // what is not unpacked as the archive has it
 	// LeftOut counts the entries that are not unpacked at all: devices, pipes,
-	// and links to a folder or to nothing. Each has a note.
+	// and links that can be neither made nor copied. Each has a note.
 	LeftOut int
+	// Top is the one folder that holds everything, if there is one and no link needs the way above it.
+	Top string
+	// Unused counts the last of the volumes that were given, which are no part of it.
+	Unused int
 }
 
 // Options say where an archive is unpacked.
@@ -48,6 +58,7 @@ type Options struct {
 	Zone      *time.Location // for a zip's times, which have none
 	FoldsCase bool           // README and readme are one name there
 	Encoding  string         // of the names that are not UTF-8
+	Links     bool           // symlinks can be made; otherwise one to a file becomes a copy
 }
 
 type kind uint8
@@ -68,52 +79,56 @@ type entry struct {
 	summed bool   // CRC is set
 }
 
+// opener opens a member's content.
+type opener func() (io.ReadCloser, error)
+
 // walker calls visit with each member, and a way to its content that holds during the call.
-type walker func(visit func(e entry, open func() (io.ReadCloser, error)) error) error
+type walker func(visit func(entry, opener) error) error
 
-// Is reports whether ext, in lower case and with no leading dot, is that of an archive that can be opened.
-func Is(ext string) bool {
-	parts := strings.Split(ext, ".")
-	switch parts[len(parts)-1] {
-	case "zip", "tar", "tgz", "tbz", "tbz2", "txz", "tzst":
-		return true
-	case "gz", "bz2", "xz", "zst":
-		return len(parts) > 1 && parts[len(parts)-2] == "tar"
-	}
-	return false
-}
-
-// newWalker tells the format by f's first bytes.
-func newWalker(f *io.SectionReader, o Options) (walker, error) {
-	var head [compression.MagicSize]byte
+// newWalker tells the format by the first bytes. A walk to the end sets unused, as in Archive.
+func newWalker(v Volumes, o Options, unused *int) (walker, error) {
+	f := v.apart()[0]
+	var head [max(compression.MagicSize, len(rarMagic)+1)]byte
 	if _, err := f.ReadAt(head[:], 0); err != nil {
 		return nil, damaged(err)
 	}
-	if magic := string(head[:4]); magic == "PK\x03\x04" || magic == "PK\x05\x06" || magic == "PK\x07\x08" {
+	*unused = len(v.apart()) - 1
+	switch magic := string(head[:]); {
+	case strings.HasPrefix(magic, rarMagic):
+		return rarWalker(v, head[len(rarMagic)] == 0, o, unused), nil
+	case strings.HasPrefix(magic, sevenZipMagic):
+		return sevenZipWalker(f, o.Encoding)
+	case isSpanned(f):
+		return nil, errSpanned
+	case magic[:4] == "PK\x03\x04" || magic[:4] == "PK\x05\x06" || magic[:4] == "PK\x07\x08":
 		return zipWalker(f, o)
+	default:
+		return tarWalker(f, magic, o.Encoding), nil
 	}
-	return tarWalker(f, string(head[:]), o.Encoding), nil
 }
 
-// List says what the archive in f unpacks to. It refuses one that is damaged,
+// List says what an archive unpacks to. It refuses one that is damaged,
 // encrypted, past a limit, or reaches outside its folder.
-func List(ctx context.Context, f *io.SectionReader, o Options) (*Archive, error) {
-	walk, err := newWalker(f, o)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := walk.list(ctx, f.Size())
-	if err != nil {
-		return nil, err
-	}
+func List(ctx context.Context, v Volumes, o Options) (*Archive, error) {
 	a := &Archive{}
-	if err := a.lay(entries, o.FoldsCase); err != nil {
+	walk, err := newWalker(v, o, &a.Unused)
+	if err != nil {
+		return nil, v.explained(err)
+	}
+	entries, err := walk.list(ctx, v.Size())
+	if err != nil {
+		return nil, v.explained(err)
+	}
+	if err := a.lay(entries, o); err != nil {
 		return nil, err
 	}
-	room := roomFor(f.Size())
-	for _, file := range a.Files { // Links count too, since they become copies.
+	room := roomFor(v.Size())
+	for _, file := range a.Files { // The links that become copies count too.
+		if file.Link != "" {
+			continue
+		}
 		if room -= file.Size; room < 0 {
-			return nil, tooLarge(f.Size())
+			return nil, tooLarge(v.Size())
 		}
 	}
 	return a, nil
@@ -129,7 +144,7 @@ func tooLarge(size int64) error {
 func (walk walker) list(ctx context.Context, size int64) ([]entry, error) {
 	var entries []entry
 	room := roomFor(size)
-	err := walk(func(e entry, open func() (io.ReadCloser, error)) (err error) {
+	err := walk(func(e entry, open opener) (err error) {
 		if e.Content = len(entries); e.Content == maxEntries {
 			return fmt.Errorf("the archive has more than the limit of %d entries", maxEntries)
 		}
@@ -149,13 +164,13 @@ func (walk walker) list(ctx context.Context, size int64) ([]entry, error) {
 }
 
 // Read calls each with every content of an archive that List has accepted with that encoding.
-func Read(ctx context.Context, f *io.SectionReader, encoding string, each func(content int, r io.Reader) error) error {
-	walk, err := newWalker(f, Options{Zone: time.UTC, Encoding: encoding})
+func Read(ctx context.Context, v Volumes, encoding string, each func(content int, r io.Reader) error) error {
+	walk, err := newWalker(v, Options{Zone: time.UTC, Encoding: encoding}, new(int))
 	if err != nil {
 		return err
 	}
 	n := -1
-	return walk(func(e entry, open func() (io.ReadCloser, error)) error {
+	return walk(func(e entry, open opener) error {
 		if n++; e.kind != regular {
 			return ctx.Err()
 		}
@@ -176,15 +191,27 @@ type blamed struct {
 
 func (b blamed) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
+	if err != nil && err != io.EOF { //nolint:errorlint // Only a bare EOF is the end.
 		err = fmt.Errorf("%q: %w", b.name, damaged(err))
 	}
 	return n, err
 }
 
+// refusal is an error that says its cause already.
+type refusal struct{ error }
+
+var (
+	errCutShort  = refusal{errors.New("the archive is cut short, or is no zip, 7z, rar or tar archive: fetch it again")}
+	errEncrypted = refusal{errors.New("the archive is encrypted: unpack it with a program that asks for the password")}
+	errChecksum  = errors.New("checksum error")
+)
+
 func damaged(err error) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the archive is cut short, or is no zip or tar archive: fetch it again")
+	if known, ok := errors.AsType[refusal](err); ok {
+		return known
 	}
-	return fmt.Errorf("the archive is damaged, or is no zip or tar archive: %w", err)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errCutShort
+	}
+	return fmt.Errorf("the archive is damaged, or is no zip, 7z, rar or tar archive: %w", err)
 }

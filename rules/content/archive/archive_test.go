@@ -74,8 +74,21 @@ func gzipped(data []byte) []byte {
 
 // unpack returns each file's content by its path.
 func unpack(t *testing.T, data []byte, foldsCase bool) (map[string]string, error) {
-	f := io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
-	a, err := List(t.Context(), f, Options{Zone: time.UTC, FoldsCase: foldsCase, Encoding: "gbk"})
+	return unpackAll(t, volumesOf("", data), Options{FoldsCase: foldsCase})
+}
+
+func volumesOf(next string, files ...[]byte) Volumes {
+	v := Volumes{Next: next}
+	for _, data := range files {
+		v.Files = append(v.Files, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	}
+	return v
+}
+
+// unpackAll is unpack for volumes. A link is given as "-> target".
+func unpackAll(t *testing.T, f Volumes, o Options) (map[string]string, error) {
+	o.Zone, o.Encoding = time.UTC, "gbk"
+	a, err := List(t.Context(), f, o)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +101,9 @@ func unpack(t *testing.T, data []byte, foldsCase bool) (map[string]string, error
 		if _, twice := files[file.Path]; twice || !filepath.IsLocal(file.Path) {
 			t.Errorf("the path %q is handed out", file.Path)
 		}
-		files[file.Path] = string(contents[file.Content])
+		if files[file.Path] = string(contents[file.Content]); file.Link != "" {
+			files[file.Path] = "-> " + file.Link
+		}
 	}
 	return files, err
 }
@@ -167,11 +182,11 @@ func TestRefuses(t *testing.T) {
 		{zipOf(make([]zip.FileHeader, maxEntries+1)...), "limit of 200000 entries"},
 		{flipped, `"a": the archive is damaged`},
 		{badSum, "damaged"},
-		{zipNamed("a")[:40], "damaged"},
+		{zipNamed("a")[:40], "cut short"},
 		{gzipped(tarOf("a"))[:40], "cut short"},
 		{tarOf("a", "b")[:1024], "cut short"},
 		{gzipped(nil), "cut short"},
-		{[]byte("<html>Not found</html>"), "no zip or tar"},
+		{[]byte("<html>Not found</html>"), "no zip, 7z, rar or tar"},
 		{nil, "cut short"},
 	} {
 		if _, err := unpack(t, c.data, false); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -183,6 +198,9 @@ func TestRefuses(t *testing.T) {
 func FuzzUnpack(f *testing.F) {
 	f.Add(zipNamed("a", "a", "\xb1\xa8/b"))
 	f.Add(tarOf("a", "l -> a", "a/b"))
+	f.Add(rar5(0, 1, whole("a", "1"), piece{name: "l", link: "a"}))
+	f.Add(rar4(0, 1, whole("a", "1")))
+	f.Add([]byte(sevenZipMagic + strings.Repeat("\x00", 26)))
 	f.Fuzz(func(t *testing.T, data []byte) { _, _ = unpack(t, data, true) })
 }
 
@@ -192,7 +210,7 @@ func TestLeftOutCountsWhatIsNotUnpacked(t *testing.T) {
 	_ = w.WriteHeader(&tar.Header{Name: "pipe", Typeflag: tar.TypeFifo})
 	_ = w.Close()
 	for want, data := range [][]byte{tarOf("a", "a", "l -> a"), pipe.Bytes(), tarOf("d/a", "folder -> d", "nothing -> x")} {
-		a, err := List(t.Context(), io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), Options{Zone: time.UTC})
+		a, err := List(t.Context(), volumesOf("", data), Options{Zone: time.UTC})
 		if err != nil || a.LeftOut != want || len(a.Notes) != max(1, want) {
 			t.Errorf("want %d left out: %+v, %v", want, a, err)
 		}
@@ -201,7 +219,7 @@ func TestLeftOutCountsWhatIsNotUnpacked(t *testing.T) {
 
 func TestNamesNeedTheirEncoding(t *testing.T) {
 	for _, data := range [][]byte{zipNamed("a", "\x9abung"), tarOf("\x9abung")} {
-		f := io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+		f := volumesOf("", data)
 		if _, err := List(t.Context(), f, Options{Zone: time.UTC}); err == nil || !strings.Contains(err.Error(), `"\x9abung" is not UTF-8; set encoding`) {
 			t.Errorf("with no encoding: %v", err)
 		}

@@ -13,9 +13,8 @@ import (
 )
 
 const (
-	maxName     = 255
-	maxPath     = 2048
-	maxLinkHops = 40
+	maxName = 255
+	maxPath = 2048
 )
 
 // decodeName returns a name that is not UTF-8 as text, or refuses the archive. It
@@ -55,33 +54,62 @@ func isAbsolute(name string) bool {
 }
 
 // lay turns the entries into files and folders.
-func (a *Archive) lay(entries []entry, foldsCase bool) error {
-	latest := make(map[string]*entry, len(entries))
+func (a *Archive) lay(entries []entry, o Options) error {
+	// The Finder keeps its own notes on the files there.
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return strings.Contains("/"+e.Path+"/", "/__MACOSX/") })
+	latest := make(byPath, len(entries))
 	for i := range entries {
-		if e := &entries[i]; e.kind == symlink || e.kind == hardLink {
-			if err := e.aim(); err != nil {
-				return err
-			}
-		}
 		latest[entries[i].Path] = &entries[i]
 	}
 	for _, e := range entries {
-		switch target := follow(&e, latest); {
-		case e.kind == folder && e.Path != ".":
-			a.Folders = append(a.Folders, e.Path)
-		case e.kind == folder:
+		switch {
+		case e.kind == regular:
+			a.Files = append(a.Files, e.File)
 		case e.kind == special:
 			a.leaveOut(e.Path, "a device or a pipe")
-		case target == nil:
-			a.leaveOut(e.Path, fmt.Sprintf("a link to %q, which is no file in the archive", e.target))
-		default:
-			file := target.File
-			file.Path = e.Path
-			a.Files = append(a.Files, file)
+		case e.isLink():
+			if err := a.layLink(&e, latest, o.Links); err != nil {
+				return err
+			}
+		case e.Path != ".":
+			a.Folders = append(a.Folders, e.Path)
 		}
 	}
-	a.distinguish(foldsCase)
+	a.distinguish(o.FoldsCase)
+	a.Top = a.top()
 	return nil
+}
+
+func (a *Archive) layLink(e *entry, all byPath, asLink bool) error {
+	end, err := all.resolve(e)
+	if err != nil {
+		return err
+	}
+	file := File{Content: NoContent}
+	if target := all[end]; target != nil && target.kind == regular {
+		file = target.File
+	}
+	if file.Path = e.Path; asLink && e.kind == symlink && end != "" {
+		file.Link = e.spelled(end)
+	}
+	if file.Link == "" && file.Content == NoContent {
+		a.leaveOut(e.Path, fmt.Sprintf("a link to %q, which is no file in the archive", e.target))
+	} else {
+		a.Files = append(a.Files, file)
+	}
+	return nil
+}
+
+func (a *Archive) top() string {
+	if len(a.Files) == 0 {
+		return ""
+	}
+	top, _, _ := strings.Cut(a.Files[0].Path, "/")
+	if slices.ContainsFunc(a.Files, func(f File) bool { return !strings.HasPrefix(f.Path, top+"/") || f.climbsToTop() }) ||
+		slices.ContainsFunc(a.Folders, func(dir string) bool { return !strings.HasPrefix(dir+"/", top+"/") }) {
+		return ""
+	}
+	return top
 }
 
 func (a *Archive) leaveOut(name, what string) {
@@ -89,33 +117,8 @@ func (a *Archive) leaveOut(name, what string) {
 	a.Notes = append(a.Notes, fmt.Sprintf("%q is %s, and is left out", name, what))
 }
 
-// aim makes a link's target a path from the archive's top, or refuses it.
-func (e *entry) aim() error {
-	target := path.Clean(e.target)
-	if e.kind == symlink {
-		target = path.Join(path.Dir(e.Path), target)
-	}
-	if isAbsolute(e.target) || target == ".." || strings.HasPrefix(target, "../") {
-		return fmt.Errorf("the archive is refused: its link %q points outside the folder, to %q", e.Path, e.target)
-	}
-	e.target = target
-	return nil
-}
-
-// follow returns the regular file that e is or links to, or nil. Links are
-// unpacked as copies, so that nothing is ever written through one.
-func follow(e *entry, byPath map[string]*entry) *entry {
-	for range maxLinkHops {
-		if e == nil || e.kind == regular {
-			return e
-		}
-		e = byPath[e.target]
-	}
-	return nil
-}
-
 // distinguish numbers the files whose path is that of a folder or of a later
-// file. The last of a name keeps it, as it would with tar or unzip.
+// file. The last of a name keeps it, as it would with tar or unzip. So nothing lies below a link.
 func (a *Archive) distinguish(foldsCase bool) {
 	key := func(p string) string {
 		if foldsCase {

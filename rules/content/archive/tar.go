@@ -16,7 +16,7 @@ import (
 const maxPadding = 16 << 20
 
 func tarWalker(f *io.SectionReader, head, encoding string) walker {
-	return func(visit func(entry, func() (io.ReadCloser, error)) error) error {
+	return func(visit func(entry, opener) error) error {
 		stream, err := compressionOf(head).Reader(bufio.NewReaderSize(io.NewSectionReader(f, 0, f.Size()), 128<<10))
 		if err != nil {
 			return damaged(err)
@@ -96,7 +96,7 @@ func tarEntry(h *tar.Header) entry {
 	return e
 }
 
-func sumOf(open func() (io.ReadCloser, error)) (uint32, error) {
+func sumOf(open opener) (uint32, error) {
 	r, err := open()
 	if err != nil {
 		return 0, err

@@ -4,10 +4,10 @@ import (
 	"archive/zip"
 	"compress/bzip2"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -23,12 +23,13 @@ const (
 	flagEncrypted = 1
 	flagUTF8      = 1 << 11
 	unicodePathID = 0x7075
-	maxLinkLength = 4096
 )
 
 func zipWalker(f *io.SectionReader, o Options) (walker, error) {
 	z, err := zip.NewReader(f, f.Size())
-	if err != nil {
+	if errors.Is(err, zip.ErrFormat) { // The list of entries comes last.
+		return nil, errCutShort
+	} else if err != nil {
 		return nil, damaged(err)
 	}
 	z.RegisterDecompressor(zip.Deflate, inflate)
@@ -38,7 +39,7 @@ func zipWalker(f *io.SectionReader, o Options) (walker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(visit func(entry, func() (io.ReadCloser, error)) error) error {
+	return func(visit func(entry, opener) error) error {
 		for i, member := range z.File {
 			e, err := zipEntry(member, names[i], o)
 			if err != nil {
@@ -70,22 +71,20 @@ func zipEntry(f *zip.File, name string, o Options) (entry, error) {
 		return e, fmt.Errorf("the archive is encrypted (%q): unpack it with a program that asks for the password", name)
 	case f.Method != zip.Store && f.Method != zip.Deflate && f.Method != methodBzip2 && f.Method != zstd.ZipMethodWinZip:
 		return e, fmt.Errorf("%q is packed by zip method %d, which filemill does not read: try 7-Zip", name, f.Method)
-	case e.Mode.IsDir() || strings.HasSuffix(name, "/"):
-		e.kind = folder
-	case e.Mode&fs.ModeSymlink != 0:
-		r, err := openMember(f)
-		if err != nil {
-			return e, err
-		}
-		defer r.Close()
-		target, err := io.ReadAll(io.LimitReader(blamed{r, name}, maxLinkLength))
-		if e.kind = symlink; err == nil {
-			e.target, err = textOf(string(target), o.Encoding)
-		}
-		return e, err
 	}
-	return e, nil
+	err := e.classify(func() (io.ReadCloser, error) { return openMember(f) }, o.Encoding)
+	return e, err
 }
+
+// isSpanned reports whether f ends as the last file of a zip that starts in x.z01.
+func isSpanned(f *io.SectionReader) bool {
+	var end [22]byte
+	_, err := f.ReadAt(end[:], f.Size()-int64(len(end)))
+	disk := binary.LittleEndian.Uint16(end[4:])
+	return err == nil && string(end[:4]) == "PK\x05\x06" && disk != 0 && disk != 0xffff // That stands for "see zip64".
+}
+
+var errSpanned = errors.New("the zip is split into .z01, .z02 and so on, which filemill does not read: unpack it with 7-Zip")
 
 // zipTime reads a time with no zone, which archive/zip marks as UTC, as one in zone.
 func zipTime(f *zip.File, zone *time.Location) time.Time {
@@ -93,6 +92,11 @@ func zipTime(f *zip.File, zone *time.Location) time.Time {
 	if t.Location() != time.UTC {
 		return t
 	}
+	return clockIn(t, zone)
+}
+
+// clockIn returns the time at which a clock in zone shows what t's does.
+func clockIn(t time.Time, zone *time.Location) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
 }
 

@@ -30,7 +30,7 @@ func Taken(ext string, f *io.SectionReader, zone *time.Location) (time.Time, err
 	if err != nil {
 		return time.Time{}, damaged(ext, err)
 	}
-	return time.Time{}, nil
+	return embeddedXMP(c, f, zone)
 }
 
 // takenTags leaves out ModifyDate, which tells when an editor last saved the picture.

@@ -1,0 +1,76 @@
+package media
+
+import (
+	"io"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	supplement = ".supplemental-metadata"
+	// takeoutName is how many characters Google Takeout keeps of a name before its number and ".json".
+	takeoutName = 46
+	maxTakeout  = 1 << 20
+)
+
+// Sidecar is a file that, if it lies beside a photo, may say when that was taken.
+type Sidecar struct {
+	Name  string
+	title string // how Takeout's title must start, if Name is too short to tell whose it is
+}
+
+// IsSidecar reports whether a file's name ends as a Sidecar's does.
+func IsSidecar(filename string) bool {
+	ext := path.Ext(filename)
+	return strings.EqualFold(ext, ".xmp") || strings.EqualFold(ext, ".json")
+}
+
+// SidecarsOf returns the sidecars that a photo or video may have, the surest first.
+func SidecarsOf(filename string) []Sidecar {
+	ext := path.Ext(filename)
+	stem := strings.TrimSuffix(filename, ext)
+	all := append([]Sidecar{{Name: filename + ".xmp"}, {Name: stem + ".xmp"}}, takeoutNames(stem, ext, "")...)
+	// The second a.jpg of an album is a(1).jpg, with a.jpg(1).json. An edit shares the JSON of its original.
+	plain, number := stem, ""
+	if i := strings.LastIndexByte(stem, '('); i > 0 && strings.TrimLeft(stem[i+1:], "0123456789") == ")" {
+		plain, number = stem[:i], stem[i:]
+	}
+	if plain = strings.TrimSuffix(plain, "-edited"); plain != stem {
+		all = append(all, takeoutNames(plain, ext, number)...)
+	}
+	return append(all, Sidecar{Name: stem + ".json"})
+}
+
+func takeoutNames(stem, ext, number string) (all []Sidecar) {
+	for n := len(supplement); n >= 0; n-- {
+		all = append(all, Sidecar{Name: stem + ext + supplement[:n] + number + ".json"})
+	}
+	if name := []rune(stem + ext); len(name) > takeoutName {
+		all = append(all, Sidecar{Name: string(name[:takeoutName]) + number + ".json", title: stem})
+	}
+	return all
+}
+
+// Taken returns the date in the sidecar's content, or the zero time. Takeout's is in UTC, and is shown in zone.
+func (s Sidecar) Taken(r io.Reader, zone *time.Location) (time.Time, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxXMP))
+	if err != nil {
+		return time.Time{}, err
+	}
+	text := strings.TrimPrefix(string(data), "\ufeff")
+	if strings.HasSuffix(s.Name, ".xmp") {
+		var values xmpValues
+		values.read(strings.NewReader(text))
+		return values.taken(zone)
+	}
+	if len(text) > maxTakeout || !gjson.Valid(text) || !strings.HasPrefix(gjson.Get(text, "title").Str, s.title) {
+		return time.Time{}, nil
+	}
+	if at := time.Unix(gjson.Get(text, "photoTakenTime.timestamp").Int(), 0); !unset(at.UTC()) && at.Year() <= 9999 {
+		return at.In(zone), nil
+	}
+	return time.Time{}, nil
+}
