@@ -1,12 +1,11 @@
 package archive
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"maps"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -130,21 +129,15 @@ func TestRarRefused(t *testing.T) {
 }
 
 func TestOurRarsAreReal(t *testing.T) {
-	if _, err := exec.LookPath("7z"); err != nil {
-		t.Skip("needs 7z")
+	if _, err := exec.LookPath("bsdtar"); err != nil {
+		t.Skip("needs bsdtar")
 	}
-	for _, set := range []struct {
-		names string
-		files [][]byte
-	}{{"x.rar x.r00 x.r01", inThree(rar4)}, {"x.part1.rar x.part2.rar x.part3.rar", inThree(rar5)}} {
-		dir, names := t.TempDir(), strings.Fields(set.names)
-		for i, name := range names {
-			if err := os.WriteFile(filepath.Join(dir, name), set.files[i], 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if out := sevenZip(t, dir, "l", names[0]); !strings.Contains(out, "Volumes = 3") || !strings.Contains(out, "3 files") {
-			t.Errorf("7z lists\n%s", out)
+	// bsdtar reads volumes from one stream only in the newer format.
+	for _, volumes := range [][][]byte{{rar4(0, 1, whole("a", "1"), whole("d/b", "abcdef3"))}, inThree(rar5)} {
+		cmd := exec.CommandContext(t.Context(), "bsdtar", "-xOf", "-")
+		cmd.Stdin = bytes.NewReader(slices.Concat(volumes...))
+		if out, err := cmd.CombinedOutput(); err != nil || string(out) != "1abcdef3" {
+			t.Errorf("bsdtar gives %q, %v", out, err)
 		}
 	}
 }

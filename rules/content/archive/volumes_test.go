@@ -35,17 +35,15 @@ func TestNamed(t *testing.T) {
 	}
 }
 
-func sevenZip(t *testing.T, dir string, args ...string) string {
-	if _, err := exec.LookPath("7z"); err != nil {
-		t.Skip("needs 7z")
+func sevenZip(t *testing.T, dir string, args ...string) {
+	if _, err := exec.LookPath("7zz"); err != nil {
+		t.Skip("needs 7zz")
 	}
-	cmd := exec.CommandContext(t.Context(), "7z", args...)
+	cmd := exec.CommandContext(t.Context(), "7zz", args...)
 	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
+	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	return string(out)
 }
 
 var sample = map[string]string{"a.txt": strings.Repeat("content ", 50), "empty": "", "报告": "2"}
