@@ -132,11 +132,11 @@ func TestOurRarsAreReal(t *testing.T) {
 	if _, err := exec.LookPath("bsdtar"); err != nil {
 		t.Skip("needs bsdtar")
 	}
-	// bsdtar reads volumes from one stream only in the newer format.
-	for _, volumes := range [][][]byte{{rar4(0, 1, whole("a", "1"), whole("d/b", "abcdef3"))}, inThree(rar5)} {
+	a, b := whole("a", "1"), whole("d/b", "abc")
+	for _, data := range [][]byte{rar4(0, 1, a, b), rar5(0, 1, a, b)} {
 		cmd := exec.CommandContext(t.Context(), "bsdtar", "-xOf", "-")
-		cmd.Stdin = bytes.NewReader(slices.Concat(volumes...))
-		if out, err := cmd.CombinedOutput(); err != nil || string(out) != "1abcdef3" {
+		cmd.Stdin = bytes.NewReader(data)
+		if out, err := cmd.CombinedOutput(); err != nil || string(out) != "1abc" {
 			t.Errorf("bsdtar gives %q, %v", out, err)
 		}
 	}

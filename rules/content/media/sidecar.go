@@ -1,6 +1,8 @@
 package media
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"path"
 	"strings"
@@ -63,10 +65,18 @@ func (s Sidecar) Taken(r io.Reader, zone *time.Location) (time.Time, error) {
 	text := strings.TrimPrefix(string(data), "\ufeff")
 	if strings.HasSuffix(s.Name, ".xmp") {
 		var values xmpValues
-		values.read(strings.NewReader(text))
+		if err := values.read(strings.NewReader(text)); err != nil && values == (xmpValues{}) {
+			return time.Time{}, fmt.Errorf("the XMP is damaged: %w", err)
+		}
 		return values.taken(zone)
 	}
-	if len(text) > maxTakeout || !gjson.Valid(text) || !strings.HasPrefix(gjson.Get(text, "title").Str, s.title) {
+	if !strings.Contains(text, `"photoTakenTime"`) { // It is another program's.
+		return time.Time{}, nil
+	}
+	if len(text) > maxTakeout || !gjson.Valid(text) {
+		return time.Time{}, errors.New("the JSON is damaged, or over 1 MB")
+	}
+	if !strings.HasPrefix(gjson.Get(text, "title").Str, s.title) {
 		return time.Time{}, nil
 	}
 	if at := time.Unix(gjson.Get(text, "photoTakenTime.timestamp").Int(), 0); !unset(at.UTC()) && at.Year() <= 9999 {

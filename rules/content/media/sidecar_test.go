@@ -31,7 +31,8 @@ func TestSidecarsDate(t *testing.T) {
 		{json, takeout, "2024-05-04T00:30:00+01:00"},
 		{Sidecar{"l.json", "long name"}, takeout, "2024-05-04T00:30:00+01:00"},
 		{Sidecar{"l.json", "long other"}, takeout, ""},
-		{json, takeout[:len(takeout)-6], ""},
+		{json, takeout[:len(takeout)-6], "the JSON is damaged, or over 1 MB"},
+		{xmp, "<a>", "the XMP is damaged: XML syntax error on line 1: unexpected EOF"},
 		{json, `{"photoTakenTime": {"timestamp": "0"}}`, ""},
 		{json, `[1]`, ""},
 	} {

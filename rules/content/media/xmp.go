@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"encoding/binary"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -29,9 +30,9 @@ func xmpDates() []xml.Name {
 // xmpValues holds the text of each of xmpDates.
 type xmpValues [3]string
 
-// read takes the picture's own properties from a packet, up to its end or to any damage.
+// read takes the picture's own properties from a packet, up to its end or to the damage that it returns.
 // Those nested deeper describe other pictures, such as the ones that a collage was made from.
-func (v *xmpValues) read(r io.Reader) {
+func (v *xmpValues) read(r io.Reader) error {
 	names, decoder := xmpDates(), xml.NewDecoder(io.LimitReader(r, maxXMP))
 	var open []xml.Name
 	isIn := func(depth int) bool { return len(open) > depth && open[len(open)-1-depth].Local == "RDF" }
@@ -40,7 +41,13 @@ func (v *xmpValues) read(r io.Reader) {
 			v[i] = strings.TrimSpace(text)
 		}
 	}
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
 		switch t := token.(type) {
 		case xml.StartElement:
 			if open = append(open, t.Name); isIn(1) {
@@ -87,7 +94,7 @@ func embeddedXMP(c container, f *io.SectionReader, zone *time.Location) (time.Ti
 	} else if format, ok := formats[c]; ok {
 		// Damage to the container has shown in the search for EXIF.
 		_, _ = imagemeta.Decode(imagemeta.Options{R: fresh(f), ImageFormat: format, Sources: imagemeta.XMP, HandleXMP: func(r io.Reader) error {
-			values.read(r)
+			_ = values.read(r) // A packet may end in padding, or go on in another segment.
 			_, err := io.Copy(io.Discard, r)
 			return err
 		}})
@@ -108,9 +115,9 @@ func (v *xmpValues) readPNG(f *io.SectionReader) {
 		}
 		packet := io.NewSectionReader(f, at+int64(len(head)), max(0, int64(binary.BigEndian.Uint32(head[:]))+8-int64(len(head))))
 		if head[4+len(start)] == 0 {
-			v.read(packet)
+			_ = v.read(packet) // As for the other formats.
 		} else if unpacked, err := zlib.NewReader(packet); err == nil {
-			v.read(unpacked)
+			_ = v.read(unpacked)
 		}
 		return
 	}
