@@ -34,7 +34,7 @@ func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) 
 	if all.arrived, err = a.file.Source.Content().Arrived(); err != nil {
 		return nil, err
 	}
-	how := archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase(), Encoding: c.Settings.Encoding}
+	how := archive.Options{Zone: c.Zone, FoldsCase: a.parent.FoldsCase(), Encoding: c.Encoding}
 	// A link holds only while all stays in its place. Off a Mac, a disk that ignores case is Windows' or a FAT, and takes none.
 	how.Links = u.isWhole() && (runtime.GOOS == "darwin" || !how.FoldsCase)
 	volumes := a.volumes
@@ -86,7 +86,7 @@ func (all *contents) read(c *step.Context, from volumes) (map[int]*plan.Content,
 	}
 	return staged, from.read(func(v archive.Volumes) error {
 		buffer := make([]byte, min(v.Size()*4+1, 256<<10))
-		return archive.Read(c.Ctx, v, c.Settings.Encoding, func(number int, r io.Reader) (err error) {
+		return archive.Read(c.Ctx, v, c.Encoding, func(number int, r io.Reader) (err error) {
 			if _, wanted := staged[number]; !wanted {
 				return nil
 			}
