@@ -27,6 +27,8 @@ type Job struct {
 	// Root has the job's own `when`, and is the parent of Steps.
 	Root  *step.Node
 	Steps []*step.Node
+	// Narrowing has the further conditions that the command line sets, or is nil.
+	Narrowing *step.Node
 	// Nodes are all the steps, at any depth.
 	Nodes []*step.Node
 	// Rescues are its on_error, and those of the jobs that it uses.
@@ -84,6 +86,7 @@ type Compiler struct {
 	Set                   []option.Pair
 	Now, Settle, Encoding option.Text
 	Recursive             bool
+	Narrowing             Narrowing
 }
 
 // compilation is the work on one job, and on those that it uses.
@@ -150,6 +153,9 @@ func (w *compilation) body(d Definition, k *keys, set []option.Pair, withVars fu
 		w.addTable(entry, d)
 	}
 	node.When = b.Condition(k.when, scope.OfFiles)
+	if node == w.job.Root {
+		w.job.Narrowing = w.Narrowing.node(b, w.job.Recursive)
+	}
 	if k.onError != nil {
 		node.Rescue = w.rescue(k.onError)
 	}

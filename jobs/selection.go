@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -44,12 +43,7 @@ func newSelection(b *step.Builder, k *keys, recursive bool) Selection {
 func (s Selection) admits(f *tree.File) bool {
 	s.Hidden = true
 	dir := f.RelDir()
-	for above := dir; above != "" && above != "/" && above != "."; above = path.Dir(above) {
-		if s.exclude.Matches(strings.TrimSuffix(strings.TrimSuffix(above, path.Base(above)), "/"), path.Base(above)) {
-			return false
-		}
-	}
-	return s.Refuses(dir, f.Name) == ""
+	return !s.excludesFolder(dir) && s.Refuses(dir, f.Name) == ""
 }
 
 // Bars returns why the entry name in dir is neither taken nor entered.

@@ -23,6 +23,10 @@ type Request struct {
 	Never []string
 	// Without lists the files that changed under an earlier plan of this run.
 	Without []string
+	// Corrections hold for this run alone. One that cannot be planned is a *CorrectionError.
+	Corrections Corrections
+	// Feeder, if set, is told of each file that the plan writes something from.
+	Feeder func(path string)
 	// Gate, if set, judges each file before the first step.
 	Gate Gate
 	// Trace, if set, is told what happens to each file.
@@ -88,10 +92,15 @@ func Plan(job *jobs.Job, session *step.Session, setup *tree.Setup, req Request) 
 	} else if err = r.planToRest(); err == nil {
 		err = r.confirmRest()
 	}
+	if err == nil {
+		err = r.planCorrected()
+	}
 	if err != nil {
 		return nil, nil, err
 	}
+	r.tellFeeders()
 	p, printData = r.last.Result()
+	r.countLeftOut(p)
 	p.Inputs, p.Prune, p.Stats.Files = r.roots, r.emptied, r.taken
 	return p, printData, nil
 }

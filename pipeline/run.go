@@ -22,6 +22,9 @@ type run struct {
 	claimed bool
 	// keptOut has the files that the planner has taken out of the run, by path.
 	keptOut map[string]keptOut
+	leftOut int // how many of those a person has left out
+	// redirects says that the passes end with the corrections.
+	redirects bool
 
 	// What the pass that stands has come to.
 	last    step.Pass
@@ -72,7 +75,7 @@ func (r *run) pass(p step.Pass) error {
 	if err := r.claim(c); err != nil {
 		return err
 	}
-	files, err := r.meeting(c, r.job.Root, active(c.Files()))
+	files, err := r.choose(c)
 	if err != nil {
 		return err
 	}
@@ -84,6 +87,9 @@ func (r *run) pass(p step.Pass) error {
 	}
 	p.EndChecks()
 	if err := r.rescue(p); err != nil {
+		return err
+	}
+	if err := r.redirect(p); err != nil {
 		return err
 	}
 	if err := p.Finish(); err != nil || p.Again() {

@@ -37,6 +37,11 @@ type Request struct {
 	Recursive             bool
 	Whole                 bool // the folders in Paths are taken, not looked into
 	ShowPrompt            bool
+	// Narrowing and Corrections hold for this run alone.
+	Narrowing   jobs.Narrowing
+	Corrections pipeline.Corrections
+	// Never lists files that the job must not take: the other jobs of its folder.
+	Never []string
 
 	// Allow, if not nil, refuses the paths that must be neither read nor written,
 	// and the job then has no env.
@@ -45,6 +50,8 @@ type Request struct {
 	Stdout   io.Writer
 	Progress step.Progress // may be nil
 	Trace    pipeline.Trace
+	// Feeder, if not nil, is told of each file that the plan writes something from.
+	Feeder func(path string)
 	// Without lists the files that changed under an earlier plan of this run.
 	Without []string
 	// Gate, if not nil, keeps out the files that are still being written.
@@ -81,7 +88,7 @@ func (a *App) Compile(req Request) (*jobs.Job, error) {
 		settings.Env = os.LookupEnv
 	}
 	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Library: a.Library, Settings: settings,
-		Set: req.Set, Now: req.Now, Settle: req.Settle, Encoding: req.Encoding, Recursive: req.Recursive}
+		Set: req.Set, Now: req.Now, Settle: req.Settle, Encoding: req.Encoding, Recursive: req.Recursive, Narrowing: req.Narrowing}
 	return compiler.Compile(req.Job)
 }
 
@@ -133,7 +140,8 @@ func (i index) Wrote(path string) (step.Written, bool) {
 }
 
 func (a *App) scanRequest(req Request, stage *plan.Stage) (pipeline.Request, error) {
-	scan := pipeline.Request{Whole: req.Whole, Without: req.Without, Gate: req.Gate, Trace: req.Trace, Never: a.Own()}
+	scan := pipeline.Request{Whole: req.Whole, Without: req.Without, Gate: req.Gate, Trace: req.Trace, Never: append(a.Own(), req.Never...),
+		Corrections: req.Corrections, Feeder: req.Feeder}
 	for _, path := range req.Paths {
 		scan.Paths = append(scan.Paths, a.Abs(path))
 	}
@@ -180,31 +188,4 @@ func (a *App) Apply(ctx context.Context, p *plan.Plan, waiting func(), progress 
 		return apply.Result{}, err
 	}
 	return session.Apply(ctx, p, progress)
-}
-
-// PlanUndo plans the undoing of a run, of a job's last run, or with "" of the last of all.
-// A job may be given by its file. killed are the runs that have just been settled.
-func (a *App) PlanUndo(runOrJob string, killed []apply.Run) (*Proposal, error) {
-	if job, err := a.Library.Locate(runOrJob); err == nil && runOrJob != "" {
-		runOrJob = job.Name
-	}
-	if TookBack(killed, runOrJob) {
-		return Propose(&plan.Plan{}, nil), nil
-	}
-	p, err := a.State.PlanUndo(runOrJob)
-	if err != nil {
-		return nil, err
-	}
-	return Propose(p, nil), nil
-}
-
-// TookBack reports whether settling the killed runs has done all that an undo
-// of runOrJob is meant to, so that it must not go on to an earlier run.
-func TookBack(killed []apply.Run, runOrJob string) bool {
-	for _, run := range slices.Backward(killed) {
-		if run.Undoes == "" && (runOrJob == "" || runOrJob == run.ID || runOrJob == run.Job) {
-			return run.Changes == 0 && run.Status != apply.Unsettled
-		}
-	}
-	return false
 }

@@ -22,6 +22,7 @@ type conductor struct {
 	save                       string
 	// replans says that under --yes the plan can be made again without the files that changed.
 	replans bool
+	editor  *editor       // nil unless a person can correct the plan
 	data    *bytes.Buffer // what the job printed, under --json
 	outcome apply.Outcome
 	killed  []apply.Run // that this command has settled
@@ -62,6 +63,9 @@ func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error
 		p.Notes = slices.Concat(c.ofKilled(p.Plan), p.Notes)
 		err = c.carryOut(p)
 		p.Close()
+		if errors.Is(err, errCorrected) {
+			continue
+		}
 		var stale *apply.StaleError
 		if !errors.As(err, &stale) || !c.yes || !c.replans || attempt == mostPlans {
 			return err

@@ -77,6 +77,16 @@ func runFlags() []cli.Flag {
 	)
 }
 
+// narrowingFlags take fewer of a job's files.
+func narrowingFlags() []cli.Flag {
+	const category = "Narrowing the job, for this run"
+	return []cli.Flag{
+		&cli.GenericFlag{Category: category, Name: "include", Usage: "Take only those of its files that match `GLOB`", Value: &words{}},
+		&cli.GenericFlag{Category: category, Name: "exclude", Usage: "Leave out the files and folders that match `GLOB`", Value: &words{}},
+		&cli.StringFlag{Category: category, Name: "when", Usage: "Take only those of its files that meet `CONDITION`"},
+	}
+}
+
 // optionFlag returns the flag of a declared option.
 func optionFlag(category string, spec *option.Spec) cli.Flag {
 	usage := strings.ReplaceAll(spec.Help, "`", "")

@@ -43,6 +43,7 @@ func (c *conductor) present(p *app.Proposal) (bool, error) {
 		err = preview.Patch(os.Stdout, p.Plan, c.look(p.Plan, os.Stdout))
 	case c.quiet && !c.asks(), p.Prints && p.Empty() && p.Stats.Files > 0 && p.Stats.Model == cost.Model{}:
 	default:
+		c.announce(screen)
 		cut, err = preview.Text(screen, p.Plan, c.look(p.Plan, screen))
 		if screen == os.Stderr || isTerminal(screen) && isTerminal(os.Stderr) { // The reader has just seen them.
 			notes = slices.DeleteFunc(slices.Clone(notes), func(n plan.Note) bool { return n.Level == plan.Skipped })
@@ -55,15 +56,25 @@ func (c *conductor) present(p *app.Proposal) (bool, error) {
 	if p.Empty() || !c.asks() {
 		return c.yes || c.asks(), nil
 	}
-	return c.confirm(c.ctx, "Apply?", cut, func() error {
+	var choices []choice
+	if c.editor != nil {
+		choices = append(choices, choice{"edit", "[e]dit", func() error { return c.editor.edit(p.Plan) }})
+	}
+	if cut {
 		all := c.look(p.Plan, screen)
 		all.Full = true
-		_, err := preview.Text(screen, p.Plan, all)
-		return err
-	})
+		choices = append(choices, seeItAll(screen, func(w io.Writer) error {
+			_, err := preview.Text(w, p.Plan, all)
+			return err
+		}))
+	}
+	return c.confirm(c.ctx, "Apply?", choices...)
 }
 
 func (c *conductor) notes(notes []plan.Note) {
+	if len(notes) > 0 {
+		c.announce(os.Stderr)
+	}
 	o := c.options(os.Stderr)
 	o.Base, o.Home = c.Work, c.Home
 	_ = preview.Notes(os.Stderr, notes, o) // There is nowhere else to say it.
@@ -72,6 +83,7 @@ func (c *conductor) notes(notes []plan.Note) {
 // say prints a line that a quiet run can do without.
 func (c *conductor) say(line string) {
 	if !c.quiet {
+		c.announce(os.Stderr)
 		fmt.Fprintln(os.Stderr, line)
 	}
 }
@@ -79,7 +91,7 @@ func (c *conductor) say(line string) {
 // leave ends a run that has no need to plan.
 func (c *conductor) leave(why plan.Note) error {
 	if c.json {
-		return preview.NewReport(&plan.Plan{Notes: []plan.Note{why}}, "", false).Write(os.Stdout)
+		return c.writeNotes(why)
 	}
 	c.say("filemill: " + why.Message)
 	return nil
@@ -97,6 +109,8 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 		return c.lastLine(screen, "Nothing was changed. To carry out this plan: filemill apply %s", preview.Escape(c.save))
 	case p.Undoes != "" && result != nil && c.code(p.Plan) != done:
 		return c.lastLine(screen, "Run %s is not wholly undone. Clear the conflicts and undo again, or name an earlier run from `filemill history`.", p.Undoes)
+	case p.Undoes != "" && result != nil && c.flags.IsSet("only"):
+		return c.lastLine(screen, "That part of run %s is undone. For any that is left: filemill undo %[1]s", p.Undoes)
 	case p.Undoes != "" && result != nil && slices.ContainsFunc(c.killed, func(run apply.Run) bool { return run.ID == p.Undoes }):
 		return c.lastLine(screen, "Run %s, which was killed part way, is undone.", p.Undoes)
 	case p.Undoes != "" && result != nil:
@@ -142,6 +156,7 @@ func (c *conductor) writeJSON(p *plan.Plan, result *apply.Result) error {
 	if c.data != nil {
 		report.Output = c.data.String()
 	}
+	report.Job = c.job
 	return report.Write(os.Stdout)
 }
 

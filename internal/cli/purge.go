@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -67,7 +68,7 @@ func (c *conductor) presentPurge(p *apply.Purge) (bool, error) {
 	if c.json || c.quiet && !c.asks() || len(p.Runs) == 0 {
 		return c.yes, nil
 	}
-	show := func(most int) error {
+	show := func(w io.Writer, most int) error {
 		var rows [][]string
 		for _, held := range p.Files[:min(most, len(p.Files))] {
 			rows = append(rows, []string{"delete", preview.Size(held.Size), held.Run, held.Path})
@@ -75,17 +76,20 @@ func (c *conductor) presentPurge(p *apply.Purge) (bool, error) {
 		if rest := len(p.Files) - most; rest > 0 {
 			rows = append(rows, []string{"", "", "", fmt.Sprintf("... and %d more", rest)})
 		}
-		_, err := fmt.Printf("%sRuns that can then no longer be wholly undone: %d. Held files deleted for good: %d (%s).\n", columns(rows), len(p.Runs), len(p.Files), preview.Size(p.Bytes))
+		_, err := fmt.Fprintf(w, "%sRuns that can then no longer be wholly undone: %d. Held files deleted for good: %d (%s).\n", columns(rows), len(p.Runs), len(p.Files), preview.Size(p.Bytes))
 		return err
 	}
 	most := len(p.Files)
 	if isTerminal(os.Stdout) && !c.flags.Bool("full") {
 		most = mostOnScreen
 	}
-	if err := show(most); err != nil || !c.asks() {
+	if err := show(os.Stdout, most); err != nil || !c.asks() {
 		return c.yes, err
 	}
-	return c.confirm(c.ctx, "Delete?", most < len(p.Files), func() error { return show(len(p.Files)) })
+	if most >= len(p.Files) {
+		return c.confirm(c.ctx, "Delete?")
+	}
+	return c.confirm(c.ctx, "Delete?", seeItAll(os.Stdout, func(w io.Writer) error { return show(w, len(p.Files)) }))
 }
 
 func (c *conductor) reportPurge(p *apply.Purge, purged bool) error {

@@ -19,19 +19,44 @@ import (
 func runCommand() *cli.Command {
 	return &cli.Command{
 		Name: "run", Category: "Run and undo", ArgsUsage: "JOB [PATH...]",
-		Usage:       "Preview a job, then ask and apply it",
-		Description: "JOB is a YAML file, or a name from `filemill jobs`. Paths replace its input.\n\n" + example("filemill run downloads ~/Downloads"),
-		Flags:       runFlags(),
+		Usage: "Preview a job, then ask and apply it",
+		Description: "JOB is a YAML file, a name from `filemill jobs`, or a folder with a last slash for all its jobs. Paths replace the input.\n\n" +
+			example("filemill run downloads ~/Downloads"),
+		Flags: append(runFlags(), narrowingFlags()...),
 		Action: action(1, -1, func(s *session) error {
-			req, err := s.jobRequest(s.args[0], s.args[1:])
-			if err != nil {
-				c := s.conductor()
-				c.about(s.args[0], s.args[1:])
-				return c.record(err)
+			if s.namesFolder() {
+				return s.runFolder()
 			}
-			return s.run(req)
+			if err := s.refuseJobsAsPaths(); err != nil {
+				return err
+			}
+			return s.runJob(s.args[0], s.args[0], nil)
 		}),
 	}
+}
+
+// runJob runs the job that ref stands for. The history knows it by name if it cannot be read.
+func (s *session) runJob(ref, name string, never []string) error {
+	req, err := s.jobRequest(ref, s.args[1:])
+	if err != nil {
+		c := s.conductor()
+		c.about(name, s.args[1:])
+		return c.record(err)
+	}
+	req.Never = never
+	req.Narrowing = jobs.Narrowing{Include: s.globs("include"), Exclude: s.globs("exclude"), When: s.text("when")}
+	if s.flags.IsSet("include") && len(req.Narrowing.Include) == 0 || s.flags.IsSet("when") && strings.TrimSpace(req.Narrowing.When.Value) == "" {
+		return usagef("--include or --when is empty: is a shell variable unset?")
+	}
+	return s.run(req)
+}
+
+// globs returns those of a flag, which are separated as in a one-step command.
+func (s *session) globs(flag string) (globs []option.Text) {
+	for _, item := range (&option.Spec{Name: flag, Type: option.Strings}).FromFlags(s.words(flag)).Items {
+		globs = append(globs, option.Text{Value: item.Text, Pos: item.Pos, Given: true})
+	}
+	return globs
 }
 
 func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
@@ -149,6 +174,10 @@ func (s *session) run(req app.Request) error {
 	}
 	c.replans = req.Text == nil
 	c.about(req.Job.Name, req.Paths)
+	if c.asks() && c.replans {
+		c.editor = &editor{conductor: c, req: req}
+		return c.conduct(func([]string) (*app.Proposal, error) { return c.editor.propose() })
+	}
 	return c.conduct(func(without []string) (*app.Proposal, error) { return c.plan(req, without) })
 }
 
@@ -172,6 +201,13 @@ func (s *session) claimKey(req app.Request) string {
 	}
 	if req.Job.File == "" { // Its relative paths start here.
 		key = append(key, s.Work)
+	}
+	for _, narrowing := range [][]option.Text{req.Narrowing.Include, req.Narrowing.Exclude, {req.Narrowing.When}} {
+		for _, text := range narrowing {
+			if text.Given {
+				key = append(key, text.Pos.Source.Name+"="+text.Value)
+			}
+		}
 	}
 	return strings.Join(append(key, s.words("set")...), "\x00")
 }

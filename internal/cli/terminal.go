@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -20,6 +22,9 @@ import (
 // terminal is the person at the other end, if there is one.
 type terminal struct {
 	canAsk bool
+	// job is the file of the job at work, if that is one of a folder's. announced says that its run has named it.
+	job       string
+	announced bool
 }
 
 func newTerminal() *terminal {
@@ -37,15 +42,40 @@ func (*terminal) options(f *os.File) preview.Options {
 	return preview.Options{Terminal: true, Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && showsColor(f)}
 }
 
-// confirm asks until it has a yes or a no. If the preview was cut, showAll prints the whole.
-func (*terminal) confirm(ctx context.Context, question string, cut bool, showAll func() error) (bool, error) {
+// announce names the job on w, before the first that its run has to say.
+func (t *terminal) announce(w io.Writer) {
+	if t.job != "" && !t.announced {
+		t.announced = true
+		fmt.Fprintf(w, "==> %s\n", preview.Escape(t.job))
+	}
+}
+
+// writeNotes prints the --json object of a run that has no plan.
+func (t *terminal) writeNotes(notes ...plan.Note) error {
+	report := preview.NewReport(&plan.Plan{Notes: notes}, "", false)
+	report.Job = t.job
+	return report.Write(os.Stdout)
+}
+
+// choice is an answer after which the question is asked again, unless do fails.
+type choice struct {
+	word, label string
+	do          func() error
+}
+
+func seeItAll(screen *os.File, write func(io.Writer) error) choice {
+	return choice{"see", "[s]ee it all", func() error { return page(screen, write) }}
+}
+
+// confirm asks until it has a yes or a no.
+func (*terminal) confirm(ctx context.Context, question string, choices ...choice) (bool, error) {
 	input := bufio.NewReader(os.Stdin)
-	for {
-		if cut {
-			fmt.Fprintf(os.Stderr, "%s [y]es, [N]o, [s]ee it all: ", question)
-		} else {
-			fmt.Fprintf(os.Stderr, "%s [y]es, [N]o: ", question)
-		}
+	question += " [y]es, [N]o"
+	for _, c := range choices {
+		question += ", " + c.label
+	}
+	for ctx.Err() == nil {
+		fmt.Fprint(os.Stderr, question, ": ")
 		answer := make(chan string, 1)
 		go func() {
 			line, _ := input.ReadString('\n') // The end of the input is a no.
@@ -56,25 +86,27 @@ func (*terminal) confirm(ctx context.Context, question string, cut bool, showAll
 			fmt.Fprintln(os.Stderr)
 			return false, ctx.Err()
 		case word := <-answer:
-			switch word {
-			case "y", "yes":
+			switch chosen := slices.IndexFunc(choices, func(c choice) bool { return word == c.word || word == c.word[:1] }); {
+			case word == "y" || word == "yes":
 				return true, nil
-			case "", "n", "no", "q":
+			case slices.Contains([]string{"", "n", "no", "q"}, word):
 				return false, nil
-			case "s", "see":
-				if err := showAll(); err != nil {
+			case chosen < 0:
+				fmt.Fprintln(os.Stderr, "Type one of the letters in brackets, then Enter.")
+			default:
+				if err := choices[chosen].do(); err != nil {
 					return false, err
 				}
-			default:
-				fmt.Fprintln(os.Stderr, "Type one of the letters in brackets, then Enter.")
 			}
 		}
 	}
+	return false, ctx.Err()
 }
 
 // fail reports the error that ended a command, and returns its exit code.
 func (t *terminal) fail(err error, asJSON bool) exit {
 	mistakes, notes := app.Mistakes(err), app.Notes(err)
+	t.announce(os.Stderr)
 	for _, m := range mistakes {
 		fmt.Fprintf(os.Stderr, "filemill: %s\n%s", preview.Escape(m.Error()), excerpt(m.Pos))
 	}
@@ -83,7 +115,7 @@ func (t *terminal) fail(err error, asJSON bool) exit {
 	}
 	// A failure to report a failure has no other way out.
 	if asJSON {
-		_ = preview.NewReport(&plan.Plan{Notes: notes}, "", false).Write(os.Stdout)
+		_ = t.writeNotes(notes...)
 	}
 	if os.Getenv("GITHUB_ACTIONS") == "true" {
 		_ = preview.Annotations(os.Stderr, &plan.Plan{Notes: notes}, false, preview.Options{Base: os.Getenv("GITHUB_WORKSPACE")})

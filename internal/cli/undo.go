@@ -32,10 +32,13 @@ func undoCommand() *cli.Command {
 		Name: "undo", Category: "Run and undo", ArgsUsage: "[RUN|JOB]",
 		Usage:       "Preview the undoing of a run, then ask and apply it",
 		Description: "With no argument it takes the last run, and repeated, it walks back. Later work is never discarded.\n\n" + example("filemill undo downloads"),
-		Flags:       planFlags(),
+		Flags: append(planFlags(),
+			&cli.GenericFlag{Category: running, Name: "only", Usage: "Take back only the files whose old or new name matches `GLOB`", Value: &words{}}),
 		Action: action(0, 1, func(s *session) error {
 			c := s.conductor()
-			return c.conduct(func([]string) (*app.Proposal, error) { return s.PlanUndo(s.flags.Args().First(), c.killed) })
+			return c.conduct(func([]string) (*app.Proposal, error) {
+				return s.PlanUndo(s.flags.Args().First(), c.killed, s.words("only")...)
+			})
 		}),
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -21,7 +20,7 @@ func watchCommand() *cli.Command {
 	return &cli.Command{
 		Name: "watch", Category: "Run and undo", ArgsUsage: "JOB [PATH...]",
 		Usage: "Run a job whenever files have arrived and stopped changing",
-		Description: "It never asks: without --yes it only previews. An edit to the job counts at once. Ctrl-C stops it.\n\n" +
+		Description: "It never asks: without --yes it only previews. An edit to the job counts at once. A folder with a last slash stands for all its jobs. Ctrl-C stops it.\n\n" +
 			example("filemill watch downloads --yes"),
 		Flags:  append(flags, jobFlags()...),
 		Action: action(1, -1, (*session).watch),
@@ -33,10 +32,11 @@ func (s *session) watch() error {
 		return usagef("standard input cannot be watched: name a folder")
 	}
 	s.canAsk = false
-	job := &watchedJob{session: s}
-	_, err := job.Scope()
-	if err == nil {
-		err = watch.Watch(s.ctx, job, max(job.settle, 20*time.Millisecond))
+	var err error
+	if s.namesFolder() {
+		err = s.watchFolder()
+	} else if err = s.refuseJobsAsPaths(); err == nil {
+		err = watch.Watch(s.ctx, &watchedJob{session: s, ref: s.args[0]})
 	}
 	if s.ctx.Err() != nil {
 		return interrupted
@@ -47,16 +47,17 @@ func (s *session) watch() error {
 // watchedJob runs a job for the watcher, and says each thing only once.
 type watchedJob struct {
 	*session
+	ref    string // the job's file or name
 	req    app.Request
 	inputs []string
-	settle time.Duration
 	said   map[plan.Note]bool // by the last run
 	ran    bool
 }
 
 // Scope implements watch.Job.
 func (w *watchedJob) Scope() (watch.Scope, error) {
-	req, err := w.jobRequest(w.args[0], w.args[1:])
+	w.announced = false
+	req, err := w.jobRequest(w.ref, w.args[1:])
 	if err != nil {
 		return watch.Scope{}, err
 	}
@@ -65,6 +66,7 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 		return watch.Scope{}, err
 	}
 	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(), OnlyReads: !job.Does.Move && !job.Does.Unpack, Sidecars: job.Does.Sidecars}
+	scope.Settle = job.Settle
 	for _, path := range req.Paths {
 		scope.Inputs = append(scope.Inputs, w.Abs(path))
 	}
@@ -75,9 +77,9 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 		return scope, usagef("%s has no input: name the folders to watch, or set `input` in the job", req.Job.Name)
 	}
 	if w.ran && req.Job.Tree.Pos.Source.Text != w.req.Job.Tree.Pos.Source.Text {
-		w.conductor().say("Reloaded " + preview.Escape(w.args[0]) + ".")
+		w.conductor().say("Reloaded " + preview.Escape(w.ref) + ".")
 	}
-	w.req, w.inputs, w.settle = req, scope.Inputs, job.Settle
+	w.req, w.inputs = req, scope.Inputs
 	return scope, nil
 }
 
@@ -95,6 +97,7 @@ var errNoNews = errors.New("nothing to do or to say")
 // Run implements watch.Job.
 func (w *watchedJob) Run(round *watch.Round) {
 	w.Refresh()
+	w.announced = false
 	c := w.conductor()
 	c.dryRun, c.replans, c.applied = !c.yes, true, round.Applied
 	if !w.ran {
@@ -102,7 +105,9 @@ func (w *watchedJob) Run(round *watch.Round) {
 	}
 	req := w.req
 	c.about(req.Job.Name, req.Paths)
-	req.Gate = round.Gate
+	if req.Gate = round.Gate; w.job != "" {
+		req.Never = w.jobFiles()
+	}
 	err := c.conduct(func(without []string) (*app.Proposal, error) {
 		p, err := c.plan(req, without)
 		if err != nil {
@@ -151,7 +156,7 @@ func (w *watchedJob) Warn(code string, err error) {
 		notes = append(notes, plan.Note{Code: code, Message: "the job goes on as it was before this edit"})
 	}
 	if c := w.conductor(); c.json {
-		_ = preview.NewReport(&plan.Plan{Notes: notes}, "", false).Write(os.Stdout) // There is nowhere else to say it.
+		_ = c.writeNotes(notes...) // There is nowhere else to say it.
 	} else {
 		c.notes(notes)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -28,11 +29,13 @@ type Scope struct {
 	OnlyReads bool
 	// Sidecars says that the job carries files along with others of their name.
 	Sidecars bool
+	// Settle is how long a file must have been left alone to count as complete.
+	Settle time.Duration
 }
 
 // folders keeps a watch on each folder that the job's files can appear in.
 type folders struct {
-	events  *fsnotify.Watcher
+	events  *events
 	scope   Scope
 	watched map[string]bool
 	// These are the scope's paths with their links resolved, as the planner spells them.
@@ -47,7 +50,7 @@ func (f *folders) follow(scope Scope) error {
 	before := f.watched
 	*f = folders{events: f.events, scope: scope, watched: map[string]bool{}}
 	for dir := range before {
-		_ = f.events.Remove(dir) // It may be gone already.
+		f.events.remove(f, dir)
 	}
 	for _, dir := range scope.Never {
 		f.never = append(f.never, resolved(dir))
@@ -95,7 +98,7 @@ func (f *folders) found() bool {
 }
 
 func (f *folders) add(dir string) error {
-	err := f.events.Add(dir)
+	err := f.events.add(f, dir)
 	switch {
 	case err == nil:
 		f.watched[dir] = true
@@ -196,7 +199,7 @@ func (f *folders) leave(dir string) {
 	prefix := dir + string(filepath.Separator)
 	for path := range f.watched {
 		if path == dir || strings.HasPrefix(path, prefix) {
-			_ = f.events.Remove(path) // It may be gone already.
+			f.events.remove(f, path)
 			delete(f.watched, path)
 		}
 	}

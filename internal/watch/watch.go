@@ -3,7 +3,6 @@
 package watch
 
 import (
-	"context"
 	"errors"
 	"runtime/debug"
 	"time"
@@ -27,47 +26,25 @@ type watcher struct {
 	folders *folders
 	files   *files
 	edited  time.Time // when the job's file last changed; zero once it has been read
+	loaded  bool      // the job has been read without a mistake
 }
 
-// Watch runs job now and whenever its files call for it, until ctx ends. A file
-// counts as complete once it has been left alone for settle.
-func Watch(ctx context.Context, job Job, settle time.Duration) error {
-	scope, err := job.Scope()
-	if err != nil {
-		return err
-	}
-	events, err := fsnotify.NewWatcher()
-	if err != nil {
-		return explain(err)
-	}
-	defer events.Close()
-	w := &watcher{job: job, settle: settle, folders: &folders{events: events, watched: map[string]bool{}}, files: newFiles(settle)}
-	if err := w.folders.follow(scope); err != nil {
-		return err
-	}
-	w.run(time.Now())
-	return w.loop(ctx, events)
+// newWatcher returns a watcher that has yet to be given its job's scope.
+func newWatcher(job Job, e *events) *watcher {
+	const untilKnown = time.Second
+	return &watcher{job: job, settle: untilKnown, folders: &folders{events: e}, files: newFiles(untilKnown)}
 }
 
-// loop has a timer only while something is pending, so an idle watch does nothing at all.
-func (w *watcher) loop(ctx context.Context, events *fsnotify.Watcher) error {
-	var tick <-chan time.Time
-	for ctx.Err() == nil {
-		if tick == nil && (len(w.files.pending) > 0 || !w.edited.IsZero() || w.folders.lost) {
-			tick = time.After(w.settle / 4)
-		}
-		select {
-		case <-ctx.Done():
-		case event := <-events.Events:
-			w.notice(event, time.Now())
-		case err := <-events.Errors:
-			w.recover(err, time.Now())
-		case <-tick:
-			tick = nil
-			w.tick(time.Now())
-		}
-	}
-	return ctx.Err()
+// follow takes up the scope of the job as it has just been read.
+func (w *watcher) follow(scope Scope) error {
+	w.settle = max(scope.Settle, 20*time.Millisecond)
+	w.files.settle, w.loaded = w.settle, true
+	return w.folders.follow(scope)
+}
+
+// busy reports whether time alone may call for a run.
+func (w *watcher) busy() bool {
+	return len(w.files.pending) > 0 || !w.edited.IsZero() || w.folders.lost
 }
 
 func (w *watcher) notice(event fsnotify.Event, now time.Time) {
@@ -102,13 +79,7 @@ func (w *watcher) tick(now time.Time) {
 	switch {
 	case !w.edited.IsZero() && now.Sub(w.edited) < w.settle: // Half a job may be a valid one.
 	case !w.edited.IsZero():
-		w.edited = time.Time{}
-		scope, err := w.job.Scope()
-		if err != nil {
-			w.job.Warn("job_kept", err)
-			scope = w.folders.scope
-		}
-		w.restart(scope, now)
+		w.reload(now)
 	case w.folders.lost && w.folders.found():
 		w.restart(w.folders.scope, now)
 	case w.files.due(now):
@@ -116,8 +87,21 @@ func (w *watcher) tick(now time.Time) {
 	}
 }
 
+func (w *watcher) reload(now time.Time) {
+	w.edited = time.Time{}
+	switch scope, err := w.job.Scope(); {
+	case err == nil:
+		w.restart(scope, now)
+	case w.loaded:
+		w.job.Warn("job_kept", err)
+		w.restart(w.folders.scope, now)
+	default:
+		w.job.Warn("bad_job", err)
+	}
+}
+
 func (w *watcher) restart(scope Scope, now time.Time) {
-	if err := w.folders.follow(scope); err != nil {
+	if err := w.follow(scope); err != nil {
 		w.job.Warn("not_watched", err)
 	}
 	w.run(now)

@@ -42,15 +42,19 @@ func newDesk(t *testing.T, job string, flags ...string) *desk {
 	t.Parallel()
 	d := &desk{T: t, dir: t.TempDir()}
 	d.write("job.yaml", "input: in\n"+job)
+	return d.watch("job.yaml", flags...)
+}
+
+func (d *desk) watch(job string, flags ...string) *desk {
 	d.must(os.Mkdir(d.path("in"), 0o777))
 	self, err := os.Executable()
 	d.must(err)
-	d.cmd = exec.Command(self, append([]string{"watch", "job.yaml", "--settle", "100ms"}, flags...)...)
+	d.cmd = exec.Command(self, append([]string{"watch", job, "--settle", "100ms"}, flags...)...)
 	d.cmd.Dir, d.cmd.Env = d.dir, []string{"HOME=" + d.path("home")}
 	d.must(os.Mkdir(d.path("logs"), 0o777))
 	d.cmd.Stdout, d.cmd.Stderr = d.create("logs/stdout"), d.create("logs/stderr")
 	d.must(d.cmd.Start())
-	t.Cleanup(func() { _ = d.cmd.Process.Kill(); _ = d.cmd.Wait() })
+	d.Cleanup(func() { _ = d.cmd.Process.Kill(); _ = d.cmd.Wait() })
 	d.untilSaid("logs/stderr", "Watching")
 	return d
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"filemill/pipeline/plan"
@@ -19,6 +17,9 @@ type inversion struct {
 	ops      []op // only their names, stamps and failures; kind is 0 where there is nothing to do
 	contents []*plan.Content
 	mover    map[int]int // for a Replace, the op that then moved the file
+	// In a partial undo, wants says which files are taken back, and stays which ops are not.
+	wants func(path string) bool
+	stays []bool
 }
 
 var (
@@ -27,18 +28,17 @@ var (
 	errEdited     = errors.New("it has been changed since; move it away, and undo again")
 )
 
-func (s *State) invert(j *journal) *plan.Plan {
+func (s *State) invert(j *journal, only Only) *plan.Plan {
 	v := &inversion{state: s, run: j, ops: make([]op, len(j.ops)), contents: make([]*plan.Content, len(j.ops)), mover: map[int]int{}}
 	for i := range j.ops {
 		if o := &j.ops[i]; o.rewrite != none && o.changed() && !o.undone {
 			v.mover[int(o.rewrite)] = i
 		}
 	}
+	v.choose(only)
 	taken := make([]bool, len(j.ops))
 	s.each(len(j.ops), 512, func(c cursor, i int) { taken[i] = v.invertOp(c, i) })
-	for _, i := range s.findBlockers(v.ops, taken) {
-		v.ops[i].failed = fmt.Errorf("%s has been taken since; move that away, and undo again", v.ops[i].to)
-	}
+	v.whyTaken(s.findBlockers(v.ops, taken))
 	v.spreadConflicts()
 	v.keepLastCopies()
 	return v.plan()
@@ -59,7 +59,7 @@ func (v *inversion) whereNow(i int) string {
 func (v *inversion) invertOp(c cursor, i int) (taken bool) {
 	first, o := &v.run.ops[i], &v.ops[i]
 	*o = op{blocker: none, taker: none}
-	if !first.changed() || first.undone {
+	if !first.changed() || first.undone || v.isPartial() && v.stays[i] {
 		return false
 	}
 	path := v.whereNow(i)
@@ -234,27 +234,6 @@ func (v *inversion) plan() *plan.Plan {
 		v.planFolders(p)
 	}
 	return p
-}
-
-func (v *inversion) planFolders(p *plan.Plan) {
-	for _, f := range slices.Backward(v.run.prune) {
-		if _, err := v.state.disk.Lstat(f.path); f.done && isAbsent(err) {
-			p.Folders = append(p.Folders, f.path)
-		}
-	}
-	holdsConflict := map[string]bool{}
-	for i := range v.ops {
-		if o := &v.ops[i]; o.failed != nil && o.was != (plan.Stamp{}) {
-			for dir := filepath.Dir(v.whereNow(i)); !holdsConflict[dir]; dir = filepath.Dir(dir) {
-				holdsConflict[dir] = true
-			}
-		}
-	}
-	for _, f := range slices.Backward(v.run.made) {
-		if _, err := v.state.disk.Lstat(f.path); f.done && !f.own && err == nil && !holdsConflict[f.path] {
-			p.Prune = append(p.Prune, f.path)
-		}
-	}
 }
 
 // fileAt reads a file without keeping it open, as a plan may hold thousands.

@@ -24,7 +24,7 @@ func (v *inversion) planBooks(p *plan.Plan) {
 			first := b.Moves[i]
 			move := plan.BookmarkMove{Drop: first.Add, Add: first.Drop, Path: first.Path, Reverts: i}
 			switch {
-			case !v.needsGo(first.Needs, inverse, &move):
+			case v.keeps(first), !v.needsGo(first.Needs, inverse, &move):
 				held = true
 			case first.Path != "" && !lapsed && slices.ContainsFunc(first.Add, func(entry string) bool { return !entries[entry] }):
 				p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: codeConflict, Path: first.Path,
@@ -34,6 +34,9 @@ func (v *inversion) planBooks(p *plan.Plan) {
 				entries.Move(move)
 				back.Moves = append(back.Moves, move)
 			}
+		}
+		if held && v.isPartial() { // The idle moves may be those of the files that stay, so they go with the last.
+			back.Moves = slices.DeleteFunc(back.Moves, func(m plan.BookmarkMove) bool { return m.Path == "" && len(b.Moves[m.Reverts].Needs) == 0 })
 		}
 		if len(back.Moves) > 0 && (!held || !back.Idle()) {
 			p.Books = append(p.Books, back)

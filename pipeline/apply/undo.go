@@ -15,7 +15,10 @@ var ErrNothingToUndo = errors.New("nothing to undo")
 // last of the job with that name, or with "" the last of all. Runs that have
 // been undone are passed over. What cannot be taken back without discarding
 // later work is a Failed note, and can be tried again.
-func (s *State) PlanUndo(runOrJob string) (*plan.Plan, error) {
+func (s *State) PlanUndo(runOrJob string) (*plan.Plan, error) { return s.PlanUndoOnly(runOrJob, nil) }
+
+// PlanUndoOnly is PlanUndo for some of the run's files, or with nil for all. The rest can be undone later.
+func (s *State) PlanUndoOnly(runOrJob string, only Only) (*plan.Plan, error) {
 	active, err := s.runIDs(activeDir)
 	if err != nil {
 		return nil, err
@@ -43,7 +46,7 @@ func (s *State) PlanUndo(runOrJob string) (*plan.Plan, error) {
 			continue
 		}
 		known = true
-		if p, err := s.planUndoOf(j, runOrJob == id); p != nil || err != nil {
+		if p, err := s.planUndoOf(j, runOrJob == id, only); p != nil || err != nil {
 			return p, err
 		}
 	}
@@ -54,7 +57,7 @@ func (s *State) PlanUndo(runOrJob string) (*plan.Plan, error) {
 }
 
 // planUndoOf returns nil for a run to walk past.
-func (s *State) planUndoOf(j *journal, named bool) (*plan.Plan, error) {
+func (s *State) planUndoOf(j *journal, named bool, only Only) (*plan.Plan, error) {
 	switch {
 	case !j.ended:
 		return nil, fmt.Errorf("run %s has not ended, or was cut short: run filemill undo, without --dry-run and with its disks connected, to tidy up after it first", j.id)
@@ -63,9 +66,17 @@ func (s *State) planUndoOf(j *journal, named bool) (*plan.Plan, error) {
 	case j.undoes != "" || j.changes() == 0:
 		return nil, nil
 	}
-	p := s.invert(j)
+	if only != nil {
+		if p := s.invert(j, only); !p.Empty() || len(p.Notes) > 0 {
+			return p, nil
+		}
+	}
+	p := s.invert(j, nil)
 	if j.undoEnded && p.Empty() && !slices.ContainsFunc(p.Notes, func(n plan.Note) bool { return n.Level == plan.Failed }) {
 		return nil, nil
+	}
+	if only != nil {
+		return nil, fmt.Errorf("%w: --only matches none of the changes that are left of run %s; see filemill history %[2]s", ErrNothingToUndo, j.id)
 	}
 	return p, nil
 }

@@ -107,7 +107,7 @@ func (o *Output) admit(c *step.Context, t *Target, heldBack bool) bool {
 	case !stamp.Mode.IsRegular():
 		dropForOutput(c, t, tree.Failf("conflict", "%s is a folder or a link, not a file: end `to` with / to write into a folder", t.Path))
 	case heldBack && !t.Append && flow.Newness(t.Files) == facts.Any: // A failed file's new records are still new in the next run.
-		c.Remark(t.Path, 0, "output_kept", "not replaced, because a file that feeds it failed")
+		c.Remark(t.Path, 0, "output_kept", "not replaced, because a file that feeds it failed or is left out")
 		for _, part := range t.Files {
 			if c.Fate(part).Leaves {
 				c.Drop(part, tree.Skipf("output_kept", "left alone, because %s, which it feeds, is not replaced in this run", t.Path))

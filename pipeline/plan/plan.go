@@ -154,5 +154,7 @@ type Stats struct {
 	Presumed int
 	// Waiting counts the files that are left for the next run because they are still being written. It is not saved.
 	Waiting int
+	// LeftOut counts the files that a person has left out of this run. It is not saved.
+	LeftOut int
 	Model   cost.Model
 }

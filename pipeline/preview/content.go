@@ -2,6 +2,7 @@ package preview
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -21,6 +22,10 @@ const (
 func (t *printer) content(ops []plan.Op) {
 	writes := ofKind(ops, plan.Create, plan.Replace)
 	diffs, listed := t.shown(len(writes), mostDiffs), t.shown(len(writes), mostFiles)
+	if t.allLosses && listed < len(writes) {
+		rest := slices.DeleteFunc(writes[listed:], func(op *plan.Op) bool { return !isLoss(op) })
+		listed += len(rest) // They have moved up in writes.
+	}
 	for i, op := range writes[:listed] {
 		if i <= diffs {
 			t.section()

@@ -1,7 +1,6 @@
 package preview
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,7 +121,7 @@ func (t *printer) table(ops []plan.Op, kind plan.Kind) {
 	all := ofKind(ops, kind)
 	folders := byFolder(all, source)
 	shown, each := len(folders), len(all)
-	if t.shown(len(all), mostRows) < len(all) {
+	if (kind != plan.Trash || !t.allLosses) && t.shown(len(all), mostRows) < len(all) {
 		shown = min(shown, mostFolders)
 		each = rowsEach(folders[:shown])
 	}
@@ -131,7 +130,7 @@ func (t *printer) table(ops []plan.Op, kind plan.Kind) {
 		t.line(t.paint(bold, heading(f, kind)+t.title(f.path)), t.paint(dim, " ("+number(len(f.ops))+")"))
 		n := t.shown(len(f.ops), each)
 		t.rows(f.ops[:n], f.path)
-		t.unlisted(f.ops[n:], f.path, len(folders) <= 2)
+		t.unlisted(f.ops[n:], f.path)
 	}
 	if rest := folders[shown:]; len(rest) > 0 {
 		n := 0
@@ -169,7 +168,7 @@ func heading(f folder, kind plan.Kind) string {
 }
 
 // unlisted counts the ops of dir that are not listed, by where they go.
-func (t *printer) unlisted(ops []*plan.Op, dir string, detailed bool) {
+func (t *printer) unlisted(ops []*plan.Op, dir string) {
 	if len(ops) == 0 || ops[0].Kind == plan.Trash {
 		t.more(len(ops), "")
 		return
@@ -182,15 +181,6 @@ func (t *printer) unlisted(ops []*plan.Op, dir string, detailed bool) {
 		t.more(len(ops), "")
 	default:
 		t.more(len(ops), " to "+Escape(t.showFolder(folders[0].path)))
-	}
-	if len(folders) == 1 || !detailed {
-		return
-	}
-	slices.SortStableFunc(folders, func(a, b folder) int { return cmp.Compare(len(b.ops), len(a.ops)) })
-	column := len(number(len(folders[0].ops)))
-	for _, f := range folders[:min(len(folders), mostOthers)] {
-		n := number(len(f.ops))
-		t.line(spaces(len("  ... ")+column-len(n)), n, " to ", Escape(t.showFolder(f.path)))
 	}
 }
 

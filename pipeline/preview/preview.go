@@ -54,6 +54,7 @@ const separator = string(filepath.Separator)
 // totals. It reports whether it left out anything that o.Full would show.
 func Text(w io.Writer, p *plan.Plan, o Options) (cut bool, err error) {
 	t := newPrinter(w, o)
+	t.overview(p.Ops)
 	t.content(p.Ops)
 	for _, kind := range []plan.Kind{plan.Copy, plan.Move, plan.Trash} {
 		if o.Terminal {
@@ -76,6 +77,8 @@ type printer struct {
 	out     *bufio.Writer
 	cut     bool
 	started bool // a section has been written
+	// allLosses says that no file which is trashed or replaced is cut from its list.
+	allLosses bool
 }
 
 func newPrinter(w io.Writer, o Options) *printer {

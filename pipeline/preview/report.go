@@ -21,7 +21,9 @@ const reportVersion = 1
 // JSON cannot hold a name that is not UTF-8. Such a path is given with its stray
 // bytes escaped, and exactly under the same key with _base64 added.
 type Report struct {
-	Version  int       `json:"version"`
+	Version int `json:"version"`
+	// Job is the file of the job, where the jobs of a folder are run.
+	Job      string    `json:"job,omitempty"`
 	Applied  bool      `json:"applied"`
 	Run      string    `json:"run"` // what undo takes; empty unless something was changed
 	Changes  []Change  `json:"changes"`

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -187,15 +188,41 @@ func TestLongListsAreCutOnlyOnATerminal(t *testing.T) {
 	}
 }
 
-func TestUnlistedMovesAreCountedByTarget(t *testing.T) {
+func TestALongPreviewOpensWithItsTargets(t *testing.T) {
 	p := &plan.Plan{}
 	for i := range mostRows + 1500 {
 		p.Ops = append(p.Ops, move(fmt.Sprint(i), fmt.Sprint([]string{"a/", "b/", "b/"}[i%3], i)))
 	}
 	o := holding(nil)
 	o.Terminal = true
-	if got, _ := text(t, p, o); !strings.Contains(got, "  ... 1,500 more to 2 folders\n      1,000 to b/\n        500 to a/\n") {
+	if got, _ := text(t, p, o); !strings.HasPrefix(got, "Where the files go\n  1,016 to b/\n    508 to a/\n\n") ||
+		!strings.Contains(got, "  ... 1,500 more to 2 folders\n") {
 		t.Error(got)
+	}
+}
+
+func TestLossesAreNeverHiddenBehindOtherChanges(t *testing.T) {
+	var moves, trashes, creates, replaces []plan.Op
+	for i := range 100 {
+		moves = append(moves, move(fmt.Sprint("m", i), fmt.Sprint("to/m", i)))
+		trashes = append(trashes, plan.Op{Kind: plan.Trash, From: plan.PathOf(at(fmt.Sprint(i, "/lost")))})
+		creates = append(creates, plan.Op{Kind: plan.Create, To: plan.PathOf(at(fmt.Sprint("c", i))), Content: staged(t, "new\n")})
+		replaces = append(replaces, plan.Op{Kind: plan.Replace, To: plan.PathOf(at(fmt.Sprint(i, "/lost"))), Content: staged(t, "new\n")})
+	}
+	o := holding(nil)
+	o.Terminal = true
+	for _, c := range []struct {
+		ops   []plan.Op
+		opens string
+		lost  int
+	}{
+		{slices.Concat(moves, trashes), "Where the files go\n  100 to the trash\n  100 to to/\n", 100},
+		{slices.Concat(moves, creates, replaces), "Where the files go\n  100 replaced\n  100 to to/\n", 100},
+		{trashes, "Trash from", mostFolders},
+	} {
+		if got, cut := text(t, &plan.Plan{Ops: c.ops}, o); !cut || !strings.HasPrefix(got, c.opens) || strings.Count(got, "lost") != c.lost {
+			t.Errorf("want %d losses after %q:\n%s", c.lost, c.opens, got)
+		}
 	}
 }
 

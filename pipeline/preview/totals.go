@@ -23,7 +23,7 @@ func (t *printer) totals(p *plan.Plan) {
 		{stats.Copied, "", "to copy"}, {stats.Moved, "", "to move"}, {stats.Trashed, "", "to trash"},
 		{stats.FoldersMade, "folder", "to make"}, {stats.FoldersPruned, "folder", "to remove"}, {stats.Bookmarks, "bookmark", "to move"},
 		{stats.Skipped, "", "skipped"}, {stats.Failed, "", "failed"}, {stats.Waiting, "", "left for the next run"},
-		{p.Stats.Presumed, "", "left out for being named like the job's outputs"},
+		{p.Stats.LeftOut, "", "left out"}, {p.Stats.Presumed, "", "left out for being named like the job's outputs"},
 	} {
 		switch {
 		case total.n == 0:

@@ -1,0 +1,72 @@
+package apply
+
+import (
+	"fmt"
+	"slices"
+
+	"filemill/pipeline/plan"
+)
+
+// Only reports whether an undo is to take back the file at path, of a run that had these inputs.
+type Only func(path string, inputs []string) bool
+
+// choose marks the ops that stay, because only wants neither their old path nor their new one.
+// An undo that leaves nothing of the run is a whole one.
+func (v *inversion) choose(only Only) {
+	j := v.run
+	if only == nil {
+		return
+	}
+	v.wants = func(path string) bool { return path != "" && only(path, j.inputs) }
+	v.stays = make([]bool, len(j.ops))
+	for i := range j.ops {
+		o := &j.ops[i]
+		v.stays[i] = o.changed() && !o.undone && !v.wants(o.from) && (o.kind == plan.Trash || !v.wants(v.whereNow(i)))
+	}
+	for rewrite, mover := range v.mover {
+		both := v.stays[rewrite] && v.stays[mover]
+		v.stays[rewrite], v.stays[mover] = both, both
+	}
+	for i := range j.ops { // A file that made way returns when the one that took its name goes.
+		if o := &j.ops[i]; o.held && o.taker != none && !j.ops[o.taker].undone && !v.stays[o.taker] {
+			v.stays[i] = false
+		}
+	}
+	if !slices.Contains(v.stays, true) && !v.keepsABookmark() {
+		v.stays, v.wants = nil, nil
+	}
+}
+
+// keepsABookmark reports whether one that no output depends on is of a file that is not wanted.
+func (v *inversion) keepsABookmark() bool {
+	for _, b := range v.run.books {
+		for i, move := range b.Moves {
+			if !b.undone[i] && v.keeps(move) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// keeps reports whether move is past printed records of a file that is not wanted.
+func (v *inversion) keeps(move plan.BookmarkMove) bool {
+	return v.isPartial() && len(move.Needs) == 0 && move.Path != "" && !v.wants(move.Path)
+}
+
+func (v *inversion) isPartial() bool { return v.wants != nil }
+
+// whyTaken words the conflicts of the ops that cannot have their old names.
+func (v *inversion) whyTaken(stuck []int) {
+	staying := map[string]bool{}
+	for i := 0; len(stuck) > 0 && i < len(v.stays); i++ {
+		staying[v.whereNow(i)] = v.stays[i]
+	}
+	for _, i := range stuck {
+		if o := &v.ops[i]; staying[o.to] {
+			o.failed = fmt.Errorf("the run gave %s to another file; add that name to --only, and both go back", o.to)
+		} else {
+			o.failed = fmt.Errorf("%s has been taken since; move that away, and undo again", o.to)
+		}
+	}
+}

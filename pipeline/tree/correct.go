@@ -1,0 +1,20 @@
+package tree
+
+// Reprieve takes f back out of the trash. It stays lifted, and must be put somewhere.
+func (v *View) Reprieve(f *File) {
+	if f.state &^= trashed | held | expired; f.more != nil {
+		f.more.keeper = nil
+	}
+}
+
+// Displaced reports whether f is trashed only because something takes its name.
+func (f *File) Displaced() bool { return f.is(held) }
+
+// LiftCopy is Lift for a copy that the pass has planned. It must then be given to PutCopy.
+func (v *View) LiftCopy(made *File) { made.Dir.view.entries.remove(made) }
+
+// PutCopy is Put for such a copy.
+func (v *View) PutCopy(made *File, d *Folder, name string) {
+	v.Put(made, d, name)
+	v.ops[made.more.op].To = d.at(name)
+}
