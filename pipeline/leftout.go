@@ -10,7 +10,7 @@ import (
 
 // leftOut is the verdict on the files that a person has left out. Like any other, it keeps the
 // outputs that they feed from being replaced. It is counted, and not reported.
-var leftOut = plan.Note{Code: "left_out"}
+var leftOut = plan.Note{Message: "left out"}
 
 // choose returns the files that meet the job's `when`, without those that the
 // corrections or the narrowing leave out. A rehearsal inherits what is left out.

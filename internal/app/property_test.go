@@ -52,11 +52,16 @@ type trial struct {
 	n *tally
 }
 
-func (tr trial) run() {
+// furnish writes the tables and the other job that random jobs use.
+func (tr trial) furnish() {
 	old := time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
 	tr.write("regions.csv", []byte("region,zone\nEU,east\nUS,west\n"), old)
 	tr.write("names.csv", []byte("old,new\na.csv,tables/first\nb.csv,second\na.txt,b\nb.txt,c\n"), old)
 	tr.write("other.yaml", []byte("include: '*.txt'\nsteps: [{format: tidy}, {rename: texts/, stop: true}]\non_error: [{rename: ../odd/}]\n"), old)
+}
+
+func (tr trial) run() {
+	tr.furnish()
 	job, a := tr.d.job(), tr.newApp()
 	for round := range 3 {
 		tr.arrive()

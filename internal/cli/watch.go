@@ -148,6 +148,7 @@ func (w *watchedJob) dropRepeats(p *plan.Plan) {
 
 // Warn implements watch.Job.
 func (w *watchedJob) Warn(code string, err error) {
+	w.announced = false
 	notes := app.Notes(err)
 	for i := range notes {
 		notes[i] = plan.Note{Code: code, Message: notes[i].Message}

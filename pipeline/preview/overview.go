@@ -29,12 +29,14 @@ func (t *printer) overview(ops []plan.Op) {
 	}
 	trashed, replaced := countLosses(ops)
 	t.allLosses = max(trashed, replaced) < len(ops)
-	folders := byFolder(ofKind(ops, plan.Move, plan.Copy), target)
-	if len(ops) <= mostRows+2 || len(folders) == 0 {
+	placed := ofKind(ops, plan.Move, plan.Copy)
+	if len(ops) <= mostRows+2 || len(placed) == 0 {
 		return
 	}
+	going := slices.DeleteFunc(placed, func(op *plan.Op) bool { return op.Kind == plan.Move && op.To.Dir == op.From.Dir })
+	folders := byFolder(going, target)
 	slices.SortStableFunc(folders, func(a, b folder) int { return cmp.Compare(len(b.ops), len(a.ops)) })
-	column := len(number(max(len(folders[0].ops), trashed, replaced)))
+	column := len(number(max(len(placed), trashed, replaced)))
 	line := func(n int, where string) {
 		if n > 0 {
 			t.line(indent, spaces(column-len(number(n))), number(n), " ", where)
@@ -44,6 +46,7 @@ func (t *printer) overview(ops []plan.Op) {
 	t.line(t.paint(bold, "Where the files go"))
 	line(trashed, t.paint(red, "to the trash"))
 	line(replaced, t.paint(red, "replaced"))
+	line(len(placed)-len(going), "renamed where they are")
 	shown, rest := t.shown(len(folders), mostRows), 0
 	for _, f := range folders[:shown] {
 		line(len(f.ops), "to "+t.title(f.path))
