@@ -52,8 +52,9 @@ func (e *editor) edit(p *plan.Plan) error {
 		saved, err := editText(text)
 		if err != nil {
 			fmt.Fprintf(os.Stderr, "filemill: %s\n", preview.Escape(err.Error()))
+			saved = text
 		}
-		if err != nil || saved == text || e.ctx.Err() != nil {
+		if saved == text || e.ctx.Err() != nil {
 			fmt.Fprintln(os.Stderr, "The plan is as it was.")
 			return nil
 		}

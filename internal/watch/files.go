@@ -37,8 +37,9 @@ type change struct {
 	stamp       plan.Stamp // as a run last saw it
 }
 
-func newFiles(settle time.Duration) *files {
-	return &files{settle: settle, pending: map[string]change{}, calm: map[string]plan.Stamp{}, kin: kin{written: map[string]time.Time{}}}
+// newFiles has a time to settle that holds until the job has been read.
+func newFiles() *files {
+	return &files{settle: time.Second, pending: map[string]change{}, calm: map[string]plan.Stamp{}, kin: kin{written: map[string]time.Time{}}}
 }
 
 // notice takes an event at path, unless it is the echo of the last run.

@@ -107,7 +107,7 @@ func (l *loop) timer() <-chan time.Time {
 	}
 	for _, w := range l.watchers {
 		if w.busy() {
-			waits = append(waits, w.settle/4)
+			waits = append(waits, w.files.settle/4)
 		}
 	}
 	if len(waits) == 0 {

@@ -25,7 +25,7 @@ func judge(f *files, now float64, onlyReads bool, stamp plan.Stamp, notes ...pla
 }
 
 func TestFileIsTakenOnceItRests(t *testing.T) {
-	f := newFiles(time.Second)
+	f := newFiles()
 	if judge(f, 0.5, false, writtenAt(0)) != pipeline.Await {
 		t.Error("a fresh file was taken because no event had told of it")
 	}
@@ -38,7 +38,7 @@ func TestFileIsTakenOnceItRests(t *testing.T) {
 }
 
 func TestFileFromAClockThatIsAhead(t *testing.T) {
-	f, ahead := newFiles(time.Second), writtenAt(5000)
+	f, ahead := newFiles(), writtenAt(5000)
 	for i, want := range []pipeline.Passage{pipeline.Await, pipeline.Take, pipeline.Take, pipeline.Take} {
 		if got := judge(f, float64(i), false, ahead); got != want {
 			t.Errorf("run %d: %v, want %v", i, got, want)
@@ -47,7 +47,7 @@ func TestFileFromAClockThatIsAhead(t *testing.T) {
 }
 
 func TestRestlessFileHoldsUpNoOther(t *testing.T) {
-	f := newFiles(time.Second)
+	f := newFiles()
 	f.lastRun = second(0)
 	f.notice("done", false, second(0))
 	if f.notice("growing", false, second(2.9)); f.due(second(2.9)) || !f.due(second(3)) {
@@ -62,7 +62,7 @@ func TestFileThatNeverRests(t *testing.T) {
 		notes     []plan.Note
 		want      pipeline.Passage
 	}{{true, nil, pipeline.Take}, {false, nil, pipeline.Await}, {false, []plan.Note{kept}, pipeline.Ignore}} {
-		f := newFiles(time.Second)
+		f := newFiles()
 		first := judge(f, 0, c.onlyReads, writtenAt(0), c.notes...)
 		f.notice("a", false, second(patience))
 		if !f.due(second(patience)) || first != pipeline.Await || judge(f, patience, c.onlyReads, writtenAt(patience)) != c.want {
@@ -72,7 +72,7 @@ func TestFileThatNeverRests(t *testing.T) {
 }
 
 func TestFileWaitsForItsSidecar(t *testing.T) {
-	f := newFiles(time.Second)
+	f := newFiles()
 	f.notice("a", false, second(0))
 	f.kin.notice("a.xmp", second(0.9), time.Second)
 	if judge(f, 1, false, writtenAt(0)) != pipeline.Await || judge(f, 2, false, writtenAt(0)) != pipeline.Take {
@@ -81,7 +81,7 @@ func TestFileWaitsForItsSidecar(t *testing.T) {
 }
 
 func TestOwnChangesWakeNothing(t *testing.T) {
-	dir, f := t.TempDir(), newFiles(time.Second)
+	dir, f := t.TempDir(), newFiles()
 	from, to := filepath.Join(dir, "from"), filepath.Join(dir, "to")
 	write := func(path, text string) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {

@@ -22,7 +22,6 @@ type Job interface {
 
 type watcher struct {
 	job     Job
-	settle  time.Duration
 	folders *folders
 	files   *files
 	edited  time.Time // when the job's file last changed; zero once it has been read
@@ -31,14 +30,12 @@ type watcher struct {
 
 // newWatcher returns a watcher that has yet to be given its job's scope.
 func newWatcher(job Job, e *events) *watcher {
-	const untilKnown = time.Second
-	return &watcher{job: job, settle: untilKnown, folders: &folders{events: e}, files: newFiles(untilKnown)}
+	return &watcher{job: job, folders: &folders{events: e}, files: newFiles()}
 }
 
 // follow takes up the scope of the job as it has just been read.
 func (w *watcher) follow(scope Scope) error {
-	w.settle = max(scope.Settle, 20*time.Millisecond)
-	w.files.settle, w.loaded = w.settle, true
+	w.files.settle, w.loaded = max(scope.Settle, 20*time.Millisecond), true
 	return w.folders.follow(scope)
 }
 
@@ -56,7 +53,7 @@ func (w *watcher) notice(event fsnotify.Event, now time.Time) {
 		return
 	}
 	if w.folders.scope.Sidecars && event.Has(fsnotify.Create|fsnotify.Write) { // include need not match a sidecar.
-		w.files.kin.notice(event.Name, now, w.settle)
+		w.files.kin.notice(event.Name, now, w.files.settle)
 	}
 	paths, err := w.folders.affected(event)
 	if err != nil {
@@ -77,7 +74,7 @@ func (w *watcher) recover(err error, now time.Time) {
 
 func (w *watcher) tick(now time.Time) {
 	switch {
-	case !w.edited.IsZero() && now.Sub(w.edited) < w.settle: // Half a job may be a valid one.
+	case !w.edited.IsZero() && now.Sub(w.edited) < w.files.settle: // Half a job may be a valid one.
 	case !w.edited.IsZero():
 		w.reload(now)
 	case w.folders.lost && w.folders.found():

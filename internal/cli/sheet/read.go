@@ -26,7 +26,10 @@ func (s Sheet) FaultOf(err error) Fault {
 }
 
 // lines returns those of a saved text, without the mark that some editors put before it.
-func lines(text string) []string { return strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n") }
+func lines(text string) []string {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
+	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+}
 
 // Read returns the sheet that an edit of s.Text stands for, which holds only if there is no fault.
 func (s Sheet) Read(text string) (edited Sheet, faults []Fault) {
@@ -36,7 +39,7 @@ func (s Sheet) Read(text string) (edited Sheet, faults []Fault) {
 		edited.rows[path] = r
 	}
 	for i, text := range lines(text) {
-		if text = strings.TrimSpace(text); text == "" || text[0] == '#' && !strings.Contains(text, "\r") {
+		if text = strings.TrimSpace(text); text == "" || text[0] == '#' {
 			continue
 		}
 		if err := edited.take(text, i+1); err != nil {
@@ -98,7 +101,7 @@ func Marked(text string, faults []Fault) string {
 	}
 	var marked strings.Builder
 	marked.WriteString(mark + "Mend what is marked with #! below, or quit without saving to drop these changes.\n" + reasons[0])
-	for i, line := range lines(strings.TrimSuffix(text, "\n")) {
+	for i, line := range lines(text) {
 		if !strings.HasPrefix(line, mark) {
 			marked.WriteString(reasons[i+1] + line + "\n")
 		}

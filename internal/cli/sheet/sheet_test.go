@@ -56,7 +56,7 @@ func TestEdits(t *testing.T) {
 		{old: "use   d", now: "trash d", fault: "only be kept"},
 	} {
 		text := strings.Replace(sample().Text(), c.old, c.now, 1)
-		for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSpace(text)} {
+		for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), strings.TrimSpace(text)} {
 			edited, faults := sample().Read(saved)
 			if c.fault != "" && (len(faults) != 1 || !strings.Contains(faults[0].Reason, c.fault)) ||
 				c.fault == "" && (len(faults) > 0 || !maps.Equal(edited.Corrections(), c.want)) {
