@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -23,7 +22,7 @@ func TestOnlyTheJobsFilesWakeIt(t *testing.T) {
 	}
 	for name, want := range map[string]int{"a.pdf": 1, "watch.log": 0, "state": 0, ".filemill-1-0": 0, "a.crdownload": 0, "sub/a.pdf": 0, "../beside": 0} {
 		scope := Scope{Selection: jobs.Selection{Hidden: true}, Logs: []fs.FileInfo{info}}
-		w := &watcher{folders: &folders{scope: scope, roots: []string{dir}, never: []string{state}}, files: newFiles(time.Second)}
+		w := &watcher{folders: &folders{scope: scope, roots: []string{dir}, never: []string{state}}, files: newFiles()}
 		w.notice(fsnotify.Event{Name: filepath.Join(dir, name), Op: fsnotify.Write}, second(0))
 		if len(w.files.pending) != want {
 			t.Errorf("a write to %s left %v pending", name, w.files.pending)
