@@ -54,9 +54,12 @@ func (e *editor) edit(p *plan.Plan) error {
 			fmt.Fprintf(os.Stderr, "filemill: %s\n", preview.Escape(err.Error()))
 			saved = text
 		}
-		if saved == text || e.ctx.Err() != nil {
+		if saved == text {
 			fmt.Fprintln(os.Stderr, "The plan is as it was.")
 			return nil
+		}
+		if err := e.ctx.Err(); err != nil {
+			return err
 		}
 		corrected, faults := open.Read(saved)
 		if len(faults) == 0 {
