@@ -40,6 +40,7 @@ type keys struct {
 	description, when, timezone option.Text
 	settle, encoding            option.Text
 	input, include, exclude     []option.Text
+	sidecars                    []option.Text
 	recursive, hidden, prune    bool
 	targets                     string
 	tables                      []option.Entry
@@ -58,6 +59,7 @@ func (k *keys) declare() *option.Set {
 	set.Bool(&k.hidden, "hidden", "Take dot files and enter dot folders too")
 	set.Text(&k.when, "when", "A condition that each file must meet")
 	set.Choice(&k.targets, "targets", "Take the files in an input, or its folders as wholes", "files", "folders")
+	set.List(&k.sidecars, "sidecars", "More extensions of files that go along with the file of the same name, or none to take each file by itself")
 	set.Bool(&k.prune, "prune", "Remove the folders that the run empties")
 	set.Text(&k.settle, "settle", "How long a file must have been left alone to count as whole, such as 30s or 5m; by default 2s")
 	set.Tree(&k.vars, "vars", "Values for templates and conditions")
@@ -144,6 +146,7 @@ func (w *compilation) keysOf(d Definition) (*keys, bool) {
 func (w *compilation) body(d Definition, k *keys, set []option.Pair, withVars func()) []*step.Node {
 	b, node := w.b, w.b.Node
 	b.Scope, w.using = w.job.Variables.Job(d.Dir), append(w.using, d)
+	b.Sets = step.Sidecars(b.Sets, k.sidecars)
 	w.vars = defineVars(b, k.vars, set, d.BuiltIn)
 	withVars()
 	for _, entry := range k.tables {

@@ -8,6 +8,7 @@ import (
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/files/glob"
+	"filemill/rules/files/naming"
 )
 
 // Selection says which entries below an input a job takes, by their names alone.
@@ -85,11 +86,9 @@ func (s *Selection) Awaited(name string) string {
 	if dot <= 0 || len(name)-dot < len(".!qb") {
 		return ""
 	}
-	switch ending := strings.ToLower(name[dot+1:]); ending {
-	case "crdownload", "part", "partial", "download", "opdownload", "aria2", "!qb":
-		if !slices.ContainsFunc(s.include, func(g glob.Glob) bool { return namesEnding(g.Pattern, ending) }) {
-			return name[:dot]
-		}
+	ending := strings.ToLower(name[dot+1:])
+	if naming.IsUnfinished(ending) && !slices.ContainsFunc(s.include, func(g glob.Glob) bool { return namesEnding(g.Pattern, ending) }) {
+		return name[:dot]
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ type blaming struct {
 // rehearsal next shows. It tries the likeliest causes first, and reports whether it found any.
 func (r *run) blame(next *run) bool {
 	b := &blaming{run: r, next: next}
-	for _, try := range []func(){b.copiedAgain, b.changedAgain, b.leftAnOutput, b.fedOtherwise, b.freedAName, b.changedAtAll, b.fedAtAll} {
+	for _, try := range []func(){b.copiedAgain, b.changedAgain, b.leftAnOutput, b.fedOtherwise, b.freedASet, b.fedFromAFolder, b.freedAName, b.changedAtAll, b.fedAtAll} {
 		if try(); b.found {
 			break
 		}
@@ -26,9 +26,9 @@ func (r *run) blame(next *run) bool {
 	return b.found
 }
 
-// fail takes f, or the archive that it comes from, out of the run.
+// fail takes the file that answers for f out of the run.
 func (b *blaming) fail(f *tree.File, format string, args ...any) {
-	f = f.Outermost()
+	f = f.Answerable()
 	if _, out := b.run.keptOut[f.Source.Path()]; !out && f.Taken() {
 		b.run.keepOut(f.Source, keptOut{note: unstableNote(f, fmt.Sprintf(format, args...))})
 		b.found = true
@@ -129,6 +129,34 @@ func (b *blaming) fedOtherwise() {
 	for written, source := range b.feeders {
 		if source.Changes() {
 			b.fail(source, "this run would leave it as %s, and the next would then write %s from it: put the steps that change a file before those that read it", b.shown(source), b.shown(written))
+		}
+	}
+}
+
+// freedASet finds the files that hold their set back, and then leave it to the next run.
+func (b *blaming) freedASet() {
+	holders := map[*tree.Source]bool{}
+	for f := range b.run.last.All {
+		holders[b.run.last.LeftWith(f)] = true
+	}
+	for f := range b.run.last.Changed {
+		if holders[f.Source] {
+			b.fail(f, "on_error would take it from the files that belong with it, and the next run would change those: have on_error move it")
+		}
+	}
+}
+
+// fedFromAFolder finds the saved pages whose folder moves after files in it have fed an output.
+func (b *blaming) fedFromAFolder() {
+	fed := map[*tree.Folder]bool{}
+	for _, f := range b.run.last.Files() {
+		if f.Source.OnDisk() && f.Touched() {
+			fed[b.run.wholesOf(f.Source.Dir).assets] = true
+		}
+	}
+	for f := range b.run.last.Changed {
+		if f.IsDir() && fed[f.Opened()] {
+			b.fail(f, "the job reads the files in %s, and the next run would not find them there: exclude that folder", f.Source.Name())
 		}
 	}
 }

@@ -55,16 +55,16 @@ func (r *run) handsOff(p step.Pass) error {
 
 func inUseNote(cause, open *tree.File) plan.Note {
 	what := "it"
-	if cause.Outermost().Source != open.Source {
+	if cause.Answerable().Source != open.Source {
 		what = open.Source.Path()
 	}
-	return plan.Note{Level: plan.Skipped, Code: "in_use", Path: cause.Outermost().Source.Path(),
+	return plan.Note{Level: plan.Skipped, Code: "in_use", Path: cause.Answerable().Source.Path(),
 		Message: fmt.Sprintf("left alone, because a program has %s open for writing", what)}
 }
 
-// leave takes f, or the archive that it comes from, out of the run, and makes the pass void.
+// leave takes the file that answers for f out of the run, and makes the pass void.
 func (r *run) leave(p step.Pass, f *tree.File, note plan.Note) {
-	f = f.Outermost()
+	f = f.Answerable()
 	if _, out := r.keptOut[f.Source.Path()]; !out && f.Taken() {
 		r.keepOut(f.Source, keptOut{note: note})
 		if f.Touched() {
@@ -80,10 +80,8 @@ func (r *run) risks(p step.Pass) (risks []risk) {
 			continue // A program that has it open goes on writing under the new name.
 		}
 		causes := []*tree.File{f}
-		if !f.Taken() { // It makes way for a file of the run.
-			if taker := p.Occupant(f.Source.Dir, f.Source.Name()); taker != nil {
-				causes = append(slices.Clone(taker.From()), taker)
-			}
+		if !f.Taken() && f.Displaced() {
+			causes = takers(p, f)
 		}
 		risks = append(risks, risk{file: f, closed: true, causes: causes})
 	}
@@ -108,6 +106,14 @@ func (r *run) risks(p step.Pass) (risks []risk) {
 		}
 	}
 	return risks
+}
+
+// takers returns the files for which a displaced one makes way.
+func takers(p step.Pass, displaced *tree.File) []*tree.File {
+	if taker := p.Occupant(displaced.Dir, displaced.Name); taker != nil {
+		return append(slices.Clone(taker.From()), taker)
+	}
+	return []*tree.File{displaced}
 }
 
 // devices remembers which disk each folder is on, or will be.

@@ -20,6 +20,7 @@ type run struct {
 	roots   []string
 	tables  []loadedTable
 	claimed bool
+	wholes  map[*tree.Folder]wholes
 	// keptOut has the files that the planner has taken out of the run, by path.
 	keptOut map[string]keptOut
 
@@ -27,6 +28,7 @@ type run struct {
 	last    step.Pass
 	taken   int
 	emptied []string
+	spared  map[string]bool // the wholes that have kept files from a step
 }
 
 // keptOut is why a file is out of a run for a reason that lies outside the job's steps.
@@ -62,6 +64,7 @@ func (r *run) plan() error {
 // pass plans the job once.
 func (r *run) pass(p step.Pass) error {
 	c := p.Context
+	r.spared = map[string]bool{}
 	c.Steps = func(steps []*step.Node, files []*tree.File) error { return r.steps(c, steps, files) }
 	if r.trace != nil {
 		r.trace.Pass()
@@ -88,6 +91,9 @@ func (r *run) pass(p step.Pass) error {
 	}
 	if err := p.Finish(); err != nil || p.Again() {
 		return err
+	}
+	if r.keepWholes(p); p.Again() {
+		return nil
 	}
 	if !r.Rehearsing() {
 		r.checkWritable(p)

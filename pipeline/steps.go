@@ -22,11 +22,7 @@ func (r *run) steps(c *step.Context, steps []*step.Node, files []*tree.File) err
 		}
 		matched, err := r.meeting(c, n, offered)
 		if err == nil && len(matched) > 0 {
-			batch := step.Batch{Files: matched}
-			if n.PerRecord() {
-				batch.Where = n.When
-			}
-			err = n.Plan(c, batch)
+			err = r.step(c, n, matched)
 		}
 		if err != nil {
 			return err
@@ -34,6 +30,22 @@ func (r *run) steps(c *step.Context, steps []*step.Node, files []*tree.File) err
 		r.after(n, matched)
 	}
 	return c.Ctx.Err()
+}
+
+// step has n plan the files that met its conditions: none that a whole keeps from it, and each set as one item.
+func (r *run) step(c *step.Context, n *step.Node, files []*tree.File) (err error) {
+	batch := step.Batch{Files: r.outsideWholes(n, files)}
+	if n.Handles != step.Reads {
+		batch, err = c.Items(batch.Files)
+	}
+	if n.PerRecord() {
+		batch.Where = n.When
+	}
+	if err == nil && len(batch.Files) > 0 {
+		err = n.Plan(c, batch)
+		c.KeepTogether(batch)
+	}
+	return err
 }
 
 // after does for a step's files what is the same for every step.

@@ -27,7 +27,7 @@ func (r *run) checkWritable(p step.Pass) {
 			faults[d] = fault
 		}
 		for i := 0; fault != nil && i < len(causes); i++ {
-			r.leave(p, causes[i], plan.Note{Level: plan.Failed, Code: "unwritable", Path: causes[i].Outermost().Source.Path(),
+			r.leave(p, causes[i], plan.Note{Level: plan.Failed, Code: "unwritable", Path: causes[i].Answerable().Source.Path(),
 				Message: fmt.Sprintf("the folder %s cannot be written to: %v", existing(d).Path, fault)})
 		}
 	}

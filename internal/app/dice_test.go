@@ -44,7 +44,7 @@ func (d dice) pattern() string {
 
 func (d dice) placing() object {
 	return d.with(object{"pattern": d.pattern(), "on_conflict": pick(d, "number", "number", "number", "skip", "dedupe", "error", "replace")},
-		object{"sidecars": "xmp"}, object{"replace": object{" ": "-"}}, object{"sort": "size"}, object{"ext": "bin"})
+		object{"sidecars": "txt"}, object{"replace": object{" ": "-"}}, object{"sort": "size"}, object{"ext": "bin"})
 }
 
 // output draws a format step. Each has names of its own, so that few jobs fail for writing one file twice.
@@ -175,6 +175,26 @@ func spelled(job object) string {
 		panic(err)
 	}
 	return strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(text))
+}
+
+// set draws the names of files that belong together, or lie in a whole. Each may lack some.
+func (d dice) set() (names []string) {
+	stem := pick(d, "a", "A b", "IMG_0001", "v1.2")
+	for _, name := range pick(d,
+		[]string{"*.html", "*_files/a.jpg", "*_files/css/b.txt"},
+		[]string{"*.7z.001", "*.7z.002", "*.7z.003"},
+		[]string{"*.part1.rar", "*.part2.rar", "*.sfv"},
+		[]string{"*.HEIC", "*.MOV", "*.AAE", "*.HEIC.json"},
+		[]string{"*.jpg", "*.cr2", "*.cr2.xmp"},
+		[]string{"*.mkv", "*.en.forced.srt", "*.mkv.sha256", "*.mkv.sha256.asc"},
+		[]string{"Tool.app/Contents/*.txt", "Tool.app/*.jpg"},
+		[]string{"repo/.git/HEAD", "repo/*.txt", "repo/src/*.jpg"},
+	) {
+		if strings.Contains(name, ".git") || !d.oneIn(8) {
+			names = append(names, strings.Replace(name, "*", stem, 1))
+		}
+	}
+	return names
 }
 
 // file draws a name and what it holds.

@@ -72,11 +72,22 @@ func (tr trial) run() {
 func (tr trial) arrive() {
 	for range 1 + tr.d.IntN(7) {
 		name, data := tr.d.file(2)
-		path := filepath.Join("in", pick(tr.d, "", "", "", "sub", "sub/deep"), name)
-		if info, err := os.Lstat(filepath.Join(tr.work, path)); err != nil || !info.IsDir() {
-			// Some are older than the jobs' `700 days`, and none is near it.
-			tr.write(path, data, pick(tr.d, time.Date(2020, 2, 1, 12, 0, 0, 0, time.Local), time.Now().AddDate(0, -2, 0).Truncate(24*time.Hour)))
+		tr.put(filepath.Join("in", pick(tr.d, "", "", "", "sub", "sub/deep"), name), data)
+	}
+	for range tr.d.IntN(3) {
+		names := tr.d.set()
+		for _, dir := range pick(tr.d, []string{""}, []string{"sub"}, []string{"", "sub"}) {
+			for _, name := range names {
+				tr.put(filepath.Join("in", dir, name), []byte(pick(tr.d, name, name, name, name, "1", "22  \n")))
+			}
 		}
+	}
+}
+
+func (tr trial) put(path string, data []byte) {
+	if info, err := os.Lstat(filepath.Join(tr.work, path)); err != nil || !info.IsDir() {
+		// Some are older than the jobs' `700 days`, and none is near it.
+		tr.write(path, data, pick(tr.d, time.Date(2020, 2, 1, 12, 0, 0, 0, time.Local), time.Now().AddDate(0, -2, 0).Truncate(24*time.Hour)))
 	}
 }
 
@@ -103,6 +114,14 @@ func (tr trial) round(a *app.App, job object, fresh bool) {
 	}
 	if first.Empty() {
 		return
+	}
+
+	if broken := before.brokenWhole(first.Plan, filepath.Join(tr.work, "in")); broken != "" {
+		fail("the run changes a whole: %s", broken)
+	}
+	// A job that changes an extension has said that the file is of another kind.
+	if parted := before.partedSet(first.Plan); parted != "" && !strings.Contains(text, `"ext":"bin"`) {
+		fail("the run parts a set: %s", parted)
 	}
 
 	want := before.after(first.Plan)

@@ -164,11 +164,17 @@ func (before files) after(p *plan.Plan) files {
 	for _, op := range p.Ops {
 		if op.Kind == plan.Move || op.Kind == plan.Trash {
 			delete(tree, op.From.String())
+			for path := range before.below(op.From.String()) {
+				delete(tree, op.From.String()+path)
+			}
 		}
 	}
 	for _, op := range p.Ops {
 		switch to := op.To.String(); op.Kind {
 		case plan.Move:
+			for path, data := range before.below(op.From.String()) {
+				tree[to+path] = data
+			}
 			if tree[to] = rewritten[op.From.String()]; op.Pack != plan.Plain {
 				tree[to] = "\x1f\x8b" + tree[to]
 			}
@@ -188,6 +194,17 @@ func (before files) after(p *plan.Plan) files {
 		delete(tree, folder)
 	}
 	return tree
+}
+
+// below returns what lies in a folder, by the rest of its path.
+func (before files) below(folder string) files {
+	inside := files{}
+	for path, data := range before {
+		if strings.HasPrefix(path, folder+string(filepath.Separator)) {
+			inside[path[len(folder):]] = data
+		}
+	}
+	return inside
 }
 
 func (before files) makeFolder(path string) {

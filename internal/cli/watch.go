@@ -64,7 +64,7 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	if err != nil {
 		return watch.Scope{}, err
 	}
-	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(), OnlyReads: !job.Does.Move && !job.Does.Unpack, Sidecars: job.Does.Sidecars}
+	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(), OnlyReads: !job.Does.Move && !job.Does.Unpack, Sets: job.Does.Sets}
 	for _, path := range req.Paths {
 		scope.Inputs = append(scope.Inputs, w.Abs(path))
 	}

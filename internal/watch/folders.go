@@ -14,6 +14,7 @@ import (
 
 	"filemill/jobs"
 	"filemill/pipeline/fsys"
+	"filemill/rules/files/sets"
 )
 
 // Scope is what a job looks at. Its paths are absolute.
@@ -26,8 +27,8 @@ type Scope struct {
 	Logs []fs.FileInfo
 	// OnlyReads says that the job leaves its files where and as they are, and copies none.
 	OnlyReads bool
-	// Sidecars says that the job carries files along with others of their name.
-	Sidecars bool
+	// Sets has the tables by which the job takes files together.
+	Sets []sets.Table
 }
 
 // folders keeps a watch on each folder that the job's files can appear in.

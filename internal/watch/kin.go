@@ -3,12 +3,14 @@ package watch
 import (
 	"maps"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
+
+	"filemill/rules/files/sets"
 )
 
 // kin knows when each family of files, such as a.cr2 and a.xmp, was last
-// written to, so that a file and its sidecars are taken in one run.
+// written to, so that the members of a set are taken in one run.
 type kin struct {
 	written map[string]time.Time
 	swept   time.Time
@@ -16,8 +18,12 @@ type kin struct {
 
 func family(path string) string {
 	dir, name := filepath.Split(path)
-	stem, _, _ := strings.Cut(name, ".")
-	return dir + stem
+	return dir + sets.Table{}.Family(name, false)
+}
+
+// isAwaited reports whether others of its family must wait while path is written. A growing log keeps none waiting.
+func isAwaited(path string, tables []sets.Table) bool {
+	return slices.ContainsFunc(tables, func(t sets.Table) bool { return t.Ties(filepath.Base(path)) })
 }
 
 func (k *kin) notice(path string, now time.Time, settle time.Duration) {

@@ -78,7 +78,7 @@ func (w *watcher) notice(event fsnotify.Event, now time.Time) {
 	if event.Op == fsnotify.Write && w.folders.isLog(event.Name) {
 		return
 	}
-	if w.folders.scope.Sidecars && event.Has(fsnotify.Create|fsnotify.Write) { // include need not match a sidecar.
+	if event.Has(fsnotify.Create|fsnotify.Write) && isAwaited(event.Name, w.folders.scope.Sets) { // include need not match a sidecar.
 		w.files.kin.notice(event.Name, now, w.settle)
 	}
 	paths, err := w.folders.affected(event)

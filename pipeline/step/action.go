@@ -51,6 +51,8 @@ type Batch struct {
 	Files []*tree.File
 	// Where is that `when` if it is about records, and otherwise nil.
 	Where *lang.Expr
+	// Sets is for a step that copies or moves. Of each set, Files then has only the lead.
+	Sets Sets
 }
 
 // Owner knows the files that its step has made in earlier runs. It is asked

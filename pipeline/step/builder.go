@@ -5,6 +5,7 @@ import (
 
 	"filemill/pipeline/scope"
 	"filemill/rules/files/glob"
+	"filemill/rules/files/sets"
 	"filemill/rules/lang"
 	"filemill/rules/option"
 	"filemill/rules/value"
@@ -30,12 +31,13 @@ type Builder struct {
 
 // Does says what a job may do, so that the planner and the front ends can get ready for it.
 type Does struct {
-	Print    bool // data, to standard output
-	Filter   bool // print, but only for an input that is text, not a file
-	Write    bool // the content of files
-	Move     bool // move, copy, rewrite or remove the files that it takes
-	Unpack   bool // archives
-	Sidecars bool // carry other files along with them
+	Print  bool // data, to standard output
+	Filter bool // print, but only for an input that is text, not a file
+	Write  bool // the content of files
+	Move   bool // move, copy, rewrite or remove the files that it takes
+	Unpack bool // archives
+	// Sets has the table of each step that takes sets as items.
+	Sets []sets.Table
 }
 
 // Refuse records a mistake in the job. The message should hold the fix.

@@ -91,12 +91,17 @@ func Guarded(do func() error) (err error) {
 
 // LoadAll loads the folders of files, several at once. Load tells of any that fail.
 func (c *Context) LoadAll(files []*tree.File) error {
-	var folders []*tree.Folder
+	folders := foldersOf(files, true)
+	return c.Parallel(len(folders), func(_ *lang.Machine, i int) { _ = c.Load(folders[i]) })
+}
+
+// foldersOf returns each folder that files are in, once. With onDisk, only the files that are there count.
+func foldersOf(files []*tree.File, onDisk bool) (folders []*tree.Folder) {
 	seen := map[*tree.Folder]bool{}
 	for i, f := range files {
-		if (i == 0 || f.Dir != files[i-1].Dir) && !seen[f.Dir] && f.Source.OnDisk() {
+		if (i == 0 || f.Dir != files[i-1].Dir) && !seen[f.Dir] && (!onDisk || f.Source.OnDisk()) {
 			seen[f.Dir], folders = true, append(folders, f.Dir)
 		}
 	}
-	return c.Parallel(len(folders), func(_ *lang.Machine, i int) { _ = c.Load(folders[i]) })
+	return folders
 }

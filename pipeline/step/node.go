@@ -3,6 +3,7 @@ package step
 import (
 	"filemill/pipeline/scope"
 	"filemill/pipeline/tree"
+	"filemill/rules/files/sets"
 	"filemill/rules/lang"
 	"filemill/rules/option"
 )
@@ -31,11 +32,13 @@ type Node struct {
 	// What the step has told the Builder of itself.
 	Owners   []Owner
 	Takes    Takes
-	Checks   bool // it also gets the files that a check has reported
-	Rereads  bool // it reads the files anew, whatever records they carry
-	Holds    bool // it only puts the files through other steps
-	Ends     bool // no file that it gets goes on
-	Rewrites bool // it changes files in place
+	Handles  Handling
+	Sets     sets.Table // of a step that copies or moves
+	Checks   bool       // it also gets the files that a check has reported
+	Rereads  bool       // it reads the files anew, whatever records they carry
+	Holds    bool       // it only puts the files through other steps
+	Ends     bool       // no file that it gets goes on
+	Rewrites bool       // it changes files in place
 
 	// OfEntries says that the step gets the entries of archives, and Rescues that it is one of on_error's.
 	OfEntries, Rescues bool

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"filemill/pipeline/tree"
+	"filemill/rules/files/sets"
 	"filemill/rules/records/codec"
 )
 
@@ -23,6 +24,7 @@ type Settings struct {
 	CacheDir  string // "" if there is none
 
 	Header codec.Header // of the tables that the job reads
+	Sets   sets.Table   // says which files belong together
 
 	Now  time.Time
 	Zone *time.Location

@@ -18,10 +18,11 @@ import (
 // verdict is why a file is out of the run.
 type verdict struct {
 	notes     []plan.Note
-	holdsBack bool    // the outputs that it feeds would lack its part
-	postponed bool    // it is still being written, and nothing is said of that
-	shifted   bool    // that is so because it was renamed, removed or emptied under the run
-	rescue    *Rescue // nil unless on_error steps are to take it
+	holdsBack bool         // the outputs that it feeds would lack its part
+	postponed bool         // it is still being written, and nothing is said of that
+	shifted   bool         // that is so because it was renamed, removed or emptied under the run
+	rescue    *Rescue      // nil unless on_error steps are to take it
+	with      *tree.Source // the member of its set on whose account it is out, or nil
 }
 
 // NoteOf words trouble with the file at path. A *tree.Problem keeps its code, a

@@ -61,7 +61,7 @@ func (v *View) TrashDuplicate(f, kept *File) error {
 	}
 	v.Lift(f)
 	f.state |= trashed
-	if kept != nil {
+	if kept != nil && !f.IsDir() {
 		f.grow().keeper = kept
 		kept.state |= touched | keeper
 	}
@@ -146,7 +146,7 @@ func (v *View) Rewrite(f *File, content *plan.Content) error {
 // f is trashed only if that is still there, and nothing takes the copy's place.
 func (v *View) BackedUp(f, copied *File) {
 	copied.state |= isBackup
-	if f = f.Final(); !f.Rewritten() && !copied.Planned() {
+	if f = f.Final(); !f.Rewritten() && !f.IsDir() && !copied.Planned() {
 		f.grow().backup = copied
 	}
 }

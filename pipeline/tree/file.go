@@ -60,6 +60,7 @@ type more struct {
 	from    []*File // of a planned file: what it is made from; of a group: its files
 	backup  *File   // a copy of it that an earlier run made; of a planned file: what it replaces
 	keeper  *File
+	lead    *File // of its set, which it goes along with
 	spared  error // why no step may trash it
 	needs   []int
 }

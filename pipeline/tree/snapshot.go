@@ -60,11 +60,7 @@ func (d *Folder) earlierChild(name string) *Folder {
 		return nil
 	}
 	if before := d.tree.before; before.loaded[d.was] {
-		f := before.view.Occupant(d.was, name)
-		if f.Planned() {
-			return before.view.Known(f.Path())
-		}
-		return f.Source.Dir.Child(f.Source.name)
+		return before.view.Occupant(d.was, name).Opened()
 	}
 	return d.was.Child(name)
 }

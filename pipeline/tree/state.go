@@ -75,6 +75,9 @@ func (f *File) LeaveOutput() { f.state |= fed }
 // Trashed reports whether the file ends in the trash.
 func (f *File) Trashed() bool { return f.is(trashed) }
 
+// Displaced reports whether it does because another file takes its name.
+func (f *File) Displaced() bool { return f.is(held) }
+
 // Expire notes that the file is trashed by a condition which it did not meet when it arrived.
 func (f *File) Expire() { f.state |= expired }
 

@@ -18,6 +18,8 @@ func (v *View) Create(d *Folder, name string, content *plan.Content, from ...*Fi
 func (v *View) Copy(f *File, d *Folder, name string) (err error) {
 	op := plan.Op{Kind: plan.Create}
 	switch {
+	case f.IsDir():
+		return v.copyFolder(f, d, name)
 	case f.Source.OnDisk() && !f.Rewritten():
 		op = plan.Op{Kind: plan.Copy, From: f.Source.at()}
 	case f.Source.OnDisk() || f.IsEntry():

@@ -28,13 +28,18 @@ func (s *compressor) Declare(set *option.Set) {
 }
 
 func (s *compressor) Build(b *step.Builder) step.Step {
-	b.Does.Move = true
+	b.Handle(step.Moves)
 	return s
 }
 
 func (s *compressor) Plan(c *step.Context, b step.Batch) error {
 	for _, f := range b.Files {
-		if err := s.pack(c, f); err != nil {
+		if set := b.Sets[f]; set != nil {
+			// Under another ending, no program would find a member.
+			if set.Whole == "" && !media.IsCompressed(f.Ext()) {
+				c.KeepSet(f, set.Files[(set.Lead()+1)%len(set.Files)], "is not compressed")
+			}
+		} else if err := s.pack(c, f); err != nil {
 			c.Drop(f, err)
 		}
 	}

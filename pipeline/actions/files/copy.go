@@ -27,8 +27,7 @@ func (o *copyOptions) Build(b *step.Builder) step.Step {
 	if !o.pattern.Given && !o.ext.Given && len(o.replace) == 0 {
 		b.Refuse(b.Node.Pos, "copy needs to know where to: write `copy: backup/` in a job, or --pattern backup/ in a command")
 	}
-	s := copier{o.placer(b)}
-	s.copies = true
+	s := copier{o.placer(b, step.Copies)}
 	b.Owns(s)
 	return s
 }
@@ -72,21 +71,25 @@ func (s copier) Plan(c *step.Context, b step.Batch) error {
 		}
 	}
 	// A later step may leave a file in a form that the next run would copy too. Then this one does.
-	if again := tree.Without(b.Files, func(f *tree.File) bool { return !f.WouldBeCopiedAgain() }); len(again) > 0 {
+	again := tree.Without(b.Files, func(f *tree.File) bool {
+		return !f.WouldBeCopiedAgain() && (b.Sets[f] == nil || !slices.ContainsFunc(b.Sets[f].Files, (*tree.File).WouldBeCopiedAgain))
+	})
+	if again = withMembers(step.Batch{Files: again, Sets: b.Sets}); len(again) > 0 {
 		c.Later(func() error {
-			return s.copy(c, tree.Without(again, func(f *tree.File) bool { return f.Dropped() || c.Fate(f).Leaves }), true)
+			items, err := c.Items(tree.Without(again, func(f *tree.File) bool { return f.Dropped() || c.Fate(f).Leaves }))
+			if err != nil {
+				return err
+			}
+			defer c.KeepTogether(items)
+			return s.copy(c, items, true)
 		})
 	}
-	return s.copy(c, tree.Kept(b.Files), false)
+	return s.copy(c, step.Batch{Files: tree.Kept(b.Files), Sets: b.Sets}, false)
 }
 
-// copy copies the files that have no copy yet. last says that all steps have run.
-func (s copier) copy(c *step.Context, files []*tree.File, last bool) error {
-	destinations, err := s.destinations(c, files, func(f *tree.File, sidecars []*tree.File) {
-		for _, own := range append(sidecars, f) {
-			ownIfUnchanged(c, own)
-		}
-	})
+// copy copies the items that have no copy yet. last says that all steps have run.
+func (s copier) copy(c *step.Context, b step.Batch, last bool) error {
+	destinations, err := s.destinations(c, b, func(f *tree.File) { ownIfUnchanged(c, f) })
 	if err != nil {
 		return err
 	}
@@ -105,7 +108,7 @@ func (s copier) copy(c *step.Context, files []*tree.File, last bool) error {
 }
 
 // withoutCopied leaves out the files whose bytes are in their folder already,
-// and copies the sidecars that those copies lack.
+// and copies the members of their sets that those copies lack.
 func (s copier) withoutCopied(c *step.Context, destinations []*destination, byNameOnly bool) ([]*destination, error) {
 	files, indexes := make([]*tree.File, len(destinations)), folderIndexes{}
 	for i, to := range destinations {
@@ -144,25 +147,24 @@ func ownIfUnchanged(c *step.Context, f *tree.File) {
 	}
 }
 
-// completes reports whether one of copies does for to's file, once the sidecars
-// that it lacks are copied. One with a sidecar that has been edited since does not.
+// completes reports whether one of copies does for to's file, once the members of its set
+// that it lacks are copied. One beside a member that has been edited since does not.
 func completes(c *step.Context, to *destination, copies []*tree.File) bool {
-	beside := func(copied, sidecar *tree.File) string { return naming.Follow(sidecar.Name, to.file.Name, copied.Name) }
 	for _, exact := range []bool{true, false} {
 		for _, copied := range copies {
-			if slices.ContainsFunc(to.sidecars(), func(sidecar *tree.File) bool {
-				other := c.Occupant(to.dir, beside(copied, sidecar))
-				return !isTwin(sidecar, other) && (exact || other != nil || len(beside(copied, sidecar)) > naming.MaxBytes)
+			members := to.members(copied.Name)
+			if to.inSet() && to.set().IsPage() && copied.Name != to.name || slices.ContainsFunc(members, func(m member) bool {
+				other := c.Occupant(to.dir, m.name)
+				return m.file != to.file && !c.Same(m.file, other) && (exact || other != nil || len(m.name) > naming.MaxBytes)
 			}) {
 				continue
 			}
-			c.BackedUp(to.file, copied)
-			for _, sidecar := range to.sidecars() {
-				if other := c.Occupant(to.dir, beside(copied, sidecar)); other != nil {
-					c.BackedUp(sidecar, other)
+			for _, m := range members {
+				if other := c.Occupant(to.dir, m.name); other != nil {
+					c.BackedUp(m.file, other)
 					ownIfUnchanged(c, other)
-				} else if err := c.Copy(sidecar, to.dir, beside(copied, sidecar)); err != nil {
-					c.Drop(to.file, err)
+				} else {
+					c.Drop(to.file, c.Copy(m.file, to.dir, m.name))
 				}
 			}
 			return true

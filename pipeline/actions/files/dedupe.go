@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"filemill/pipeline/output"
@@ -35,7 +36,7 @@ func (o *dedupeOptions) Declare(set *option.Set) {
 }
 
 func (o *dedupeOptions) Build(b *step.Builder) step.Step {
-	b.Does.Move = true
+	b.Handle(step.Moves)
 	d := &deduper{keep: twins.Rule(o.keep)}
 	if o.against.Value != "" {
 		o.against.Value += "/"
@@ -59,10 +60,11 @@ type pool struct {
 	ownCount  int // the first of files are the step's own
 	protected map[*tree.File]bool
 	failed    []bool
+	sets      step.Sets
 }
 
 func (d *deduper) Plan(c *step.Context, b step.Batch) error {
-	files := tree.Without(b.Files, func(f *tree.File) bool { return !c.MayDedupe(f) })
+	files := tree.Without(withMembers(b), func(f *tree.File) bool { return !c.MayDedupe(f) })
 	if len(files) == 0 {
 		return nil
 	}
@@ -86,10 +88,32 @@ func (d *deduper) Plan(c *step.Context, b step.Batch) error {
 			groups[at[group]-1] = append(groups[at[group]-1], f)
 		}
 	}
+	// A file that is only compared with may be in a set too.
+	p.sets, err = c.SetsOf(tree.Without(slices.Concat(groups...), func(f *tree.File) bool { return !p.protected[f] }))
+	maps.Copy(p.sets, b.Sets)
 	for _, group := range groups {
-		d.trashAllButOne(c, group, p.protected)
+		d.thin(c, group, p)
 	}
-	return nil
+	return err
+}
+
+// withMembers returns a batch's files with all the chosen ones of each set.
+func withMembers(b step.Batch) (files []*tree.File) {
+	if len(b.Sets) == 0 {
+		return b.Files
+	}
+	for _, f := range b.Files {
+		set := b.Sets[f]
+		if set == nil {
+			files = append(files, f)
+		}
+		for i := 0; set != nil && i < len(set.Files); i++ {
+			if set.Chosen[i] {
+				files = append(files, set.Files[i])
+			}
+		}
+	}
+	return files
 }
 
 // compare finds the twins among a pool's files. A file that fails stays unknown, so that another pass meets its error too.
@@ -193,38 +217,4 @@ func (p *pool) fail(c *step.Context, i int, err error) {
 	} else {
 		c.Warn(p.files[i], "unreadable", fmt.Sprintf("is left out of the comparison: %v", err))
 	}
-}
-
-// trashAllButOne trashes all of a group but its keeper and its protected files.
-func (d *deduper) trashAllButOne(c *step.Context, group []*tree.File, protected map[*tree.File]bool) {
-	keepers := tree.Without(group, func(f *tree.File) bool { return !protected[f] })
-	if len(keepers) == 0 {
-		keepers = group
-	}
-	keeper := keepers[twins.Keeper(asTwins(keepers), d.keep)]
-	for _, f := range group {
-		if f == keeper || protected[f] || areLinked(f, keeper) {
-			continue
-		}
-		if err := c.TrashDuplicate(f, keeper); err != nil {
-			c.Drop(f, err)
-		}
-	}
-}
-
-func asTwins(files []*tree.File) []twins.Twin {
-	out := make([]twins.Twin, len(files))
-	for i, f := range files {
-		stamp, _ := f.Source.Content().Stat() // It has been read.
-		out[i] = twins.Twin{Path: f.Path(), Modified: stamp.Modified}
-	}
-	return out
-}
-
-// areLinked reports whether both are names of one file, so that trashing one
-// would free nothing, or with a folder mounted twice, would take both.
-func areLinked(f, keeper *tree.File) bool {
-	a, _ := f.Source.Content().Stat() // Both have been read.
-	b, _ := keeper.Source.Content().Stat()
-	return !keeper.Planned() && a.Inode != 0 && a.Inode == b.Inode && a.Device == b.Device
 }

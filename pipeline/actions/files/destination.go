@@ -27,7 +27,8 @@ type destinationMore struct {
 	seqAt, seqLength int32
 	group            *[]naming.Piece // shared by the names that differ only in seq and the file's own name
 	counts           bool            // the seq has yet to be given
-	sidecars         []*tree.File
+	set              *step.Set       // that the file speaks for
+	exts             []string        // that the pattern gives its members
 }
 
 func (to *destination) grow() *destinationMore {
@@ -39,15 +40,18 @@ func (to *destination) grow() *destinationMore {
 
 func (to *destination) counts() bool { return to.more != nil && to.more.counts }
 
-func (to *destination) sidecars() []*tree.File {
+func (to *destination) set() *step.Set {
 	if to.more == nil {
 		return nil
 	}
-	return to.more.sidecars
+	return to.more.set
 }
 
+func (to *destination) inSet() bool { return to.set() != nil }
+
 func (to *destination) stays() bool {
-	return to.dir == to.file.Dir && to.name == to.file.Name && !to.counts()
+	return to.dir == to.file.Dir && to.name == to.file.Name && !to.counts() &&
+		(!to.inSet() || !slices.ContainsFunc(to.members(to.name), func(m member) bool { return m.name != m.file.Name }))
 }
 
 func (to *destination) spell(name naming.Name, nth int) {
@@ -84,10 +88,10 @@ func (p *placer) newNamer(c *step.Context, groups *sync.Map, m *lang.Machine) *n
 	return &namer{placer: p, c: c, groups: groups, m: m}
 }
 
-// destinations returns the destinations of the files that would move, and tells atRest of
-// the others. A sidecar counts as part of its file.
-func (p *placer) destinations(c *step.Context, files []*tree.File, atRest func(f *tree.File, sidecars []*tree.File)) ([]*destination, error) {
-	files, carried := p.pairSidecars(c, files)
+// destinations returns the destinations of the items that would move, and tells atRest of the files of the others.
+func (p *placer) destinations(c *step.Context, b step.Batch, atRest func(*tree.File)) ([]*destination, error) {
+	b = p.withoutSidecarsAlone(c, b)
+	files := b.Files
 	destinations := make([]*destination, len(files))
 	groups := new(sync.Map)
 	pool := sync.Pool{New: func() any { return p.newNamer(c, groups, nil) }}
@@ -95,8 +99,7 @@ func (p *placer) destinations(c *step.Context, files []*tree.File, atRest func(f
 		s := pool.Get().(*namer)
 		defer pool.Put(s)
 		s.m = m
-		stem, ext := f.Split()
-		to, err := s.destination(f, stem, ext)
+		to, err := s.itemDestination(f, b.Sets[f])
 		if err == nil && !to.stays() {
 			destinations[i] = new(to)
 		}
@@ -109,15 +112,25 @@ func (p *placer) destinations(c *step.Context, files []*tree.File, atRest func(f
 	for i, f := range files {
 		switch to := destinations[i]; {
 		case err != nil || f.Dropped() || to != nil && !alone.mayMove(to):
-		case to == nil || to.stays():
-			atRest(f, carried[f])
+		case to != nil && !to.stays():
+			moving = append(moving, to)
+		case b.Sets[f] == nil:
+			atRest(f)
 		default:
-			if moving = append(moving, to); carried[f] != nil {
-				to.grow().sidecars = carried[f]
+			for _, member := range b.Sets[f].Files {
+				atRest(member)
 			}
 		}
 	}
 	return moving, err
+}
+
+func (s *namer) itemDestination(f *tree.File, set *step.Set) (destination, error) {
+	if set != nil {
+		return s.setDestination(set)
+	}
+	stem, ext := f.Split()
+	return s.destination(f, stem, ext)
 }
 
 // mayMove reports whether to's file can move at all. One that has the numbered

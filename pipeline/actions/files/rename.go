@@ -46,7 +46,7 @@ func (o *placeOptions) Declare(set *option.Set) {
 	set.Text(&o.sort, "sort", "The expression in whose order seq counts; a leading - descends")
 	set.Int(&o.start, "start", "The first seq", 0)
 	set.Choice(&o.onConflict, "on_conflict", "What to do when the name is taken", "number", "skip", "error", "replace", "dedupe")
-	set.List(&o.sidecars, "sidecars", "Extensions of files that go along with the file of the same name")
+	set.List(&o.sidecars, "sidecars", "As the job's key, for this step: more extensions that go along, or none")
 }
 
 type renameOptions struct {
@@ -61,7 +61,7 @@ func (o *renameOptions) Declare(set *option.Set) {
 }
 
 func (o *renameOptions) Build(b *step.Builder) step.Step {
-	p := o.placer(b)
+	p := o.placer(b, step.Moves)
 	p.renumber, p.asGiven = o.renumber, !o.sortFiles
 	if o.renumber && (p.pattern == nil || !p.pattern.Has(scope.IsSeq)) {
 		b.Refuse(b.Node.Pos, "renumber has nothing to do: put {seq} in the pattern")
@@ -81,15 +81,15 @@ type placer struct {
 	asGiven    bool // the paths given keep their order
 	copies     bool // the file stays where it is
 	onConflict string
-	sidecars   []string
 }
 
-func (o *placeOptions) placer(b *step.Builder) *placer {
+func (o *placeOptions) placer(b *step.Builder, how step.Handling) *placer {
 	if !o.pattern.Given && !o.ext.Given && len(o.replace) == 0 {
 		o.pattern = option.Text{Value: defaultPattern, Pos: b.Node.Pos, Given: true}
 	}
 	p := &placer{pattern: output.NewCountingPattern(b, o.pattern), ext: b.Template(o.ext, scope.OfFiles), start: o.start, onConflict: o.onConflict}
-	b.Does.Move, b.Does.Sidecars = true, b.Does.Sidecars || len(o.sidecars) > 0
+	b.Handle(how, o.sidecars...)
+	p.copies = how == step.Copies
 	if p.pattern != nil {
 		b.Fillers = append(b.Fillers, output.Filling{Pattern: p.pattern, Always: b.Node.Rescues})
 		if ext := p.pattern.CutExt(); ext != nil && p.ext == nil {
@@ -111,19 +111,16 @@ func (o *placeOptions) placer(b *step.Builder) *placer {
 	o.sort.Value, p.descending = strings.CutPrefix(strings.TrimSpace(o.sort.Value), "-")
 	p.sort = b.Expr(o.sort, scope.OfFiles)
 	b.KeepModelOut(o.sort, p.sort)
-	for _, ext := range o.sidecars {
-		p.sidecars = append(p.sidecars, strings.ToLower(strings.TrimLeft(ext.Value, "*.")))
-	}
 	return p
 }
 
 type renamer struct{ *placer }
 
 func (r renamer) Plan(c *step.Context, b step.Batch) error {
-	for _, f := range b.Files {
+	for _, f := range withMembers(b) {
 		c.Renamed(f)
 	}
-	destinations, err := r.destinations(c, b.Files, func(*tree.File, []*tree.File) {})
+	destinations, err := r.destinations(c, b, func(*tree.File) {})
 	if err != nil {
 		return err
 	}
@@ -136,12 +133,16 @@ func (r renamer) Plan(c *step.Context, b step.Batch) error {
 	}
 	err = r.eachFolder(c, destinations, func(to *destination) *tree.Folder { return to.file.Dir }, func(destinations []*destination) {
 		for _, to := range destinations {
-			c.Lift(to.file)
-			for _, sidecar := range to.sidecars() {
-				c.Lift(sidecar)
+			if c.Lift(to.file); to.inSet() {
+				for _, m := range to.members(to.name) {
+					c.Lift(m.file)
+				}
 			}
 		}
 	})
+	if err == nil && r.onConflict == "dedupe" {
+		destinations, err = withoutFiled(c, destinations)
+	}
 	if err != nil {
 		return err
 	}
@@ -164,7 +165,7 @@ func (r renamer) Plan(c *step.Context, b step.Batch) error {
 // eachFolder hands do the destinations of each folder, in their order. Folders go side
 // by side unless the step can reach files beyond its own.
 func (r renamer) eachFolder(c *step.Context, destinations []*destination, folderOf func(*destination) *tree.Folder, do func([]*destination)) error {
-	if len(r.sidecars) > 0 || r.onConflict == "replace" || r.onConflict == "dedupe" {
+	if r.onConflict == "replace" || r.onConflict == "dedupe" || slices.ContainsFunc(destinations, (*destination).inSet) {
 		do(destinations)
 		return nil
 	}
@@ -203,9 +204,8 @@ func returningFirst(destinations []*destination) []*destination {
 func (r renamer) withoutBlocked(c *step.Context, destinations []*destination) []*destination {
 	moving, behind := map[*tree.File]bool{}, map[*tree.File]*destination{}
 	for _, to := range destinations {
-		moving[to.file] = true
-		for _, sidecar := range to.sidecars() {
-			moving[sidecar] = true
+		for _, m := range to.members(to.name) {
+			moving[m.file] = true
 		}
 		if other := c.Occupant(to.dir, to.name); other != nil && !to.counts() {
 			behind[other] = to
@@ -213,7 +213,7 @@ func (r renamer) withoutBlocked(c *step.Context, destinations []*destination) []
 	}
 	for other, to := range behind {
 		for blocked := !moving[other]; blocked && to != nil && !to.file.Dropped(); to = behind[to.file] {
-			c.Drop(to.file, r.refusal(to))
+			c.Drop(to.file, r.refusal(to.dir, to.name))
 		}
 	}
 	return slices.DeleteFunc(destinations, func(to *destination) bool { return to.file.Dropped() })

@@ -5,7 +5,6 @@ import (
 
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
-	"filemill/rules/files/naming"
 )
 
 // prepare makes room for the destinations' folders and returns those that can go on, in order.
@@ -88,73 +87,28 @@ type queue struct {
 
 func (p *placer) placeAll(c *step.Context, destinations []*destination, put func(*tree.File, *tree.Folder, string) error, asTwin func(f, keeper *tree.File) error) {
 	s := placing{placer: p, c: c, put: put, asTwin: asTwin, queues: map[queueKey]*queue{}}
-	together := p.shots(destinations)
 	for _, to := range destinations {
-		group, paired := together[to]
-		if !paired && len(to.sidecars()) > 0 && p.numbers() {
-			group = []*destination{to}
-		}
-		if group != nil {
-			s.placeTogether(group)
-		} else if !paired {
-			if err := s.place(to); err != nil {
-				c.Drop(to.file, err)
-			}
-		}
+		c.Drop(to.file, s.place(to))
 	}
 }
 
 func (s *placing) place(to *destination) error {
-	if s.isFree(to, to.name) {
-		return s.take(to, to.name)
-	}
-	switch s.onConflict {
-	case "skip", "error":
-		return s.refusal(to)
-	case "replace":
-		return s.displace(to)
+	switch {
+	case to.inSet():
+		return s.placeSet(to)
+	case !s.c.Taken(to.dir, to.name):
+		return s.put(to.file, to.dir, to.name)
+	case s.onConflict == "skip" || s.onConflict == "error":
+		return s.refusal(to.dir, to.name)
+	case s.onConflict == "replace":
+		return s.displace(to.dir, to.members(to.name))
 	default:
 		return s.number(to)
 	}
 }
 
-func (p *placer) refusal(to *destination) error {
-	return &tree.Problem{Code: "conflict", Skip: p.onConflict == "skip", Message: to.dir.Join(to.name) + " is taken"}
-}
-
-// isFree reports whether to's file, and its sidecars after it, can have name.
-func (s *placing) isFree(to *destination, name string) bool {
-	return !s.c.Taken(to.dir, name) && !slices.ContainsFunc(to.sidecars(), func(sidecar *tree.File) bool {
-		return s.c.Taken(to.dir, naming.Follow(sidecar.Name, to.file.Name, name))
-	})
-}
-
-func (s *placing) take(to *destination, name string) error {
-	for _, sidecar := range to.sidecars() {
-		follows := naming.Follow(sidecar.Name, to.file.Name, name)
-		if len(follows) > naming.MaxBytes || s.c.Taken(to.dir, follows) {
-			return tree.Failf("conflict", "its sidecar %s cannot be named %s", sidecar.Name, follows)
-		}
-		if err := s.put(sidecar, to.dir, follows); err != nil {
-			return err
-		}
-	}
-	return s.put(to.file, to.dir, name)
-}
-
-func (s *placing) displace(to *destination) error {
-	names := []string{to.name}
-	for _, sidecar := range to.sidecars() {
-		names = append(names, naming.Follow(sidecar.Name, to.file.Name, to.name))
-	}
-	for _, name := range names {
-		if other := s.c.Occupant(to.dir, name); other != nil {
-			if err := s.c.Displace(other); err != nil {
-				return err
-			}
-		}
-	}
-	return s.take(to, to.name)
+func (p *placer) refusal(dir *tree.Folder, name string) error {
+	return &tree.Problem{Code: "conflict", Skip: p.onConflict == "skip", Message: dir.Join(name) + " is taken"}
 }
 
 // number gives to's file the first free number, or under on_conflict: dedupe
@@ -173,14 +127,14 @@ func (s *placing) number(to *destination) error {
 		}
 	}
 	if s.onConflict != "dedupe" || to.file.IsDir() {
-		return s.take(to, next)
+		return s.put(to.file, to.dir, next)
 	}
 	keeper, err := q.twin(to.file)
 	switch {
 	case err != nil:
 		return err
 	case keeper == nil:
-		return s.take(to, next)
+		return s.put(to.file, to.dir, next)
 	default:
 		return s.asTwin(to.file, keeper)
 	}

@@ -3,11 +3,9 @@ package files
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
-	"filemill/rules/content/media"
 	"filemill/rules/files/naming"
 	"filemill/rules/lang"
 	"filemill/rules/value"
@@ -49,35 +47,14 @@ func (p *placer) ordered(c *step.Context, destinations []*destination) ([]*desti
 	return sorted, err
 }
 
-// counter gives out the numbers of one group.
-type counter struct {
-	naming.Group
-	given map[shot]int
-}
-
-// shot is what a RAW and the JPEG beside it have in common.
-type shot struct {
-	dir  *tree.Folder
-	stem string
-}
-
-func shotOf(f *tree.File) shot { return shot{f.Dir, strings.ToLower(f.Stem())} }
-
 // count gives each destination that needs one the next number of its group.
 func (p *placer) count(c *step.Context, destinations []*destination) {
 	counters := counters(c, destinations)
-	raws := map[shot]bool{}
-	for _, to := range destinations {
-		if to.counts() && media.IsRaw(to.file.Ext()) {
-			raws[shotOf(to.file)] = true
-		}
-	}
 	for i, to := range destinations {
-		if !to.counts() {
-			continue
+		if to.counts() {
+			counters[i].Highest = max(counters[i].Highest+1, p.start)
+			to.spell(to.more.withSeq(counters[i].Highest), 1)
 		}
-		paired := len(raws) > 0 && raws[shotOf(to.file)] && media.Type(to.file.Ext()) == "images"
-		to.spell(to.more.withSeq(counters[i].next(to.file, p.start, paired)), 1)
 	}
 }
 
@@ -110,22 +87,9 @@ func (m *destinationMore) withSeq(n int) naming.Name {
 	return name
 }
 
-func (c *counter) next(f *tree.File, start int, paired bool) int {
-	if paired {
-		if n, ok := c.given[shotOf(f)]; ok {
-			return n
-		}
-	}
-	c.Highest = max(c.Highest+1, start)
-	if paired {
-		c.given[shotOf(f)] = c.Highest
-	}
-	return c.Highest
-}
-
 // counters returns each destination's counter, set to the highest number that its
 // folder has or that a file is bringing there.
-func counters(c *step.Context, destinations []*destination) []*counter {
+func counters(c *step.Context, destinations []*destination) []*naming.Group {
 	if !slices.ContainsFunc(destinations, (*destination).counts) {
 		return nil
 	}
@@ -133,7 +97,7 @@ func counters(c *step.Context, destinations []*destination) []*counter {
 		dir   *tree.Folder
 		group *[]naming.Piece
 	}
-	of, byKey := make([]*counter, len(destinations)), map[groupIn]*counter{}
+	of, byKey := make([]*naming.Group, len(destinations)), map[groupIn]*naming.Group{}
 	groups, arriving := map[*tree.Folder][]*naming.Group{}, map[*tree.Folder][]string{}
 	for i, to := range destinations {
 		if !to.counts() {
@@ -142,8 +106,8 @@ func counters(c *step.Context, destinations []*destination) []*counter {
 		}
 		key := groupIn{to.dir, to.more.group}
 		if byKey[key] == nil {
-			byKey[key] = &counter{Group: naming.Group{Pieces: slices.Clone(*to.more.group)}, given: map[shot]int{}}
-			groups[to.dir] = append(groups[to.dir], &byKey[key].Group)
+			byKey[key] = &naming.Group{Pieces: slices.Clone(*to.more.group)}
+			groups[to.dir] = append(groups[to.dir], byKey[key])
 		}
 		of[i] = byKey[key]
 	}

@@ -46,7 +46,7 @@ func withoutRepeats(c *step.Context, destinations []*destination) (rest []*desti
 		queueKey
 		sum plan.Sum
 	}
-	isLoose := func(to *destination) bool { return to.file.IsEntry() && !to.dir.IsApart() && len(to.sidecars()) == 0 }
+	isLoose := func(to *destination) bool { return to.file.IsEntry() && !to.dir.IsApart() && !to.inSet() }
 	rivals, firsts := map[queueKey]int{}, map[arrival]*tree.File{}
 	for _, to := range destinations {
 		if isLoose(to) {

@@ -132,3 +132,12 @@ func conflictNumber(s string) int {
 	}
 	return 0
 }
+
+// IsUnfinished reports whether ending, in lower case, is what a download has until it is complete.
+func IsUnfinished(ending string) bool {
+	switch ending {
+	case "crdownload", "part", "partial", "download", "opdownload", "aria2", "!qb":
+		return true
+	}
+	return false
+}

@@ -98,19 +98,6 @@ func TestReplace(t *testing.T) {
 	}
 }
 
-func TestSidecars(t *testing.T) {
-	got := naming.Sidecars([]string{"a.cr2", "a.jpg", "a.xmp", "a.jpg.XMP", "film.mkv", "film.pt-BR.srt", "lone.xmp"}, []string{"xmp", "srt"})
-	want := map[string][]string{"a.xmp": {"a.cr2", "a.jpg"}, "a.jpg.XMP": {"a.jpg"}, "film.pt-BR.srt": {"film.mkv"}}
-	for sidecar, owners := range want {
-		if !slices.Equal(got[sidecar], owners) || len(got) != len(want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-	if name := naming.Follow("film.pt-BR.srt", "film.mkv", "new_2.mkv"); name != "new_2.pt-BR.srt" {
-		t.Errorf("the subtitles became %s", name)
-	}
-}
-
 func FuzzNames(f *testing.F) {
 	f.Add("2026-03-01_001_a.tar.gz")
 	f.Add("../\x00" + strings.Repeat("é", 200))

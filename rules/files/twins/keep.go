@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"filemill/rules/files/naming"
 )
 
 // Rule says which of several equal files stays.
@@ -75,6 +77,26 @@ var copyMark = sync.OnceValue(func() *regexp.Regexp {
 	const word = `(?:copy|kopie|copie|copia|cópia|копия|副本|拷贝|複製|コピー|복사본)`
 	return regexp.MustCompile(`(?s)^(.+?)(?: ?\(\d{1,3}\)|（\d{1,3}）|\[\d{1,3}\]|[ _-]\d{1,3}| ?\([\w ]*` + word + `\)|(?: [-–—] |[ _-]|的|の)` + word + `)((?:\.\w+)*)$`)
 })
+
+// AreNamesakes reports whether two names are the same but for the marks of a copy. A bare
+// number, which as often tells the files of a series apart, is a mark only as filed's conflict number.
+func AreNamesakes(name, filed string) bool {
+	first := naming.Of(filed)
+	first.Head, _ = naming.Unnumbered(first.Head)
+	return original(name) == original(filed) || original(name) == original(first.Numbered(1))
+}
+
+// original returns name in lower case, without the marks that follow its last bare number.
+func original(name string) string {
+	for name = strings.ToLower(name); ; {
+		stem, _ := naming.Split(name)
+		shorter := unmark(name)
+		if shorter == name || strings.TrimRight(stem, "0123456789") != stem {
+			return name
+		}
+		name = shorter
+	}
+}
 
 // unmark returns name, which is in lower case, without its last mark.
 func unmark(name string) string {

@@ -1,0 +1,199 @@
+package files
+
+import (
+	"slices"
+	"strings"
+
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
+	"filemill/rules/files/sets"
+)
+
+// setDestination works out where a set would go. The first of its chosen files
+// that has the values which the pattern needs speaks for it.
+func (s *namer) setDestination(set *step.Set) (to destination, err error) {
+	exts := make([]string, len(set.Files))
+	for i, f := range set.Files {
+		role := set.Members[i].Role
+		if !set.Chosen[i] || role == sets.Assets || to.file != nil && role == sets.Volume || to.file == nil && role == sets.Sidecar {
+			continue
+		}
+		own, failure := s.memberDestination(set, i)
+		switch {
+		case failure == nil:
+			if exts[i] = own.parts().Ext; to.file == nil {
+				to = own
+				to.file = f
+			}
+		case err == nil:
+			err = failure
+		}
+	}
+	if to.file == nil {
+		return to, err
+	}
+	if set.IsPage() {
+		if to.name != to.file.Name || to.counts() {
+			s.c.KeepSet(to.file, set.Files[len(set.Files)-1], "keeps its name")
+		}
+		to, exts = destination{file: to.file, dir: to.dir}, nil
+		to.spell(naming.Of(to.file.Name), 1)
+	}
+	to.grow().set, to.more.exts = set, exts
+	return to, nil
+}
+
+// memberDestination is destination for one member. The pattern sees a volume as the archive in one piece.
+func (s *namer) memberDestination(set *step.Set, i int) (destination, error) {
+	f := *set.Files[i]
+	isVolume := set.Members[i].Role == sets.Volume
+	if isVolume && set.Whole != "" {
+		f.Name = set.Whole
+	}
+	stem, ext := f.Split()
+	to, err := s.destination(&f, stem, ext)
+	if err == nil && isVolume {
+		name := to.parts()
+		name.Ext = set.Ext(i)
+		to.spell(name, 1)
+		to.grow().whole.Ext = name.Ext
+	}
+	return to, err
+}
+
+// member is a file of an item, with the name that it would get.
+type member struct {
+	file *tree.File
+	name string
+	// describes says that it is there only for the others, and spare that the step may remove it as a duplicate.
+	describes, spare bool
+}
+
+// members returns all that goes along if to's file gets name, that file included. The job's own outputs stay behind.
+func (to *destination) members(name string) (all []member) {
+	set := to.set()
+	if set == nil {
+		return []member{{file: to.file, name: name, spare: true}}
+	}
+	stem, ok := strings.CutSuffix(name, to.name[len(to.stem()):])
+	if !ok {
+		stem, _ = naming.Split(name)
+	}
+	for i, follows := range set.Names(stem, to.more.exts) {
+		f, describes := set.Files[i], set.Members[i].Role >= sets.Sidecar
+		if f == to.file {
+			follows = name
+		}
+		if f.Source.Standing() != tree.Own {
+			all = append(all, member{f, follows, describes, describes || set.Chosen[i]})
+		}
+	}
+	return all
+}
+
+// placeSet gives a set the first conflict number that suits all its members. A
+// saved page cannot take one in its name, so it goes into a folder that has it.
+func (s *placing) placeSet(to *destination) error {
+	twins := s.onConflict == "dedupe" || s.copies && to.set().IsPage()
+	dir, members := to.dir, to.members(to.name)
+	for nth := 2; !s.suits(dir, members, twins); nth++ {
+		switch {
+		case s.onConflict == "replace":
+			return s.displace(dir, members)
+		case s.onConflict == "skip" || s.onConflict == "error":
+			return s.refusal(dir, members[slices.IndexFunc(members, func(m member) bool { return s.c.Taken(dir, m.name) })].name)
+		case !to.set().IsPage():
+			members = to.members(to.parts().Numbered(nth))
+			continue
+		}
+		name := naming.Name{Head: to.stem()}.Numbered(nth)
+		if other := s.c.Occupant(to.dir, name); other != nil && (!other.IsDir() || other.Changes()) {
+			continue
+		}
+		var err error
+		if dir, err = s.c.Folder(to.dir.Join(name)); err == nil {
+			err = s.c.Reserve(dir)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.take(dir, members)
+}
+
+// suits reports whether the members' names are free in dir. With twins, a name may also hold
+// the same bytes, provided that a main file's does: an equal sidecar alone is another file's.
+func (s *placing) suits(dir *tree.Folder, members []member, twins bool) bool {
+	taken, recognised := false, false
+	for _, m := range members {
+		if other := s.c.Occupant(dir, m.name); other != nil {
+			if !twins || !m.spare && !s.copies || !s.c.MayDedupe(other) || !s.c.Same(m.file, other) {
+				return false
+			}
+			taken, recognised = true, recognised || !m.describes
+		}
+	}
+	return !taken || recognised
+}
+
+// take gives the members their names in dir, each of which is free or holds a twin.
+func (s *placing) take(dir *tree.Folder, members []member) error {
+	for i, m := range members {
+		if len(m.name) > naming.MaxBytes || slices.ContainsFunc(members[:i], func(other member) bool { return dir.Key(other.name) == dir.Key(m.name) }) {
+			return tree.Failf("conflict", "%s, which goes with it, cannot be named %s", m.file.Name, m.name)
+		}
+	}
+	for _, m := range members {
+		var err error
+		if twin := s.c.Occupant(dir, m.name); twin != nil {
+			err = s.asTwin(m.file, twin)
+		} else {
+			err = s.put(m.file, dir, m.name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *placing) displace(dir *tree.Folder, members []member) error {
+	for _, m := range members {
+		if other := s.c.Occupant(dir, m.name); other != nil {
+			if err := s.c.Displace(other); err != nil {
+				return err
+			}
+		}
+	}
+	return s.take(dir, members)
+}
+
+// withoutSidecarsAlone leaves out the sets of which the step was given only sidecars. Those
+// stay with their files, though each may be copied by itself unless it lies beside a copy.
+func (p *placer) withoutSidecarsAlone(c *step.Context, b step.Batch) step.Batch {
+	if len(b.Sets) == 0 {
+		return b
+	}
+	var files []*tree.File
+	for _, f := range b.Files {
+		set := b.Sets[f]
+		if set == nil || set.Members[set.Lead()].Role < sets.Sidecar {
+			files = append(files, f)
+			continue
+		}
+		for i, sidecar := range set.Files {
+			switch main := set.Files[0]; {
+			case !set.Chosen[i]:
+			case p.copies && main.Source.Standing() == tree.Own:
+				ownIfUnchanged(c, sidecar)
+			case p.copies:
+				delete(b.Sets, sidecar)
+				files = append(files, sidecar)
+			case !main.Dropped() && !main.Changes():
+				c.KeepSet(sidecar, main, "stays as it is")
+			}
+		}
+	}
+	return step.Batch{Files: files, Sets: b.Sets}
+}

@@ -1,0 +1,65 @@
+package files_test
+
+import (
+	"testing"
+
+	"filemill/internal/jobtest"
+)
+
+const deep = "recursive: true\n"
+
+func TestSetsMove(t *testing.T) {
+	page := files{"in/A b.html": "p", "in/A b_files/c/X.png": "i"}
+	jobtest.Run(t, []jobtest.Case{
+		{Name: "a page and its folder", Job: deep + `steps: [{use: downloads}]`, Files: page,
+			Changes: files{"in/A b.html": gone, "in/A b_files/c/X.png": gone, "in/documents/A b.html": "p", "in/documents/A b_files/c/X.png": "i"},
+			Then: &jobtest.Case{Files: files{"in/A b.html": "q", "in/A b_files/y.png": "j"},
+				Changes: files{"in/A b.html": gone, "in/A b_files/y.png": gone, "in/documents/A b_2/A b.html": "q", "in/documents/A b_2/A b_files/y.png": "j"}}},
+		{Name: "a page keeps its name", Job: deep + `steps: [{use: clean-names}]`, Files: page, Notes: []string{"in_set in/A b.html: keeps its name"}},
+		{Name: "a page is copied, then trashed", Job: `steps: [{copy: ../out/}, trash]`, Files: page,
+			Changes: files{"in/A b.html": gone, "in/A b_files/c/X.png": gone, "out/A b.html": "p", "out/A b_files/c/X.png": "i"}},
+		{Name: "volumes take one number", Job: `steps: [{rename: "../{type}/{slug(name)}"}]`, Files: files{"in/A b.7z.001": "1", "in/A b.7z.002": "2", "archives/a-b.7z.002": "x"},
+			Changes: files{"in/A b.7z.001": gone, "in/A b.7z.002": gone, "archives/a-b_2.7z.001": "1", "archives/a-b_2.7z.002": "2"}},
+		{Name: "subtitles keep their tags", Job: `steps: [{use: clean-names}]`, Files: files{"in/A B.MKV": "1", "in/A B.en.forced.srt": "2"},
+			Changes: files{"in/A B.MKV": gone, "in/A B.en.forced.srt": gone, "in/a-b.mkv": "1", "in/a-b.en.forced.srt": "2"}},
+		{Name: "a Live Photo has one seq", Job: `steps: [{rename: "x{seq}"}]`, Files: files{"in/a.HEIC": "1", "in/a.MOV": "2", "in/b.png": "3"},
+			Changes: files{"in/a.HEIC": gone, "in/a.MOV": gone, "in/b.png": gone, "in/x1.HEIC": "1", "in/x1.MOV": "2", "in/x2.png": "3"}},
+		{Name: "none", Job: "sidecars: none\n" + `steps: [{rename: "{ext}/"}]`, Files: files{"in/a.jpg": "1", "in/a.cr2": "2"},
+			Changes: files{"in/a.jpg": gone, "in/a.cr2": gone, "in/jpg/a.jpg": "1", "in/cr2/a.cr2": "2"}},
+		{Name: "a failing member holds the set", Job: `steps: [{rename: ../out/}, {fail: bad, when: ext == "xmp"}]`, Files: files{"in/a.jpg": "1", "in/a.xmp": "2"},
+			Notes: []string{"in_set in/a.jpg", "failed_check in/a.xmp"}},
+		{Name: "on_error moves the set", Job: `steps: [{fail: bad, when: ext == "jpg"}, {rename: ../out/}]` + "\non_error: [{rename: ../bad/}]", Files: files{"in/a.jpg": "1", "in/a.cr2": "2"},
+			Changes: files{"in/a.jpg": gone, "in/a.cr2": gone, "bad/a.jpg": "1", "bad/a.cr2": "2"}, Notes: []string{"in_set in/a.cr2", "failed_check in/a.jpg"}},
+		{Name: "a volume that is still arriving", Job: `steps: [{rename: ../out/}]`, Files: files{"in/a.7z.001": "1", "in/a.7z.002.crdownload": "2"}},
+		{Name: "a member is not compressed", Job: `steps: [compress]`, Files: files{"in/a.sql": "1", "in/a.sql.md5": "2"}, Notes: []string{"in_set in/a.sql"}},
+	})
+}
+
+func TestSetsGo(t *testing.T) {
+	jobtest.Run(t, []jobtest.Case{
+		{Name: "a JPEG takes no RAW", Job: "include: '*.jpg'\nsteps: [trash]", Files: files{"in/a.jpg": "1", "in/a.cr2": "2", "in/a.xmp": "3", "in/a.jpg.json": "4", "in/b.jpg": "5", "in/b.xmp": "6"},
+			Changes: files{"in/a.jpg": gone, "in/a.jpg.json": gone, "in/b.jpg": gone, "in/b.xmp": gone}},
+		{Name: "volumes go all or none", Job: `steps: [{trash: true, when: size > 1}]`, Files: files{"in/a.zip": "1", "in/a.z01": "22"}, Notes: []string{"in_set in/a.z01"}},
+		{Name: "an unpacked archive takes its checksum", Job: `steps: [unpack, trash]`, Files: files{"in/k.zip": jobtest.Zip(files{"a.txt": "a"}), "in/k.zip.md5": "2"},
+			Changes: files{"in/k.zip": gone, "in/k.zip.md5": gone, "in/k/a.txt": "a"}},
+		{Name: "the copy with a sidecar stays", Job: `steps: [dedupe]`, Files: files{"in/a.jpg": "1", "in/a (1).jpg": "1", "in/a (1).xmp": "2"}, Changes: files{"in/a.jpg": gone}},
+		{Name: "equal sidecars of two photos", Job: `steps: [dedupe]`, Files: files{"in/a.jpg": "1", "in/a.xmp": "x", "in/b.jpg": "2", "in/b.xmp": "x"}},
+		{Name: "equal photos with other edits", Job: `steps: [dedupe]`, Files: files{"in/a.jpg": "1", "in/a.xmp": "x", "in/b.jpg": "1", "in/b.xmp": "y"}},
+		{Name: "equal sets", Job: "include: '*.jpg'\nsteps: [dedupe]", Files: files{"in/a.jpg": "1", "in/a.xmp": "x", "in/a (1).jpg": "1", "in/a (1).xmp": "x"},
+			Changes: files{"in/a (1).jpg": gone, "in/a (1).xmp": gone}},
+		{Name: "a download that is filed already", Job: `steps: [{use: downloads}]`,
+			Files:   files{"in/documents/bill.pdf": "1", "in/documents/tax (2).pdf": "2", "in/documents/p_01.pdf": "3", "in/bill (1).pdf": "1", "in/tax.pdf": "2", "in/p_02.pdf": "3"},
+			Changes: files{"in/bill (1).pdf": gone, "in/tax.pdf": gone, "in/p_02.pdf": gone, "in/documents/p_02.pdf": "3"}},
+	})
+}
+
+func TestWholes(t *testing.T) {
+	in := files{"in/T.app/Info.txt": "a  \n", "in/repo/.git/HEAD": "h", "in/repo/A.txt": "a  \n"}
+	jobtest.Run(t, []jobtest.Case{
+		{Name: "nothing is moved or removed", Job: deep + `steps: [dedupe, {use: clean-names}, compress, trash]`, Files: in, Notes: []string{"in_whole in/T.app"}},
+		{Name: "a project's file may be rewritten", Job: deep + `steps: [{format: tidy}]`, Files: in, Changes: files{"in/repo/A.txt": "a\n"}, Notes: []string{"in_whole in/T.app"}},
+		{Name: "copy enters", Job: deep + `steps: [{copy: ../out/}]`, Files: in, Changes: files{"out/Info.txt": anything, "out/A.txt": anything}},
+		{Name: "no output lands in a package", Job: deep + `steps: [qr]`, Files: in, Changes: files{"in/repo/A.png": anything}, Notes: []string{"in_whole in/T.app"}},
+		{Name: "an input is no whole", Job: deep + `steps: [{use: clean-names}]`, Files: files{"in/.git/HEAD": "h", "in/s/A.txt": "a"}, Changes: files{"in/s/A.txt": gone, "in/s/a.txt": "a"}},
+	})
+}

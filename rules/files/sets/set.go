@@ -1,0 +1,71 @@
+package sets
+
+import "strings"
+
+// Role is a member's part in its set.
+type Role uint8
+
+// The roles, in the order in which a set lists its members.
+const (
+	Main    Role = iota // a file in its own right, such as a JPEG or its RAW
+	Volume              // of an archive, which is of no use without the others
+	Sidecar             // it only describes other members
+	Assets              // a saved page's folder, which the page finds by its name
+)
+
+// Member is an entry of a set.
+type Member struct {
+	Name string
+	Role Role
+	// Unfinished says that it is a download which will be a member.
+	Unfinished bool
+	// Describes lists, for a Sidecar or Assets, the members that it is there for. They come before it.
+	Describes []int
+	// suffix follows the set's stem, or with afterName, the whole name of the member that it describes.
+	suffix    string
+	afterName bool
+}
+
+// Set is entries of one folder that belong together.
+type Set struct {
+	Stem    string
+	Members []Member
+	// Whole is the name that an archive in volumes would have in one piece, or "".
+	Whole string
+}
+
+// IsPage reports whether s has a saved page, and so must keep its names.
+func (s *Set) IsPage() bool { return s.Members[len(s.Members)-1].Role == Assets }
+
+// Ext returns all that follows the stem in a member's name, without the first dot.
+func (s *Set) Ext(i int) string { return strings.TrimPrefix(s.Members[i].suffix, ".") }
+
+// Names returns the members' names under another stem. exts, if not nil, has a new extension
+// for each member, or "" for none. A sidecar takes it only as another spelling of its own.
+func (s *Set) Names(stem string, exts []string) []string {
+	names := make([]string, len(s.Members))
+	for i, m := range s.Members {
+		if names[i] = stem + m.suffix; m.afterName {
+			names[i] = names[m.Describes[0]] + m.suffix
+		}
+		switch base, ext := cut(names[i]); {
+		case exts == nil || exts[i] == "":
+		case m.Role == Main:
+			names[i] = stem + "." + exts[i]
+		case m.Role == Sidecar && strings.EqualFold(ext, exts[i]):
+			names[i] = base + "." + exts[i]
+		}
+	}
+	return names
+}
+
+// Counterpart returns the member of other that is to it what member i is to s, or -1.
+func (s *Set) Counterpart(i int, other *Set) int {
+	name := s.Names("", nil)[i]
+	for j, theirs := range other.Names("", nil) {
+		if strings.EqualFold(name, theirs) {
+			return j
+		}
+	}
+	return -1
+}

@@ -1,0 +1,80 @@
+package sets_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"filemill/rules/files/sets"
+)
+
+// find takes a name that ends in a slash for a folder's.
+func find(table sets.Table, names []string) []*sets.Set {
+	return table.Find(func(yield func(string, bool) bool) {
+		for _, name := range names {
+			if !yield(strings.CutSuffix(name, "/")) {
+				return
+			}
+		}
+	})
+}
+
+func TestFind(t *testing.T) {
+	for _, c := range []struct{ sidecars, folder, asX string }{
+		{"", "a.html a_files/ b.htm b-Dateien/ c_files/ d.html d_files", "x.html x_files | x.htm x-Dateien"},
+		{"", "a.7z.002 a.7z.001 a.7z a.txt", "x.7z.001 x.7z.002"},
+		{"", "v1.2.part10.rar v1.2.part9.rar v1.2.sfv", "x.part9.rar x.part10.rar x.sfv"},
+		{"", "a.z01 a.zip b.rar b.r00 b.r01", "x.zip x.z01 | x.rar x.r00 x.r01"},
+		{"", "a.tar.gz.001 a.tar.gz.002 a.tar.gz.sha256", "x.tar.gz.001 x.tar.gz.002 x.tar.gz.sha256"},
+		{"", "a.iso.sha256.asc a.iso a.iso.sha256 a.asc", "x.iso x.iso.sha256 x.iso.sha256.asc"},
+		{"", "a.xmp a.CR2 a.jpg a.jpg.xmp a.txt", "x.jpg x.CR2 x.xmp x.jpg.xmp"},
+		{"", "a.MOV a.HEIC a.AAE IMG_1.JPG IMG_1.MP4", "x.JPG x.MP4 | x.HEIC x.MOV x.AAE"},
+		{"", "a.jpg a.jpg.supplemental-metad.json a(1).jpg a.jpg(1).json a.json", "x.jpg x.jpg.supplemental-metad.json | x.jpg x.jpg.json"},
+		{"", "a.mkv a.en.forced.srt a.pt-BR.srt a.S01E02.srt", "x.mkv x.pt-BR.srt x.en.forced.srt"},
+		{"", "a.7z.001 a.7z.002.crdownload", "x.7z.001 x.7z.002"},
+		{"", "film.mp4 film.jpg logo.png logo.jpg app.log app.log.001 app.log.002 lone.xmp a.7z.001 b.pdf b.srt", ""},
+		{"*.TXT", "a.pdf a.txt b.jpg b.xmp", "x.pdf x.txt | x.jpg x.xmp"},
+		{"none", "a.html a_files/ a.jpg a.cr2 a.xmp a.z01 a.zip", ""},
+		{"none xmp", "a.jpg a.jpg.xmp a.cr2", "x.jpg x.jpg.xmp"},
+	} {
+		names := strings.Fields(c.folder)
+		for range 2 {
+			var got []string
+			for _, set := range find(sets.Table{}.With(strings.Fields(c.sidecars)...), names) {
+				got = append(got, strings.Join(set.Names("x", nil), " "))
+			}
+			want := strings.Split(c.asX, " | ")
+			slices.Sort(got)
+			if slices.Sort(want); strings.Join(got, " | ") != strings.Join(want, " | ") {
+				t.Errorf("%q: got %q, want %q", names, got, want)
+			}
+			slices.Reverse(names)
+		}
+	}
+}
+
+func TestFilesAloneCostNoMemory(t *testing.T) {
+	names := make([]string, 10_000)
+	for i := range names {
+		names[i] = fmt.Sprintf("IMG_%d.%s", i, []string{"JPG", "pdf", "json", "zip"}[i%4])
+	}
+	if allocs := testing.AllocsPerRun(1, func() { find(sets.Table{}, names) }); allocs > 20 {
+		t.Errorf("%v allocations", allocs)
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	f.Add("a.jpg|a.CR2|a.jpg(1).json|a(1).jpg|a.html|a_files/|a.zip|a.z01|a.z02.part|a.mkv|a.en.srt|a.md5")
+	f.Fuzz(func(t *testing.T, folder string) {
+		names := slices.DeleteFunc(slices.Compact(slices.Sorted(strings.SplitSeq(folder, "|"))), func(name string) bool { return name == "" || name == "/" })
+		for _, set := range find(sets.Table{}, names) {
+			for i, name := range set.Names(set.Stem, nil) {
+				m := set.Members[i]
+				if name != m.Name && !m.Unfinished && !strings.Contains(folder, ").") || slices.ContainsFunc(m.Describes, func(j int) bool { return j >= i }) {
+					t.Fatalf("%q: under its own stem, %+v is %q", names, m, name)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,179 @@
+// Package sets knows by their names which entries of a folder belong together,
+// and which folders are wholes.
+package sets
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"filemill/rules/ascii"
+	"filemill/rules/content/media"
+	"filemill/rules/files/naming"
+)
+
+// Table says what belongs together. Its zero value is the built-in one.
+type Table struct {
+	off   bool     // the built-in rows do not count
+	extra []string // extensions that are sidecars of any file
+}
+
+// With returns t as `sidecars` changes it: each word adds an extension, and "none" clears the table.
+func (t Table) With(words ...string) Table {
+	for _, word := range words {
+		if word = strings.ToLower(word); word == "none" {
+			t = Table{off: true}
+		} else {
+			t.extra = append(slices.Clip(t.extra), strings.TrimLeft(word, "*."))
+		}
+	}
+	return t
+}
+
+// Adds reports whether t has more than the built-in rows.
+func (t Table) Adds() bool { return len(t.extra) > 0 }
+
+// kind is what an extension says of a file's place in a set.
+type kind uint16
+
+const (
+	picture kind = 1 << iota
+	raw
+	video
+	still  // may be half of a Live Photo
+	motion // may be the other half
+	page
+	edits     // of a picture or a video
+	subtitles // of a video
+	checksum  // of any file
+	signature // of any file, named after all its name
+	takeout
+	rar
+	added // by `sidecars`
+	unfinished
+
+	sidecar = edits | subtitles | checksum | signature | takeout | added
+)
+
+var kinds = sync.OnceValue(func() map[string]kind {
+	all := map[string]kind{}
+	for k, exts := range map[kind]string{
+		still:     "heic heif jpg jpeg",
+		motion:    "mov mp4",
+		page:      "html htm xhtml",
+		edits:     "xmp aae thm pp3 dop",
+		subtitles: "srt vtt ass ssa sub idx sup smi",
+		checksum:  "md5 md5sum sha1 sha1sum sha224 sha256 sha256sum sha384 sha512 sha512sum b3 sfv",
+		signature: "sig asc minisig sign",
+		takeout:   "json",
+		rar:       "rar",
+	} {
+		for ext := range strings.FieldsSeq(exts) {
+			all[ext] = k
+		}
+	}
+	return all
+})
+
+// pageEndings are what browsers add to a saved page's stem to name its folder, in their languages.
+var pageEndings = sync.OnceValue(func() []string {
+	return strings.Fields(`_files .files -Dateien _fichiers _archivos _arquivos _ficheiros _bestanden _file _pliki _soubory
+		-filer _filer _tiedostot _dosyalar _elemei _fitxers _fitxategiak _datoteke _fajlovi _failid _fails _bylos`)
+})
+
+// PageOf returns the stem of the saved page that a folder of this name would belong to.
+func (t Table) PageOf(folder string) (stem string, ok bool) {
+	for i := 0; !t.off && i < len(pageEndings()); i++ {
+		if stem, ok = strings.CutSuffix(folder, pageEndings()[i]); ok && stem != "" {
+			return stem, true
+		}
+	}
+	return "", false
+}
+
+// cut parts a name at its last dot.
+func cut(name string) (base, ext string) {
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
+		return name[:dot], name[dot+1:]
+	}
+	return name, ""
+}
+
+// kindOf returns the kind of an extension as it is spelled.
+func (t Table) kindOf(ext string) (k kind) {
+	ext = strings.ToLower(ext)
+	if slices.Contains(t.extra, ext) {
+		k = added
+	}
+	switch typed := media.Type(ext); {
+	case t.off:
+		return k
+	case naming.IsUnfinished(ext):
+		return k | unfinished
+	case media.IsRaw(ext):
+		k |= picture | raw
+	case typed == "images":
+		k |= picture
+	case typed == "video" && kinds()[ext] != subtitles:
+		k |= video
+	}
+	return k | kinds()[ext]
+}
+
+// volume reads the name of a part of an archive. whole is the name that the archive would have
+// in one piece. A .zip or .rar that heads .z01 or .r00 has that name itself, and does not count.
+func (t Table) volume(base, ext string, k kind) (whole string, ok bool) {
+	switch {
+	case t.off:
+	case k&rar != 0:
+		stem, part := cut(base)
+		if len(part) > 4 && strings.EqualFold(part[:4], "part") && ascii.AllDigits(part[4:]) {
+			return stem + "." + ext, true
+		}
+	case len(ext) < 3 || len(ext) > 4 || !ascii.AllDigits(ext[1:]):
+	case ascii.IsDigit(ext[0]):
+		_, inner := cut(base)
+		typed := media.Type(strings.ToLower(inner))
+		return base, typed == "archives" || typed == "installers" || typed == "video"
+	case ext[0]|0x20 == 'z':
+		return base + ".zip", true
+	case ext[0]|0x20 == 'r' || ext[0]|0x20 == 's' && len(ext) == 3:
+		return base + ".rar", true
+	}
+	return "", false
+}
+
+// takenOut returns the name of the picture or video that Google Takeout's base.json would describe:
+// a.jpg for a.jpg.json and a.jpg.supplemental-metadata.json, however that is cut short, and a(1).jpg for a.jpg(1).json.
+func (t Table) takenOut(base string) (name string, ok bool) {
+	number := ""
+	if open := strings.LastIndexByte(base, '('); open > 0 && base[len(base)-1] == ')' && ascii.AllDigits(base[open+1:len(base)-1]) {
+		base, number = base[:open], base[open:]
+	}
+	stem, ext := cut(base)
+	if stem != base && strings.HasPrefix("supplemental-metadata", ext) {
+		stem, ext = cut(stem)
+	}
+	if ext == "" || t.kindOf(ext)&(picture|video) == 0 {
+		return "", false
+	}
+	return stem + number + "." + ext, true
+}
+
+// Ties reports whether a file of this name can tie others to it. A folder in which none does has no set.
+func (t Table) Ties(name string) bool {
+	base, ext := cut(name)
+	return t.ties(base, ext, t.kindOf(ext))
+}
+
+func (t Table) ties(base, ext string, k kind) bool {
+	if k&(sidecar|raw|motion|unfinished)&^takeout != 0 {
+		return true
+	}
+	if k&takeout != 0 {
+		_, ok := t.takenOut(base)
+		return ok
+	}
+	_, ok := t.volume(base, ext, k)
+	return ok
+}
