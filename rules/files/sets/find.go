@@ -205,6 +205,9 @@ func gather(entries []*entry) (found []*Set) {
 		if len(all) < 2 {
 			continue
 		}
+		if i := slices.IndexFunc(all, func(e *entry) bool { return e.name == e.whole }); i > 0 { // a.zip comes before a.z01.
+			all = slices.Concat(all[i:i+1], all[:i], all[i+1:])
+		}
 		slices.SortStableFunc(all, func(a, b *entry) int { return cmp.Compare(a.Role, b.Role) })
 		set := &Set{Stem: all[0].stem}
 		if all[0].Role == Volume {
