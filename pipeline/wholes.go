@@ -13,7 +13,7 @@ import (
 	"filemill/rules/files/sets"
 )
 
-const inWhole = "in_whole"
+const codeInWhole = "in_whole"
 
 // wholes is those that a folder below an input is, or lies in: the outermost of each kind, or nil.
 type wholes struct {
@@ -124,7 +124,7 @@ func (r *run) keepWholes(p step.Pass) {
 			whole = w.assets
 		}
 		for i := 0; whole != nil && i < len(causes); i++ {
-			r.leave(p, causes[i], plan.Note{Level: plan.Skipped, Code: inWhole, Path: whole.Path,
+			r.leave(p, causes[i], plan.Note{Level: plan.Skipped, Code: codeInWhole, Path: whole.Path,
 				Message: "is one whole, so the files that would change it are left alone: name it as an input to work inside it"})
 		}
 	}
@@ -145,7 +145,7 @@ func (r *run) keepWholes(p step.Pass) {
 	if len(r.spared) > 1 {
 		others = fmt.Sprintf(", as are those in %d more", len(r.spared)-1)
 	}
-	p.Remark(first, 0, inWhole, "is a package, a project or a saved page's folder, so the files in it are left alone"+others+": name one as an input to work inside it")
+	p.Remark(first, 0, codeInWhole, "is a package, a project or a saved page's folder, so the files in it are left alone"+others+": name one as an input to work inside it")
 }
 
 // leavesItsPlace reports whether the pass moves or trashes the folder d.

@@ -11,8 +11,8 @@ import (
 	"filemill/rules/option"
 )
 
-// InSet is the code of a note on what is not done because it would part a set.
-const InSet = "in_set"
+// codeInSet is the code of a note on what is not done because it would part a set.
+const codeInSet = "in_set"
 
 // Set is files that belong together, as one step finds them.
 type Set struct {
@@ -142,7 +142,7 @@ func (c *Context) leaveWith(set *Set, cause *tree.File) {
 		}
 		v := &verdict{with: cause.Source, postponed: why.postponed, holdsBack: why.holdsBack && why.rescue == nil}
 		if !v.postponed {
-			v.notes = []plan.Note{{Level: plan.Skipped, Code: InSet, Path: f.Source.Path(), Message: fmt.Sprintf("is kept with %s, which could not go on", cause.Source.Name())}}
+			v.notes = []plan.Note{{Level: plan.Skipped, Code: codeInSet, Path: f.Source.Path(), Message: fmt.Sprintf("is kept with %s, which could not go on", cause.Source.Name())}}
 		}
 		c.leave(f, v)
 	}
@@ -158,5 +158,5 @@ func (c *Context) LeftWith(f *tree.File) *tree.Source {
 
 // KeepSet warns that something is not done to f, as in "is not compressed", since that would part it from other.
 func (c *Context) KeepSet(f, other *tree.File, what string) {
-	c.Remark(f.Source.Path(), 0, InSet, fmt.Sprintf("%s, because it belongs with %s: `sidecars: none` takes each file by itself", what, other.Name))
+	c.Remark(f.Source.Path(), 0, codeInSet, fmt.Sprintf("%s, because it belongs with %s: `sidecars: none` takes each file by itself", what, other.Name))
 }

@@ -78,3 +78,21 @@ func FuzzFind(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkFindAmongFilesAlone(b *testing.B) {
+	names := make([]string, 100_000)
+	for i := range names {
+		names[i] = fmt.Sprintf("file_%06d.%s", i, []string{"jpg", "pdf", "json", "zip", "txt", "csv", "png", "mp4"}[i%8])
+	}
+	b.Run("with videos", func(b *testing.B) {
+		for b.Loop() {
+			find(sets.Table{}, names)
+		}
+	})
+	names = slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "mp4") })
+	b.Run("without", func(b *testing.B) {
+		for b.Loop() {
+			find(sets.Table{}, names)
+		}
+	})
+}
