@@ -34,11 +34,13 @@ func (before files) partedSet(p *plan.Plan) string {
 		ends[path] = path
 	}
 	for _, op := range p.Ops {
-		if op.Kind == plan.Move {
+		switch op.Kind {
+		case plan.Move:
 			ends[op.From.String()] = op.To.String()
-		} else if op.Kind == plan.Trash {
+		case plan.Trash:
 			// A duplicate lives on as its keeper, which need not lie with the others if it is in a set of its own.
 			ends[op.From.String()], displaced[op.From.String()] = "", op.Hold || op.Keeper != ""
+		default:
 		}
 	}
 	for dir, data := range before {

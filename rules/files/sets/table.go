@@ -151,7 +151,8 @@ func (t Table) takenOut(base string) (name string, ok bool) {
 		base, number = base[:open], base[open:]
 	}
 	stem, ext := cut(base)
-	if stem != base && strings.HasPrefix("supplemental-metadata", ext) {
+	const marker = "supplemental-metadata"
+	if stem != base && ext == marker[:min(len(ext), len(marker))] {
 		stem, ext = cut(stem)
 	}
 	if ext == "" || t.kindOf(ext)&(picture|video) == 0 {
