@@ -199,7 +199,7 @@ func (v *inversion) keepLastCopies() {
 	}
 	for i := range v.ops {
 		o, source := &v.ops[i], v.run.ops[i].from
-		if o.kind != plan.Trash || o.failed != nil || source == "" || returns[source] {
+		if o.kind != plan.Trash || o.failed != nil || source == "" || isOrLiesIn(source, returns) {
 			continue
 		}
 		if _, err := v.state.disk.Lstat(source); isAbsent(err) {
@@ -207,6 +207,11 @@ func (v *inversion) keepLastCopies() {
 		}
 	}
 	v.spreadConflicts()
+}
+
+// isOrLiesIn reports whether path, or a folder above it, is among paths.
+func isOrLiesIn(path string, paths map[string]bool) bool {
+	return paths[path] || filepath.Dir(path) != path && isOrLiesIn(filepath.Dir(path), paths)
 }
 
 func (v *inversion) plan() *plan.Plan {

@@ -68,7 +68,8 @@ func groupBy[K comparable](files []*tree.File, key func(*tree.File) (K, error)) 
 
 // twinsOf returns the files that have the bytes of to's. Where one has its very name, that may be the only one returned.
 func (s *folderIndex) twinsOf(to *destination) ([]*tree.File, error) {
-	if other := s.byName[to.name]; s.byName[to.parts().Numbered(2)] == nil && isTwin(to.file, other) {
+	numbered := slices.ContainsFunc(to.members(to.parts().Numbered(2)), func(m member) bool { return s.byName[m.name] != nil })
+	if other := s.byName[to.name]; !numbered && isTwin(to.file, other) {
 		return []*tree.File{other}, nil
 	}
 	size, err := to.file.Size()

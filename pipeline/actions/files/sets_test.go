@@ -18,6 +18,8 @@ func TestSetsMove(t *testing.T) {
 		{Name: "a page keeps its name", Job: deep + `steps: [{use: clean-names}]`, Files: page, Notes: []string{"in_set in/A b.html: keeps its name"}},
 		{Name: "a page is copied, then trashed", Job: `steps: [{copy: ../out/}, trash]`, Files: page,
 			Changes: files{"in/A b.html": gone, "in/A b_files/c/X.png": gone, "out/A b.html": "p", "out/A b_files/c/X.png": "i"}},
+		{Name: "a numbered copy is found again", Job: `steps: [{copy: ../out/}]`, Files: files{"in/a.jpg": "1", "in/a.xmp": "2", "out/a.jpg": "1", "out/a.xmp": "x", "out/a_2.xmp": "y"},
+			Changes: files{"out/a_3.jpg": "1", "out/a_3.xmp": "2"}},
 		{Name: "volumes take one number", Job: `steps: [{rename: "../{type}/{slug(name)}"}]`, Files: files{"in/A b.7z.001": "1", "in/A b.7z.002": "2", "archives/a-b.7z.002": "x"},
 			Changes: files{"in/A b.7z.001": gone, "in/A b.7z.002": gone, "archives/a-b_2.7z.001": "1", "archives/a-b_2.7z.002": "2"}},
 		{Name: "subtitles keep their tags", Job: `steps: [{use: clean-names}]`, Files: files{"in/A B.MKV": "1", "in/A B.en.forced.srt": "2"},
