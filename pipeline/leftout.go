@@ -8,10 +8,6 @@ import (
 	"filemill/pipeline/tree"
 )
 
-// leftOut is the verdict on the files that a person has left out. Like any other, it keeps the
-// outputs that they feed from being replaced. It is counted, and not reported.
-var leftOut = plan.Note{Message: "left out"}
-
 // choose returns the files that meet the job's `when`, without those that the
 // corrections or the narrowing leave out. A rehearsal inherits what is left out.
 func (r *run) choose(c *step.Context) ([]*tree.File, error) {
@@ -19,9 +15,18 @@ func (r *run) choose(c *step.Context) ([]*tree.File, error) {
 	if r.Rehearsing() || narrowing == nil && len(r.Corrections) == 0 {
 		return r.meeting(c, r.job.Root, active(c.Files()))
 	}
+	if !r.joined { // No step has changed the view yet.
+		corrections, err := r.Corrections.forSets(r.setsAtStart(c))
+		if err != nil {
+			return nil, err
+		}
+		r.Corrections, r.joined = corrections, true
+	}
 	for _, f := range active(c.Files()) {
-		if r.Corrections[f.Source.Path()].Verb == Leave || narrowing != nil && !narrowing.Admits(f) {
-			r.leaveOut(f)
+		if r.Corrections[f.Source.Path()].Verb == Leave {
+			r.leaveOut(f, step.LeftOut)
+		} else if narrowing != nil && !narrowing.Admits(f) {
+			r.leaveOut(f, step.PassedOver)
 		}
 	}
 	files, err := r.meeting(c, r.job.Root, active(c.Files()))
@@ -35,19 +40,19 @@ func (r *run) choose(c *step.Context) ([]*tree.File, error) {
 		if len(rest) > 0 && rest[0] == f {
 			rest = rest[1:]
 		} else {
-			r.leaveOut(f)
+			r.leaveOut(f, step.PassedOver)
 		}
 	}
 	return chosen, err
 }
 
-func (r *run) leaveOut(f *tree.File) {
-	r.keepOut(f.Source, keptOut{note: leftOut})
+func (r *run) leaveOut(f *tree.File, why plan.Note) {
+	r.keepOut(f.Source, keptOut{note: why})
 	r.leftOut++
 }
 
 // countLeftOut puts the number of the files that were left out in place of the note on them.
 func (r *run) countLeftOut(p *plan.Plan) {
-	p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool { return n == leftOut })
+	p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool { return n == step.LeftOut || n == step.PassedOver })
 	p.Stats.LeftOut = r.leftOut
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,12 +21,12 @@ import (
 
 func historyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "history", Category: "Run and undo", ArgsUsage: "[RUN]",
+		Name: "history", Category: "Run and undo", ArgsUsage: "[RUN|JOB]",
 		Usage:       "List past runs, or one run's changes, warnings and errors",
 		Description: example("filemill history"),
 		Flags:       []cli.Flag{jsonFlag(), configFlag()},
 		Action: action(0, 1, func(s *session) error {
-			if len(s.args) > 0 {
+			if len(s.args) > 0 && apply.IsRunID(s.args[0]) {
 				return s.historyOf(s.args[0])
 			}
 			return s.history()
@@ -60,6 +61,15 @@ func pastRuns(runs []apply.Run) []pastRun {
 
 func (s *session) history() error {
 	runs, err := s.State.History()
+	if len(s.args) > 0 {
+		job := s.args[0]
+		if found, err := s.Library.Locate(job); err == nil {
+			job = found.Name
+		}
+		if runs = slices.DeleteFunc(runs, func(r apply.Run) bool { return r.Job != job }); len(runs) == 0 && err == nil {
+			return usagef("no run has the id or job name %q: see filemill history", s.args[0])
+		}
+	}
 	switch {
 	case err != nil:
 		return err

@@ -35,7 +35,10 @@ func (c *conductor) record(err error) error {
 // planned notes what a plan has to say.
 func (c *conductor) planned(p *plan.Plan, result *apply.Result) {
 	if p.Undoes == "" {
-		c.outcome.Job, c.outcome.Inputs = cmp.Or(p.Job, c.outcome.Job), p.Inputs
+		c.outcome.Job = cmp.Or(p.Job, c.outcome.Job)
+	}
+	if c.outcome.Inputs == nil {
+		c.outcome.Inputs = p.Inputs
 	}
 	if c.outcome.Notes = p.Notes; result != nil {
 		c.outcome.Run = result.Run

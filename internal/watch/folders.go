@@ -15,6 +15,7 @@ import (
 
 	"filemill/jobs"
 	"filemill/pipeline/fsys"
+	"filemill/rules/files/sets"
 )
 
 // Scope is what a job looks at. Its paths are absolute.
@@ -27,8 +28,8 @@ type Scope struct {
 	Logs []fs.FileInfo
 	// OnlyReads says that the job leaves its files where and as they are, and copies none.
 	OnlyReads bool
-	// Sidecars says that the job carries files along with others of their name.
-	Sidecars bool
+	// Sets has the tables by which the job takes files together.
+	Sets []sets.Table
 	// Settle is how long a file must have been left alone to count as complete.
 	Settle time.Duration
 }

@@ -16,5 +16,4 @@ steps:
         name matches "^Screen Shot 20\d\d-\d\d-\d\d" ? name[12:22] :
         name matches "^Screenshot [Ff]rom 20\d\d-\d\d-\d\d" ? name[16:26] :
         nil):%Y/%m}/
-      sidecars: [xmp, aae, thm, srt, pp3, dop]
       on_conflict: dedupe

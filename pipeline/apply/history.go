@@ -90,7 +90,7 @@ func (s *State) withExit(run Run) Run {
 // Details returns a run with its notes, and the changes that it made as a plan without content.
 func (s *State) Details(id string) (Run, *plan.Plan, error) {
 	for _, dir := range []string{runsDir, activeDir} {
-		if !isRunID(id) {
+		if !IsRunID(id) {
 			break
 		}
 		j, err := s.readJournal(dir, id)

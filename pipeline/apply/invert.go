@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"time"
 
 	"filemill/pipeline/plan"
@@ -115,10 +116,13 @@ func (v *inversion) bornAfter(path string, left plan.Stamp) bool {
 
 func (v *inversion) checkOutput(i int, path string) error {
 	sum, err := v.state.digest(context.Background(), path)
-	if err == nil && sum != v.run.ops[i].more().sum {
-		return errEdited
+	if err != nil || sum == v.run.ops[i].more().sum {
+		return err
 	}
-	return err
+	if written, ours := v.state.Wrote(path); ours && written.Sum == sum {
+		return fmt.Errorf("a later run of %s has written to it; undo that first, and then this run again", written.Job)
+	}
+	return errEdited
 }
 
 func (v *inversion) checkReplace(i int) {
@@ -199,7 +203,7 @@ func (v *inversion) keepLastCopies() {
 	}
 	for i := range v.ops {
 		o, source := &v.ops[i], v.run.ops[i].from
-		if o.kind != plan.Trash || o.failed != nil || source == "" || returns[source] {
+		if o.kind != plan.Trash || o.failed != nil || source == "" || isOrLiesIn(source, returns) {
 			continue
 		}
 		if _, err := v.state.disk.Lstat(source); isAbsent(err) {
@@ -207,6 +211,11 @@ func (v *inversion) keepLastCopies() {
 		}
 	}
 	v.spreadConflicts()
+}
+
+// isOrLiesIn reports whether path, or a folder above it, is among paths.
+func isOrLiesIn(path string, paths map[string]bool) bool {
+	return paths[path] || filepath.Dir(path) != path && isOrLiesIn(filepath.Dir(path), paths)
 }
 
 func (v *inversion) plan() *plan.Plan {

@@ -2,9 +2,11 @@ package apply
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/files/sets"
 )
 
 // Only reports whether an undo is to take back the file at path, of a run that had these inputs.
@@ -23,6 +25,7 @@ func (v *inversion) choose(only Only) {
 		o := &j.ops[i]
 		v.stays[i] = o.changed() && !o.undone && !v.wants(o.from) && (o.kind == plan.Trash || !v.wants(v.whereNow(i)))
 	}
+	v.keepSetsTogether()
 	for rewrite, mover := range v.mover {
 		both := v.stays[rewrite] && v.stays[mover]
 		v.stays[rewrite], v.stays[mover] = both, both
@@ -34,6 +37,41 @@ func (v *inversion) choose(only Only) {
 	}
 	if !slices.Contains(v.stays, true) && !v.keepsABookmark() {
 		v.stays, v.wants = nil, nil
+	}
+}
+
+// keepSetsTogether takes back all that the run did to a set, if any of it is wanted.
+func (v *inversion) keepSetsTogether() {
+	byFolder, wanted := map[string]map[string][]int{}, map[string]bool{}
+	for i := range v.run.ops {
+		o := &v.run.ops[i]
+		if !o.changed() || o.undone || !o.leaves() && o.kind != plan.Copy {
+			continue
+		}
+		dir, name := filepath.Split(o.from)
+		if byFolder[dir] == nil {
+			byFolder[dir] = map[string][]int{}
+		}
+		byFolder[dir][name], wanted[dir] = append(byFolder[dir][name], i), wanted[dir] || !v.stays[i]
+	}
+	for dir, ops := range byFolder {
+		entries := func(yield func(string, bool) bool) {
+			for name, its := range ops {
+				if wanted[dir] && !yield(name, v.run.ops[its[0]].was.Mode.IsDir()) {
+					return
+				}
+			}
+		}
+		for _, set := range (sets.Table{}).Find(entries) {
+			var all []int
+			for _, m := range set.Members {
+				all = append(all, ops[m.Name]...)
+			}
+			stays := !slices.ContainsFunc(all, func(i int) bool { return !v.stays[i] })
+			for _, i := range all {
+				v.stays[i] = stays
+			}
+		}
 	}
 }
 

@@ -143,7 +143,7 @@ func (s *State) runIDs(dir string) ([]string, error) {
 	}
 	var ids []string
 	for _, entry := range entries {
-		if isRunID(entry.Name) {
+		if IsRunID(entry.Name) {
 			ids = append(ids, entry.Name)
 		}
 	}
@@ -165,7 +165,8 @@ func runTime(id string) (time.Time, bool) {
 	return t, err == nil
 }
 
-func isRunID(id string) bool {
+// IsRunID reports whether id has the form of a run's.
+func IsRunID(id string) bool {
 	_, ok := runTime(id)
 	return ok
 }

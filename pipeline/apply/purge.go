@@ -77,7 +77,7 @@ func (s *State) addToPurge(purge *Purge, id string, start time.Time) error {
 func (s *Session) Purge(p *Purge) error {
 	var errs []error
 	for _, run := range p.Runs {
-		if !isRunID(run.ID) {
+		if !IsRunID(run.ID) {
 			return fmt.Errorf("cannot purge %q, which is no run's id", run.ID)
 		}
 		errs = append(errs, s.state.removeAll(s.state.path(heldDir, run.ID)))

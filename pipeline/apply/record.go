@@ -78,7 +78,7 @@ func (j *journal) codeBegin(c *wire.Coder) {
 	wire.List(c, &j.inputs, c.Text)
 	wire.Int(c, &j.time)
 	c.Text(&j.undoes)
-	c.Require(!strings.ContainsAny(j.token, `/\`) && (j.undoes == "" || isRunID(j.undoes)))
+	c.Require(!strings.ContainsAny(j.token, `/\`) && (j.undoes == "" || IsRunID(j.undoes)))
 	wire.List(c, &j.ops, func(o *op) { o.code(c) })
 	for _, folders := range []*[]folder{&j.made, &j.prune} {
 		wire.List(c, folders, func(f *folder) {

@@ -83,7 +83,7 @@ func (s *State) planUndoOf(j *journal, named bool, only Only) (*plan.Plan, error
 
 // readOrigin reads the journal of the run that p undoes, and checks that p fits it.
 func (s *State) readOrigin(p *plan.Plan) (*journal, error) {
-	if !isRunID(p.Undoes) {
+	if !IsRunID(p.Undoes) {
 		return nil, fmt.Errorf("the plan undoes %q, which is no run's id", p.Undoes)
 	}
 	j, err := s.readJournal(runsDir, p.Undoes)

@@ -7,9 +7,6 @@ func (v *View) Reprieve(f *File) {
 	}
 }
 
-// Displaced reports whether f is trashed only because something takes its name.
-func (f *File) Displaced() bool { return f.is(held) }
-
 // LiftCopy is Lift for a copy that the pass has planned. It must then be given to PutCopy.
 func (v *View) LiftCopy(made *File) { made.Dir.view.entries.remove(made) }
 

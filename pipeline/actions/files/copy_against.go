@@ -23,12 +23,19 @@ func newLibrary(b *step.Builder, against option.Text) *library {
 	return &library{newDeduper(b, against)}
 }
 
-// lacking leaves out the files whose bytes the library has. One with a sidecar that it lacks is still copied.
+// lacking leaves out the files whose bytes the library has. A set of which it lacks a member is still copied.
 func (l *library) lacking(c *step.Context, destinations []*destination) ([]*destination, error) {
 	if l == nil || l.against == nil || len(destinations) == 0 {
 		return destinations, nil
 	}
-	members := func(to *destination) []*tree.File { return append([]*tree.File{to.file}, to.sidecars()...) }
+	members := func(to *destination) (files []*tree.File) {
+		for _, m := range to.members(to.name) {
+			if !m.file.IsDir() {
+				files = append(files, m.file)
+			}
+		}
+		return files
+	}
 	var files []*tree.File
 	for _, to := range destinations {
 		files = append(files, members(to)...)

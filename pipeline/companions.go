@@ -1,0 +1,90 @@
+package pipeline
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
+	"filemill/rules/files/sets"
+)
+
+// foundSet is a set as it lies before the run.
+type foundSet struct {
+	*sets.Set
+	dir *tree.Folder
+}
+
+func (s foundSet) path(i int) string { return s.dir.Join(s.Members[i].Name) }
+
+// setsAtStart returns the sets in the folders of the run's files, by each table that the job uses.
+func (r *run) setsAtStart(c *step.Context) (all []foundSet) {
+	seen := map[*tree.Folder]bool{nil: true}
+	for _, source := range r.sources {
+		if seen[source.Dir] {
+			continue
+		}
+		seen[source.Dir] = true
+		for _, table := range r.job.Does.Sets {
+			for _, set := range table.Find(c.EntriesOf(source.Dir, false)) {
+				all = append(all, foundSet{set, source.Dir})
+			}
+		}
+	}
+	return all
+}
+
+// forSets returns the corrections with those that they imply for the other members of sets.
+// A member that has a correction of its own keeps it.
+func (all Corrections) forSets(found []foundSet) (Corrections, error) {
+	implied := maps.Clone(all)
+	for _, set := range found {
+		for i := range set.Members {
+			c, corrected := all[set.path(i)]
+			if !corrected {
+				continue
+			}
+			follows, err := all.follow(set, i, c)
+			if err != nil {
+				return nil, &CorrectionError{Path: set.path(i), Err: err}
+			}
+			for j, c := range follows {
+				if _, has := implied[set.path(j)]; !has {
+					implied[set.path(j)] = c
+				}
+			}
+		}
+	}
+	return implied, nil
+}
+
+// follow returns what the correction c of member i means for the others.
+func (all Corrections) follow(set foundSet, i int, c Correction) (map[int]Correction, error) {
+	follows := map[int]Correction{}
+	stem, ok := strings.CutSuffix(filepath.Base(c.To), set.Names("", nil)[i])
+	if !ok {
+		stem, _ = naming.Split(filepath.Base(c.To))
+	}
+	switch {
+	case c.Verb == CopyTo && set.IsPage():
+		return nil, errors.New("a saved page is copied with its folder, so its copy can only be left out")
+	case c.Verb == Move && set.IsPage() && filepath.Base(c.To) != set.Members[i].Name:
+		return nil, errors.New("a saved page finds its folder by name, so both keep theirs: give only another folder")
+	}
+	stays := func(member int) bool { return all[set.path(member)].Verb != Trash }
+	for j, name := range set.Names(stem, nil) {
+		switch m := set.Members[j]; {
+		case c.Verb == Leave:
+			follows[j] = c
+		case c.Verb != Trash:
+			follows[j] = Correction{Verb: c.Verb, To: filepath.Join(filepath.Dir(c.To), name)}
+		case m.Role >= sets.Sidecar && !slices.ContainsFunc(m.Describes, stays):
+			follows[j] = c
+		}
+	}
+	return follows, nil
+}
