@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -65,15 +66,23 @@ func (all Corrections) forSets(found []foundSet) (Corrections, error) {
 // follow returns what the correction c of member i means for the others.
 func (all Corrections) follow(set foundSet, i int, c Correction) (map[int]Correction, error) {
 	follows := map[int]Correction{}
-	stem, ok := strings.CutSuffix(filepath.Base(c.To), set.Names("", nil)[i])
-	if !ok {
-		stem, _ = naming.Split(filepath.Base(c.To))
+	name, member := filepath.Base(c.To), set.Members[i]
+	stem, keepsEnding := strings.CutSuffix(name, set.Names("", nil)[i])
+	if parts := strings.Split(name, "."); member.Role == sets.Sidecar { // It may gain a tag, such as a language, that the others must not.
+		stem = strings.Join(parts[:max(1, min(strings.Count(set.Stem, ".")+1, len(parts)-1))], ".")
+	} else if !keepsEnding {
+		stem, _ = naming.Split(name)
 	}
 	switch {
 	case c.Verb == CopyTo && set.IsPage():
 		return nil, errors.New("a saved page is copied with its folder, so its copy can only be left out")
-	case c.Verb == Move && set.IsPage() && filepath.Base(c.To) != set.Members[i].Name:
+	case c.Verb == Move && set.IsPage() && name != member.Name:
 		return nil, errors.New("a saved page finds its folder by name, so both keep theirs: give only another folder")
+	case (c.Verb == Move || c.Verb == CopyTo) && member.Role == sets.Volume && !keepsEnding:
+		return nil, fmt.Errorf("a volume is found by its ending, so it must keep %s", set.Names("", nil)[i])
+	}
+	if err := all.checkWhole(set, i, c); err != nil {
+		return nil, err
 	}
 	stays := func(member int) bool { return all[set.path(member)].Verb != Trash }
 	for j, name := range set.Names(stem, nil) {
@@ -87,4 +96,22 @@ func (all Corrections) follow(set foundSet, i int, c Correction) (map[int]Correc
 		}
 	}
 	return follows, nil
+}
+
+// checkWhole refuses a correction that would part an archive's volumes, or a page from its folder. Those are of no use apart.
+func (all Corrections) checkWhole(set foundSet, i int, c Correction) error {
+	isBound := func(j int) bool {
+		return set.Members[j].Role == sets.Volume || set.Members[j].Role == sets.Assets ||
+			set.IsPage() && slices.Contains(set.Members[len(set.Members)-1].Describes, j)
+	}
+	for j, m := range set.Members {
+		other, corrected := all[set.path(j)]
+		switch {
+		case !isBound(i) || !isBound(j):
+		case corrected && (other.Verb != c.Verb || filepath.Dir(other.To) != filepath.Dir(c.To)),
+			!corrected && c.Verb == Trash && m.Role != sets.Assets:
+			return fmt.Errorf("it is of no use without %s: do the same with both", m.Name)
+		}
+	}
+	return nil
 }

@@ -48,11 +48,25 @@ func (r *run) choose(c *step.Context) ([]*tree.File, error) {
 
 func (r *run) leaveOut(f *tree.File, why plan.Note) {
 	r.keepOut(f.Source, keptOut{note: why})
-	r.leftOut++
 }
 
-// countLeftOut puts the number of the files that were left out in place of the note on them.
-func (r *run) countLeftOut(p *plan.Plan) {
+// countLeftOut returns how many files a person has left out that do not go along with their sets.
+func (r *run) countLeftOut() (count int) {
+	if len(r.keptOut) == 0 {
+		return 0
+	}
+	for f := range r.last.All {
+		if !f.Dropped() || f.Changes() {
+			continue
+		}
+		if why := r.keptOut[f.Source.Path()].note; why == step.LeftOut || why == step.PassedOver {
+			count++
+		}
+	}
+	return count
+}
+
+// hushLeftOut takes the notes on those files out of the plan.
+func hushLeftOut(p *plan.Plan) {
 	p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool { return n == step.LeftOut || n == step.PassedOver })
-	p.Stats.LeftOut = r.leftOut
 }

@@ -99,8 +99,10 @@ func Plan(job *jobs.Job, session *step.Session, setup *tree.Setup, req Request) 
 		return nil, nil, err
 	}
 	r.tellFeeders()
+	leftOut := r.countLeftOut()
 	p, printData = r.last.Result()
-	r.countLeftOut(p)
+	p.Stats.LeftOut = leftOut
+	hushLeftOut(p)
 	p.Inputs, p.Prune, p.Stats.Files = r.roots, r.emptied, r.taken
 	return p, printData, nil
 }

@@ -24,7 +24,6 @@ type run struct {
 	// keptOut has the files that the planner has taken out of the run, by path.
 	keptOut map[string]keptOut
 	joined  bool // the corrections have been widened to whole sets
-	leftOut int  // how many of those a person has left out
 	// redirects says that the passes end with the corrections.
 	redirects bool
 

@@ -69,7 +69,8 @@ func (d dice) output(grouped bool) object {
 
 func (d dice) extract() object {
 	return d.with(object{}, object{"types": object{"amount": "number"}}, object{"fields": list{"id", "region", "amount"}},
-		object{"set": object{"from": "filename"}}, object{"required": "region"}, object{"set": object{"zone": `regions[region].zone ?? "none"`}})
+		object{"set": object{"from": "filename"}}, object{"required": "region"},
+		object{"new": true}, object{"set": object{"zone": `regions[region].zone ?? "none"`}})
 }
 
 // steps draws one step, or a few that belong together. depth bounds the nesting.

@@ -139,7 +139,7 @@ func (tr trial) round(a *app.App, job object, fresh bool) {
 	if second := tr.plan(a, text); second.changes() {
 		fail("the second run changes something:\n%s", second)
 	}
-	if fresh {
+	if fresh && !strings.Contains(text, `"new":true`) { // What is new is known only to the state.
 		if second := tr.plan(tr.newApp(), text); second.changes() {
 			fail("the second run changes something when the state is gone:\n%s", second)
 		}

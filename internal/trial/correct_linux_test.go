@@ -83,7 +83,7 @@ func TestCorrectionsOfEachKindOfChange(t *testing.T) {
 			files{"a": "1", "out/a": "old"}, files{"out/new": "1", "out/a": "old"}},
 		"the keeper of a duplicate": {"run downloads in", "s,^move  a.pdf.*,trash a.pdf,", files{"a.pdf": "1", "a (1).pdf": "1"}, files{"documents/a (1).pdf": "1"}},
 		"a sidecar that the job did not take": {"rename in --include '*.jpg' --sidecars xmp --pattern out/", "/xmp/d",
-			files{"a.jpg": "1", "a.xmp": "2"}, files{"out/a.jpg": "1", "a.xmp": "2"}},
+			files{"a.jpg": "1", "a.xmp": "2"}, files{"a.jpg": "1", "a.xmp": "2"}},
 		"a whole folder": {"rename in --targets folders --pattern out/", "s,out/a,z,", files{"a/1": "1", "b/2": "2"}, files{"z/1": "1", "out/b/2": "2"}},
 		"a shared output": {"format in --include '*.jsonl' --to in/all.csv", "/use   b/d",
 			files{"a.jsonl": `{"n":1}`, "b.jsonl": `{"n":2}`, "all.csv": "n\n0\n"}, files{"a.jsonl": `{"n":1}`, "b.jsonl": `{"n":2}`, "all.csv": "n\n0\n"}},

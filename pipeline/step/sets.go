@@ -167,5 +167,5 @@ func (c *Context) LeftWith(f *tree.File) *tree.Source {
 
 // KeepSet warns that something is not done to f, as in "is not compressed", since that would part it from other.
 func (c *Context) KeepSet(f, other *tree.File, what string) {
-	c.Remark(f.Source.Path(), 0, codeInSet, fmt.Sprintf("%s, because it belongs with %s: `sidecars: none` takes each file by itself", what, other.Name))
+	c.Remark(f.Source.Path(), 0, codeInSet, fmt.Sprintf("%s, because it belongs with %s: choose all of the set, or set `sidecars: none` to part it", what, other.Name))
 }

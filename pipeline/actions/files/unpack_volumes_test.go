@@ -20,7 +20,7 @@ func TestVolumes(t *testing.T) {
 			Files: files{"in/o.zip": jobtest.Zip(files{"k.zip.001": one, "k.zip.002": two + three})}, Changes: files{"in/o/k/a.txt": "a"}},
 		{Name: "a later one alone", Job: `steps: [unpack]`, Files: files{"in/k.zip.002": two, "in/x.r00": "x", "in/x.part2.rar": "y"}},
 		{Name: "a missing one", Job: job, Files: files{"in/k.zip.001": one, "in/k.zip.003": three},
-			Notes: []string{`bad_content in/k.zip.001: its volume "k.zip.002" is missing`, "archive_entry in/k.zip.003: is not trashed"},
+			Notes: []string{`bad_content in/k.zip.001: its volume "k.zip.002" is missing`, "in_set in/k.zip.003: is kept with k.zip.001"},
 			Then: &jobtest.Case{Files: files{"in/k.zip.002": two},
 				Changes: files{"in/k.zip.001": gone, "in/k.zip.002": gone, "in/k.zip.003": gone, "in/k/a.txt": "a"}}},
 	})

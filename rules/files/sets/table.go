@@ -62,7 +62,7 @@ var kinds = sync.OnceValue(func() map[string]kind {
 		motion:    "mov mp4",
 		page:      "html htm xhtml",
 		edits:     "xmp aae thm pp3 dop",
-		subtitles: "srt vtt ass ssa sub idx sup smi",
+		subtitles: "srt vtt ass ssa sub idx sup smi nfo",
 		checksum:  "md5 md5sum sha1 sha1sum sha224 sha256 sha256sum sha384 sha512 sha512sum b3 sfv",
 		signature: "sig asc minisig sign",
 		takeout:   "json",
@@ -130,17 +130,23 @@ func (t Table) volume(base, ext string, k kind) (whole string, ok bool) {
 		if len(part) > 4 && strings.EqualFold(part[:4], "part") && ascii.AllDigits(part[4:]) {
 			return stem + "." + ext, true
 		}
-	case len(ext) < 3 || len(ext) > 4 || !ascii.AllDigits(ext[1:]):
-	case ascii.IsDigit(ext[0]):
+	case isPiece(ext):
 		_, inner := cut(base)
 		typed := media.Type(strings.ToLower(inner))
 		return base, typed == "archives" || typed == "installers" || typed == "video"
+	case len(ext) < 3 || len(ext) > 4 || !ascii.AllDigits(ext[1:]):
 	case ext[0]|0x20 == 'z':
 		return base + ".zip", true
 	case ext[0]|0x20 == 'r' || ext[0]|0x20 == 's' && len(ext) == 3:
 		return base + ".rar", true
 	}
 	return "", false
+}
+
+// isPiece reports whether ext numbers a piece of a file that was cut up: as 001, or as split's 00 and aa.
+// The letters go as far as ez, and so leave out gz and xz.
+func isPiece(ext string) bool {
+	return len(ext) >= 2 && len(ext) <= 4 && ascii.AllDigits(ext) || len(ext) == 2 && ext[0]-'a' < 5 && ext[1]-'a' < 26
 }
 
 // takenOut returns the name of the picture or video that Google Takeout's base.json would describe:
