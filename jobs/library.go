@@ -111,6 +111,9 @@ func (l Library) Locate(ref string) (Entry, error) {
 			return Entry{Name: nameOf(file), File: file}, nil
 		}
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return Entry{}, option.Pos{}.Errorf("%s is a folder with no job.yaml: to run every job in it, write %[1]s/", ref)
+	}
 	if isPath {
 		return Entry{}, option.Pos{}.Errorf("there is no job file %s", ref)
 	}

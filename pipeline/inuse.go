@@ -24,8 +24,8 @@ type risk struct {
 }
 
 // handsOff takes out of the run the files that are in use, and those whose plan would touch one that is.
-func (r *run) handsOff(p step.Pass) error {
-	risks := r.risks(p)
+func (r *run) handsOff(p step.Pass, changes []alike) error {
+	risks := r.risks(p, changes)
 	// All are stamped first, so that one wait serves them all.
 	err := p.Quietly(len(risks), func(_ *lang.Machine, i int) { _, _ = risks[i].file.Source.Content().Stat() })
 	uses := make([]step.Use, len(risks))
@@ -73,17 +73,19 @@ func (r *run) leave(p step.Pass, f *tree.File, note plan.Note) {
 	}
 }
 
-func (r *run) risks(p step.Pass) (risks []risk) {
+func (r *run) risks(p step.Pass, changes []alike) (risks []risk) {
 	devices := devices{}
-	for f := range p.Changed {
-		if !f.Trashed() && !f.Rewritten() && !f.Source.WasRead() && !devices.differ(f.Source.Dir, f.Dir) {
-			continue // A program that has it open goes on writing under the new name.
+	for _, files := range changes {
+		if isOnlyMoved(files[0]) && !devices.differ(files[0].Source.Dir, files[0].Dir) {
+			continue // A program that has one open goes on writing under the new name.
 		}
-		causes := []*tree.File{f}
-		if !f.Taken() && f.Displaced() {
-			causes = takers(p, f)
+		for i, f := range files {
+			causes := files[i : i+1]
+			if !f.Taken() && f.Displaced() {
+				causes = takers(p, f)
+			}
+			risks = append(risks, risk{file: f, closed: true, causes: causes})
 		}
-		risks = append(risks, risk{file: f, closed: true, causes: causes})
 	}
 	sources := map[*tree.File]bool{}
 	for _, written := range p.Written() {

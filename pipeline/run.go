@@ -98,14 +98,8 @@ func (r *run) pass(p step.Pass) error {
 	if err := p.Finish(); err != nil || p.Again() {
 		return err
 	}
-	if r.keepWholes(p); p.Again() {
-		return nil
-	}
-	if !r.Rehearsing() {
-		r.checkWritable(p)
-		if err := r.handsOff(p); err != nil || p.Again() {
-			return err
-		}
+	if err := r.guard(p); err != nil || p.Again() {
+		return err
 	}
 	if r.job.Prune {
 		r.emptied = c.Prune()

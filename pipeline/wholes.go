@@ -109,7 +109,7 @@ func (r *run) outsideWholes(n *step.Node, files []*tree.File) []*tree.File {
 
 // keepWholes leaves the files whose plan reaches into a whole from outside, as an output or a
 // replaced file may, and says once which wholes have been left alone.
-func (r *run) keepWholes(p step.Pass) {
+func (r *run) keepWholes(p step.Pass, changes []alike) {
 	var last *tree.Folder
 	var w wholes
 	check := func(d *tree.Folder, removes bool, causes ...*tree.File) {
@@ -128,9 +128,9 @@ func (r *run) keepWholes(p step.Pass) {
 				Message: "is one whole, so the files that would change it are left alone: name it as an input to work inside it"})
 		}
 	}
-	for f := range p.Changed {
-		if !f.Trashed() {
-			check(f.Dir, false, f)
+	for _, files := range changes {
+		if f := files[0]; !f.Trashed() {
+			check(f.Dir, false, files...)
 		} else if f.Displaced() {
 			check(f.Source.Dir, true, takers(p, f)...)
 		}

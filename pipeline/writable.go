@@ -18,7 +18,7 @@ func existing(d *tree.Folder) *tree.Folder {
 }
 
 // checkWritable fails the files whose plan changes a folder that the user cannot write to.
-func (r *run) checkWritable(p step.Pass) {
+func (r *run) checkWritable(p step.Pass, changes []alike) {
 	faults := map[*tree.Folder]error{}
 	check := func(d *tree.Folder, causes ...*tree.File) {
 		fault, known := faults[d]
@@ -31,13 +31,9 @@ func (r *run) checkWritable(p step.Pass) {
 				Message: fmt.Sprintf("the folder %s cannot be written to: %v", existing(d).Path, fault)})
 		}
 	}
-	var from, to *tree.Folder
-	for f := range p.Changed {
-		if f.Source.Dir != from || f.Dir != to || faults[from] != nil || faults[to] != nil {
-			from, to = f.Source.Dir, f.Dir
-			check(from, f)
-			check(to, f)
-		}
+	for _, files := range changes {
+		check(files[0].Source.Dir, files...)
+		check(files[0].Dir, files...)
 	}
 	for _, written := range p.Written() {
 		check(written.Dir, written.From()...)

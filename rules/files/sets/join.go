@@ -48,7 +48,9 @@ func (t Table) entry(name string, isDir bool) *entry {
 	}
 	e.stem, _ = naming.Split(name)
 	if whole, ok := t.volume(base, ext, e.kind); ok {
-		e.whole = whole
+		if e.whole = whole; isPiece(ext) { // Such as a.img.ai, which is no drawing.
+			e.kind = 0
+		}
 	}
 	return e
 }
