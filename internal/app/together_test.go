@@ -62,7 +62,8 @@ func (before files) partedSet(p *plan.Plan) string {
 func (before files) entries(dir string) sets.Entries {
 	return func(yield func(string, bool) bool) {
 		for path, data := range before {
-			if filepath.Dir(path) == dir && !yield(filepath.Base(path), data == isFolder) {
+			// An SVG is qr's own output, which stays behind.
+			if filepath.Dir(path) == dir && filepath.Ext(path) != ".svg" && !yield(filepath.Base(path), data == isFolder) {
 				return
 			}
 		}

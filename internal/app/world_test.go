@@ -83,7 +83,7 @@ func (w *world) plan(a *app.App, job string) outcome {
 	must(w.t, err)
 	var printed strings.Builder
 	a.Refresh()
-	p, err := a.Plan(w.t.Context(), app.Request{Job: jobs.Definition{Name: "job", Dir: filepath.Join(w.work, "jobs"), Tree: tree}, Stdout: &printed})
+	p, err := a.Plan(w.t.Context(), app.Request{Job: jobs.Definition{Name: "job", File: filepath.Join(w.work, "jobs", "job.yaml"), Dir: filepath.Join(w.work, "jobs"), Tree: tree}, Stdout: &printed})
 	if err != nil {
 		if code := app.Notes(err)[0].Code; code != "bad_job" && code != "unstable" {
 			w.t.Fatalf("%v\n%s", err, job)

@@ -78,7 +78,7 @@ type Run struct {
 	*Session
 	// Before is the last pass of the run before, if this one is only rehearsed.
 	Before *Context
-	// Forgets says that the index has nothing of that run, as on a fresh machine.
+	// Forgets says that the index has nothing of that run, as on a fresh machine, for this run and the later ones.
 	Forgets bool
 	// TablesKey stands for what the job's tables hold, from run to run.
 	TablesKey uint64
@@ -105,9 +105,9 @@ func (r *Run) Recalled() bool { return r.recalled.Load() }
 
 // Wrote returns what filemill last wrote where f starts. intact says that f still holds that.
 func (r *Run) Wrote(f *tree.File) (w Written, known bool, intact func() bool) {
-	source, forgets := f.Source, false
+	source := f.Source
 	for run, earlier := r, source.Earlier(); earlier != nil; run, earlier = run.Before.Run, source.Earlier() {
-		if forgets = forgets || run.Forgets; earlier.Planned() || earlier.Rewritten() {
+		if forgets := run.Forgets; earlier.Planned() || earlier.Rewritten() {
 			for asker := r; asker != run.Before.Run; asker = asker.Before.Run {
 				asker.recalled.Store(true)
 			}
