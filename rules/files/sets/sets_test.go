@@ -26,6 +26,8 @@ func TestFind(t *testing.T) {
 		{"", "a.7z.002 a.7z.001 a.7z a.txt", "x.7z.001 x.7z.002"},
 		{"", "v1.2.part10.rar v1.2.part9.rar v1.2.sfv", "x.part9.rar x.part10.rar x.sfv"},
 		{"", "a.z01 a.zip b.rar b.r00 b.r01", "x.zip x.z01 | x.rar x.r00 x.r01"},
+		{"", "a.jpg a.txt a.part1.rar a.part2.rar a.sfv", "x.part1.rar x.part2.rar x.sfv"},
+		{"", "a.pdf a.txt a.md5", ""},
 		{"", "a.img.aa a.img.ab a.img.ai", "x.img.aa x.img.ab x.img.ai"},
 		{"", "a.tar.00 a.tar.01", "x.tar.00 x.tar.01"},
 		{"", "a.tar.gz a.tar.xz notes.txt.aa notes.txt.ab", ""},

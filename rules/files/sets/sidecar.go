@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"filemill/rules/content/media"
 )
 
 // described returns the entries that e is there for. If it is named after all of
@@ -37,7 +39,10 @@ func (t Table) described(e *entry, byName map[string]*entry, byStem map[string][
 			return []*entry{named}, "." + ext
 		}
 		for stem, tags := base, 0; row.byStem && tags <= row.tags; tags++ {
-			if described = having(stem, row.of); len(described) > 0 {
+			if described = having(stem, row.of); row.sidecar == checksum {
+				described = summed(described)
+			}
+			if len(described) > 0 {
 				return described, ""
 			}
 			shorter, tag := cut(stem)
@@ -47,6 +52,25 @@ func (t Table) described(e *entry, byName map[string]*entry, byStem map[string][
 		}
 	}
 	return nil, ""
+}
+
+// summed returns what a checksum that is named by a stem alone is of: the one file of that stem, or else the
+// one archive or installer. Where it could be of several, it is of none, so that it ties no strangers together.
+func summed(ofStem []*entry) []*entry {
+	isSeveral := func() bool {
+		return slices.ContainsFunc(ofStem, func(e *entry) bool { return e.head() != ofStem[0].head() })
+	}
+	if isSeveral() {
+		ofStem = slices.DeleteFunc(ofStem, func(e *entry) bool {
+			_, ext := cut(e.name)
+			typed := media.Type(strings.ToLower(ext))
+			return e.Role != Volume && typed != "archives" && typed != "installers"
+		})
+	}
+	if isSeveral() {
+		return nil
+	}
+	return ofStem
 }
 
 // isTag reports whether a part of a sidecar's name is a language, or for subtitles any other word, such as "forced".
