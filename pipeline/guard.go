@@ -24,13 +24,12 @@ func alikeChanges(p step.Pass) (changes []alike) {
 	var last *tree.File // nil unless it is such a one
 	for f := range p.Changed {
 		all = append(all, f)
-		if !isOnlyMoved(f) {
-			last = nil
-		} else if last != nil && last.Dir == f.Dir && last.Source.Dir == f.Source.Dir {
+		if isOnlyMoved(f) && last != nil && last.Dir == f.Dir && last.Source.Dir == f.Source.Dir {
 			at := len(changes) - 1
 			changes[at] = all[len(all)-len(changes[at])-1:]
 			continue
-		} else {
+		}
+		if last = nil; isOnlyMoved(f) {
 			last = f
 		}
 		changes = append(changes, all[len(all)-1:])
