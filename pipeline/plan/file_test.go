@@ -36,7 +36,7 @@ func sample() *Plan {
 		},
 		Folders: []string{"/out/empty"}, Prune: []string{"/in/sub"},
 		Notes: []Note{{Skipped, "code", "/in/c", 3, "why"}},
-		Stats: Stats{1, 2, 3, 0, 0, 0, cost.Model{4, 5, 6, 7, 8, 9, 10}}, //nolint:govet // Without keys, a new field cannot be left out of the round trip.
+		Stats: Stats{1, 2, 3, 0, 0, 0, cost.Model{Calls: 4, CacheHits: 5, TokensIn: 6, TokensOut: 7, CharsRead: 8, CharsSent: 9, Truncated: 10}},
 	}
 }
 
