@@ -46,10 +46,7 @@ func levelName(v value.Value) string {
 	if v.IsLevel() {
 		return v.String()
 	}
-	if name, ok := level.Name(v.String()); ok {
-		return name
-	}
-	return strings.ToUpper(v.String())
+	return level.Spelled(v.String())
 }
 
 // orderLevels reports false unless both are levels in their one spelling.

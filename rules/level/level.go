@@ -15,6 +15,14 @@ func Name(word string) (string, bool) {
 	return name, name != ""
 }
 
+// Spelled returns text that is known to be a level in its one spelling, or in capitals if Name does not know it.
+func Spelled(text string) string {
+	if name, known := Name(text); known {
+		return name
+	}
+	return strings.ToUpper(text)
+}
+
 func capital(c byte) byte {
 	if c-'a' < 26 {
 		return c - ('a' - 'A')

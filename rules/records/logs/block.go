@@ -3,6 +3,8 @@ package logs
 import (
 	"slices"
 	"strings"
+
+	"filemill/rules/level"
 )
 
 // In a log of blocks, as wevtutil writes it, a line such as Event[7]: opens each
@@ -70,7 +72,7 @@ func (h *header) takeBlock(text string, columns []string) {
 			}
 			return
 		case column == levelColumn:
-			h.level = levelName(value.of(line))
+			h.level = level.Spelled(value.of(line))
 		case column >= 0:
 			h.fields[column] = span{at + value.from, at + value.to}
 		}

@@ -9,14 +9,6 @@ import (
 
 const caseBit = 'a' - 'A'
 
-// levelName returns the one spelling of the value of a key for the level.
-func levelName(text string) string {
-	if name, known := level.Name(text); known {
-		return name
-	}
-	return strings.ToUpper(text)
-}
-
 // minorLevel knows the everyday words that some programs use as levels. They
 // count only where a layout has its level on nearly every line.
 func minorLevel(word string) string {

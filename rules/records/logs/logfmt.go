@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"filemill/rules/ascii"
+	"filemill/rules/level"
 	"filemill/rules/value"
 )
 
@@ -157,7 +158,7 @@ func finishPairs(values []value.Value, trace string, l *Layout) {
 	if trace != "" {
 		values[messageColumn] = value.OfText(strings.TrimLeft(values[messageColumn].String()+trace, "\n"))
 	}
-	name := levelName(values[levelColumn].String())
+	name := level.Spelled(values[levelColumn].String())
 	if l.options.Loose {
 		name = looseLevel(name, values[messageColumn].String())
 	}
