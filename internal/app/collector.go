@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// With this percentage the first collection comes at 36 MB. What a job that
+	// With this percentage the first collection comes at lateHeap. What a job that
 	// only moves files allocates is nearly all in use until its plan is made.
-	latePercent = 900
+	latePercent, lateHeap = 900, 36 << 20
 	// smallLimit is the memory in which a job that streams records must stay. It
 	// includes the runtime's own, which is about overhead.
 	smallLimit, overhead = 26 << 20, 10 << 20
@@ -38,18 +38,18 @@ func paceCollector(does step.Does) {
 	followCollections()
 }
 
-// afterNextCollection lets the heap grow by three quarters, or to a small size.
-// A job that streams gets that as a limit: on a busy machine this runs late, and
-// a percentage meant for a smaller heap would let memory shoot up.
+// afterNextCollection lets the heap grow by three quarters, or to the size that
+// it was allowed at first. A job that streams gets that as a limit: on a busy machine
+// this runs late, and a percentage meant for a smaller heap would let memory shoot up.
 func afterNextCollection() {
 	runtime.AddCleanup(new([64]byte), func(int) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
 		live := int64(sample[0].Value.Uint64()) + 1
-		if heap := max(smallLimit-overhead, live*7/4); debug.SetMemoryLimit(-1) == noLimit {
-			debug.SetGCPercent(int(min(100*heap/live-100, 400)))
+		if heap := live * 7 / 4; debug.SetMemoryLimit(-1) == noLimit {
+			debug.SetGCPercent(int(min(100*max(heap, lateHeap)/live-100, 400)))
 		} else {
-			debug.SetMemoryLimit(heap + overhead)
+			debug.SetMemoryLimit(max(heap+overhead, smallLimit))
 		}
 		afterNextCollection()
 	}, 0)
