@@ -11,7 +11,9 @@ import (
 // Config is the user's config.yaml. The zero Config changes no default.
 type Config struct {
 	// Host is the Ollama server. It is no option of a step: a job never chooses where text goes.
-	Host     string
+	Host string
+	// Parallel is how many requests that server works on at once; 0 if it is not set.
+	Parallel int
 	encoding option.Text
 	tree     *option.Node
 }
@@ -23,12 +25,14 @@ func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
 	}
 	sections, errs := map[string]*option.Set{}, []error{}
 	var host, encoding option.Text
+	var parallel int
 	names, own := []string{encodingKey}, &option.Set{}
 	declareEncoding(own, &encoding)
 	for _, a := range actions {
 		_, set := a.Declared()
 		if set = configurable(set); a.Name == "summarize" {
 			set.Text(&host, "host", "The Ollama server")
+			set.Int(&parallel, "parallel", "How many requests to keep at work", 1)
 		}
 		if len(set.Specs) > 0 {
 			sections[a.Name], names = set, append(names, a.Name)
@@ -44,7 +48,7 @@ func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
 			errs = append(errs, set.Decode("the config's "+p.Key.Text, p.Value))
 		}
 	}
-	return Config{Host: host.Value, encoding: encoding, tree: tree}, errors.Join(errs...)
+	return Config{Host: host.Value, Parallel: parallel, encoding: encoding, tree: tree}, errors.Join(errs...)
 }
 
 func configurable(set *option.Set) *option.Set {
@@ -57,7 +61,7 @@ func (c Config) apply(action string, set *option.Set) error {
 	if section == nil {
 		return nil
 	}
-	return configurable(set).Decode(action, withoutKeys(section, []string{"host"}))
+	return configurable(set).Decode(action, withoutKeys(section, []string{"host", "parallel"}))
 }
 
 // section returns an action's defaults as text.

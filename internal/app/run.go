@@ -83,7 +83,7 @@ func (p *Proposal) Close() {
 // Compile checks the request's job. It reads no file.
 func (a *App) Compile(req Request) (*jobs.Job, error) {
 	settings := step.Settings{WorkDir: a.Work, Home: a.Home, ConfigDir: a.ConfigDir, CacheDir: a.CacheDir, Now: time.Now(),
-		OllamaHost: cmp.Or(os.Getenv("OLLAMA_HOST"), a.config.Host), ShowPrompt: req.ShowPrompt, Allow: req.Allow}
+		OllamaHost: cmp.Or(os.Getenv("OLLAMA_HOST"), a.config.Host), Parallel: a.config.Parallel, ShowPrompt: req.ShowPrompt, Allow: req.Allow}
 	if req.Allow == nil {
 		settings.Env = os.LookupEnv
 	}

@@ -38,6 +38,7 @@ type Settings struct {
 	Env func(name string) (string, bool)
 
 	OllamaHost string // from OLLAMA_HOST, else the config, else ""
+	Parallel   int    // requests to keep at work there; 0 means one
 	ShowPrompt bool   // print prompts instead of sending them
 
 	// Allow, if not nil, refuses the paths that must be neither read nor written.
