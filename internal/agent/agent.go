@@ -6,6 +6,7 @@ package agent
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,15 +14,17 @@ import (
 	"filemill/internal/app"
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/option"
-	"filemill/skills"
 )
 
-// Agent answers calls. It keeps nothing between them, so it sees each edit to the config.
+// Agent answers calls. Any number may be at work at once, and each sees the config as it is then.
 type Agent struct {
 	configFile string
 	roots      []string
+	links      *linkGuard
+	progress   step.Progress
 }
 
 // New returns an agent that reads the config at configFile, or with "" the user's own.
@@ -31,7 +34,7 @@ func New(configFile string, roots []string) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	agent := &Agent{configFile: configFile}
+	agent := &Agent{configFile: configFile, links: newLinkGuard(), progress: silent{}}
 	for _, root := range roots {
 		actual, err := filepath.EvalSymlinks(a.Abs(root))
 		if info, statErr := os.Stat(actual); err != nil || statErr != nil || root == "" || !info.IsDir() {
@@ -45,12 +48,26 @@ func New(configFile string, roots []string) (*Agent, error) {
 // Roots returns the folders that the agent stays below.
 func (a *Agent) Roots() []string { return slices.Clone(a.roots) }
 
+// Telling returns the same agent, which tells progress how its calls get on.
+func (a *Agent) Telling(progress step.Progress) *Agent {
+	telling := *a
+	telling.progress = progress
+	return &telling
+}
+
+type silent struct{}
+
+func (silent) Begin(string, int) {}
+func (silent) Advance(int)       {}
+
 // turn is one call at work.
 type turn struct {
 	*app.App
-	bounds *bounds
-	ctx    context.Context
-	killed []apply.Run // that it has settled
+	bounds   *bounds
+	links    *linkGuard
+	progress step.Progress
+	ctx      context.Context
+	killed   []apply.Run // that it has settled
 }
 
 func (a *Agent) answer(ctx context.Context, do func(*turn) (*Answer, error)) *Answer {
@@ -60,9 +77,12 @@ func (a *Agent) answer(ctx context.Context, do func(*turn) (*Answer, error)) *An
 	}
 	answer, err := do(t)
 	if err != nil {
-		return Refusal(err)
+		answer = refusal(err)
 	}
-	return answer
+	if answer.Omitted != nil { // A piece from more has been fitted.
+		return answer
+	}
+	return answer.fitted(t.store())
 }
 
 func (a *Agent) begin(ctx context.Context) (*turn, error) {
@@ -75,13 +95,42 @@ func (a *Agent) begin(ctx context.Context) (*turn, error) {
 	if len(a.roots) > 0 {
 		opened.Work, opened.Library.WorkDir = a.roots[0], a.roots[0]
 	}
-	return &turn{App: opened, bounds: newBounds(a.roots, opened.Dirs), ctx: ctx}, nil
+	return &turn{App: opened, bounds: newBounds(a.roots, opened.Dirs), links: a.links, progress: a.progress, ctx: ctx}, nil
 }
 
 // Process plans a call, a JSON object with action, target and options, and
 // saves the plan. It changes no file of the user's.
 func (a *Agent) Process(ctx context.Context, call []byte) *Answer {
-	return a.answer(ctx, func(t *turn) (*Answer, error) { return t.process(call) })
+	return a.answer(ctx, func(t *turn) (*Answer, error) {
+		return t.links.previewing(ctx, func() (*Answer, error) { return t.process(call) })
+	})
+}
+
+// ProcessFrom is Process for the call that r holds.
+func (a *Agent) ProcessFrom(ctx context.Context, r io.Reader) *Answer {
+	const overLimit = 32 << 20 // The JSON reader states the limit.
+	call, err := io.ReadAll(io.LimitReader(r, overLimit))
+	if err != nil {
+		return Refusal(err)
+	}
+	return a.Process(ctx, call)
+}
+
+// ProcessFile is Process for the call in a file, which must lie in bounds.
+func (a *Agent) ProcessFile(ctx context.Context, file string) *Answer {
+	t, err := a.begin(ctx)
+	if err == nil {
+		err = t.bounds.allow(t.Abs(file))
+	}
+	if err != nil {
+		return Refusal(err)
+	}
+	f, err := os.Open(t.Abs(file))
+	if err != nil {
+		return Refusal(usagef("the call cannot be read: %v", err))
+	}
+	defer f.Close()
+	return a.ProcessFrom(ctx, f)
 }
 
 func (t *turn) process(data []byte) (*Answer, error) {
@@ -89,12 +138,26 @@ func (t *turn) process(data []byte) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.action != "more" && c.action != "undo" {
+		return t.planJob(c)
+	}
+	switch name, err := c.onlyName(); {
+	case err != nil:
+		return nil, err
+	case c.action == "more":
+		return t.store().more(name)
+	default:
+		return t.previewUndo(name)
+	}
+}
+
+func (t *turn) planJob(c *call) (*Answer, error) {
 	req, err := t.request(c)
 	if err != nil {
 		return nil, err
 	}
-	output := &capped{most: mostOutput}
-	req.Stdout = output
+	output := &capped{}
+	req.Stdout, req.Progress = output, t.progress
 	p, err := t.Plan(t.ctx, req)
 	if err != nil {
 		return nil, err
@@ -111,24 +174,11 @@ func (t *turn) process(data []byte) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer.Output, answer.Truncated = output.text()
+	answer.Output, answer.unkept = output.text()
 	if !p.Empty() {
-		answer.Plan, err = t.plans().save(p.Plan)
+		answer.Plan, err = t.store().savePlan(p.Plan)
 	}
 	return answer, err
-}
-
-// Skills returns the methods of summarizing that the agent's jobs can use.
-func (a *Agent) Skills(ctx context.Context) (skills.Library, error) {
-	t, err := a.begin(ctx)
-	if err != nil {
-		return skills.Library{}, err
-	}
-	var library skills.Library
-	if t.ConfigDir != "" {
-		library = skills.In(filepath.Join(t.ConfigDir, "skills"))
-	}
-	return library.Behind(t.Abs("skills"), t.bounds.allow), nil
 }
 
 // advise adds what a model needs to correct a call that ran, but on nothing.

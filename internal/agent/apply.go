@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"filemill/internal/app"
@@ -22,8 +23,8 @@ func (t *turn) applySaved(file string) (*Answer, error) {
 	if file == "" {
 		return nil, usagef("plan is missing: give the plan from an answer of process, which has none if there is nothing to change")
 	}
-	file, store := t.Abs(file), t.plans()
-	if store.expire(); !store.holds(file) {
+	file, store := t.Abs(file), t.store()
+	if store.expire(); !store.holds(file) || filepath.Ext(file) != planExt {
 		if err := t.bounds.allow(file); err != nil {
 			return nil, err
 		}
@@ -40,7 +41,7 @@ func (t *turn) applySaved(file string) (*Answer, error) {
 	}
 	answer, err := t.exclusively(func(session *apply.Session) (*Answer, error) { return t.carryOut(session, p.Plan, nothingHeld) })
 	if _, stale := errors.AsType[*apply.StaleError](err); stale {
-		answer, err = Refusal(err), nil
+		answer, err = refusal(err), nil
 		answer.Errors[0].Message = "this changed after the preview, so nothing was applied: call process again, and show the new preview"
 	}
 	if err == nil && answer.Applied && store.holds(file) {
@@ -60,7 +61,7 @@ func (t *turn) exclusively(do func(*apply.Session) (*Answer, error)) (*Answer, e
 		return nil, tree.Failf("killed_run", "a run in another folder was killed, and must be tidied up after first: "+
 			"ask the person to run `filemill undo` in a terminal, which does that before it asks its question")
 	}
-	session, err := t.State.Lock(t.ctx, nil)
+	session, err := t.State.Lock(t.ctx, func() { t.progress.Begin("waiting for another run", 0) })
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +77,17 @@ func (t *turn) carryOut(session *apply.Session, p *plan.Plan, isHeld func(string
 	if err := t.bounds.admit(p, isHeld); err != nil {
 		return nil, err
 	}
-	result, err := session.Apply(t.ctx, p, func(int) {})
+	applied, err := t.links.applying(t.ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	defer applied()
+	t.progress.Begin("apply", len(p.Ops))
+	told := 0
+	result, err := session.Apply(t.ctx, p, func(done int) {
+		t.progress.Advance(done - told)
+		told = done
+	})
 	if err != nil && result.Run == "" {
 		return nil, err
 	}
@@ -88,5 +99,5 @@ func (t *turn) carryOut(session *apply.Session, p *plan.Plan, isHeld func(string
 		outcome.Exit = 1
 	}
 	_ = t.State.Record(outcome) // The answer says more than a failure to keep it would.
-	return newAnswer(app.Report(p, &result)), nil
+	return &Answer{Report: app.Report(p, &result)}, nil
 }

@@ -67,6 +67,19 @@ func (c *call) checkOptions() error {
 	return nil
 }
 
+// onlyName returns the target of an action that takes one name at most, and no options.
+func (c *call) onlyName() (string, error) {
+	names := c.target.Many()
+	switch {
+	case len(c.options.Pairs) > 0 || len(names) > 1 || len(names) == 1 && names[0].Shape != option.Scalar:
+		return "", usagef("%s takes no options, and one name as its target", c.action)
+	case len(names) == 0:
+		return "", nil
+	default:
+		return names[0].Text, nil
+	}
+}
+
 // unquoted returns the object or list that n holds as a JSON string, or else n.
 func unquoted(n *option.Node) *option.Node {
 	if n == nil || n.Shape != option.Scalar {

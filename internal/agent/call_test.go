@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"filemill/internal/agent"
 )
 
 func TestSlipsOfModelsAreForgiven(t *testing.T) {
@@ -65,7 +67,9 @@ func TestErrorsSayWhatToCorrect(t *testing.T) {
 		`{"action": "rename", "target": "in", "options": "x/"}`:                        "options takes an object",
 		`{"action": "trash", "target": "in", "options": {"yes": true}}`:                "only previews",
 		`{"action": "trash", "target": "in", "when": "a", "options": {"when": "b"}}`:   "given twice",
-		`{"action": "trash", "target": "in/*.txt"}`:                                    "options.include",
+		`{"action": "more"}`:                           "unknown or has expired",
+		`{"action": "undo", "options": {"only": "a"}}`: "takes no options",
+		`{"action": "trash", "target": "in/*.txt"}`:    "options.include",
 	} {
 		if a := w.call(call); len(a.Errors) != 1 || !strings.Contains(a.Errors[0].Message, want) || a.Plan != "" {
 			t.Errorf("%s: want %q in %s", call, want, asJSON(a))
@@ -80,20 +84,35 @@ func TestAnswersDoNotFlood(t *testing.T) {
 		w.write(fmt.Sprintf("many/%d/%d.txt", i%600, i), "é\n")
 	}
 	moves := w.ok(w.call(`{"action": "rename", "target": "many", "options": {"pattern": "x_{name}", "recursive": true}}`))
-	if len(moves.Changes)+moves.Omitted.Changes != files || moves.Stats.Moved != files || !strings.HasSuffix(moves.Preview, "Total: 3,000 to move\n") {
+	if len(moves.Changes)+moves.Omitted["changes"] != files || moves.Stats.Moved != files || !strings.HasSuffix(moves.Preview, "Total: 3,000 to move\n") {
 		t.Errorf("the moves gave %s", asJSON(moves))
 	}
 	skips := w.call(`{"action": "rename", "target": "many", "options": {"pattern": "{taken}", "recursive": true}}`)
-	if len(skips.Warnings)+skips.Omitted.Warnings != files {
+	if len(skips.Warnings)+skips.Omitted["warnings"] != files {
 		t.Errorf("the skips gave %s", asJSON(skips))
 	}
 	rows := w.ok(w.call(`{"action": "format", "target": "many", "options": {"columns": ["path", "text"], "as": "jsonl", "recursive": true}}`))
-	if !rows.Truncated || !strings.HasSuffix(rows.Output, "}\n") {
-		t.Errorf("the rows gave %s", asJSON(rows))
+	read := rows.Output
+	for a := rows; a.Truncated; read += a.Output {
+		a = w.ok(w.call(`{"action": "more", "target": "` + a.More["output"] + `"}`))
 	}
-	for _, size := range []int{len(asJSON(moves)), len(asJSON(skips)), len(asJSON(rows))} {
-		if size > 40_000 {
-			t.Errorf("an answer has %d bytes", size)
+	if !rows.Truncated || !strings.HasSuffix(rows.Output, "}\n") || strings.Count(read, "é") != files {
+		t.Errorf("the rows gave %s, and %d bytes in all", asJSON(rows), len(read))
+	}
+	const chars = 1_500_000
+	w.write("huge.csv", "text\n"+strings.Repeat("会", chars)+"\n")
+	record := w.ok(w.call(`{"action": "format", "target": "huge.csv", "options": {"as": "text"}}`))
+	if len(record.Output)+record.Omitted["output"] != 3*chars+1 || len(record.More) > 0 || !strings.Contains(record.Hint, "options.to") {
+		t.Errorf("a record too large to keep gave %s", asJSON(record))
+	}
+	mistake := w.call(`{"action": "trash", "target": "in", "options": {"` + strings.Repeat("会", 9000) + `": 1}}`)
+	if mistake.Errors[0].Code != "usage" || mistake.More["errors"] == "" {
+		t.Errorf("a long mistake gave %s", asJSON(mistake))
+	}
+	applied := w.ok(w.Apply(t.Context(), moves.Plan))
+	for _, a := range []*agent.Answer{moves, skips, rows, record, mistake, applied, w.ok(w.call(`{"action": "undo"}`))} {
+		if size := len(asJSON(a)); size >= 12_000 || size < 5_000 {
+			t.Errorf("an answer has %d bytes: %.200s", size, asJSON(a))
 		}
 	}
 }

@@ -78,8 +78,8 @@ func (t *turn) oneStep(c *call) (jobs.Definition, error) {
 		err = usagef(`there is no convert: format converts, as in {"as": "json"}`)
 	case c.action == "delete" || c.action == "remove":
 		err = usagef("nothing is deleted: the action trash moves files to the trash")
-	case c.action == "apply" || c.action == "undo":
-		err = usagef("%s is no action: it is a tool, and a command (`filemill %[1]s`), of its own", c.action)
+	case c.action == "apply":
+		err = usagef("apply is no action: it is a tool, and a command (`filemill apply`), of its own")
 	case slices.ContainsFunc(t.Library.List(), func(e jobs.Entry) bool { return e.Name == c.action }):
 		err = usagef(`%s is a job: use the action "run" with the options {"job": %[1]q}`, c.action)
 	default:

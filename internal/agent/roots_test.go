@@ -64,16 +64,12 @@ func TestCallsStayInTheRoots(t *testing.T) {
 func TestSkillsStayInTheRoots(t *testing.T) {
 	w := newWorld(t)
 	w.write("skills/own.md", "Count the words.\n")
-	library, err := w.Skills(t.Context())
-	must(t, err)
-	_, err = library.Find("own")
+	_, err := w.Skill(t.Context(), "own")
 	must(t, err)
 
 	w.link("skills/borrowed.md", filepath.Join(w.outside, "secret.txt"))
-	library, err = w.Skills(t.Context())
-	must(t, err)
 	for _, name := range []string{"borrowed", "../../root-outside/secret.txt"} {
-		if skill, err := library.Find(name); err == nil {
+		if skill, err := w.Skill(t.Context(), name); err == nil {
 			t.Errorf("found %+v", skill)
 		}
 		w.refused(w.call(`{"action": "summarize", "target": "in", "options": {"model": "none", "skill": "`+name+`"}}`), "usage", name)

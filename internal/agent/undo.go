@@ -21,11 +21,7 @@ import (
 func (a *Agent) Undo(ctx context.Context, runOrJob string, dryRun bool) *Answer {
 	return a.answer(ctx, func(t *turn) (*Answer, error) {
 		if dryRun {
-			p, err := t.planUndo(runOrJob)
-			if err != nil {
-				return nil, err
-			}
-			return t.previewed(p)
+			return t.links.previewing(ctx, func() (*Answer, error) { return t.previewUndo(runOrJob) })
 		}
 		return t.exclusively(func(session *apply.Session) (*Answer, error) {
 			if app.TookBack(t.killed, runOrJob) {
@@ -38,6 +34,14 @@ func (a *Agent) Undo(ctx context.Context, runOrJob string, dryRun bool) *Answer 
 			return t.carryOut(session, p, t.isHeld)
 		})
 	})
+}
+
+func (t *turn) previewUndo(runOrJob string) (*Answer, error) {
+	p, err := t.planUndo(runOrJob)
+	if err != nil {
+		return nil, err
+	}
+	return t.previewed(p)
 }
 
 // planUndo walks past the runs in other folders, unless one is asked for by its id.

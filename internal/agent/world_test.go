@@ -1,7 +1,6 @@
 package agent_test
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"filemill/internal/agent"
+	"filemill/pipeline/preview"
 )
 
 const secret = "hunter2"
@@ -90,8 +90,9 @@ func (w *world) refused(a *agent.Answer, code, about string) {
 }
 
 func asJSON(a *agent.Answer) string {
-	text, _ := json.Marshal(a)
-	return string(text)
+	var text strings.Builder
+	_ = preview.WriteJSON(&text, a, "")
+	return text.String()
 }
 
 func (w *world) tree(dir string) (tree string) {

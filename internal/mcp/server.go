@@ -5,45 +5,40 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
-	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"filemill/internal/agent"
 	"filemill/pipeline/preview"
 	"filemill/pipeline/step"
-	"filemill/rules/option"
 )
-
-// server takes one call at a time, so that none moves what another has just checked.
-type server struct {
-	agent *agent.Agent
-	mu    sync.Mutex
-}
 
 // Serve answers on standard input and output until the client leaves or ctx ends.
 func Serve(ctx context.Context, a *agent.Agent, actions step.Registry, version string) error {
-	s := &server{agent: a}
-	served := sdk.NewServer(&sdk.Implementation{Name: "filemill", Version: version},
-		&sdk.ServerOptions{Instructions: instructions(a.Roots()), Capabilities: &sdk.ServerCapabilities{}})
-	served.AddTool(processTool(actions, a.Roots()), s.handle(ctx, s.process))
-	served.AddTool(applyTool(), s.handle(ctx, s.apply))
-	served.AddTool(undoTool(), s.handle(ctx, s.undo))
-	served.AddTool(listSkillsTool(), s.handle(ctx, s.listSkills))
-	served.AddTool(useSkillTool(), s.handle(ctx, s.useSkill))
-	return served.Run(ctx, &sdk.StdioTransport{})
+	return newServer(ctx, a, actions, version).Run(ctx, &sdk.StdioTransport{})
 }
 
-// handle makes a tool's error an answer, which the model sees, not a protocol
-// error, which it may not. The end of life, as on Ctrl-C, stops the call in hand.
-func (s *server) handle(life context.Context, tool func(context.Context, []byte) (*sdk.CallToolResult, error)) sdk.ToolHandler {
+// newServer works on each call as it comes. The end of life, as on Ctrl-C, stops those in hand.
+func newServer(life context.Context, a *agent.Agent, actions step.Registry, version string) *sdk.Server {
+	server := sdk.NewServer(&sdk.Implementation{Name: "filemill", Version: version},
+		&sdk.ServerOptions{Instructions: instructions(a.Roots()), Capabilities: &sdk.ServerCapabilities{}})
+	server.AddTool(processTool(actions, a.Roots()), handle(life, a, process))
+	server.AddTool(applyTool(), handle(life, a, apply))
+	server.AddTool(undoTool(), handle(life, a, undo))
+	server.AddTool(listSkillsTool(), handle(life, a, listSkills))
+	server.AddTool(useSkillTool(), handle(life, a, useSkill))
+	return server
+}
+
+// handle makes a tool's error an answer, which the model sees, not a protocol error, which it may not.
+func handle(life context.Context, a *agent.Agent, tool func(context.Context, *agent.Agent, []byte) (*sdk.CallToolResult, error)) sdk.ToolHandler {
 	return func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(life, cancel)()
-		result, err := tool(ctx, req.Params.Arguments)
+		p := &progress{label: req.Params.Name}
+		defer p.report(ctx, req)()
+		result, err := tool(ctx, a.Telling(p), req.Params.Arguments)
 		if err != nil {
 			return answered(agent.Refusal(err))
 		}
@@ -53,7 +48,7 @@ func (s *server) handle(life context.Context, tool func(context.Context, []byte)
 
 // answered is an error unless something came of the call.
 func answered(a *agent.Answer) (*sdk.CallToolResult, error) {
-	return resultOf(a, a.Refused || len(a.Errors) > 0 && len(a.Changes) == 0 && a.Output == "")
+	return resultOf(a, a.Refused || len(a.Errors) > 0 && a.Stats.Changes == 0 && a.Output == "")
 }
 
 func resultOf[T any](object T, isError bool) (*sdk.CallToolResult, error) {
@@ -63,59 +58,43 @@ func resultOf[T any](object T, isError bool) (*sdk.CallToolResult, error) {
 		StructuredContent: json.RawMessage(text.String()), IsError: isError}, err
 }
 
-func (s *server) process(ctx context.Context, data []byte) (*sdk.CallToolResult, error) {
-	return answered(s.agent.Process(ctx, data))
+func process(ctx context.Context, a *agent.Agent, data []byte) (*sdk.CallToolResult, error) {
+	return answered(a.Process(ctx, data))
 }
 
-func (s *server) apply(ctx context.Context, data []byte) (*sdk.CallToolResult, error) {
+func apply(ctx context.Context, a *agent.Agent, data []byte) (*sdk.CallToolResult, error) {
 	args, err := agent.Arguments(data, "plan")
 	if err != nil {
 		return nil, err
 	}
-	return answered(s.agent.Apply(ctx, args["plan"]))
+	return answered(a.Apply(ctx, args["plan"]))
 }
 
-func (s *server) undo(ctx context.Context, data []byte) (*sdk.CallToolResult, error) {
+func undo(ctx context.Context, a *agent.Agent, data []byte) (*sdk.CallToolResult, error) {
 	args, err := agent.Arguments(data, "run", "dry_run")
 	if err != nil {
 		return nil, err
 	}
 	dryRun, given := args["dry_run"]
-	return answered(s.agent.Undo(ctx, args["run"], given && !strings.EqualFold(dryRun, "false")))
+	return answered(a.Undo(ctx, args["run"], given && !strings.EqualFold(dryRun, "false")))
 }
 
-type skill struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	Trigger     string `json:"trigger,omitempty"`
-	Body        string `json:"body,omitempty"`
-}
-
-func (s *server) listSkills(ctx context.Context, _ []byte) (*sdk.CallToolResult, error) {
-	library, err := s.agent.Skills(ctx)
+func listSkills(ctx context.Context, a *agent.Agent, _ []byte) (*sdk.CallToolResult, error) {
+	list, err := a.Skills(ctx)
 	if err != nil {
 		return nil, err
 	}
-	usable, _ := library.List() // use_skill says what is wrong with a broken one.
-	list := make([]skill, len(usable))
-	for i, found := range usable {
-		list[i] = skill{Name: found.Name, Description: found.Description, Trigger: found.Trigger}
-	}
-	return resultOf(map[string][]skill{"skills": list}, false)
+	return resultOf(list, false)
 }
 
-func (s *server) useSkill(ctx context.Context, data []byte) (*sdk.CallToolResult, error) {
+func useSkill(ctx context.Context, a *agent.Agent, data []byte) (*sdk.CallToolResult, error) {
 	args, err := agent.Arguments(data, "name")
 	if err != nil {
 		return nil, err
 	}
-	library, err := s.agent.Skills(ctx)
+	skill, err := a.Skill(ctx, args["name"])
 	if err != nil {
 		return nil, err
 	}
-	found, err := library.Find(args["name"])
-	if err != nil {
-		return nil, &option.Error{Message: err.Error()}
-	}
-	return resultOf(skill{Name: found.Name, Description: found.Description, Body: found.Body}, false)
+	return resultOf(skill, false)
 }

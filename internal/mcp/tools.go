@@ -37,7 +37,7 @@ Example: {"action": "extract", "target": "app.log", "options": {"where": "level 
 
 func processTool(actions step.Registry, roots []string) *sdk.Tool {
 	action := text("What to do")
-	for _, name := range append(actions.Names(), "run") {
+	for _, name := range append(actions.Names(), "run", "more") {
 		action.Enum = append(action.Enum, name)
 	}
 	return tool("process", "Preview work on files", processHelp, true, properties{
@@ -63,6 +63,7 @@ func optionsHelp(actions step.Registry) string {
 		choosing = groups[len(groups)-1].Specs
 	}
 	b.WriteString(`run (several steps): job, a name such as downloads or photos or a YAML file, with vars {}; or steps, such as [{"dedupe": true}, {"rename": "{type}/"}]`)
+	b.WriteString("\nmore (what an answer omitted): no options; target is a name from that answer's more")
 	return b.String() + "\nTo choose files, in any action or beside steps: " + listed(choosing)
 }
 
