@@ -1,8 +1,10 @@
 package cli
 
 import (
-	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,10 +21,11 @@ func rootFlag() cli.Flag {
 
 func callCommand() *cli.Command {
 	return &cli.Command{
-		Name: "call", Category: forAgents,
-		Usage: "Preview a JSON call from standard input, and answer in JSON",
-		Description: "A call has action, target and options. Nothing is applied: the answer's plan is a file for `filemill apply`.\n\n" +
-			example(`echo '{"action": "format", "target": "orders.csv", "options": {"as": "json"}}' | filemill call`),
+		Name: "call", Category: forAgents, ArgsUsage: "[JSON|FILE.json]",
+		Usage: "Preview a JSON call, and answer in JSON",
+		Description: "A call has action, target and options. It is the last argument, or in a file named there, or on standard input. " +
+			"Nothing is applied: the answer's plan is a file for `filemill apply`.\n\n" +
+			example(`filemill call '{"action": "format", "target": "orders.csv", "options": {"as": "json"}}'`),
 		Flags:  []cli.Flag{rootFlag(), configFlag(), switchFlag(applying, "json", "Print one JSON object, as without it")},
 		Action: call,
 	}
@@ -50,19 +53,31 @@ func call(c *cli.Context) error {
 }
 
 func process(s *session) (*agent.Answer, error) {
-	if s.flags.NArg() > 0 || isTerminal(os.Stdin) {
-		return nil, usagef(`the call goes on standard input: echo '{"action": ...}' | filemill call`)
+	const quoting = `write each apostrophe in it as \u0027, or if the shell takes its quotes away, save it as FILE.json and name that`
+	arg := s.flags.Args().First()
+	isFile := strings.EqualFold(filepath.Ext(arg), ".json")
+	switch n := s.flags.NArg(); {
+	case n == 0 && isTerminal(os.Stdin):
+		return nil, usagef(`the call is missing: filemill call '{"action": ...}'`)
+	case n == 0:
+	case n > 1:
+		return nil, usagef("the call is one argument, in single quotes, and this came as %d: %s", n, quoting)
+	case slices.Index(os.Args, arg) != len(os.Args)-1:
+		// So a rule that allows a command by its start has the last word on --root and --config.
+		return nil, usagef("the call is the last argument: put the flags before it")
+	case !isFile && (!strings.Contains(arg, `"`) || strings.HasPrefix(arg, "'")):
+		return nil, usagef("the call is JSON, in single quotes, and this is not: %s", quoting)
 	}
-	a, err := agent.New(s.flags.String("config"), s.words("root"))
-	if err != nil {
+	switch a, err := agent.New(s.flags.String("config"), s.words("root")); {
+	case err != nil:
 		return nil, err
+	case arg == "":
+		return a.ProcessFrom(s.ctx, os.Stdin), nil
+	case isFile:
+		return a.ProcessFile(s.ctx, arg), nil
+	default:
+		return a.Process(s.ctx, []byte(arg)), nil
 	}
-	const overLimit = 32 << 20 // The JSON reader states the limit.
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, overLimit))
-	if err != nil {
-		return nil, err
-	}
-	return a.Process(s.ctx, data), nil
 }
 
 func mcpCommand() *cli.Command {
