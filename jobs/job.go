@@ -44,6 +44,7 @@ type keys struct {
 	input, include, exclude     []option.Text
 	sidecars                    []option.Text
 	recursive, hidden, prune    bool
+	gitignore                   bool
 	targets                     string
 	tables                      []option.Entry
 	header                      step.HeaderOption
@@ -59,6 +60,7 @@ func (k *keys) declare() *option.Set {
 	set.List(&k.include, "include", "Take only what these globs match, ignoring case")
 	set.List(&k.exclude, "exclude", "Leave out the files and folders that these globs match")
 	set.Bool(&k.hidden, "hidden", "Take dot files and enter dot folders too")
+	set.Bool(&k.gitignore, "gitignore", "Leave out what git ignores")
 	set.Text(&k.when, "when", "A condition that each file must meet")
 	set.Choice(&k.targets, "targets", "Take the files in an input, or its folders as wholes", "files", "folders")
 	set.List(&k.sidecars, "sidecars", "More extensions of files that go along with the file of the same name, or none to take each file by itself")
@@ -84,10 +86,10 @@ type Compiler struct {
 	Library Library
 	// Settings are completed from the job. Now is the real time.
 	Settings step.Settings
-	// Set, Now, Settle, Encoding and Recursive are what the command line overrides.
+	// Set, Now, Settle, Encoding, Recursive and GitIgnore are what the command line overrides.
 	Set                   []option.Pair
 	Now, Settle, Encoding option.Text
-	Recursive             bool
+	Recursive, GitIgnore  bool
 	Narrowing             Narrowing
 }
 
@@ -121,6 +123,7 @@ func (c Compiler) Compile(d Definition) (*Job, error) {
 	b.Settle = settleOf(b, c.Settle, k.settle)
 	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env, Named: settings.Named}
 	job.Selection, job.Prune = newSelection(b, k, c.Recursive), k.prune
+	job.GitIgnore = k.gitignore || c.GitIgnore
 	job.Steps = w.body(d, k, c.Set, func() {
 		for _, input := range k.input {
 			job.Inputs = append(job.Inputs, settings.Abs(w.vars.expand(b, input), d.Dir))

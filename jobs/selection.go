@@ -14,6 +14,7 @@ import (
 type Selection struct {
 	Recursive, Hidden bool
 	Folders           bool // take folders as wholes, and no files
+	GitIgnore         bool // leave out what git ignores, which the scan asks it
 	include, exclude  glob.List
 }
 

@@ -159,7 +159,7 @@ func (s *scanner) refusesNamed(in input, awaited map[*tree.Folder]map[string]boo
 	case awaited[in.dir][in.name]:
 		return jobs.Unfinished
 	default:
-		return named.Refuses(below(in.dir, in.root), in.name)
+		return cmp.Or(named.Refuses(below(in.dir, in.root), in.name), s.ignores(in.dir, in.name))
 	}
 }
 

@@ -6,6 +6,7 @@ package pipeline
 import (
 	"filemill/jobs"
 	"filemill/pipeline/facts"
+	"filemill/pipeline/gitignore"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
@@ -74,6 +75,7 @@ type planner struct {
 	session *step.Session
 	text    *facts.Content  // of Request.Text
 	never   map[string]bool // paths that the job does not take
+	git     *gitignore.Rules
 }
 
 // Plan plans job on the disk, which it reads through setup. printData sends on
@@ -81,7 +83,8 @@ type planner struct {
 // only the files bring out is an *option.Error.
 func Plan(job *jobs.Job, session *step.Session, setup *tree.Setup, req Request) (p *plan.Plan, printData func() error, err error) {
 	session.Settings, setup.Permit, setup.Getters, setup.Zone = job.Settings, job.Permit, job.Getters, job.Settings.Zone
-	pl := &planner{Request: req, job: job, session: session, never: neverTaken(job, req.Never)}
+	pl := &planner{Request: req, job: job, session: session, never: neverTaken(job, req.Never), git: gitignore.New(setup.Ctx)}
+	defer pl.git.Close()
 	r, err := pl.firstRun(tree.New(setup))
 	if err != nil {
 		return nil, nil, err

@@ -21,7 +21,7 @@ func (s *scanner) barsFolder(root, dir *tree.Folder, rel, name string) jobs.Reas
 	case slices.ContainsFunc(s.filledUnder(root), func(fills func(string) bool) bool { return fills(path) }):
 		return isFilled
 	default:
-		return ""
+		return s.ignoresFolder(dir, name)
 	}
 }
 
@@ -74,7 +74,7 @@ func (s *scanner) inputTest() func(f *tree.File) bool {
 			}
 			last.Store(w)
 		}
-		return w.reached && s.Refuses(w.rel, f.Name) == ""
+		return w.reached && s.Refuses(w.rel, f.Name) == "" && (s.Folders || s.ignores(f.Dir, f.Name) == "")
 	}
 }
 

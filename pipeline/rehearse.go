@@ -26,6 +26,9 @@ func (r *run) planToRest() error {
 		if err := r.plan(); err != nil || r.last.Empty() || r.goesUnnoticed() {
 			return err
 		}
+		if r.keepRules() {
+			continue
+		}
 		next, err := r.rehearse(true, (*run).plan)
 		if next == nil || err != nil {
 			return err

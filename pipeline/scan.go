@@ -10,6 +10,7 @@ import (
 
 	"filemill/jobs"
 	"filemill/pipeline/fsys"
+	"filemill/pipeline/gitignore"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
@@ -28,6 +29,7 @@ type scanner struct {
 	*jobs.Job
 	run   *step.Run
 	tree  *tree.Tree
+	git   *gitignore.Rules
 	never map[string]bool // paths that no job takes
 	roots []*tree.Folder  // the inputs that are folders
 	slots chan struct{}   // one for each goroutine that may list
@@ -39,7 +41,7 @@ type scanner struct {
 }
 
 func newScanner(pl *planner, run *step.Run, t *tree.Tree) *scanner {
-	s := &scanner{Job: pl.job, run: run, tree: t, never: pl.never, slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	s := &scanner{Job: pl.job, run: run, tree: t, never: pl.never, git: pl.git, slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
 		filled: map[*tree.Folder][]func(string) bool{}, entered: map[*tree.Folder]bool{}}
 	s.names.New = func() any { return new([]string) }
 	return s
@@ -122,6 +124,9 @@ func (s *scanner) walk(in input, dir *tree.Folder, into *found, group *sync.Wait
 			s.spawn(group, func() { s.walk(in, dir.Child(e.Name), sub, group) })
 		}
 		if (e.Type == fs.ModeDir) != s.Folders || s.Refuses(rel, e.Name) != "" || awaited[e.Name] || guarded && s.never[dir.Join(e.Name)] {
+			continue
+		}
+		if !s.Folders && s.ignores(dir, e.Name) != "" {
 			continue
 		}
 		if e.Type&^fs.ModeDir != 0 {

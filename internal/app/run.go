@@ -34,7 +34,7 @@ type Request struct {
 	Set                   []option.Pair
 	Now, Settle, Encoding option.Text
 	Afresh                bool // no bookmark holds
-	Recursive             bool
+	Recursive, GitIgnore  bool
 	Whole                 bool // the folders in Paths are taken, not looked into
 	ShowPrompt            bool
 	// Narrowing and Corrections hold for this run alone.
@@ -88,7 +88,7 @@ func (a *App) Compile(req Request) (*jobs.Job, error) {
 		settings.Env = os.LookupEnv
 	}
 	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Library: a.Library, Settings: settings,
-		Set: req.Set, Now: req.Now, Settle: req.Settle, Encoding: req.Encoding, Recursive: req.Recursive, Narrowing: req.Narrowing}
+		Set: req.Set, Now: req.Now, Settle: req.Settle, Encoding: req.Encoding, Recursive: req.Recursive, GitIgnore: req.GitIgnore, Narrowing: req.Narrowing}
 	return compiler.Compile(req.Job)
 }
 

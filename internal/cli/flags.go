@@ -65,6 +65,7 @@ func jobFlags() []cli.Flag {
 		&cli.StringFlag{Category: running, Name: "settle", Usage: "Count a file as whole once it has not changed for `TIME`", DefaultText: "2s"},
 		&cli.StringFlag{Category: running, Name: "encoding", Usage: "Read what is not UTF-8 as `NAME`, such as windows-1252"},
 		switchFlag(running, "recursive", "Enter subfolders", "r"),
+		switchFlag(running, "gitignore", "Leave out what git ignores"),
 	}
 }
 

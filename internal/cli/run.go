@@ -68,7 +68,7 @@ func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
 			category = "Choosing files"
 		}
 		for _, spec := range group.Specs {
-			if flagNamed(command, spec.Flag()) == nil && !slices.Contains([]string{"recursive", "settle", "encoding"}, spec.Name) && spec.Type != option.Steps {
+			if flagNamed(command, spec.Flag()) == nil && !slices.Contains([]string{"recursive", "gitignore", "settle", "encoding"}, spec.Name) && spec.Type != option.Steps {
 				specs, command.Flags = append(specs, spec), append(command.Flags, optionFlag(category, spec))
 			}
 		}
@@ -126,7 +126,7 @@ func (s *session) oneStepRequest(a step.Action, specs []*option.Spec) (app.Reque
 }
 
 func (s *session) request(job jobs.Definition, paths, set []string) (app.Request, error) {
-	req := app.Request{Job: job, Recursive: s.flags.Bool("recursive"), ShowPrompt: s.flags.Bool("show-prompt"), Afresh: s.flags.Bool("afresh"), Stdout: os.Stdout}
+	req := app.Request{Job: job, Recursive: s.flags.Bool("recursive"), GitIgnore: s.flags.Bool("gitignore"), ShowPrompt: s.flags.Bool("show-prompt"), Afresh: s.flags.Bool("afresh"), Stdout: os.Stdout}
 	if slices.Contains(paths, "") {
 		return req, usagef("a path is empty: is a shell variable unset?")
 	}

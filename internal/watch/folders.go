@@ -1,9 +1,11 @@
 package watch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +17,7 @@ import (
 
 	"filemill/jobs"
 	"filemill/pipeline/fsys"
+	"filemill/pipeline/gitignore"
 	"filemill/rules/files/sets"
 )
 
@@ -44,12 +47,14 @@ type folders struct {
 	// missing are the inputs that are not there. No event tells of their return, so lost has them polled for.
 	missing []string
 	lost    bool
+	// ignored are the folders that are not watched because git ignores them.
+	ignored map[string]bool
 }
 
 // follow watches what scope needs, and nothing else.
 func (f *folders) follow(scope Scope) error {
 	before := f.watched
-	*f = folders{events: f.events, scope: scope, watched: map[string]bool{}}
+	*f = folders{events: f.events, scope: scope, watched: map[string]bool{}, ignored: map[string]bool{}}
 	for dir := range before {
 		f.events.remove(f, dir)
 	}
@@ -119,7 +124,19 @@ func explain(err error) error {
 
 // enter watches dir and, for a recursive job, the folders below it. It returns
 // what the job takes there, which may have arrived before the watch did.
-func (f *folders) enter(dir string) (paths []string, err error) {
+func (f *folders) enter(dir string) ([]string, error) {
+	git := gitignore.New(context.Background())
+	defer git.Close()
+	return f.descend(dir, git)
+}
+
+func (f *folders) descend(dir string, git *gitignore.Rules) (paths []string, err error) {
+	if delete(f.ignored, dir); f.scope.GitIgnore && !slices.Contains(f.roots, dir) {
+		if why, _ := git.Why(filepath.Dir(dir), filepath.Base(dir)); why != "" { // A run reports it if git fails.
+			f.ignored[dir] = true
+			return nil, nil
+		}
+	}
 	if err := f.add(dir); err != nil || !f.scope.Recursive {
 		return nil, err
 	}
@@ -130,13 +147,27 @@ func (f *folders) enter(dir string) (paths []string, err error) {
 			paths = append(paths, path)
 		}
 		if e.Type.IsDir() && f.judge(path, f.scope.Bars) == "" {
-			below, err := f.enter(path)
+			below, err := f.descend(path, git)
 			if paths = append(paths, below...); err != nil {
 				return paths, err
 			}
 		}
 	}
 	return paths, nil
+}
+
+// reconsider watches the folders that git no longer ignores.
+func (f *folders) reconsider() error {
+	git := gitignore.New(context.Background())
+	defer git.Close()
+	var errs []error
+	for _, dir := range slices.Collect(maps.Keys(f.ignored)) {
+		if delete(f.ignored, dir); gitignore.IsFolder(dir) {
+			_, err := f.descend(dir, git)
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
 }
 
 const elsewhere jobs.Reason = "it is in none of the inputs"
@@ -190,6 +221,9 @@ func (f *folders) affected(event fsnotify.Event) (paths []string, err error) {
 	// The end of x.part frees the x beside it.
 	why := f.judge(path, f.scope.Refuses)
 	if why == "" && (gone || isDir == f.scope.Folders) || why == jobs.Unfinished && gone || slices.Contains(f.named, path) {
+		paths = append(paths, path)
+	}
+	if f.scope.GitIgnore && filepath.Base(path) == gitignore.File && f.watched[filepath.Dir(path)] { // Other files may count now.
 		paths = append(paths, path)
 	}
 	return paths, err

@@ -105,6 +105,9 @@ func (w *watcher) restart(scope Scope, now time.Time) {
 }
 
 func (w *watcher) run(now time.Time) {
+	if err := w.folders.reconsider(); err != nil {
+		w.job.Warn("not_watched", err)
+	}
 	round := w.files.begin(now, w.folders.scope.OnlyReads)
 	w.job.Run(round)
 	round.end()

@@ -50,7 +50,7 @@ func (d *desk) watch(job string, flags ...string) *desk {
 	self, err := os.Executable()
 	d.must(err)
 	d.cmd = exec.Command(self, append([]string{"watch", job, "--settle", "100ms"}, flags...)...)
-	d.cmd.Dir, d.cmd.Env = d.dir, []string{"HOME=" + d.path("home")}
+	d.cmd.Dir, d.cmd.Env = d.dir, []string{"HOME=" + d.path("home"), "PATH=" + os.Getenv("PATH")}
 	d.must(os.Mkdir(d.path("logs"), 0o777))
 	d.cmd.Stdout, d.cmd.Stderr = d.create("logs/stdout"), d.create("logs/stderr")
 	d.must(d.cmd.Start())
@@ -232,4 +232,26 @@ func TestOverflowOfTheEventQueue(t *testing.T) {
 	d.untilCount("out/*", 1)
 	d.write("in/unseen/2.txt", "2")
 	d.untilCount("out/*", 2)
+}
+
+func TestWhatGitIgnoresWaitsForItsRuleToGo(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	t.Parallel()
+	d := &desk{T: t, dir: t.TempDir()}
+	d.must(exec.Command("git", "init", d.dir).Run())
+	d.write("job.yaml", "{input: in, recursive: true, gitignore: true, include: '*.txt', steps: [{rename: ../out/}]}")
+	d.watch("job.yaml", "--yes")
+	d.write("in/.gitignore", "build/\n")
+	d.write("in/build/a.txt", "a")
+	d.write("in/b.txt", "b")
+	d.untilCount("out/b.txt", 1)
+	if d.read("in/build/a.txt") != "a" {
+		t.Error("an ignored file was taken")
+	}
+	d.write("in/.gitignore", "")
+	d.untilCount("out/a.txt", 1)
+	d.write("in/build/c.txt", "c")
+	d.untilCount("out/c.txt", 1)
 }
