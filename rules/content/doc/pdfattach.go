@@ -1,0 +1,83 @@
+package doc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+)
+
+// maxEmbedded is the limit on all the files in one PDF, once unpacked.
+const maxEmbedded = 128 << 20
+
+// Attachment is a file in a mail or a PDF.
+type Attachment struct {
+	Name string // as its sender wrote it, so it may be empty or like a path
+	Data []byte
+}
+
+// PDFAttachments returns the files that are embedded in a PDF, such as the XML of an e-invoice.
+func (r *Reader) PDFAttachments(ctx context.Context, f *io.SectionReader) (files []Attachment, err error) {
+	e := r.pdf
+	if f.Size() == 0 {
+		return nil, errors.New("the PDF is an empty file")
+	}
+	if f.Size() > maxPDF {
+		return nil, tooLarge("the PDF", maxPDF)
+	}
+	if e.start.Do(e.open); e.err != nil {
+		return nil, fmt.Errorf("the PDF reader did not start: %w", e.err)
+	}
+	instance, err := e.pool.GetInstanceWithContext(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the PDF reader did not start: %w", err)
+	}
+	opened, err := instance.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(f, 0, f.Size()), FileReaderSize: f.Size()})
+	if err != nil {
+		err = pdfError(err)
+	} else {
+		files, err = embeddedFiles(instance, opened.Document)
+	}
+	if err != nil || e.memory.isStrained() {
+		_ = instance.Kill() // Its memory may be in any state, or be the large one.
+		return files, err
+	}
+	return files, instance.Close()
+}
+
+func embeddedFiles(p pdfium.Pdfium, document references.FPDF_DOCUMENT) (files []Attachment, err error) {
+	count, err := p.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: document})
+	if err != nil {
+		return nil, pdfError(err)
+	}
+	if count.AttachmentCount > maxParts {
+		return nil, fmt.Errorf("the PDF is over the limit of %d attached files", maxParts)
+	}
+	room := maxEmbedded
+	for i := range count.AttachmentCount {
+		found, err := p.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: document, Index: i})
+		if err != nil {
+			return nil, pdfError(err)
+		}
+		file, err := p.FPDFAttachment_GetFile(&requests.FPDFAttachment_GetFile{Attachment: found.Attachment})
+		if err != nil {
+			return nil, pdfError(err)
+		}
+		if room -= len(file.Contents); room < 0 {
+			return nil, tooLarge("what is attached to the PDF", maxEmbedded)
+		}
+		if len(file.Contents) == 0 { // It only refers to a file elsewhere.
+			continue
+		}
+		attachment := Attachment{Data: file.Contents}
+		if name, err := p.FPDFAttachment_GetName(&requests.FPDFAttachment_GetName{Attachment: found.Attachment}); err == nil {
+			attachment.Name = name.Name
+		}
+		files = append(files, attachment)
+	}
+	return files, nil
+}
