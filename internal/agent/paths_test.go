@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -105,6 +106,24 @@ func TestFilesThatComeAlong(t *testing.T) {
 		t.Errorf("the secret is in %s", asJSON(all))
 	}
 	w.holds(w.outside, before)
+}
+
+func TestGitsRulesAboveARootAreNotQuoted(t *testing.T) {
+	w := newWorld(t)
+	if out, err := exec.Command("git", "init", filepath.Dir(w.root)).CombinedOutput(); err != nil {
+		t.Skipf("git cannot make a repository here: %v %s", err, out)
+	}
+	w.write("../.gitignore", "[a"+secret+"].txt\n")
+	w.write("in/b.txt", "beta\n")
+	w.write("job.yaml", "steps: [trash]\n")
+	for _, call := range []string{
+		`{"action": "trash", "target": ["in/a.txt", "in/b.txt"], "options": {"gitignore": true}}`,
+		`{"action": "run", "target": "in", "options": {"job": "job.yaml", "gitignore": true}}`,
+	} {
+		if a := w.call(call); a.Stats.Trashed != 1 || strings.Contains(asJSON(a), secret) {
+			t.Errorf("%s gave %s", call, asJSON(a))
+		}
+	}
 }
 
 func TestACallsFileStaysInTheRoots(t *testing.T) {
