@@ -82,6 +82,9 @@ func Named(b *step.Builder, name string) table.Column {
 			column.Expr = e
 		}
 	}
+	if strings.Contains(column.Name, ".") {
+		b.Named[column.Name] = true
+	}
 	if strings.HasPrefix(column.Name, "file.") && column.Expr != nil {
 		column.From = "" // It is the fact, even beside a column named file.
 	}

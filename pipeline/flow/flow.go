@@ -4,6 +4,8 @@ package flow
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"filemill/pipeline/facts"
@@ -117,12 +119,15 @@ func Open(c *step.Context, f *tree.File, warn bool) (*codec.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := codec.Options{Docs: c.Docs, Convert: true, Header: c.Header, Kind: c.Named[codec.KindColumn]}
+	o := codec.Options{Docs: c.Docs, Convert: true, Header: c.Header, Kind: c.Named[codec.KindColumn], Paths: Paths(c)}
 	if warn {
 		o.Warn = func(code, message string) { c.Warn(f, code, message) }
 	}
 	return codec.Open(c.Ctx, in, o)
 }
+
+// Paths returns the names that the job uses for columns.
+func Paths(c *step.Context) []string { return slices.Collect(maps.Keys(c.Named)) }
 
 // convertedFormat is codec.Text for a file that cannot be read. Whoever reads its records reports that.
 func convertedFormat(c *step.Context, f *tree.File) string {

@@ -29,19 +29,21 @@ func Extract() step.Action {
 const fromName = "name"
 
 type extractOptions struct {
-	fields, set, types         []option.Entry
-	regex, where               option.Text
-	required                   []option.Text
-	encoding, delimiter, sheet option.Text
-	from, pick, boundary       string
-	header                     step.HeaderOption
-	warn, onlyNew              bool
+	fields, set, types               []option.Entry
+	regex, where                     option.Text
+	required, lists                  []option.Text
+	encoding, delimiter, sheet, each option.Text
+	from, pick, boundary             string
+	header                           step.HeaderOption
+	warn, onlyNew                    bool
 }
 
 func (o *extractOptions) Declare(s *option.Set) {
 	s.Entries(&o.fields, "fields", "Names to keep, in order; a name may have regexes that find its value").Short().Bare().Several()
 	s.Choice(&o.from, "from", "How to read the file, where its extension and content do not tell",
-		codec.Log, codec.CSV, codec.TSV, codec.JSON, codec.JSONL, codec.YAML, codec.XLSX, codec.Email, codec.Text, fromName)
+		codec.Log, codec.CSV, codec.TSV, codec.JSON, codec.JSONL, codec.YAML, codec.XML, codec.XLSX, codec.Email, codec.Text, fromName)
+	s.Text(&o.each, "each", "What makes a record: an XML element, or the items of a list inside a JSON or YAML object")
+	s.List(&o.lists, "lists", "The XML children that are lists even in a file where they do not repeat")
 	s.Text(&o.regex, "regex", "Make a record of each line that matches, with a field for each named group")
 	s.Entries(&o.types, "types", "A type for each named field: number, date, datetime, or a layout such as date:%d/%m/%Y")
 	s.Entries(&o.set, "set", "Fields to compute, each from an expression").Whole()
@@ -59,6 +61,7 @@ func (o *extractOptions) Declare(s *option.Set) {
 
 func (o *extractOptions) Build(b *step.Builder) step.Step {
 	e := &extractor{rules: o.rules(b), reading: o.reading(b), warn: o.warn, onlyNew: o.onlyNew}
+	e.reading = e.rules.Reading(e.reading)
 	var filter *scope.Filter
 	if o.where.Given {
 		filter = &scope.Filter{Pos: o.where.Pos, Idle: "this `where` can have no effect, because no later step takes the records that it leaves: " +
@@ -140,6 +143,13 @@ func (o *extractOptions) reading(b *step.Builder) codec.Options {
 	if _, err := codec.ParseDelimiter(o.delimiter.Value); err != nil && o.delimiter.Given {
 		b.Refuse(o.delimiter.Pos, "%v", err)
 	}
+	if o.each.Given && (o.regex.Given || !slices.Contains([]string{"", codec.XML, codec.JSON, codec.JSONL, codec.YAML}, o.from)) {
+		b.Refuse(o.each.Pos, "each finds the records in XML, JSON or YAML: leave out each, or else regex and from")
+	}
+	var lists []string
+	for _, name := range o.lists {
+		lists = append(lists, name.Value)
+	}
 	return codec.Options{From: o.from, Encoding: o.encoding.Value, Delimiter: o.delimiter.Value, Sheet: o.sheet.Value, Loose: o.boundary == "loose",
-		Header: o.header.Build(b)}
+		Header: o.header.Build(b), Each: strings.TrimSpace(o.each.Value), Lists: lists}
 }

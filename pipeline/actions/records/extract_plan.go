@@ -26,6 +26,7 @@ type extractor struct {
 	onlyNew  bool
 	fields   []*scope.Field // one for each of rules.Named
 	readings step.Memo[*reading]
+	outlines step.Memo[*codec.Outline]
 }
 
 // reading is what has been learned of one file's records.
@@ -51,13 +52,15 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 	columns := &flow.Columns{Search: func(name string) bool {
 		return slices.ContainsFunc(sources, func(s *extract.Source) bool { return s != nil && s.HasColumn(c.Ctx, name) })
 	}}
+	outlines, options := make([]*codec.Outline, len(b.Files)), e.options(c)
 	err := c.Each(b.Files, func(_ *lang.Machine, i int, f *tree.File) (err error) {
-		sources[i], err = e.open(c, f, columns)
+		sources[i], outlines[i], err = e.open(c, f, options, columns)
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	e.compareShapes(c, b.Files, outlines)
 	c.Last(func() error { return e.checkSound(c, b.Files, sources, readings) })
 	var marks *bookmark.Job
 	if e.onlyNew {
@@ -95,9 +98,36 @@ func (e *extractor) readingOf(c *step.Context, f *tree.File) *facts.Reading {
 	return &facts.Reading{Content: f.Body(), Name: f.Name, Options: e.reading, ByLine: e.rules.Regex != nil, Key: c.Node.Recipe}
 }
 
-func (e *extractor) open(c *step.Context, f *tree.File, columns *flow.Columns) (*extract.Source, error) {
+// options adds what the job's other steps ask of the records: a log's kind, and names that reach into an XML element.
+func (e *extractor) options(c *step.Context) codec.Options {
 	o := e.reading
 	o.Docs, o.Kind = c.Docs, c.Named[codec.KindColumn]
+	o.Paths = append(flow.Paths(c), o.Names...)
+	return o
+}
+
+// compareShapes warns of each XML file whose records are shaped unlike those of the first files.
+func (e *extractor) compareShapes(c *step.Context, files []*tree.File, outlines []*codec.Outline) {
+	const most = 20
+	var models []int
+	for i, outline := range outlines {
+		if outline == nil || !e.warn {
+			continue
+		}
+		for _, model := range models {
+			if how := outline.Unlike(outlines[model], files[model].Name); how != "" {
+				c.Warn(files[i], "shapes_differ", how)
+				break
+			}
+		}
+		if len(models) < most {
+			models = append(models, i)
+		}
+	}
+}
+
+// open also returns the outline of a file that is XML.
+func (e *extractor) open(c *step.Context, f *tree.File, o codec.Options, columns *flow.Columns) (*extract.Source, *codec.Outline, error) {
 	o.Warn = func(code, message string) {
 		if e.warn || extract.IsGrave(code) {
 			c.Warn(f, code, message)
@@ -105,16 +135,19 @@ func (e *extractor) open(c *step.Context, f *tree.File, columns *flow.Columns) (
 	}
 	env := columns.Reading(f.Frozen()) // The records are read after later steps have moved the file.
 	if o.From == fromName {
-		return e.rules.OfName(f.Stem(), f.Name, env, o.Warn), nil
+		return e.rules.OfName(f.Stem(), f.Name, env, o.Warn), nil, nil
 	}
 	if f.IsDir() {
-		return nil, tree.Failf("not_a_file", "extract reads files, and this is a folder: use `from: name` for its name")
+		return nil, nil, tree.Failf("not_a_file", "extract reads files, and this is a folder: use `from: name` for its name")
 	}
 	in, err := c.Input(f.Body(), f.Name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return e.rules.OfFile(in, o, env), nil
+	if o.IsXML(f.Name) {
+		o.Outline, _ = e.outlines.Get(f.Body().ID, func() (*codec.Outline, error) { return codec.Survey(c.Ctx, in, o), nil })
+	}
+	return e.rules.OfFile(in, o, env), o.Outline, nil
 }
 
 // give lets f carry its records, its fields and its count.

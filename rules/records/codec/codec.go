@@ -1,4 +1,4 @@
-// Package codec reads the bytes of a log, table, JSON or YAML file, mailbox or
+// Package codec reads the bytes of a log, table, JSON, YAML or XML file, mailbox or
 // document as records.
 package codec
 
@@ -24,6 +24,7 @@ const (
 	JSON  = "json"
 	JSONL = "jsonl"
 	YAML  = "yaml"
+	XML   = "xml"
 	XLSX  = "xlsx"
 	Email = "email"
 	Text  = "text"
@@ -48,6 +49,17 @@ type Options struct {
 	Loose     bool        // a log's level may stand anywhere in the line
 	Docs      *doc.Reader // for PDF, DOCX and HTML; default: one with no cache
 
+	// Each names the records: an XML element, or a list inside a JSON or YAML object.
+	Each string
+	// Elements says that an XML file gives its elements, not its text. From, Each and Convert say so too.
+	Elements bool
+	// Lists names the XML children that are lists even where they do not repeat.
+	Lists []string
+	// Paths are the names that any step uses. XML records take the shape that those ask for.
+	Paths []string
+	// Outline, if set, is what Survey gave for the same file and options.
+	Outline *Outline
+
 	// Convert says that the file is being converted, not searched: text gives
 	// records where its structure is plain, and JSON logs keep their own keys.
 	Convert bool
@@ -69,8 +81,10 @@ type LineError = stream.LineError
 type File struct {
 	stream.Source
 	Format string
-	// Document says that the file is one record, whose one column is "text".
+	// Document says that the file is one record, with the column "text" and those of any front matter.
 	Document bool
+	// Body is where the front matter ends in the Text of that record.
+	Body int
 	// Converted says that its text was dear to make, so the File is worth keeping.
 	Converted bool
 	// UnknownLayout says that a log's levels, if it has any, may not be found.
@@ -98,7 +112,13 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 			src = f.withKind(src)
 		}
 	case YAML:
-		src, err = f.openYAML()
+		if IsMarkdown(f.Name) {
+			src, err = f.openFrontMatter(ctx)
+		} else {
+			src, err = f.openYAML()
+		}
+	case XML:
+		src = f.openXML()
 	case XLSX:
 		src, err = f.openXLSX(ctx)
 	case Email:
@@ -110,6 +130,9 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if f.Each != "" && (format == JSON || format == JSONL || format == YAML) {
+		src = f.itemsOf(src)
 	}
 	return &File{Source: src, Format: format, UnknownLayout: format == Log && !f.log.reader.known}, nil
 }

@@ -42,7 +42,7 @@ func formatOfExtension(ext string) string {
 		return XLSX
 	case "eml", "emlx", "mbox":
 		return Email
-	case "md", "markdown", "pdf", "docx", "html", "htm", "xhtml":
+	case "md", "markdown", "mdx", "qmd", "rmd", "pdf", "docx", "html", "htm", "xhtml":
 		return Text
 	}
 	return ""
@@ -54,12 +54,14 @@ func (f *file) format() string {
 	}
 	format := formatOfExtension(f.ext)
 	switch {
+	case format == "" && (f.Elements || f.Convert || f.Each != "") && f.isXML():
+		format = XML
 	case format == "":
 		format = f.sniff()
 	case format == Log && f.Convert && isJSONLines(f.head.text):
 		format = JSONL
 	}
-	if (format == JSONL || format == JSON) && !f.Convert && f.isJSONLog() {
+	if (format == JSONL || format == JSON) && !f.Convert && f.Each == "" && f.isJSONLog() {
 		return Log
 	}
 	return format

@@ -67,6 +67,11 @@ func (f *file) openDocument(ctx context.Context) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if IsMarkdown(f.Name) && f.From == "" {
+		if file := f.withFrontMatter(text); file != nil {
+			return file, nil
+		}
+	}
 	if f.Convert && f.documentKind() == "" && strings.TrimSpace(text) == "" {
 		return &File{Source: stream.List{}, Format: Text}, nil
 	}

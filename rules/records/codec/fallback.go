@@ -4,11 +4,15 @@ import (
 	"strings"
 
 	"filemill/rules/content/charset"
+	"filemill/rules/records/stream"
 )
 
-// settleEncoding makes Fallback the file's Encoding if its text is not UTF-8.
+// settleEncoding makes Fallback, or what XML declares, the file's Encoding if its text is not UTF-8.
 // The first bad byte may be the file's last, so this can read all of it, unless it is a log.
 func (f *file) settleEncoding() error {
+	if declared := xmlEncoding(stream.View(f.head.raw)); declared != "" && f.documentKind() == "" {
+		f.Fallback = declared
+	}
 	if f.Fallback == "" || f.Encoding != "" || !f.isBareText() || f.decodesByLine() {
 		return nil
 	}

@@ -115,7 +115,9 @@ func (f *file) emitYAML(documents *yamlDocuments, emit stream.Emit) error {
 			items = root.Content
 		}
 		for _, item := range items {
-			w.out = nil
+			if w.out = nil; f.Each != "" {
+				w.line = item.Line
+			}
 			if err := w.node(item, 0); err != nil {
 				return &LineError{Line: item.Line, Err: err}
 			}

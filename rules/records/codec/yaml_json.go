@@ -13,6 +13,7 @@ import (
 type yamlToJSON struct {
 	out  []byte
 	left int
+	line int // that out has come to; unless it is 0, each value is written on the line that it had
 }
 
 func (w *yamlToJSON) spend(n *yaml.Node, depth int) error {
@@ -28,6 +29,9 @@ func (w *yamlToJSON) spend(n *yaml.Node, depth int) error {
 func (w *yamlToJSON) node(n *yaml.Node, depth int) error {
 	if err := w.spend(n, depth); err != nil {
 		return err
+	}
+	for ; w.line > 0 && w.line < n.Line; w.line++ {
+		w.out = append(w.out, '\n')
 	}
 	switch n.Kind {
 	case yaml.AliasNode:

@@ -12,9 +12,9 @@ import (
 )
 
 // HasColumn reports whether any record of the file, before the rules change it,
-// has the column. A document has none, and neither has a file that cannot be read.
+// has the column. A document has only those of its front matter, and a file that cannot be read has none.
 func (s *Source) HasColumn(ctx context.Context, name string) bool {
-	if s.rules.Regex != nil || s.format() == codec.Text {
+	if s.rules.Regex != nil || s.format() == codec.Text && (!s.isMarkdown || strings.EqualFold(name, "text")) {
 		return false
 	}
 	file, err := s.file(ctx)

@@ -53,11 +53,12 @@ func (w *worker) narrowed(s *search, found string) string {
 
 func (w *worker) findByName(s *search, r *value.Record) (value.Value, error) {
 	var texts []string
+	body := r.Text[w.file.Body:]
 	if w.isProse() {
-		texts = prose.Labelled(r.Text, s.name)
+		texts = prose.Labelled(body, s.name)
 	}
 	if len(texts) == 0 {
-		texts, _ = prose.OfKind(r.Text, strings.ToLower(s.name))
+		texts, _ = prose.OfKind(body, strings.ToLower(s.name))
 	}
 	finds, err := w.readFinds(s, texts, r.Text)
 	if len(finds) == 0 {

@@ -107,6 +107,9 @@ func (p *pass) suggest(name string) string {
 		return fmt.Sprintf(" (did you mean %q?)", near)
 	}
 	const shown = 12
+	if len(p.columns) == 0 {
+		return ""
+	}
 	if len(p.columns) > shown {
 		return " (the columns are " + strings.Join(p.columns[:shown], ", ") + " and more)"
 	}

@@ -33,7 +33,8 @@ type Source struct {
 	warn   func(code, message string)
 	// filename is set for the records of a name. A pattern that fails on the
 	// name is tried on it, since it may spell out the extension.
-	filename string
+	filename   string
+	isMarkdown bool
 
 	mu        sync.Mutex
 	converted *codec.File
@@ -45,9 +46,9 @@ type Source struct {
 // OfFile returns the records of a file's content. o.Warn, if it is set, gets
 // the Source's own warning too, and each code once.
 func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
-	s := &Source{rules: r, env: env, warn: o.Warn, loose: o.Loose}
+	s := &Source{rules: r, env: env, warn: o.Warn, loose: o.Loose, isMarkdown: codec.IsMarkdown(in.Name)}
 	o.Warn = s.warnOnce
-	o.Names = distinct(r.expected(), r.inExpressions((*lang.Expr).Columns))
+	o = r.Reading(o)
 	s.format = func() string {
 		format, _ := codec.FormatOf(in, o) // Run reports a file that cannot be read.
 		return format
@@ -59,6 +60,14 @@ func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
 		return codec.Open(ctx, in, o)
 	}
 	return s
+}
+
+// Reading returns o with what the rules ask of a file. Rules that only search a text get XML as one.
+func (r *Rules) Reading(o codec.Options) codec.Options {
+	o.Names = distinct(r.expected(), r.inExpressions((*lang.Expr).Columns))
+	searches := r.Regex != nil || slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Patterns != nil }) || slices.Equal(r.kept(), []string{"text"})
+	o.Elements = !searches || o.Each != ""
+	return o
 }
 
 // OfName returns the one record of a file's name, read as a document.
