@@ -3,10 +3,12 @@ package pipeline
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"filemill/jobs"
 	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
 )
 
 // barsFolder returns why the subfolder name of dir is neither entered nor taken.
@@ -16,7 +18,7 @@ func (s *scanner) barsFolder(root, dir *tree.Folder, rel, name string) jobs.Reas
 	}
 	path := dir.Join(name)
 	switch {
-	case s.never[path]:
+	case s.never[path], strings.HasPrefix(name, naming.HeldPrefix):
 		return isOwn
 	case slices.ContainsFunc(s.filledUnder(root), func(fills func(string) bool) bool { return fills(path) }):
 		return isFilled

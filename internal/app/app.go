@@ -13,6 +13,7 @@ import (
 	"filemill/jobs"
 	"filemill/pipeline/actions"
 	"filemill/pipeline/apply"
+	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
 )
 
@@ -115,6 +116,19 @@ func (a *App) Settle(ctx context.Context, waiting func()) ([]apply.Run, error) {
 	}
 	defer session.Close()
 	return session.Settle(ctx)
+}
+
+// Expire removes the deleted files whose time is up, and warns of those that it cannot. waiting is called if another run is at work.
+func (a *App) Expire(ctx context.Context, waiting func()) ([]plan.Note, error) {
+	if !a.State.IsDue() {
+		return nil, nil
+	}
+	session, err := a.State.Lock(ctx, waiting)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	return session.Expire(), nil
 }
 
 // Purge deletes what p lists, once no other run is at work. waiting is called if one is.

@@ -6,15 +6,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/option"
 )
 
 // SavePlan writes p, content included, to a file that only the user can read.
 // It replaces an earlier plan there, and nothing else.
 func SavePlan(p *plan.Plan, path string) error {
 	if info, err := os.Lstat(path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
-		earlier, err := LoadPlan(path)
+		earlier, err := LoadAnyPlan(path)
 		if err != nil {
 			return fmt.Errorf("%s exists and is not a saved plan: choose another name", path)
 		}
@@ -35,8 +37,18 @@ func SavePlan(p *plan.Plan, path string) error {
 	return os.Rename(f.Name(), path)
 }
 
-// LoadPlan opens a plan that SavePlan wrote.
+// LoadPlan opens a plan that SavePlan wrote, if it is one that an agent may apply.
 func LoadPlan(path string) (*Proposal, error) {
+	p, err := LoadAnyPlan(path)
+	if err == nil && slices.ContainsFunc(p.Ops, func(op plan.Op) bool { return op.Delete && op.Grace != plan.DefaultGrace }) {
+		p.Close()
+		return nil, option.Pos{}.Errorf("an agent may delete only with the default, which holds files for seven days, and this plan does otherwise: leave it to the person")
+	}
+	return p, err
+}
+
+// LoadAnyPlan is LoadPlan for a person.
+func LoadAnyPlan(path string) (*Proposal, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err

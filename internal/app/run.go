@@ -43,6 +43,8 @@ type Request struct {
 	// Never lists files that the job must not take: the other jobs of its folder.
 	Never []string
 
+	// Agent says that an agent asks for the run. Allow implies it.
+	Agent bool
 	// Allow, if not nil, refuses the paths that must be neither read nor written,
 	// and the job then has no env.
 	Allow func(path string) error
@@ -83,7 +85,7 @@ func (p *Proposal) Close() {
 // Compile checks the request's job. It reads no file.
 func (a *App) Compile(req Request) (*jobs.Job, error) {
 	settings := step.Settings{WorkDir: a.Work, Home: a.Home, ConfigDir: a.ConfigDir, CacheDir: a.CacheDir, Now: time.Now(),
-		OllamaHost: cmp.Or(os.Getenv("OLLAMA_HOST"), a.config.Host), Parallel: a.config.Parallel, ShowPrompt: req.ShowPrompt, Allow: req.Allow}
+		OllamaHost: cmp.Or(os.Getenv("OLLAMA_HOST"), a.config.Host), Parallel: a.config.Parallel, ShowPrompt: req.ShowPrompt, Allow: req.Allow, Agent: req.Agent || req.Allow != nil}
 	if req.Allow == nil {
 		settings.Env = os.LookupEnv
 	}

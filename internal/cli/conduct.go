@@ -53,6 +53,12 @@ func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error
 	if err := c.settle(); err != nil {
 		return err
 	}
+	var overdue []plan.Note
+	if c.yes && c.replans { // Even a job with nothing to change frees the disk. An undo must not: it may want those files.
+		if overdue, err = c.Expire(c.ctx, c.waiting); err != nil {
+			return err
+		}
+	}
 	const mostPlans = 4
 	var without []string
 	for attempt := 1; ; attempt++ {
@@ -60,7 +66,7 @@ func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error
 		if err != nil {
 			return err
 		}
-		p.Notes = slices.Concat(c.ofKilled(p.Plan), p.Notes)
+		p.Notes = slices.Concat(c.ofKilled(p.Plan), overdue, p.Notes)
 		err = c.carryOut(p)
 		p.Close()
 		if errors.Is(err, errCorrected) {
@@ -112,8 +118,8 @@ func (c *conductor) carryOut(p *app.Proposal) error {
 		return err
 	}
 	c.planned(p.Plan, nil)
-	// New records are printed before their bookmarks move: if that fails, they are still new.
-	if !c.yes || len(p.Taken()) > 0 {
+	// New records are printed before their bookmarks move: if that fails, they are still new. Likewise before their files are gone for good.
+	if !c.yes || len(p.Taken()) > 0 || p.DeletesForGood() {
 		if err := p.PrintData(); err != nil {
 			return err
 		}

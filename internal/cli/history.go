@@ -91,7 +91,7 @@ func (s *session) history() error {
 		rows = append(rows, []string{r.ID, r.Time.Local().Format("2006-01-02 15:04"), job, strconv.Itoa(r.Changes), preview.Size(r.Held), exitText(r), statusText(r), strings.Join(r.Inputs[:min(len(r.Inputs), 1)], "")})
 		held += r.Held
 	}
-	_, err = fmt.Printf("%s\n%s held for undo in %s. `filemill purge` frees it.\n", columns(rows), preview.Size(held), preview.Escape(s.StateDir))
+	_, err = fmt.Printf("%s\n%s held for undo, in %s or on a deleted file's own disk. `filemill purge` frees it.\n", columns(rows), preview.Size(held), preview.Escape(s.StateDir))
 	return err
 }
 

@@ -107,6 +107,8 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 	switch {
 	case c.save != "" && result == nil:
 		return c.lastLine(screen, "Nothing was changed. To carry out this plan: filemill apply %s", preview.Escape(c.save))
+	case p.Undoes != "" && result != nil && c.ctx.Err() == nil && failsOnlyForGood(p.Notes):
+		return c.lastLine(screen, "What run %s deleted for good cannot come back. The rest is undone.", p.Undoes)
 	case p.Undoes != "" && result != nil && c.code(p.Plan) != done:
 		return c.lastLine(screen, "Run %s is not wholly undone. Clear the conflicts and undo again, or name an earlier run from `filemill history`.", p.Undoes)
 	case p.Undoes != "" && result != nil && c.flags.IsSet("only"):
@@ -115,6 +117,8 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 		return c.lastLine(screen, "Run %s, which was killed part way, is undone.", p.Undoes)
 	case p.Undoes != "" && result != nil:
 		return c.lastLine(screen, "Run %s is undone.", p.Undoes)
+	case result != nil && result.Run != "" && p.DeletesForGood():
+		return c.lastLine(screen, "%s What run %s deleted for good cannot be undone.", outcome(result), result.Run)
 	case result != nil && result.Run != "":
 		return c.lastLine(screen, "%s To undo: filemill undo %s", outcome(result), result.Run)
 	case p.Empty(), c.patch, result != nil:
@@ -129,6 +133,12 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 	default:
 		return c.lastLine(screen, "Preview only: nothing was changed, because there is no terminal to ask at. Add --yes to apply.")
 	}
+}
+
+// failsOnlyForGood reports whether an undo has errors, all about files that are gone for good.
+func failsOnlyForGood(notes []plan.Note) bool {
+	return slices.ContainsFunc(notes, apply.IsForGood) &&
+		!slices.ContainsFunc(notes, func(n plan.Note) bool { return n.Level == plan.Failed && !apply.IsForGood(n) })
 }
 
 func (c *conductor) lastLine(w io.Writer, format string, args ...any) (err error) {

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -19,26 +17,17 @@ func purgeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "purge", Category: "Run and undo",
 		Usage:       "Delete what past runs hold for undo",
-		Description: "This is the only command that deletes for good. The desktop's trash is not touched.\n\n" + example("filemill purge --older-than 30d"),
+		Description: "This deletes for good, also what `delete` still holds. The desktop's trash is not touched.\n\n" + example("filemill purge --older-than 30d"),
 		Flags:       append(askFlags(), &cli.StringFlag{Category: running, Name: "older-than", Usage: "Only runs older than `AGE`, such as 30d, 2w or 12h"}),
 		Action:      action(0, 0, func(s *session) error { return s.conductor().purge() }),
 	}
 }
 
-func parseAge(text string) (time.Duration, error) {
-	for suffix, unit := range map[string]time.Duration{"d": 24 * time.Hour, "w": 7 * 24 * time.Hour, "h": time.Hour} {
-		if n, err := strconv.ParseUint(strings.TrimSuffix(text, suffix), 10, 13); err == nil && strings.HasSuffix(text, suffix) {
-			return time.Duration(n) * unit, nil
-		}
-	}
-	return 0, flagPos("--older-than").Errorf("%q is not an age: write hours, days or weeks, as 12h, 30d or 2w", text)
-}
-
 func (c *conductor) purge() (err error) {
 	var age time.Duration
 	if c.flags.IsSet("older-than") {
-		if age, err = parseAge(c.flags.String("older-than")); err != nil {
-			return err
+		if age, err = plan.ParseAge(c.flags.String("older-than")); err != nil {
+			return flagPos("--older-than").Errorf("%v", err)
 		}
 	}
 	err = c.settle()

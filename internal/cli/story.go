@@ -118,6 +118,8 @@ func (t *story) Stepped(n *step.Node, f *tree.File) {
 	case f.Dropped() || f.Reported():
 		t.addf(depth, "leaves it out: see below")
 		return
+	case f.Deleted():
+		t.addf(depth, "deletes it")
 	case f.Trashed():
 		t.addf(depth, "moves it to the trash")
 	case f.Path() != t.path:

@@ -20,6 +20,7 @@ func All() step.Registry {
 		summaries.Summarize(),
 		files.Copy(),
 		files.Trash(),
+		files.Delete(),
 		files.Dedupe(),
 		files.Compress(),
 		files.Unpack(),

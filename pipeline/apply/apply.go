@@ -19,7 +19,11 @@ const (
 	codeConflict = "undo_conflict"
 	codeLastCopy = "last_copy"
 	codeGone     = "output_gone"
+	codeForGood  = "deleted_for_good"
 )
+
+// IsForGood reports whether a note of an undo is about a deleted file that cannot come back.
+func IsForGood(n plan.Note) bool { return n.Code == codeForGood }
 
 // Result is what Apply did.
 type Result struct {
@@ -49,6 +53,9 @@ func (e *StaleError) Error() string {
 //
 // An undo should be applied even if it is empty, so that the next one walks on.
 func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done int)) (Result, error) {
+	if p.Undoes == "" { // It comes first, since the run may need the room.
+		s.Expire()
+	}
 	r, err := s.state.newRun(p)
 	if err == nil {
 		r.progress = progress
@@ -140,6 +147,9 @@ func (o *op) failure() string {
 	case plan.Copy:
 		return "not copied from " + o.from
 	case plan.Trash:
+		if o.deletes {
+			return "not deleted"
+		}
 		return "not trashed"
 	}
 	return "not written"

@@ -27,6 +27,7 @@ type disk interface {
 	Rmdir(path string) error
 	Dress(path string, a fsys.Attrs) error
 	Sync(files, folders []string) error
+	Writable(dir string) error
 	cursor() cursor
 }
 
@@ -47,6 +48,8 @@ type cursor interface {
 }
 
 type realDisk struct{ fsys.Disk }
+
+func (realDisk) Writable(dir string) error { return fsys.Writable(dir) }
 
 func (realDisk) cursor() cursor { return new(fsys.Cursor) }
 

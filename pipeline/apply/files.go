@@ -2,6 +2,7 @@ package apply
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -89,7 +90,10 @@ func (s *State) writeBytes(path string, data []byte) error {
 }
 
 // removeAll deletes path and all below it. It is no error if there is nothing.
-func (s *State) removeAll(path string) error {
+func (s *State) removeAll(path string) error { return s.removeOnDisk(path, nil) }
+
+// removeOnDisk does not enter a folder that is on another device than parent, which is nil at the top.
+func (s *State) removeOnDisk(path string, parent *plan.Stamp) error {
 	stamp, err := s.disk.Lstat(path)
 	if isAbsent(err) || errors.Is(err, syscall.ENAMETOOLONG) {
 		return nil
@@ -99,12 +103,15 @@ func (s *State) removeAll(path string) error {
 	if !stamp.Mode.IsDir() {
 		return s.disk.Remove(path)
 	}
+	if parent != nil && parent.Device != stamp.Device {
+		return fmt.Errorf("another disk is mounted at %s: %w", path, fs.ErrPermission)
+	}
 	if stamp.Mode&0o700 != 0o700 {
 		_ = s.disk.Dress(path, fsys.Attrs{SetMode: true, Mode: 0o700}) // If it is refused, so is what follows.
 	}
 	entries, err := s.disk.List(path)
 	for i := 0; err == nil && i < len(entries); i++ {
-		err = s.removeAll(filepath.Join(path, entries[i].Name))
+		err = s.removeOnDisk(filepath.Join(path, entries[i].Name), &stamp)
 	}
 	if err != nil {
 		return err

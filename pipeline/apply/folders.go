@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"syscall"
@@ -13,6 +14,8 @@ type folderPlan struct {
 	run   *run
 	known map[string]folderFacts
 	modes map[string]fs.FileMode // of those that the run being undone pruned
+	// holdings has, for each folder that files are deleted from, the one that holds them.
+	holdings map[string]string
 }
 
 type folderFacts struct {
@@ -80,14 +83,14 @@ func (p *folderPlan) need(path string) folderFacts {
 // needHolding lists the run's holding folder.
 func (p *folderPlan) needHolding() error {
 	s := p.run.state
-	for _, path := range []string{s.path(heldDir), s.path(heldDir, p.run.id)} {
-		facts := p.need(path)
-		if facts.err != nil {
-			return s.unwritable(facts.err)
-		}
-		if facts.made != none {
-			p.run.made[facts.made] = folder{path: path, mode: 0o700, own: true}
-		}
+	return s.unwritable(cmp.Or(p.needOwn(s.path(heldDir)), p.needOwn(s.path(heldDir, p.run.id))))
+}
+
+// needOwn lists a private folder of filemill's.
+func (p *folderPlan) needOwn(path string) error {
+	facts := p.need(path)
+	if facts.err == nil && facts.made != none {
+		p.run.made[facts.made] = folder{path: path, mode: 0o700, own: true}
 	}
-	return nil
+	return facts.err
 }

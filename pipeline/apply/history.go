@@ -55,7 +55,6 @@ func (s *State) History() ([]Run, error) {
 		}
 		for _, id := range ids {
 			if run, ok := s.describe(dir, id); ok {
-				run.Held = s.sizeOf(s.path(heldDir, id))
 				runs = append(runs, run)
 			}
 		}
@@ -69,9 +68,17 @@ func (s *State) describe(dir, id string) (Run, bool) {
 	j, err := s.readJournal(dir, id)
 	if err != nil {
 		start, _ := runTime(id)
-		return Run{ID: id, Time: start, Status: Damaged, Exit: NoExit}, !isAbsent(err)
+		return s.withHeld(Run{ID: id, Time: start, Status: Damaged, Exit: NoExit}, nil), !isAbsent(err)
 	}
-	return s.withExit(j.describe()), j.begun
+	return s.withHeld(s.withExit(j.describe()), j), j.begun
+}
+
+// withHeld adds what the run holds, on any disk. j may be nil.
+func (s *State) withHeld(run Run, j *journal) Run {
+	for _, dir := range s.holdings(run.ID, j) {
+		run.Held += s.sizeOf(dir)
+	}
+	return run
 }
 
 // withExit adds what was recorded once the run's journal had ended.
@@ -99,8 +106,7 @@ func (s *State) Details(id string) (Run, *plan.Plan, error) {
 		} else if err != nil {
 			return Run{}, nil, err
 		}
-		run := s.withExit(j.describe())
-		run.Held = s.sizeOf(s.path(heldDir, id))
+		run := s.withHeld(s.withExit(j.describe()), j)
 		if e, ok := s.readExit(id); ok {
 			r, _ := s.readReport(e.report) // It may have had to make room.
 			run.Notes = r.Notes
@@ -122,7 +128,7 @@ func (j *journal) asPlan(notes []plan.Note) *plan.Plan {
 	p := &plan.Plan{Job: j.job, Inputs: j.inputs, Undoes: j.undoes, Notes: notes, Books: []plan.Book{{}}}
 	for i := range j.ops {
 		if o := &j.ops[i]; o.complete() {
-			made := plan.Op{Kind: o.kind, Append: o.appends, From: plan.PathOf(o.from)}
+			made := plan.Op{Kind: o.kind, Append: o.appends, Delete: o.deletes, Grace: o.grace, From: plan.PathOf(o.from)}
 			if o.kind != plan.Trash {
 				made.To = plan.PathOf(o.to)
 			}

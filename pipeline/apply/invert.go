@@ -15,6 +15,7 @@ import (
 type inversion struct {
 	state    *State
 	run      *journal
+	now      time.Time
 	ops      []op // only their names, stamps and failures; kind is 0 where there is nothing to do
 	contents []*plan.Content
 	mover    map[int]int // for a Replace, the op that then moved the file
@@ -30,7 +31,7 @@ var (
 )
 
 func (s *State) invert(j *journal, only Only) *plan.Plan {
-	v := &inversion{state: s, run: j, ops: make([]op, len(j.ops)), contents: make([]*plan.Content, len(j.ops)), mover: map[int]int{}}
+	v := &inversion{state: s, run: j, now: s.options.Now(), ops: make([]op, len(j.ops)), contents: make([]*plan.Content, len(j.ops)), mover: map[int]int{}}
 	for i := range j.ops {
 		if o := &j.ops[i]; o.rewrite != none && o.changed() && !o.undone {
 			v.mover[int(o.rewrite)] = i
@@ -96,6 +97,8 @@ func (v *inversion) checkMove(i int) {
 	}
 	restored := first.rewrite != none && v.run.ops[first.rewrite].undone
 	switch {
+	case first.deletes && first.complete() && (first.forGood() || isAbsent(o.failed)):
+		o.failed, o.was = v.whyGone(i), plan.Stamp{}
 	case isAbsent(o.failed) && first.held:
 		o.failed = errors.New("it has been purged")
 	case isAbsent(o.failed) && first.kind == plan.Trash:
@@ -220,7 +223,7 @@ func isOrLiesIn(path string, paths map[string]bool) bool {
 
 func (v *inversion) plan() *plan.Plan {
 	j := v.run
-	p := &plan.Plan{Job: j.job, Inputs: j.inputs, Made: v.state.options.Now(), Undoes: j.id, Ops: make([]plan.Op, 0, len(v.ops))}
+	p := &plan.Plan{Job: j.job, Inputs: j.inputs, Made: v.now, Undoes: j.id, Ops: make([]plan.Op, 0, len(v.ops))}
 	for i := range v.ops {
 		switch o := &v.ops[i]; {
 		case o.kind == 0:
@@ -234,6 +237,8 @@ func (v *inversion) plan() *plan.Plan {
 			p.Notes = append(p.Notes, plan.Note{Level: plan.Skipped, Code: codeGone, Path: o.from, Message: "nothing to remove: " + o.failed.Error()})
 		case errors.Is(o.failed, errLastCopy):
 			p.Notes = append(p.Notes, plan.Note{Level: plan.Skipped, Code: codeLastCopy, Path: o.from, Message: "not removed: " + o.failed.Error()})
+		case errors.Is(o.failed, errForGood):
+			p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: codeForGood, Path: o.to, Message: o.failed.Error()})
 		default:
 			p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: codeConflict, Path: j.ops[i].subject(), Message: "not undone: " + cause(o.failed).Error()})
 		}

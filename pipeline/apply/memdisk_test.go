@@ -153,6 +153,8 @@ func (d *memDisk) List(p string) (entries []fsys.Entry, err error) {
 	return entries, nil
 }
 
+func (*memDisk) Writable(string) error { return nil }
+
 func (*memDisk) Born(string) (time.Time, bool) { return time.Time{}, false }
 
 // Resolve has nothing to do: the symlinks here lead nowhere.

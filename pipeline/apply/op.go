@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"filemill/pipeline/plan"
 )
@@ -22,11 +23,13 @@ type op struct {
 	ours     bool // what it holds is filemill's own output, unedited
 	inPlace  bool // it rewrites the user's own file
 	fed      bool // its file fed an output, and leaves the job's reach
+	deletes  bool // a Trash that is held for grace, or with none not at all
 	undone   bool
 	progress progress
 	from     string
 	to       string // for a Trash, the place in the trash
 	was      plan.Stamp
+	grace    time.Duration
 	blocker  int32  // the op that must leave to first
 	taker    int32  // the op whose blocker this is
 	rewrite  int32  // the Replace whose content this Move or Trash carries

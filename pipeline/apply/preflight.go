@@ -30,7 +30,7 @@ func (r *run) preflight(ctx context.Context) error {
 	if err := cmp.Or(r.consultBooks(), r.consultIndex(), ctx.Err()); err != nil {
 		return err
 	}
-	folders := &folderPlan{run: r, known: map[string]folderFacts{}}
+	folders := &folderPlan{run: r, known: map[string]folderFacts{}, holdings: map[string]string{}}
 	folders.plan()
 	r.placeTrash(folders)
 	for i := range r.ops {
@@ -46,7 +46,7 @@ func (r *run) inspect(c cursor, i int, free *vacancies) (taken bool) {
 	source, o := &r.plan.Ops[i], &r.ops[i]
 	*o = op{
 		kind: source.Kind, pack: source.Pack, unpack: source.Unpack, appends: source.Append, held: source.Hold,
-		inPlace: source.InPlace, fed: source.Fed,
+		inPlace: source.InPlace, fed: source.Fed, deletes: source.Delete, grace: source.Grace,
 		from: source.From.String(), to: source.To.String(), copying: source.Pack != plan.Plain,
 		blocker: none, taker: none, rewrite: none, keeper: none, reverts: int32(source.Reverts),
 	}

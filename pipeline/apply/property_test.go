@@ -24,6 +24,8 @@ type scene struct {
 	folders, prune []string
 	// moves has, for each move of a book that an earlier run has begun, the ops that it needs.
 	moves [][]int
+	// expires says that the run is not undone, so that what it deletes goes for good.
+	expires bool
 }
 
 func (w *world) planOf(s scene) *plan.Plan {
@@ -96,6 +98,9 @@ func randomScene(w *world, seed uint64, size int, packs ...plan.Packing) scene {
 			o.Hold = random.IntN(2) == 0
 			if need := slices.IndexFunc(s.ops, func(o plan.Op) bool { return o.Kind == plan.Create }); need >= 0 && !o.Hold {
 				o.Needs = []int{need}
+			}
+			if !o.Hold && i%2 == 0 {
+				o.Delete, o.Grace = true, plan.DefaultGrace
 			}
 		}
 	}

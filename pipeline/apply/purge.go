@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -35,8 +36,12 @@ func (s *State) PlanPurge(before time.Time) (*Purge, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, m := range s.reminders() {
+		ids = append(ids, m.run)
+	}
+	slices.Sort(ids)
 	purge := new(Purge)
-	for _, id := range ids {
+	for _, id := range slices.Backward(slices.Compact(ids)) {
 		start, _ := runTime(id)
 		if _, err := s.disk.Lstat(s.path(activeDir, id)); !isAbsent(err) || !before.IsZero() && !start.Before(before) {
 			continue
@@ -50,27 +55,35 @@ func (s *State) PlanPurge(before time.Time) (*Purge, error) {
 
 func (s *State) addToPurge(purge *Purge, id string, start time.Time) error {
 	run, paths := Run{ID: id, Time: start, Status: Damaged}, map[string]string{}
-	if j, err := s.readJournal(runsDir, id); err == nil {
+	j, err := s.readJournal(runsDir, id)
+	if err == nil {
 		run = j.describe()
 		for i := range j.ops {
 			if o := &j.ops[i]; o.held || o.kind == plan.Replace {
 				paths[s.heldPath(j, i)] = o.subject()
+			} else if o.deletes {
+				paths[o.to] = o.from
 			}
 		}
 	}
-	entries, err := s.disk.List(s.path(heldDir, id))
-	if len(entries) == 0 {
-		return err
-	}
 	first := len(purge.Files)
-	for _, entry := range entries {
-		path := s.path(heldDir, id, entry.Name)
-		held := Held{Run: id, Path: cmp.Or(paths[path], path), Size: s.sizeOf(path)}
-		purge.Files, run.Held = append(purge.Files, held), run.Held+held.Size
+	for _, dir := range s.holdings(id, j) {
+		entries, err := s.disk.List(dir)
+		if err != nil && !isAbsent(err) {
+			return err
+		}
+		for _, entry := range entries {
+			path := filepath.Join(dir, entry.Name)
+			held := Held{Run: id, Path: cmp.Or(paths[path], path), Size: s.sizeOf(path)}
+			purge.Files, run.Held = append(purge.Files, held), run.Held+held.Size
+		}
+	}
+	if len(purge.Files) == first {
+		return nil
 	}
 	slices.SortFunc(purge.Files[first:], func(a, b Held) int { return cmp.Compare(a.Path, b.Path) })
 	purge.Runs, purge.Bytes = append(purge.Runs, run), purge.Bytes+run.Held
-	return err
+	return nil
 }
 
 // Purge deletes, for good, what the runs hold. Their journals stay, so their moves can still be undone.
@@ -80,9 +93,24 @@ func (s *Session) Purge(p *Purge) error {
 		if !IsRunID(run.ID) {
 			return fmt.Errorf("cannot purge %q, which is no run's id", run.ID)
 		}
-		errs = append(errs, s.state.removeAll(s.state.path(heldDir, run.ID)))
+		errs = append(errs, s.state.purge(run.ID))
 	}
 	return errors.Join(errs...)
+}
+
+func (s *State) purge(id string) (err error) {
+	j, _ := s.readJournal(runsDir, id) // Without it, only the state folder is known.
+	away := false
+	for _, dir := range s.holdings(id, j) {
+		away = away || s.isAway(dir)
+		err = errors.Join(err, s.removeAll(dir))
+	}
+	for _, m := range s.reminders() {
+		if m.run == id && err == nil && !away {
+			err = s.disk.Rmdir(s.reminderPath(m))
+		}
+	}
+	return err
 }
 
 // expire deletes, at most once a day, the generated versions, journals and
@@ -97,9 +125,13 @@ func (s *State) expire() {
 	_ = s.disk.Remove(marker)
 	_ = s.writeBytes(marker, []byte(today))
 	ids, _ := s.runIDs(runsDir)
+	waiting := map[string]bool{} // Their journals say where their deleted files are.
+	for _, m := range s.reminders() {
+		waiting[m.run] = true
+	}
 	for _, id := range ids {
 		start, _ := runTime(id)
-		if age := now.Sub(start); age > versionLife && !s.expireVersions(id) && age > journalLife {
+		if age := now.Sub(start); age > versionLife && !s.expireVersions(id) && age > journalLife && !waiting[id] {
 			_ = s.disk.Remove(s.path(exitsDir, id))
 			_ = s.disk.Remove(s.path(runsDir, id))
 		}

@@ -26,7 +26,7 @@ type folder struct {
 	path   string
 	mode   fs.FileMode
 	listed bool // it stays even if nothing lands in it
-	own    bool // it is in the state folder
+	own    bool // it is for held files
 	done   bool
 }
 
@@ -107,7 +107,10 @@ func (o *op) code(c *wire.Coder) {
 	wire.Int(c, &o.kind)
 	wire.Int(c, &o.pack)
 	c.Require(plan.Move <= o.kind && o.kind <= plan.Trash && o.pack <= plan.Zstd)
-	c.Flags(&o.unpack, &o.appends, &o.held, &o.ours, &o.inPlace, &o.fed)
+	c.Flags(&o.unpack, &o.appends, &o.held, &o.ours, &o.inPlace, &o.fed, &o.deletes)
+	if o.deletes {
+		wire.Int(c, &o.grace)
+	}
 	c.Path(&o.from)
 	c.Path(&o.to)
 	o.was.Code(c)

@@ -26,6 +26,7 @@ const (
 	activeDir  = "active" // journals of runs that have not ended
 	runsDir    = "runs"   // journals of the others
 	heldDir    = "held"   // a folder a run, of what it holds for undo
+	dueDir     = "due"    // reminders of when deleted files expire
 	indexDir   = "wrote"
 	locksDir   = "locks"
 	booksDir   = "bookmarks"

@@ -14,8 +14,10 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/files/naming"
 )
 
 // fault is what happens at the chosen call.
@@ -87,12 +89,20 @@ func (tr *trial) everything() tree {
 func (tr *trial) wantNothingLost() {
 	all := tr.everything().files()
 	for name, original := range tr.start.files() {
-		found := false
+		found := tr.mayBeGone(name, all)
 		for _, text := range all {
 			found = found || strings.Contains(text, original)
 		}
 		tr.want(found, "the content of %q is lost: %q", name, tr.tree().files())
 	}
+}
+
+// mayBeGone reports whether a file is to be deleted for good, and all that is made from it is there.
+func (tr *trial) mayBeGone(name string, all map[string]string) bool {
+	return slices.ContainsFunc(tr.ops, func(o plan.Op) bool {
+		return o.ForGood() && naming.Within(name, o.From.String()) &&
+			!slices.ContainsFunc(o.Needs, func(need int) bool { return all[tr.abs(tr.ops[need].To.String())] == "" })
+	})
 }
 
 func (tr *trial) settle(ctx context.Context) { _, _ = tr.session().Settle(ctx) }
@@ -108,7 +118,7 @@ func (tr *trial) recover() {
 	tr.want(err == nil && len(active) == 0, "unsettled: %v %v", active, err)
 	all := tr.everything()
 	for name := range all {
-		tr.want(!strings.Contains(name, ".filemill-") && !strings.HasSuffix(name, ".new"), "%q stays", name)
+		tr.want(!strings.Contains(strings.ReplaceAll(name, naming.HeldPrefix, ""), ".filemill-") && !strings.HasSuffix(name, ".new"), "%q stays", name)
 		if can, file, ok := strings.Cut(name, "/info/"); ok {
 			_, there := all[can+"/files/"+strings.TrimSuffix(file, ".trashinfo")]
 			tr.want(there, "%q describes nothing", name)
@@ -186,6 +196,22 @@ func (tr *trial) wantStartAgain(f fault) {
 	}
 }
 
+// wantEnd wants undo to give the start or, in a scene that is left to expire, no trace of what is deleted.
+func (tr *trial) wantEnd(done []bool, f fault) {
+	if !tr.expires {
+		tr.wantStartAgain(f)
+		return
+	}
+	tr.now, tr.start = tr.now.Add(plan.DefaultGrace), tr.tree() // What is held may go now, and nothing else.
+	tr.strike("expiry", kill+fault(tr.random.IntN(3)), 1+tr.random.IntN(40), func(context.Context) { tr.session().Expire() })
+	tr.want(len(tr.session().Expire()) == 0, "expiry has failed")
+	for name, text := range tr.everything().files() {
+		for i, o := range tr.ops {
+			tr.want(!done[i] || !o.Delete || !strings.HasPrefix(text, "was "+o.From.String()), "%q still holds %q", name, text)
+		}
+	}
+}
+
 // sweepApply strikes every call of an apply, and then a random call of settling.
 func sweepApply(t *testing.T, f flavor, build maker, kind fault) (points int) {
 	for n := 1; ; n++ {
@@ -204,7 +230,7 @@ func sweepApply(t *testing.T, f flavor, build maker, kind fault) (points int) {
 			tr.want(slices.Equal(done, result.Done), "Apply said %v, but %v is done", result.Done, done)
 			tr.want(err != nil || len(result.Notes) > 0 || !slices.Contains(done, false), "a failure went unreported")
 		}
-		if tr.wantStartAgain(kind); !struck {
+		if tr.wantEnd(done, kind); !struck {
 			return points
 		}
 	}
@@ -214,7 +240,9 @@ func sweepApply(t *testing.T, f flavor, build maker, kind fault) (points int) {
 func sweepUndo(t *testing.T, f flavor, build maker, kind fault) (points int) {
 	for n := 1; ; n++ {
 		tr := newTrial(t, f, build, n)
-		tr.apply(tr.planOf(tr.scene))
+		if tr.apply(tr.planOf(tr.scene)); tr.expires {
+			return 0
+		}
 		struck := tr.strike("undo", kind, n, func(ctx context.Context) {
 			if p, err := tr.PlanUndo(""); err == nil {
 				_, _ = tr.session().Apply(ctx, p, nil)
@@ -240,8 +268,9 @@ func sweepSettle(t *testing.T, f flavor, build maker) (points int) {
 			n, m = n+1, 0
 		}
 		tr.recover()
-		tr.wantMoves(tr.wantWholeOps(), kind)
-		tr.wantStartAgain(kind)
+		done := tr.wantWholeOps()
+		tr.wantMoves(done, kind)
+		tr.wantEnd(done, kind)
 	}
 }
 
@@ -263,6 +292,16 @@ var (
 	convert     = fixed(create("b/new/out", "out"), plan.Op{Kind: plan.Trash, From: plan.PathOf("a/in"), Needs: []int{0}, Fed: true}, inPlace("b/log", "new"))
 	feed        = fixed(fed(move("a/in", "a/done/in")))
 )
+
+var deleteAndHold = fixed(deletion("a/1", time.Hour), deletion("b/sub/2", time.Hour), move("b/3", "b/sub/2"))
+
+// expiring deletes in each way and on each disk: a folder, a file whose name is taken, and one that is converted first.
+func expiring(w *world) scene {
+	w.write("b/dir/1", "was b/dir/1.", "b/dir/2", "was b/dir/2.")
+	s := fixed(create("b/out", "out"), deletion("a/in", 0, 0), deletion("b/4", 0), move("b/5", "b/4"), deletion("a/6", time.Hour), deletion("b/7", 2*time.Hour))(w)
+	s.ops, s.expires = append(s.ops, deletion("b/dir", 0)), true
+	return s
+}
 
 // unpacked makes a file, a link to it and one to nothing, and then trashes their archive.
 func unpacked(w *world) scene {
@@ -308,6 +347,8 @@ func TestSweep(t *testing.T) {
 		{"cycle across devices", flavors[0], crossCycle, true}, {"rewrite and move over", flavors[0], rewriteOver, false},
 		{"convert and trash", flavors[0], convert, false}, {"twins", flavors[0], twins, false}, {"twins by links", flavors[1], twins, false},
 		{"links", flavors[0], unpacked, true}, {"links by links", flavors[1], unpacked, false},
+		{"delete", flavors[0], deleteAndHold, true}, {"delete by links", flavors[1], deleteAndHold, false},
+		{"delete for good", flavors[0], expiring, false}, {"delete for good by links", flavors[1], expiring, false},
 		{"feed", flavors[0], feed, true}, {"bookmarks", flavors[0], marked, true}, {"bookmarks on a stick", flavors[2], marked, false},
 	}
 	for seed := range uint64(sweepSeeds()) {

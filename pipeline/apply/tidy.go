@@ -13,7 +13,7 @@ import (
 func (r *run) removeTemporaries() error {
 	for i := range r.ops {
 		o := &r.ops[i]
-		if o.progress == moved || o.progress == published && !o.leaves() || o.to == "" {
+		if o.progress == moved && !o.forGood() || o.progress == published && !o.leaves() || o.to == "" {
 			continue
 		}
 		if err := r.state.flush(r.journal); err != nil {
@@ -30,7 +30,9 @@ func (r *run) removeTemporaries() error {
 
 func (r *run) removeTemporary(i int) error {
 	o := &r.ops[i]
-	if o.complete() {
+	if o.complete() && o.forGood() {
+		return errors.Join(r.remove(o.to), r.remove(r.asidePath(i)))
+	} else if o.complete() {
 		return r.removeOriginal(i)
 	}
 	switch {

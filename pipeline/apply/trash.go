@@ -48,6 +48,10 @@ func (r *run) placeTrash(folders *folderPlan) {
 		if o.kind != plan.Trash || o.failed != nil {
 			continue
 		}
+		if o.deletes {
+			r.placeDeleted(folders, i)
+			continue
+		}
 		can, known := cans[o.was.Device]
 		if !known && !o.held {
 			can = r.state.findCan(folderOf(o.from), o.was.Device)

@@ -72,7 +72,10 @@ func (s *State) planUndoOf(j *journal, named bool, only Only) (*plan.Plan, error
 		}
 	}
 	p := s.invert(j, nil)
-	if j.undoEnded && p.Empty() && !slices.ContainsFunc(p.Notes, func(n plan.Note) bool { return n.Level == plan.Failed }) {
+	if j.undoEnded && p.Empty() && !slices.ContainsFunc(p.Notes, func(n plan.Note) bool { return n.Level == plan.Failed && !IsForGood(n) }) {
+		if named && slices.ContainsFunc(p.Notes, IsForGood) {
+			return nil, fmt.Errorf("%w: what is left of run %s was deleted for good", ErrNothingToUndo, j.id)
+		}
 		return nil, nil
 	}
 	if only != nil {
@@ -130,8 +133,10 @@ func (r *run) markUndone() (err error) {
 		}
 	}
 	r.markMovesUndone(first.journal)
-	if holding := r.state.path(heldDir, first.id); r.state.disk.Rmdir(holding) == nil || r.plan == nil {
-		r.touch(holding)
+	for _, holding := range r.state.holdings(first.id, first.journal) {
+		if _, err := r.rmdir(holding, true); err != nil {
+			return err
+		}
 	}
 	if err := r.sync(nil); err != nil {
 		return err

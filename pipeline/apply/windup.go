@@ -19,7 +19,7 @@ func (r *run) windUp() error {
 		r.add(woundRecord)
 	}
 	if !r.ended {
-		for _, step := range []func() error{r.removeTemporaries, r.tidyFolders, r.updateBooks, r.markUndone, r.updateIndex} {
+		for _, step := range []func() error{r.removeTemporaries, r.tidyFolders, r.remind, r.updateBooks, r.markUndone, r.updateIndex} {
 			if err := step(); err != nil {
 				return err
 			}

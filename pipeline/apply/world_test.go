@@ -18,6 +18,7 @@ import (
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
+	"filemill/rules/files/naming"
 )
 
 // world is a state and two folders, a and b, on two devices where there are two.
@@ -110,6 +111,10 @@ func move(from, to string) plan.Op {
 	return plan.Op{Kind: plan.Move, From: plan.PathOf(from), To: plan.PathOf(to)}
 }
 func trash(from string) plan.Op { return plan.Op{Kind: plan.Trash, From: plan.PathOf(from)} }
+func deletion(from string, grace time.Duration, needs ...int) plan.Op {
+	return plan.Op{Kind: plan.Trash, From: plan.PathOf(from), Delete: true, Grace: grace, Needs: needs}
+}
+
 func create(to, text string) plan.Op {
 	return plan.Op{Kind: plan.Create, To: plan.PathOf(to), Content: content(text)}
 }
@@ -120,7 +125,7 @@ func replace(to, text string) plan.Op {
 
 // plan makes the ops' paths absolute and stamps them.
 func (w *world) plan(ops ...plan.Op) *plan.Plan {
-	p := &plan.Plan{Job: "job", Inputs: []string{w.abs("a")}, Ops: slices.Clone(ops)}
+	p := &plan.Plan{Job: "job", Inputs: []string{w.abs("a"), w.abs("b")}, Ops: slices.Clone(ops)}
 	for i := range p.Ops {
 		o := &p.Ops[i]
 		if o.From, o.To, o.Keeper = plan.PathOf(w.abs(o.From.String())), plan.PathOf(w.abs(o.To.String())), w.abs(o.Keeper); o.Subject() != "" {
@@ -209,7 +214,9 @@ func (w *world) scan(all tree, name, path string) {
 		entries, err := w.disk.List(path)
 		w.check(err)
 		for _, entry := range entries {
-			w.scan(all, name+"/"+entry.Name, filepath.Join(path, entry.Name))
+			if !strings.HasPrefix(entry.Name, naming.HeldPrefix) || strings.HasPrefix(name, "/") { // Only a look at everything sees what is held.
+				w.scan(all, name+"/"+entry.Name, filepath.Join(path, entry.Name))
+			}
 		}
 		found.modified = 0
 	case fs.ModeSymlink:

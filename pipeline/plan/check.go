@@ -73,7 +73,8 @@ func (p *Plan) checkOp(o *Op, good goodDirs) error {
 		o.Unpack && (o.Pack == Plain || p.Undoes == ""),
 		(o.Append || o.InPlace) && o.Kind != Replace,
 		o.Fed && o.Kind != Move && o.Kind != Trash,
-		(o.Hold || o.Keeper != "") && o.Kind != Trash:
+		o.Grace < 0, o.Grace > 0 && !o.Delete, o.Delete && (o.Hold || p.Undoes != ""),
+		(o.Hold || o.Delete || o.Keeper != "") && o.Kind != Trash:
 		return fmt.Errorf("is not a well-formed %s", o.Kind)
 	case slices.ContainsFunc(o.Needs, func(n int) bool { return n < 0 || n >= len(p.Ops) }):
 		return errors.New("needs a change that is not in it")

@@ -138,6 +138,10 @@ func (p *Plan) code(c *wire.Coder, version int) {
 	}
 	if version > 1 {
 		wire.List(c, &p.Books, func(b *Book) { b.Code(c) })
+		wire.List(c, &p.Kept, func(k *Kept) {
+			c.Text(&k.Path)
+			c.Text(&k.Why)
+		})
 	}
 }
 
@@ -160,7 +164,10 @@ func (p *Path) code(c *wire.Coder) {
 func (o *Op) code(c *wire.Coder, version int) {
 	wire.Int(c, &o.Kind)
 	wire.Int(c, &o.Pack)
-	c.Flags(&o.Unpack, &o.Append, &o.Hold, &o.InPlace, &o.Fed)
+	c.Flags(&o.Unpack, &o.Append, &o.Hold, &o.InPlace, &o.Fed, &o.Delete)
+	if o.Delete {
+		wire.Int(c, &o.Grace)
+	}
 	o.From.code(c)
 	o.To.code(c)
 	wire.Optional(c, &o.Was, func(s *Stamp) { s.Code(c) })

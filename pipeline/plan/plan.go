@@ -48,6 +48,9 @@ type Op struct {
 	Unpack bool    // Move, in an undo: decompress by Pack instead
 	Append bool    // Replace: Content goes after what To holds
 	Hold   bool    // Trash: to filemill's holding folder, because something takes its name
+	// Delete, on a Trash, keeps the file from the desktop's trash. It is held on its
+	// own disk for Grace and then expires, or with no Grace is removed at once.
+	Delete bool
 	// InPlace, on a Replace, says that the user's own file is rewritten. Neither
 	// what it held nor what it gets counts as generated, so neither expires once held.
 	InPlace bool
@@ -69,6 +72,7 @@ type Op struct {
 	Needs []int
 	// Reverts, in an undo, is the index of the op that this one takes back.
 	Reverts int
+	Grace   time.Duration // see Delete
 }
 
 // Taken returns the path that the Op moves, copies or trashes, or "".
@@ -116,8 +120,15 @@ type Plan struct {
 	// Prune lists the folders to remove at the end if they are empty, deepest first.
 	Prune []string
 	Books []Book
+	Kept  []Kept
 	Notes []Note
 	Stats Stats
+}
+
+// Kept is a file that a keep step holds on to. That is no change.
+type Kept struct {
+	Path string // after the plan
+	Why  string
 }
 
 // Empty reports whether the plan changes nothing.

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"filemill/pipeline/plan"
 )
@@ -12,6 +13,7 @@ import (
 const (
 	mostRows    = 24
 	mostFolders = 8
+	mostKept    = 40
 	mostOthers  = 10 // skips, and folders made or removed
 )
 
@@ -54,9 +56,17 @@ func source(op *plan.Op) plan.Dir { return op.From.Dir }
 func target(op *plan.Op) plan.Dir { return op.To.Dir }
 
 func ofKind(ops []plan.Op, kinds ...plan.Kind) []*plan.Op {
+	return those(ops, func(op *plan.Op) bool { return slices.Contains(kinds, op.Kind) })
+}
+
+func withVerb(ops []plan.Op, verb string) []*plan.Op {
+	return those(ops, func(op *plan.Op) bool { return op.Verb() == verb })
+}
+
+func those(ops []plan.Op, matches func(*plan.Op) bool) []*plan.Op {
 	var some []*plan.Op
 	for i := range ops {
-		if slices.Contains(kinds, ops[i].Kind) {
+		if matches(&ops[i]) {
 			if some == nil {
 				some = make([]*plan.Op, 0, len(ops)-i)
 			}
@@ -66,9 +76,9 @@ func ofKind(ops []plan.Op, kinds ...plan.Kind) []*plan.Op {
 	return some
 }
 
-// list writes a whole line for each op of a kind, for grep and for logs.
-func (t *printer) list(ops []plan.Op, kind plan.Kind) {
-	verb, shown := kind.String()+" ", map[plan.Dir]string{}
+// list writes a whole line for each of ops, which have one verb, for grep and for logs.
+func (t *printer) list(ops []*plan.Op) {
+	verb, shown := ops[0].Verb()+" ", map[plan.Dir]string{}
 	prefix := func(dir plan.Dir) string {
 		text, ok := shown[dir]
 		if !ok {
@@ -77,12 +87,12 @@ func (t *printer) list(ops []plan.Op, kind plan.Kind) {
 		}
 		return text
 	}
-	for _, f := range byFolder(ofKind(ops, kind), source) {
+	for _, f := range byFolder(ops, source) {
 		fromDir := prefix(f.ops[0].From.Dir)
 		for _, op := range f.ops {
 			from, to, remark := Escape(op.From.Name), Escape(op.To.Name), aside(t.remark(op))
 			switch {
-			case kind == plan.Trash:
+			case op.Kind == plan.Trash:
 				t.line(verb, fromDir, from, remark)
 			case t.Color:
 				from, to = t.markChange(fromDir+from, prefix(op.To.Dir)+to)
@@ -97,6 +107,12 @@ func (t *printer) list(ops []plan.Op, kind plan.Kind) {
 // remark says what an op's paths do not.
 func (o *Options) remark(op *plan.Op) string {
 	switch {
+	case op.ForGood():
+		return "for good: this cannot be undone"
+	case op.Delete && op.Grace%(24*time.Hour) == 0:
+		return "held for " + count(int(op.Grace/(24*time.Hour)), "day")
+	case op.Delete:
+		return "held for " + count(int(op.Grace/time.Hour), "hour")
 	case op.Keeper != "":
 		return "same as " + Escape(o.show(op.Keeper))
 	case op.Hold:
@@ -116,18 +132,17 @@ func aside(remark string) string {
 	return " (" + remark + ")"
 }
 
-// table writes the ops of a kind under their folders, in columns.
-func (t *printer) table(ops []plan.Op, kind plan.Kind) {
-	all := ofKind(ops, kind)
+// table writes ops of one verb under their folders, in columns.
+func (t *printer) table(all []*plan.Op) {
 	folders := byFolder(all, source)
 	shown, each := len(folders), len(all)
-	if (kind != plan.Trash || !t.allLosses) && t.shown(len(all), mostRows) < len(all) {
+	if (all[0].Kind != plan.Trash || !t.allLosses) && t.shown(len(all), mostRows) < len(all) {
 		shown = min(shown, mostFolders)
 		each = rowsEach(folders[:shown])
 	}
 	for _, f := range folders[:shown] {
 		t.section()
-		t.line(t.paint(bold, heading(f, kind)+t.title(f.path)), t.paint(dim, " ("+number(len(f.ops))+")"))
+		t.line(t.paint(bold, heading(f)+t.title(f.path)), t.paint(dim, " ("+number(len(f.ops))+")"))
 		n := t.shown(len(f.ops), each)
 		t.rows(f.ops[:n], f.path)
 		t.unlisted(f.ops[n:], f.path)
@@ -138,7 +153,7 @@ func (t *printer) table(ops []plan.Op, kind plan.Kind) {
 			n += len(f.ops)
 		}
 		t.section()
-		t.line(t.paint(dim, "... "+number(n)+" more to "+kind.String()+" in "+count(len(rest), "other folder")))
+		t.line(t.paint(dim, "... "+number(n)+" more to "+all[0].Verb()+" in "+count(len(rest), "other folder")))
 	}
 }
 
@@ -155,8 +170,10 @@ func rowsEach(folders []folder) int {
 	}
 }
 
-func heading(f folder, kind plan.Kind) string {
-	switch {
+func heading(f folder) string {
+	switch kind := f.ops[0].Kind; {
+	case f.ops[0].Delete:
+		return "Delete from "
 	case kind == plan.Trash:
 		return "Trash from "
 	case kind == plan.Copy:

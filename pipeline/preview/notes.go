@@ -73,7 +73,7 @@ func (t *printer) pendingNote(op *plan.Op) plan.Note {
 			note.Line = c.skipped + c.equal + 1
 		}
 	case plan.Trash:
-		note.Message = "would trash " + t.show(op.From.String()) + aside(t.remark(op))
+		note.Message = "would " + op.Verb() + " " + t.show(op.From.String()) + aside(t.remark(op))
 	default:
 		note.Message = "would " + op.Kind.String() + " " + t.show(op.From.String()) + " -> " + t.show(op.To.String())
 	}

@@ -44,7 +44,9 @@ func (t *printer) overview(ops []plan.Op) {
 	}
 	t.section()
 	t.line(t.paint(bold, "Where the files go"))
-	line(trashed, t.paint(red, "to the trash"))
+	deleted := len(withVerb(ops, "delete"))
+	line(trashed-deleted, t.paint(red, "to the trash"))
+	line(deleted, t.paint(red, "deleted"))
 	line(replaced, t.paint(red, "replaced"))
 	line(len(placed)-len(going), "renamed where they are")
 	shown, rest := t.shown(len(folders), mostRows), 0

@@ -56,11 +56,14 @@ func Text(w io.Writer, p *plan.Plan, o Options) (cut bool, err error) {
 	t := newPrinter(w, o)
 	t.overview(p.Ops)
 	t.content(p.Ops)
-	for _, kind := range []plan.Kind{plan.Copy, plan.Move, plan.Trash} {
-		if o.Terminal {
-			t.table(p.Ops, kind)
-		} else {
-			t.list(p.Ops, kind)
+	t.kept(p.Kept)
+	for _, verb := range []string{"copy", "move", "trash", "delete"} {
+		switch ops := withVerb(p.Ops, verb); {
+		case len(ops) == 0:
+		case o.Terminal:
+			t.table(ops)
+		default:
+			t.list(ops)
 		}
 	}
 	t.paths("mkdir", "New folders", p.Folders, t.showFolder)

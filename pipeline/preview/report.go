@@ -27,6 +27,7 @@ type Report struct {
 	Applied  bool      `json:"applied"`
 	Run      string    `json:"run"` // what undo takes; empty unless something was changed
 	Changes  []Change  `json:"changes"`
+	Kept     []Kept    `json:"kept,omitempty"`
 	Warnings []Problem `json:"warnings"`
 	Errors   []Problem `json:"errors"`
 	Stats    Stats     `json:"stats"`
@@ -41,10 +42,19 @@ type Change struct {
 	To           string `json:"to"`
 	Keeper       string `json:"keeper,omitempty"` // the duplicate that stays
 	Append       bool   `json:"append,omitempty"`
-	Bytes        int64  `json:"bytes,omitempty"` // written
+	Bytes        int64  `json:"bytes,omitempty"`      // written
+	ForGood      bool   `json:"for_good,omitempty"`   // a delete that cannot be undone
+	HeldHours    int    `json:"held_hours,omitempty"` // of any other delete
 	FromBase64   string `json:"from_base64,omitempty"`
 	ToBase64     string `json:"to_base64,omitempty"`
 	KeeperBase64 string `json:"keeper_base64,omitempty"`
+}
+
+// Kept is a file that a keep step holds on to.
+type Kept struct {
+	Path       string `json:"path"`
+	Why        string `json:"why"`
+	PathBase64 string `json:"path_base64,omitempty"`
 }
 
 // Problem is a warning or an error.
@@ -68,6 +78,7 @@ type Stats struct {
 	Replaced      int         `json:"replaced"`
 	Appended      int         `json:"appended"`
 	Trashed       int         `json:"trashed"`
+	Deleted       int         `json:"deleted,omitempty"`
 	FoldersMade   int         `json:"folders_made"`
 	FoldersPruned int         `json:"folders_pruned"`
 	Bookmarks     int         `json:"bookmarks"`
@@ -95,7 +106,8 @@ func NewReport(p *plan.Plan, run string, applied bool) *Report {
 	r.Changes = make([]Change, 0, r.Stats.Changes)
 	for i := range p.Ops {
 		op := &p.Ops[i]
-		c := newChange(op.Kind.String(), op.Taken(), op.To.String())
+		c := newChange(op.Verb(), op.Taken(), op.To.String())
+		c.ForGood, c.HeldHours = op.ForGood(), int(op.Grace.Hours())
 		c.Keeper, c.KeeperBase64 = exact(op.Keeper)
 		if c.Append = op.Append; op.Content != nil {
 			c.Bytes = op.Content.Size
@@ -110,6 +122,12 @@ func NewReport(p *plan.Plan, run string, applied bool) *Report {
 	}
 	for _, path := range p.Taken() {
 		r.Changes = append(r.Changes, newChange("bookmark", path, ""))
+	}
+	for _, file := range p.Kept {
+		var kept Kept
+		kept.Path, kept.PathBase64 = exact(file.Path)
+		kept.Why, _ = exact(file.Why)
+		r.Kept = append(r.Kept, kept)
 	}
 	for _, note := range p.Notes {
 		problem := Problem{Code: note.Code, Line: note.Line, Skipped: note.Level == plan.Skipped}
@@ -146,10 +164,13 @@ func statsOf(p *plan.Plan) Stats {
 	s.Changes = len(p.Ops) + s.FoldersMade + s.FoldersPruned + s.Bookmarks
 	counts := [...]*int{plan.Move: &s.Moved, plan.Copy: &s.Copied, plan.Create: &s.Created, plan.Replace: &s.Replaced, plan.Trash: &s.Trashed}
 	for i := range p.Ops {
-		if p.Ops[i].Append {
+		switch op := &p.Ops[i]; {
+		case op.Append:
 			s.Appended++
-		} else {
-			*counts[p.Ops[i].Kind]++
+		case op.Delete:
+			s.Deleted++
+		default:
+			*counts[op.Kind]++
 		}
 	}
 	s.Skipped, s.Failed = filesWith(p.Notes, plan.Skipped), filesWith(p.Notes, plan.Failed)

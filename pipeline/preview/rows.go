@@ -94,6 +94,24 @@ func (t *printer) heading(verb, title string, n int) string {
 	return indent
 }
 
+// kept says why each file stays that a keep step holds on to.
+func (t *printer) kept(files []plan.Kept) {
+	if len(files) == 0 {
+		return
+	}
+	verb := t.heading("keep", "Keep", len(files))
+	rows := make([]row, t.shown(len(files), mostKept))
+	for i := range rows {
+		if rows[i] = (row{left: Escape(t.show(files[i].Path)), remark: Escape(files[i].Why)}); !t.Terminal {
+			t.line(verb, rows[i].left, aside(rows[i].remark))
+		}
+	}
+	if t.Terminal {
+		t.align(rows)
+		t.more(len(files)-len(rows), "")
+	}
+}
+
 func (t *printer) skips(notes []plan.Note) {
 	var rows []row
 	for _, note := range notes {

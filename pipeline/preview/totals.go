@@ -15,12 +15,14 @@ func (t *printer) totals(p *plan.Plan) {
 		t.fitted("Summaries: ", modelCost(m))
 	}
 	var items []string
+	forGood := len(those(p.Ops, (*plan.Op).ForGood))
 	for _, total := range []struct {
 		n          int
 		unit, what string
 	}{
 		{stats.Created, "", "to create"}, {stats.Replaced, "", "to replace"}, {stats.Appended, "", "to append to"},
 		{stats.Copied, "", "to copy"}, {stats.Moved, "", "to move"}, {stats.Trashed, "", "to trash"},
+		{stats.Deleted - forGood, "", "to delete"}, {forGood, "", "to delete for good (this cannot be undone)"}, {len(p.Kept), "", "kept"},
 		{stats.FoldersMade, "folder", "to make"}, {stats.FoldersPruned, "folder", "to remove"}, {stats.Bookmarks, "bookmark", "to move"},
 		{stats.Skipped, "", "skipped"}, {stats.Failed, "", "failed"}, {stats.Waiting, "", "left for the next run"},
 		{p.Stats.LeftOut, "", "left out"}, {p.Stats.Presumed, "", "left out for being named like the job's outputs"},

@@ -41,6 +41,8 @@ type Settings struct {
 	Parallel   int    // requests to keep at work there; 0 means one
 	ShowPrompt bool   // print prompts instead of sending them
 
+	// Agent says that an agent asks for the run, and not a person.
+	Agent bool
 	// Allow, if not nil, refuses the paths that must be neither read nor written.
 	Allow func(path string) error
 }

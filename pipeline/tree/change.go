@@ -60,7 +60,7 @@ func (v *View) TrashDuplicate(f, kept *File) error {
 		}
 	}
 	v.Lift(f)
-	f.state |= trashed
+	f.state = f.state&^deleted | trashed
 	if kept != nil && !f.IsDir() {
 		f.grow().keeper = kept
 		kept.state |= touched | keeper
@@ -82,6 +82,15 @@ func (v *View) Trash(f *File) error {
 	return v.TrashDuplicate(f, nil)
 }
 
+// Delete is Trash for a file that is held for grace and then expires, or with 0 is removed at once.
+func (v *View) Delete(f *File, grace time.Duration) error {
+	err := v.Trash(f)
+	if err == nil {
+		f.state, f.grow().grace = f.state|deleted, grace
+	}
+	return err
+}
+
 // MayDedupe reports whether f may be a duplicate or a keeper. See Trash.
 func (v *View) MayDedupe(f *File) bool { return !v.survey && f.Source.learned&willBeTrashed == 0 }
 
@@ -97,6 +106,8 @@ func (v *View) Displace(f *File) error {
 		return Failf("conflict", "%s is not a regular file, so it is not replaced", f.Path())
 	case f.is(isBackup):
 		return Failf("conflict", "%s is the copy of another file, so it is not replaced: tell them apart in the pattern, as with {dir}", f.Path())
+	case f.is(stays):
+		return Failf("conflict", "%s is kept by an earlier step, so it is not replaced", f.Path())
 	case f.Dropped() && f.Source.Standing() != Own:
 		return Failf("conflict", "%s is left alone in this run, so it is not replaced", f.Path())
 	}

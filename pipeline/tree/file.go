@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"filemill/pipeline/facts"
 	"filemill/pipeline/plan"
@@ -48,6 +49,8 @@ const (
 	isCopy   // is one that the run makes
 	lifted   // is in no folder for the moment
 	fed      // leaves the job's reach after feeding an output
+	deleted  // trashed, but not to the desktop's trash
+	stays    // a keep step holds on to it
 )
 
 // more is what only some files have. File stays small, since a run may have millions.
@@ -63,6 +66,8 @@ type more struct {
 	lead    *File // of its set, which it goes along with
 	spared  error // why no step may trash it
 	needs   []int
+	grace   time.Duration // how long it is held once deleted
+	why     string        // a keep step holds on to it, or lets it go
 }
 
 // Carried is what flows along with a file from step to step.

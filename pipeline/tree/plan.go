@@ -48,6 +48,11 @@ func (v *View) Plan() *plan.Plan {
 	for range v.Changed {
 		changed++
 	}
+	for f := range v.All {
+		if f.is(stays) && !f.is(trashed) {
+			p.Kept = append(p.Kept, plan.Kept{Path: f.Path(), Why: f.more.why})
+		}
+	}
 	v.forget()
 	// The ops of a large run take as much memory as the views did, and can have theirs.
 	const large = 50_000
@@ -69,6 +74,9 @@ func (f *File) appendOps(ops []plan.Op) []plan.Op {
 	op := plan.Op{From: f.Source.at(), Was: f.Source.content.Load().Stamped(), Needs: m.needs, Fed: f.is(fed)}
 	if f.is(trashed) {
 		op.Kind, op.Hold, op.Keeper = plan.Trash, f.is(held), m.backup.keptAt()
+		if f.is(deleted) {
+			op.Delete, op.Grace = true, m.grace
+		}
 		if !f.Rewritten() { // Otherwise it equals its keeper only as a step would have changed it.
 			op.Keeper = cmp.Or(m.keeper.keptAt(), op.Keeper)
 		}

@@ -5,7 +5,7 @@ import "slices"
 func (f *File) is(s state) bool { return f.state&s != 0 }
 
 // Active reports whether later steps should see the file.
-func (f *File) Active() bool { return !f.is(stopped|trashed) && !f.Dropped() }
+func (f *File) Active() bool { return !f.is(stopped|stays|trashed) && !f.Dropped() }
 
 // Dropped reports whether the file is out of the run: skipped, failed, or the job's own output.
 func (f *File) Dropped() bool {
@@ -33,6 +33,20 @@ func (f *File) Stop() { f.state |= stopped }
 
 // Resume lets a stopped file go on.
 func (f *File) Resume() { f.state &^= stopped }
+
+// Keep ends the job for the file, and unlike Stop, also any job that uses that one.
+func (f *File) Keep(why string) { f.state, f.grow().why = f.state|stays, why }
+
+// LetGo notes that a keep step, which the file has outgrown, passes it on.
+func (f *File) LetGo(why string) { f.state, f.grow().why = f.state|expired, why }
+
+// Stays reports whether a keep step holds on to the file, and why it does or does not. why is "" if none has seen it.
+func (f *File) Stays() (yes bool, why string) {
+	if f.more == nil {
+		return false, ""
+	}
+	return f.is(stays), f.more.why
+}
 
 // Report notes that a check has found fault with the file.
 func (f *File) Report() { f.state |= reported }
@@ -75,7 +89,10 @@ func (f *File) LeaveOutput() { f.state |= fed }
 // Trashed reports whether the file ends in the trash.
 func (f *File) Trashed() bool { return f.is(trashed) }
 
-// Displaced reports whether it does because another file takes its name.
+// Deleted reports whether it is deleted instead. Such a file counts as Trashed too.
+func (f *File) Deleted() bool { return f.is(trashed) && f.is(deleted) }
+
+// Displaced reports whether it is trashed because another file takes its name.
 func (f *File) Displaced() bool { return f.is(held) }
 
 // Expire notes that the file is trashed by a condition which it did not meet when it arrived.

@@ -15,6 +15,7 @@ type verb string
 const (
 	move   verb = "move"
 	trash  verb = "trash"
+	remove verb = "delete" // only a job can write it
 	copies verb = "copy"
 	use    verb = "use" // anything else: it is rewritten, or something is made from it
 )
@@ -52,7 +53,7 @@ func parseLine(text string) (l line, err error) {
 	text = strings.TrimSpace(text)
 	rest := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })
 	switch l.verb = verb(text[:len(text)-len(rest)]); l.verb {
-	case move, trash, copies, use:
+	case move, trash, remove, copies, use:
 	default:
 		return l, errors.New("a line starts with move, trash, copy or use: to leave a file alone, delete its line")
 	}

@@ -44,7 +44,7 @@ func (s Sheet) Of(p *plan.Plan, feeders []string, base, home string) Sheet {
 			}
 		}
 		// Where the file itself ends says the most.
-		if was := next.rows[l.file].verb; l.file != "" && was != move && was != trash {
+		if was := next.rows[l.file].verb; l.file != "" && was != move && was != trash && was != remove {
 			next.rows[l.file] = row{line: l}
 		}
 	}
@@ -63,6 +63,8 @@ func lineOf(op *plan.Op) line {
 		return line{move, op.From.String(), op.To.String()}
 	case op.Kind == plan.Copy:
 		return line{copies, op.From.String(), op.To.String()}
+	case op.Delete:
+		return line{verb: remove, file: op.From.String()}
 	case op.Kind == plan.Trash:
 		return line{verb: trash, file: op.From.String()}
 	case op.InPlace:
@@ -79,7 +81,9 @@ const help = `# Delete a line to leave that file alone, or put # before it.
 
 // Text returns what the editor is given. The files to trash come first, and those left alone last.
 func (s Sheet) Text() string {
-	rank := func(r row) int { return slices.Index([]bool{r.verb == trash && !r.left, !r.left, true}, true) }
+	rank := func(r row) int {
+		return slices.Index([]bool{(r.verb == trash || r.verb == remove) && !r.left, !r.left, true}, true)
+	}
 	rows := slices.SortedFunc(maps.Values(s.rows), func(a, b row) int {
 		if rank(a) != rank(b) {
 			return rank(a) - rank(b)

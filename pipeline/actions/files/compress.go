@@ -16,7 +16,7 @@ func Compress() step.Action {
 	return step.Action{
 		Name:    "compress",
 		Summary: "Replace files by their compressed form",
-		Example: "filemill compress logs --as zst --when 'age > days(7)'",
+		Example: "filemill compress logs --as zst --when 'modified < now - days(7)'",
 		New:     func() step.Options { return &compressor{as: "gz"} },
 	}
 }

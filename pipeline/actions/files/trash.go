@@ -16,26 +16,36 @@ func Trash() step.Action {
 		Name:    "trash",
 		Summary: "Move files to the trash",
 		Example: "filemill trash ~/Downloads --when 'age > days(90)'",
-		New:     func() step.Options { return trasher{} },
+		New:     func() step.Options { return trashOptions{} },
 	}
 }
 
-type trasher struct{}
+type trashOptions struct{}
 
-func (trasher) Declare(*option.Set) {}
+func (trashOptions) Declare(*option.Set) {}
 
-func (t trasher) Build(b *step.Builder) step.Step {
-	b.Handle(step.Moves)
-	b.Node.Ends = true
-	return t
+func (trashOptions) Build(b *step.Builder) step.Step {
+	return newRemover(b, "trashed", (*tree.View).Trash)
 }
 
-func (trasher) Plan(c *step.Context, b step.Batch) error {
+// remover is the step of trash and of delete.
+type remover struct {
+	done   string // what messages call a file that it has removed
+	remove func(*tree.View, *tree.File) error
+}
+
+func newRemover(b *step.Builder, done string, remove func(*tree.View, *tree.File) error) remover {
+	b.Handle(step.Moves)
+	b.Node.Ends = true
+	return remover{done, remove}
+}
+
+func (r remover) Plan(c *step.Context, b step.Batch) error {
 	for _, f := range b.Files {
 		if set := b.Sets[f]; set != nil {
-			trashSet(c, set)
+			r.removeSet(c, set)
 		} else if !isSpared(c, f) {
-			c.Drop(f, c.Trash(f))
+			c.Drop(f, r.remove(c.View, f))
 		}
 	}
 	return nil
@@ -52,9 +62,9 @@ func isSpared(c *step.Context, f *tree.File) bool {
 	return err != nil
 }
 
-// trashSet trashes the chosen members, and the sidecars that then describe nothing.
+// removeSet removes the chosen members, and the sidecars that then describe nothing.
 // Volumes go all or none, and a saved page's folder only with the page.
-func trashSet(c *step.Context, set *step.Set) {
+func (r remover) removeSet(c *step.Context, set *step.Set) {
 	lead, goes := set.Files[set.Lead()], make([]bool, len(set.Files))
 	if isSpared(c, lead) {
 		return
@@ -64,10 +74,10 @@ func trashSet(c *step.Context, set *step.Set) {
 		orphaned := m.Role >= sets.Sidecar && !slices.ContainsFunc(m.Describes, func(j int) bool { return !goes[j] })
 		switch {
 		case m.Role == sets.Volume && !set.Chosen[i] && set.Members[set.Lead()].Role <= sets.Volume:
-			c.KeepSet(lead, f, "is not trashed")
+			c.KeepSet(lead, f, "is not "+r.done)
 			return
 		case m.Role == sets.Assets && set.Chosen[i] && !orphaned:
-			c.KeepSet(f, set.Files[0], "is not trashed")
+			c.KeepSet(f, set.Files[0], "is not "+r.done)
 		case m.Role == sets.Volume: // What was unpacked from the first was unpacked from them all.
 			goes[i] = set.Chosen[i]
 		default:
@@ -76,7 +86,7 @@ func trashSet(c *step.Context, set *step.Set) {
 	}
 	for i, f := range set.Files {
 		if goes[i] {
-			c.Drop(lead, c.Trash(f))
+			c.Drop(lead, r.remove(c.View, f))
 		}
 	}
 }

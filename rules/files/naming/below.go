@@ -27,3 +27,6 @@ func Within(path, dir string) bool {
 }
 
 func isSeparator(c byte) bool { return c == filepath.Separator || c == '/' }
+
+// HeldPrefix starts the name of a folder in which a run holds the files that it has deleted. No job enters one.
+const HeldPrefix = ".filemill-held-"
