@@ -131,12 +131,12 @@ func (s *Session) Expire() (notes []plan.Note) {
 
 func (s *State) expireDeleted(m reminder) error {
 	j, err := s.readJournal(runsDir, m.run)
+	if isAbsent(err) { // A power cut may have taken back its move to runs/.
+		j, err = s.readJournal(activeDir, m.run)
+	}
 	if isAbsent(err) {
-		if _, err := s.disk.Lstat(s.path(activeDir, m.run)); isAbsent(err) {
-			return s.disk.Rmdir(s.reminderPath(m))
-		}
-		return nil // It has to be settled first.
-	} else if err != nil {
+		return s.disk.Rmdir(s.reminderPath(m))
+	} else if err != nil || !j.ended { // It has to be settled first.
 		return err
 	}
 	var dirs []string
