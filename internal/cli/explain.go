@@ -8,15 +8,13 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"filemill/pipeline/preview"
-	"filemill/pipeline/step"
-	"filemill/rules/value"
 )
 
 func explainCommand() *cli.Command {
 	return &cli.Command{
 		Name: "explain", Category: "Write jobs", ArgsUsage: "JOB FILE",
 		Usage:       "Show each condition with its values, and what each step does to one file",
-		Description: "The job is planned for this file alone, and nothing is changed.\n\n" + example("filemill explain downloads ~/Downloads/report.pdf"),
+		Description: "The job is planned for this file alone, or for all its files if a keep step compares them. Nothing is changed.\n\n" + example("filemill explain downloads ~/Downloads/report.pdf"),
 		Flags:       append(jobFlags(), configFlag(), switchFlag(applying, "full", "Cut nothing from the preview")),
 		Action:      action(2, 2, (*session).explain),
 	}
@@ -33,13 +31,23 @@ func (s *session) explain() error {
 		}
 		req.Whole = true
 	}
-	story := &story{told: map[*step.Node]bool{}, fields: map[string]value.Value{}}
+	story := newStory()
 	req.Trace, req.Stdout = story, io.Discard
 	p, err := s.Plan(s.ctx, req)
 	if err != nil {
 		return err
 	}
 	defer p.Close()
+	if story.compared != "" {
+		fuller, all, err := s.explainAmong(req, story.compared)
+		if err != nil {
+			return err
+		}
+		defer all.Close()
+		if fuller != nil {
+			story, p = fuller, all
+		}
+	}
 	if len(story.lines) == 0 && len(p.Notes) == 0 {
 		story.Left("it is the job's own output")
 	}

@@ -25,7 +25,11 @@ type story struct {
 	fields  map[string]value.Value
 	frozen  bool
 	rescued bool
+	// compared is the file's path, if it has come to a step that judges it by other files.
+	compared string
 }
+
+func newStory() *story { return &story{told: map[*step.Node]bool{}, fields: map[string]value.Value{}} }
 
 func (t *story) addf(depth int, format string, args ...any) {
 	if !t.frozen {
@@ -111,13 +115,20 @@ func (t *story) Stepped(n *step.Node, f *tree.File) {
 	toldBelow := t.told[n] && n.Holds
 	depth := t.heading(n, f)
 	before := len(t.lines)
-	switch {
+	if n.Compares {
+		t.compared = f.Source.Path()
+	}
+	switch stays, why := f.Stays(); {
 	case toldBelow:
 		t.trail, t.flowing = f.Carried().Trail, f.Records()
 		return
 	case f.Dropped() || f.Reported():
 		t.addf(depth, "leaves it out: see below")
 		return
+	case n.Compares && stays:
+		t.addf(depth, "keeps it, so it goes no further: %s", why)
+	case n.Compares && why != "":
+		t.addf(depth, "lets it go on: %s", why)
 	case f.Deleted():
 		t.addf(depth, "deletes it")
 	case f.Trashed():

@@ -39,6 +39,7 @@ type Node struct {
 	Holds    bool       // it only puts the files through other steps
 	Ends     bool       // no file that it gets goes on
 	Rewrites bool       // it changes files in place
+	Compares bool       // what it does with a file depends on the others
 
 	// OfEntries says that the step gets the entries of archives, and Rescues that it is one of on_error's.
 	OfEntries, Rescues bool

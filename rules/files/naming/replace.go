@@ -23,7 +23,7 @@ func NewReplacement(key, with string) (Replacement, error) {
 	if strings.Contains(with, "/") {
 		return Replacement{}, errors.New("a replacement cannot hold /: use pattern to move files into folders")
 	}
-	source, isRegex := regexSource(key)
+	source, isRegex := RegexSource(key)
 	if !isRegex {
 		if key == "" {
 			return Replacement{}, errors.New("there is no text to replace: to add text to a name, use pattern")
@@ -34,11 +34,12 @@ func NewReplacement(key, with string) (Replacement, error) {
 	if err != nil {
 		return Replacement{}, err
 	}
-	with, err = braceGroups(with, regex)
+	with, err = BraceGroups(with, regex)
 	return Replacement{regex: regex, with: with}, err
 }
 
-func regexSource(key string) (string, bool) {
+// RegexSource returns the regex that a key of `replace` stands for, if it is one.
+func RegexSource(key string) (string, bool) {
 	switch {
 	case len(key) < 3 || key[0] != '/':
 		return "", false
@@ -51,9 +52,9 @@ func regexSource(key string) (string, bool) {
 	}
 }
 
-// braceGroups writes $1 and \1 as ${1}. Go would read $1_x as a group named
+// BraceGroups writes $1 and \1 as ${1}. Go would read $1_x as a group named
 // "1_x", and put nothing in the place of a group that does not exist.
-func braceGroups(with string, regex *regexp.Regexp) (string, error) {
+func BraceGroups(with string, regex *regexp.Regexp) (string, error) {
 	var err error
 	reference := regexp.MustCompile(`\$\$|[$\\](\d+)|\$\{(\w+)\}|\$([A-Za-z]\w*)`)
 	with = reference.ReplaceAllStringFunc(with, func(ref string) string {

@@ -1,0 +1,190 @@
+package files
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"filemill/pipeline/fsys"
+	"filemill/pipeline/scope"
+	"filemill/pipeline/step"
+	"filemill/pipeline/tree"
+	"filemill/rules/files/retention"
+	"filemill/rules/lang"
+	"filemill/rules/option"
+	"filemill/rules/value"
+)
+
+// Keep returns the action keep.
+func Keep() step.Action {
+	return step.Action{
+		Name:    "keep",
+		Summary: "Keep the files that a policy names from the later steps",
+		Example: "filemill keep /var/backups --daily 7 --weekly 4 --monthly 12",
+		New:     func() step.Options { return &keepOptions{by: option.Text{Value: "modified"}} },
+	}
+}
+
+type keepOptions struct {
+	policy        retention.Policy
+	size, by, per option.Text
+}
+
+func (o *keepOptions) Declare(set *option.Set) {
+	set.Int(&o.policy.Last, "last", "Keep this many of the newest files", 0).Short()
+	set.Int(&o.policy.Daily, "daily", "Keep the newest file of each day, for this many days that have one", 0)
+	set.Int(&o.policy.Weekly, "weekly", "The same for weeks, which start on Monday", 0)
+	set.Int(&o.policy.Monthly, "monthly", "The same for months", 0)
+	set.Int(&o.policy.Yearly, "yearly", "The same for years", 0)
+	set.Text(&o.size, "size", "The most that the kept files of a series may take, as 500MB or 20GB. The oldest go first")
+	set.Text(&o.by, "by", "The expression for a file's date")
+	set.Text(&o.per, "per", "The expression for a file's series. By default, its folder and its name with the digits masked")
+}
+
+func (o *keepOptions) Build(b *step.Builder) step.Step {
+	if o.size.Given {
+		var err error
+		if o.policy.Size, err = retention.ParseSize(o.size.Value); err != nil {
+			b.Refuse(o.size.Pos, "%v", err)
+		}
+	} else if o.policy == (retention.Policy{}) {
+		b.Refuse(b.Node.Pos, "keep needs something to keep: set last, daily, weekly, monthly, yearly or size")
+	}
+	b.Handle(step.Moves) // So that it sees the same items as the step that removes the rest.
+	b.Node.Compares, o.by.Given = true, true
+	k := &keeper{policy: o.policy, by: b.Expr(o.by, scope.OfFiles), per: b.Expr(o.per, scope.OfFiles)}
+	b.KeepModelOut(o.by, k.by)
+	b.KeepModelOut(o.per, k.per)
+	return k
+}
+
+type keeper struct {
+	policy  retention.Policy
+	by, per *lang.Expr      // per may be nil
+	busy    step.Memo[bool] // by a file's content, so that all passes agree
+}
+
+// candidate is a file or a set, as a policy sees it.
+type candidate struct {
+	retention.Item
+	lead     *tree.File
+	files    []*tree.File // with the lead
+	series   string
+	modified int64
+}
+
+func (k *keeper) Plan(c *step.Context, b step.Batch) error {
+	all := make([]*candidate, len(b.Files))
+	err := c.Each(b.Files, func(m *lang.Machine, i int, f *tree.File) (err error) {
+		if all[i] = (&candidate{lead: f, files: b.Files[i : i+1]}); b.Sets[f] != nil {
+			all[i].files = b.Sets[f].Files
+		}
+		return k.describe(c, m, all[i])
+	})
+	if err != nil {
+		return err
+	}
+	series := map[string][]*candidate{}
+	for _, it := range all {
+		switch {
+		case it.lead.Dropped():
+		case it.Time.After(c.Now.Add(24 * time.Hour)): // It would be the newest for as long as the clock takes to get there.
+			it.settle(retention.Verdict{Kept: true, Why: "dated in the future, so not counted"})
+		default:
+			series[it.series] = append(series[it.series], it)
+		}
+	}
+	for _, members := range series {
+		k.judge(c, members)
+	}
+	return nil
+}
+
+func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error {
+	stamp, err := it.lead.Source.Content().Stat()
+	if err != nil {
+		return err
+	}
+	date, err := m.Eval(k.by, it.lead, nil)
+	if err == nil && !date.IsBlank() {
+		date, err = date.AsTime(c.Zone)
+	}
+	when, dated := date.Time(c.Zone)
+	if err != nil {
+		return fmt.Errorf("keep cannot tell its date: %w", err)
+	} else if !dated {
+		return tree.Skipf("missing_value", "is left alone, because %s gives it no date", k.by)
+	}
+	it.Time, it.modified, it.series = when.In(c.Zone), stamp.Modified, it.lead.Dir.Join(retention.SeriesOf(it.lead.Name))
+	if k.per != nil {
+		per, err := m.Eval(k.per, it.lead, nil)
+		if it.series = per.String(); err != nil {
+			return err
+		} else if per.IsMissing() {
+			return tree.Skipf("missing_value", "is left alone, because %s gives it no series", k.per)
+		}
+	}
+	for _, f := range it.files {
+		size, err := f.Size()
+		if it.Size += size; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judge applies the policy to one series. Half a backup must not take the place of a whole one,
+// so a file that would be kept and is in use stays without being counted.
+func (k *keeper) judge(c *step.Context, members []*candidate) {
+	slices.SortStableFunc(members, func(a, b *candidate) int {
+		return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.modified, a.modified), value.CompareText(b.lead.Name, a.lead.Name))
+	})
+	for {
+		items := make([]retention.Item, len(members))
+		for i, it := range members {
+			items[i] = it.Item
+		}
+		verdicts := k.policy.Judge(items)
+		var counted []*candidate
+		for i, it := range members {
+			if verdicts[i].Kept && slices.ContainsFunc(it.files, func(f *tree.File) bool { return k.isInUse(c, f) }) {
+				it.settle(retention.Verdict{Kept: true, Why: "still being written, so not counted"})
+			} else {
+				counted = append(counted, it)
+			}
+		}
+		if len(counted) == len(members) {
+			for i, it := range members {
+				it.settle(verdicts[i])
+			}
+			return
+		}
+		members = counted
+	}
+}
+
+func (k *keeper) isInUse(c *step.Context, f *tree.File) bool {
+	content := f.Source.Content()
+	busy, _ := k.busy.Get(content.ID, func() (bool, error) {
+		use := c.UseOf(f)
+		if f.IsDir() {
+			use = c.UseBelow(content.Path())
+		}
+		return use.Writing || use.Writers == fsys.Open, nil
+	})
+	return busy
+}
+
+func (it *candidate) settle(v retention.Verdict) {
+	for _, f := range it.files {
+		switch {
+		case !v.Kept:
+			f.LetGo(v.Why)
+		case f == it.lead:
+			f.Keep(v.Why)
+		default:
+			f.Keep("with " + it.lead.Name)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+// Package retention chooses which of a series of dated files to keep.
+package retention
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Policy says what to keep. A zero count keeps nothing by that rule, and a policy with no count at all keeps all that fits.
+type Policy struct {
+	Last, Daily, Weekly, Monthly, Yearly int
+	// Size, unless it is 0, caps the bytes that the counts keep.
+	Size int64
+}
+
+// Item is one of a series. Its Time is in the zone whose days count.
+type Item struct {
+	Time time.Time
+	Size int64
+}
+
+// Verdict says whether an item is kept, and why or why not.
+type Verdict struct {
+	Kept bool
+	Why  string
+}
+
+// rule keeps the newest item of each of the last count periods that have one.
+type rule struct {
+	name   string
+	count  int
+	period func(i int, t time.Time) string
+}
+
+func (p Policy) rules() []rule {
+	by := func(layout string) func(int, time.Time) string {
+		return func(_ int, t time.Time) string { return t.Format(layout) }
+	}
+	return []rule{
+		{"last", p.Last, func(i int, _ time.Time) string { return fmt.Sprint(i+1, " of ", p.Last) }},
+		{"daily", p.Daily, by(time.DateOnly)},
+		{"weekly", p.Weekly, func(_ int, t time.Time) string {
+			year, week := t.ISOWeek()
+			return fmt.Sprintf("%d-W%02d", year, week)
+		}},
+		{"monthly", p.Monthly, by("2006-01")},
+		{"yearly", p.Yearly, by("2006")},
+	}
+}
+
+// Judge returns the verdict on each item of a series, which must be in order, the newest first.
+// Given only the items that it has kept, it keeps them all.
+func (p Policy) Judge(series []Item) []Verdict {
+	verdicts := p.byCounts(series)
+	total, first := int64(0), true
+	for i, item := range series {
+		v := &verdicts[i]
+		if v.Kept {
+			total += item.Size
+		}
+		fits := p.Size == 0 || total <= p.Size
+		switch {
+		case i == 0 && !fits:
+			*v = Verdict{true, "the newest, though over the size"}
+		case first && item.Size > 0 && (!v.Kept || !fits): // A backup that has failed is often an empty file.
+			*v = Verdict{true, "the newest that is not empty"}
+		case v.Kept && !fits:
+			*v = Verdict{false, "over the size"}
+		}
+		first = first && item.Size == 0
+	}
+	return verdicts
+}
+
+func (p Policy) byCounts(series []Item) []Verdict {
+	reasons := make([][]string, len(series))
+	for _, r := range p.rules() {
+		for i, left, newer := 0, r.count, ""; i < len(series) && left > 0; i++ {
+			if period := r.period(i, series[i].Time); period != newer {
+				reasons[i], left, newer = append(reasons[i], r.name+" "+period), left-1, period
+			}
+		}
+	}
+	verdicts := make([]Verdict, len(series))
+	for i := range verdicts {
+		switch {
+		case p == Policy{Size: p.Size}:
+			verdicts[i] = Verdict{true, "within the size"}
+		case reasons[i] != nil:
+			verdicts[i] = Verdict{true, strings.Join(reasons[i], ", ")}
+		default:
+			verdicts[i] = Verdict{false, "no rule keeps it"}
+		}
+	}
+	return verdicts
+}
