@@ -27,7 +27,8 @@ func (b *bounds) admit(p *plan.Plan, isHeld func(path string) bool) error {
 			c.arrivals[strings.ToLower(op.To.String())] = true
 		}
 	}
-	if slices.ContainsFunc(paths, func(path string) bool { return path != "" && !c.mayChange(path) }) {
+	// A delete may hold its files anywhere in the inputs.
+	if !b.allowsAll(p.Inputs) || slices.ContainsFunc(paths, func(path string) bool { return path != "" && !c.mayChange(path) }) {
 		return b.refusal("these changes reach, or could be led by a link,")
 	}
 	return nil

@@ -38,8 +38,8 @@ func (a *Answer) fitted(s store) *Answer {
 		a.Truncated = omitted > 0
 		return omitted
 	}
-	a.fit(a, s, listPart("changes", &a.Changes), problemsPart("warnings", &a.Warnings), problemsPart("errors", &a.Errors),
-		output, previewPart(&a.Preview))
+	a.fit(a, s, listPart("changes", &a.Changes), listPart("kept", &a.Kept),
+		problemsPart("warnings", &a.Warnings), problemsPart("errors", &a.Errors), output, previewPart(&a.Preview))
 	return a
 }
 

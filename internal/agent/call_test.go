@@ -117,6 +117,29 @@ func TestAnswersDoNotFlood(t *testing.T) {
 	}
 }
 
+func TestAgentsDeleteOnlyWithTheDefault(t *testing.T) {
+	w := newWorld(t)
+	free, err := agent.New("", nil)
+	must(t, err)
+	w.write("now.yaml", "steps: [{delete: now}]\n")
+	for _, a := range []*agent.Agent{w.Agent, free} {
+		for _, call := range []string{
+			`{"action": "delete", "target": "ROOT/in", "options": {"after": "now"}}`,
+			`{"action": "run", "target": "ROOT/in", "options": {"steps": [{"delete": "1h"}]}}`,
+			`{"action": "run", "target": "ROOT/in", "options": {"steps": [{"use": "ROOT/now.yaml"}]}}`,
+		} {
+			answer := a.Process(t.Context(), []byte(strings.ReplaceAll(call, "ROOT", filepath.ToSlash(w.root))))
+			if answer.Plan != "" || !strings.Contains(asJSON(answer), "only with the default") {
+				t.Errorf("%s gave %s", call, asJSON(answer))
+			}
+		}
+	}
+	w.ok(w.Apply(t.Context(), w.ok(w.call(`{"action": "delete", "target": "in"}`)).Plan))
+	w.holds(w.path("in"), "")
+	w.ok(w.Undo(t.Context(), "", false))
+	w.holds(w.path("in"), "a.txt=alpha\n")
+}
+
 func TestLifeOfAPlan(t *testing.T) {
 	w := newWorld(t)
 	const call = `{"action": "rename", "target": "in", "options": {"pattern": "new/"}}`

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -52,6 +53,17 @@ func TestAnyAnswerFits(t *testing.T) {
 			}
 		}
 	}
+}
+
+// TestEveryListIsCut fails when the --json object gains a list that fitted does not know.
+func TestEveryListIsCut(t *testing.T) {
+	a := &Answer{Report: &preview.Report{}}
+	for _, field := range reflect.ValueOf(a.Report).Elem().Fields() {
+		if field.Kind() == reflect.Slice {
+			field.Set(reflect.MakeSlice(field.Type(), 5000, 5000))
+		}
+	}
+	sent(t, a.fitted(""))
 }
 
 const totals = "\nTotal: 1 to move\n"

@@ -80,6 +80,7 @@ func TestFilesThatComeAlong(t *testing.T) {
 	w.link("library/twin", filepath.Join(w.outside, "twin"))
 	w.write("linking/kit.zip", zipOf(t, "b.txt", hidden, fs.ModeSymlink|0o777))
 	w.write("climbing/kit.zip", zipOf(t, "../../../root-outside/b.txt", "beta", 0o644))
+	w.write("entity.xml", `<!DOCTYPE r [<!ENTITY e SYSTEM "`+hidden+`">]><r><i>&e;</i><i>b</i></r>`)
 	w.write("cells.csv", "key,to\na.txt,../../root-outside/b\n")
 	before := w.tree(w.outside)
 	for name, call := range map[string]string{
@@ -91,6 +92,8 @@ func TestFilesThatComeAlong(t *testing.T) {
 		"a link below against": `{"action": "dedupe", "target": "in", "options": {"against": "library"}}`,
 		"an archive's link":    `{"action": "unpack", "target": "linking"}`,
 		"an archive's name":    `{"action": "unpack", "target": "climbing"}`,
+		"an edit":              `{"action": "edit", "target": "photo", "options": {"replace": {"/.+/": "x"}}}`,
+		"an entity":            `{"action": "extract", "target": "entity.xml"}`,
 		"a table's cell":       `{"action": "copy", "target": "in", "options": {"tables": {"t": "cells.csv"}, "pattern": "{t[filename].to}"}}`,
 	} {
 		a := w.call(call)

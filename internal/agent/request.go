@@ -11,7 +11,7 @@ import (
 
 // request turns a call into the run that it asks for.
 func (t *turn) request(c *call) (req app.Request, err error) {
-	if t.bounds != nil {
+	if req.Agent = true; t.bounds != nil {
 		req.Allow = t.bounds.allow
 	}
 	if now := take(c.options, "now"); now != nil {
@@ -76,8 +76,8 @@ func (t *turn) oneStep(c *call) (jobs.Definition, error) {
 		err = usagef(`there is no move: rename also moves, as in {"pattern": "folder/"}`)
 	case c.action == "convert":
 		err = usagef(`there is no convert: format converts, as in {"as": "json"}`)
-	case c.action == "delete" || c.action == "remove":
-		err = usagef("nothing is deleted: the action trash moves files to the trash")
+	case c.action == "remove":
+		err = usagef("there is no remove: trash moves files to the trash, and delete frees the disk after seven days")
 	case c.action == "apply":
 		err = usagef("apply is no action: it is a tool, and a command (`filemill apply`), of its own")
 	case slices.ContainsFunc(t.Library.List(), func(e jobs.Entry) bool { return e.Name == c.action }):

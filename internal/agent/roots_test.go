@@ -98,6 +98,7 @@ func TestPlansFromElsewhere(t *testing.T) {
 		"the root":     {Ops: []plan.Op{{Kind: plan.Trash, From: plan.PathOf(w.root)}}},
 		"the config":   {Ops: []plan.Op{{Kind: plan.Move, From: plan.PathOf(w.path("in")), To: plan.PathOf(w.path(".config"))}}},
 		"a moved link": {Ops: []plan.Op{{Kind: plan.Move, From: plan.PathOf(w.path("box")), To: plan.PathOf(w.path("new"))}, {Kind: plan.Copy, From: plan.PathOf(a), To: plan.PathOf(w.path("new/door/a.txt"))}}},
+		"held above":   {Inputs: []string{filepath.Dir(w.root)}, Ops: []plan.Op{{Kind: plan.Trash, Delete: true, Grace: plan.DefaultGrace, From: plan.PathOf(a)}}},
 		"mkdir":        {Folders: []string{filepath.Join(w.outside, "made")}},
 		"prune":        {Prune: []string{w.outside}},
 	} {
