@@ -23,7 +23,7 @@ import (
 func Unpack() step.Action {
 	return step.Action{
 		Name:    "unpack",
-		Summary: "Unpack zip, 7z, rar and tar archives into new folders",
+		Summary: "Unpack zip, 7z, rar and tar archives into new folders, or take the attachments out of mail",
 		Example: "filemill unpack ~/Downloads --pattern 'Unpacked/{name}/'",
 		New:     func() step.Options { return &unpackOptions{pattern: option.Text{Value: "{name}/"}} },
 	}
@@ -38,7 +38,7 @@ type unpackOptions struct {
 
 func (o *unpackOptions) Declare(set *option.Set) {
 	set.Text(&o.pattern, "pattern", "The new folder. One that is the same for all archives gets a folder for each").Short()
-	set.List(&o.entries, "entries", "Unpack only the entries that these globs match, ignoring case").Beside()
+	set.List(&o.entries, "entries", "Unpack only the entries that these globs match, ignoring case. With it, mail and PDFs give their attachments too").Beside()
 	set.Text(&o.encoding, "encoding", "What the archives' names are in when they are not UTF-8, such as cp437, if not the job's encoding").Beside()
 	set.Steps(&o.then, "then", "Steps for the files that come out. Each is written once, to its last place").Beside()
 }
@@ -80,6 +80,8 @@ type unpacking struct {
 	top     *tree.Folder // apart: where its entries are until a step moves them, or they are delivered
 	entries []*tree.File // one for each of contents.chosen
 	earlier *tree.Folder // that an earlier run unpacked it into, or nil
+	// attached says that file is no archive: its entries are its attachments, if it is a mail, a mailbox or a PDF.
+	attached bool
 }
 
 func (u *unpacker) Plan(c *step.Context, b step.Batch) error {
@@ -94,6 +96,9 @@ func (u *unpacker) Plan(c *step.Context, b step.Batch) error {
 			c.Drop(f, tree.Skipf("not_an_archive", "only zip, 7z, rar and tar archives can be unpacked"))
 		default:
 			f.Spare(tree.Skipf("not_an_archive", "is no archive, so it is not trashed as one: to trash it, give unpack `when: type == \"archives\"`"))
+			if u.mayHaveAttachments(f) {
+				archives = append(archives, f)
+			}
 		}
 	}
 	all, err := u.open(c, archives, func(a *unpacking, err error) {
@@ -107,7 +112,7 @@ func (u *unpacker) Plan(c *step.Context, b step.Batch) error {
 			}
 		}
 	})
-	if err != nil || len(all) == 0 {
+	if all = withAttachments(c, all); err != nil || len(all) == 0 {
 		return err
 	}
 	var entries []*tree.File
@@ -134,8 +139,10 @@ var errArriving = errors.New("a volume is still being written")
 func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*unpacking, error)) ([]*unpacking, error) {
 	all, errs := make([]*unpacking, len(archives)), make([]error, len(archives))
 	for i, f := range archives {
-		all[i] = &unpacking{file: f.Frozen()}
-		errs[i] = cmp.Or(u.address(c, all[i]), all[i].findVolumes(c))
+		all[i] = &unpacking{file: f.Frozen(), attached: !isArchive(f)}
+		if errs[i] = all[i].findVolumes(c); !all[i].attached {
+			errs[i] = cmp.Or(u.address(c, all[i]), errs[i])
+		}
 	}
 	c.Begin(len(all))
 	err := c.Parallel(len(all), func(_ *lang.Machine, i int) {
@@ -150,7 +157,11 @@ func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*unp
 		}
 	})
 	for i, a := range all {
+		if a.attached && a.contents != nil && len(a.chosen) > 0 { // The pattern need not suit a file that has none.
+			errs[i] = u.address(c, a)
+		}
 		if errs[i] != nil {
+			a.contents = nil
 			failed(a, errs[i])
 		} else if a.contents != nil {
 			a.later = a.later[:len(a.later)-a.Unused]
@@ -162,6 +173,9 @@ func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*unp
 // address says which folder the archive's file, as it now is, unpacks into.
 func (u *unpacker) address(c *step.Context, a *unpacking) error {
 	f := asOneFile(a.file)
+	if a.attached {
+		f = namingItsFolder(f)
+	}
 	dir, name, err := u.pattern.Path(c, &u.machine, f)
 	switch perFile := u.pattern.Has(scope.OfFile); {
 	case err != nil:
@@ -200,7 +214,9 @@ func (u *unpacker) layOut(c *step.Context, a *unpacking) []*tree.File {
 	folders := map[string]*tree.Folder{".": a.top}
 	var folder func(string) *tree.Folder
 	folder = func(dir string) *tree.Folder {
-		if folders[dir] == nil {
+		if folders[dir] == nil && a.attached { // Namesakes keep their name, each in a folder of the same path.
+			folders[dir] = a.parent.Apart(a.name.Numbered(1))
+		} else if folders[dir] == nil {
 			folders[dir] = folder(path.Dir(dir)).Apart(path.Base(dir))
 		}
 		return folders[dir]
@@ -213,6 +229,10 @@ func (u *unpacker) layOut(c *step.Context, a *unpacking) []*tree.File {
 
 // spareIfPartial keeps an archive from the trash while it has anything that is nowhere else. Otherwise its volumes may go too.
 func (a *unpacking) spareIfPartial(c *step.Context) {
+	if a.attached {
+		a.file.Final().Spare(tree.Failf("archive_entry", "is not trashed, because it holds more than its attachments"))
+		return
+	}
 	lacking := len(a.Files) - len(a.chosen) + a.LeftOut
 	for _, entry := range a.entries {
 		if entry.Dropped() && !c.WillRescue(entry) || entry.Reported() {

@@ -21,7 +21,7 @@ func (u *unpacker) deliverAll(c *step.Context, all []*unpacking) error {
 		if a.file.Dropped() {
 			continue
 		}
-		if staying := a.staying(); len(staying) > 0 || u.isWhole() {
+		if staying := a.staying(); !a.attached && (len(staying) > 0 || u.isWhole()) {
 			a.findEarlier(c, staying, c.Fate(a.file).Trashed)
 		}
 		if a.earlier == nil {
@@ -48,6 +48,9 @@ func isWanted(entry *tree.File) bool { return !entry.Dropped() && !entry.Trashed
 
 // pathOf returns where an entry is below the archive's folder, unless a step has moved it out of that.
 func (a *unpacking) pathOf(entry *tree.File) (string, bool) {
+	if a.attached {
+		return entry.Name, entry.Dir.IsApart()
+	}
 	dir, ok := entry.Dir.Below(a.top)
 	return a.unwrapped(filepath.Join(dir, entry.Name)), ok
 }
@@ -92,7 +95,12 @@ func (a *unpacking) folder(c *step.Context, needed bool) string {
 }
 
 func (u *unpacker) deliver(c *step.Context, a *unpacking, arrived arrivals) error {
-	top, writes := a.folder(c, u.isWhole() || len(a.staying()) > 0), false
+	top, writes := a.folder(c, !a.attached && (u.isWhole() || len(a.staying()) > 0)), false
+	if a.attached {
+		if err := a.gather(c, top); err != nil {
+			return err
+		}
+	}
 	for _, entry := range a.entries {
 		path, stays := a.pathOf(entry)
 		var err error

@@ -30,6 +30,9 @@ type contents struct {
 }
 
 func (u *unpacker) list(c *step.Context, a *unpacking) (_ *contents, err error) {
+	if a.attached {
+		return u.listAttached(c, a.file)
+	}
 	all := &contents{origin: a.file.Source.Content().Origin()}
 	if all.arrived, err = a.file.Source.Content().Arrived(); err != nil {
 		return nil, err

@@ -58,7 +58,10 @@ func ParseMail(data []byte, encoding string) *Mail {
 	return m
 }
 
-func parseMail(data []byte, encoding string, b *budget, depth int) *Mail {
+var errNoMail = errors.New("the file is not an email: it does not start with a header such as From or Subject")
+
+// fromFirstHeader returns a message without what saving it has put before that.
+func fromFirstHeader(data []byte) []byte {
 	if bytes.IndexByte(data, '\n') < 0 { // saved by an old Mac
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
@@ -66,9 +69,14 @@ func parseMail(data []byte, encoding string, b *budget, depth int) *Mail {
 	if bytes.HasPrefix(data, []byte("From ")) && !isHeader(data) { // saved from a mailbox with its separator
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
+	return data
+}
+
+func parseMail(data []byte, encoding string, b *budget, depth int) *Mail {
+	data = fromFirstHeader(data)
 	r := &partReader{Mail: &Mail{body: element(atom.Div)}, fallback: encoding, budget: b, depth: depth}
 	if !isHeader(data) && depth == 0 {
-		r.note(errors.New("the file is not an email: it does not start with a header such as From or Subject"))
+		r.note(errNoMail)
 	}
 	root, err := b.cut(data, nil, depth)
 	r.note(err)

@@ -21,6 +21,7 @@ type part struct {
 	body     []byte
 	parent   *part
 	children []*part
+	cutShort bool // no boundary follows it
 }
 
 func (p *part) header(name string) string { return append(p.headers[name], "")[0] }
@@ -38,8 +39,10 @@ func (b *budget) cut(data []byte, parent *part, depth int) (*part, error) {
 	}
 	isMultipart := strings.HasPrefix(p.kind.value, "multipart/")
 	if isMultipart {
-		for _, piece := range atBoundary(p.body, p.kind.params["boundary"]) {
+		pieces, closed := atBoundary(p.body, p.kind.params["boundary"])
+		for i, piece := range pieces {
 			child, err := b.cut(piece, p, depth+1)
+			child.cutShort = !closed && i == len(pieces)-1
 			if p.children = append(p.children, child); err != nil {
 				return p, err
 			}
@@ -93,9 +96,9 @@ func cutHeaders(data []byte) (map[string][]string, []byte) {
 }
 
 // atBoundary returns the pieces between a boundary's lines, and stops one past the limit. The last may lack its end.
-func atBoundary(body []byte, boundary string) (pieces [][]byte) {
+func atBoundary(body []byte, boundary string) (pieces [][]byte, closed bool) {
 	if boundary == "" {
-		return nil
+		return nil, true
 	}
 	mark, start, at := []byte("--"+strings.TrimSpace(boundary)), -1, 0
 	for line := range bytes.Lines(body) {
@@ -109,26 +112,30 @@ func atBoundary(body []byte, boundary string) (pieces [][]byte) {
 			pieces = append(pieces, bytes.TrimSuffix(piece, []byte("\r")))
 		}
 		if start = at; len(rest) > 0 || len(pieces) > maxParts {
-			return pieces
+			return pieces, true
 		}
 	}
 	if start >= 0 {
 		pieces = append(pieces, body[start:])
 	}
-	return pieces
+	return pieces, false
 }
 
 var softBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`=[ \t]*(?:\r?\n|\z)`) })
 
+func (p *part) scheme() string {
+	return strings.Trim(parseField(p.header("content-transfer-encoding")).value, `"`)
+}
+
 // content returns the body without its transfer encoding, or as much of it as can be read.
 func (p *part) content() ([]byte, error) {
-	switch scheme := strings.Trim(parseField(p.header("content-transfer-encoding")).value, `"`); {
+	switch scheme := p.scheme(); {
 	case scheme == "base64":
 		return fromBase64(p.body)
 	case scheme == "quoted-printable":
 		return unescape(string(softBreak().ReplaceAll(p.body, nil)), '='), nil
 	case strings.Contains(scheme, "uue"):
-		return nil, fmt.Errorf("a text of the email is sent as %s, which filemill does not read", scheme)
+		return nil, fmt.Errorf("a part of the email is sent as %s, which filemill does not read", scheme)
 	}
 	return p.body, nil
 }

@@ -1,0 +1,130 @@
+package doc
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+)
+
+// maxLogo is the size up to which a picture in a mail's text is taken for decoration. A photo is larger.
+const maxLogo = 64 << 10
+
+// Attached is a file in a mail.
+type Attached struct {
+	Attachment
+	Kind string    // the media type that its sender gave it
+	Sent time.Time // of the message; zero if that does not say
+	// Fault, if not nil, says why Data is not the whole file.
+	Fault error
+}
+
+// MailAttachments calls each with the files that are attached to the mail or the mailbox in r,
+// and to the mail that those forward. Their Data holds only during the call.
+func MailAttachments(r io.Reader, encoding string, each func(Attached) error) error {
+	in := bufio.NewReader(r)
+	visit := func(message []byte, _ int) error {
+		return (&attachedWalk{encoding: encoding, budget: budget{maxParts}, each: each}).message(message, time.Time{}, 0)
+	}
+	head, _ := in.Peek(256) // A fault shows at the next read.
+	if head = bytes.TrimLeft(head, "\ufeff \t\r\n"); len(head) == 0 || bytes.HasPrefix(head, []byte("From ")) && !isHeader(head) {
+		return SplitMbox(in, visit)
+	}
+	data, err := readAtMost(in, "the message", maxMail)
+	if err != nil {
+		return err
+	}
+	if data = withoutAppleWrapping(data); !isHeader(fromFirstHeader(data)) {
+		return errNoMail
+	}
+	return visit(data, 1)
+}
+
+type attachedWalk struct {
+	encoding string
+	budget   budget
+	each     func(Attached) error
+}
+
+func (w *attachedWalk) message(data []byte, sent time.Time, depth int) error {
+	root, err := w.budget.cut(fromFirstHeader(data), nil, depth)
+	if err != nil { // In a mailbox, the other messages go on.
+		return w.each(Attached{Fault: err})
+	}
+	if date := mailDate(root.header("date")); !date.IsZero() {
+		sent = date
+	}
+	leaves := root.leaves(nil)
+	for _, p := range leaves {
+		r := &partReader{Mail: &Mail{}, fallback: w.encoding, declared: firstCharset(root)}
+		disposition := parseField(p.header("content-disposition"))
+		file := Attached{Kind: p.kind.value, Sent: sent}
+		file.Name = cmp.Or(r.param(disposition, "filename"), r.param(p.kind, "name"))
+		isMessage := p.kind.value == "message/rfc822" || p.kind.value == "message/global" || strings.HasSuffix(strings.ToLower(file.Name), ".eml")
+		isFile := p.kind.value != "text/x-moz-deleted" && (file.Name != "" || disposition.value == "attachment" || !p.isOfTheText())
+		if !isFile && !isMessage {
+			continue
+		}
+		file.Data, file.Fault = p.file()
+		if isFile && (len(file.Data) > maxLogo || !p.isShownBy(leaves)) {
+			err = w.each(file)
+		}
+		if isMessage && err == nil {
+			err = w.message(file.Data, sent, depth+1)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *part) leaves(all []*part) []*part {
+	if p.children == nil {
+		return append(all, p)
+	}
+	for _, child := range p.children {
+		all = child.leaves(all)
+	}
+	return all
+}
+
+// isOfTheText reports whether a part with no name is what the mail says, or its signature.
+func (p *part) isOfTheText() bool {
+	kind := p.kind.value
+	return strings.HasPrefix(kind, "text/") && kind != "text/xml" && kind != "text/csv" || strings.HasPrefix(kind, "message/") || strings.HasSuffix(kind, "-signature")
+}
+
+// isShownBy reports whether p is a picture in the HTML among parts.
+func (p *part) isShownBy(parts []*part) bool {
+	id := strings.Trim(p.header("content-id"), "<> ")
+	if p.parent != nil && p.parent.kind.value == "multipart/related" && strings.HasPrefix(p.kind.value, "image/") {
+		return true
+	}
+	return id != "" && p.kind.value != "application/pdf" && slices.ContainsFunc(parts, func(text *part) bool {
+		if text.kind.value != "text/html" {
+			return false
+		}
+		page, _ := text.content() // What can be read of it will do.
+		before, _, found := bytes.Cut(page, []byte("cid:"+id))
+		return found && !bytes.HasSuffix(bytes.TrimRight(before, `"'`), []byte("href="))
+	})
+}
+
+// file returns the bytes of the file that p is. Unlike a text, that is of no use in part.
+func (p *part) file() ([]byte, error) {
+	if p.header("x-apple-content-length") != "" && len(bytes.TrimSpace(p.body)) == 0 || p.header("x-mozilla-external-attachment-url") != "" {
+		return nil, errors.New("the mail program keeps it apart from the mail")
+	}
+	if p.cutShort {
+		return p.body, errors.New("the mail is cut short")
+	}
+	if p.scheme() == "base64" {
+		return fromBase64(p.body[:footerStart(p.body)])
+	}
+	return p.content()
+}
