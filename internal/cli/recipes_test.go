@@ -10,14 +10,20 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// TestRecipes saves each job of docs/recipes.md under its name, and runs a script that uses them all.
+// TestRecipes saves each job of a page under its name, and runs a script that uses them all.
 func TestRecipes(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "recipes.md"))
+	for _, name := range []string{"recipes", "recipes-for-ci"} {
+		runRecipes(t, name)
+	}
+}
+
+func runRecipes(t *testing.T, name string) {
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", name+".md"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Files: []string{filepath.Join("testdata", "recipes.txtar")},
+		Files: []string{filepath.Join("testdata", name+".txtar")},
 		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"tree": tree, "touch": touch},
 		Setup: func(env *testscript.Env) error {
 			errs := []error{privateHome(env)}

@@ -61,7 +61,7 @@ func (o *extractOptions) Declare(s *option.Set) {
 
 func (o *extractOptions) Build(b *step.Builder) step.Step {
 	e := &extractor{rules: o.rules(b), reading: o.reading(b), warn: o.warn, onlyNew: o.onlyNew}
-	e.reading = e.rules.Reading(e.reading)
+	e.reading.Elements = o.each.Given || !e.rules.SearchesText()
 	var filter *scope.Filter
 	if o.where.Given {
 		filter = &scope.Filter{Pos: o.where.Pos, Idle: "this `where` can have no effect, because no later step takes the records that it leaves: " +

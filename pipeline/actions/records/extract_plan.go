@@ -102,6 +102,7 @@ func (e *extractor) readingOf(c *step.Context, f *tree.File) *facts.Reading {
 func (e *extractor) options(c *step.Context) codec.Options {
 	o := e.reading
 	o.Docs, o.Kind = c.Docs, c.Named[codec.KindColumn]
+	o.Names = e.rules.Columns()
 	o.Paths = append(flow.Paths(c), o.Names...)
 	return o
 }

@@ -46,6 +46,7 @@ func (f *file) openXML() stream.Source {
 		}
 		return stream.Serial(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
 			r := &xmlReader{each: outline.each, names: f.Paths, json: newJSONReader(f), emit: emit, open: []*node{{part: &part{element: outline.top}}}}
+			r.promised = outline.promised(f.Paths)
 			err := f.scanXML(ctx, r.take)
 			if err == nil && r.records == 0 && f.Each != "" {
 				f.warn("field_not_found", "%s", outline.doubt)
@@ -73,6 +74,7 @@ type member struct {
 // xmlReader makes records of elements. It goes through JSON, so that both formats give the same records.
 type xmlReader struct {
 	each, names []string
+	promised    []string // columns that are null in a record that lacks them
 	json        *jsonReader
 	emit        stream.Emit
 	records     int
@@ -134,6 +136,11 @@ func (r *xmlReader) textOf(n *node) []byte { return bytes.TrimSpace(r.text[n.fro
 
 // emitRecord adds to the record an object for each element around it. Of two with one name, the nearer counts.
 func (r *xmlReader) emitRecord(source []byte) error {
+	for _, key := range r.promised {
+		if !slices.ContainsFunc(r.record.members, func(m member) bool { return m.key == key }) {
+			r.record.members = append(r.record.members, member{part: &part{key: key, isObject: true}})
+		}
+	}
 	around := len(r.record.members)
 	for _, n := range slices.Backward(r.open) {
 		if len(n.members) > 0 && !slices.ContainsFunc(r.record.members[around:], func(m member) bool { return m.key == n.Local }) {
@@ -216,6 +223,8 @@ func (r *xmlReader) values(group []member) {
 			r.out = append(r.out, ',')
 		}
 		switch {
+		case m.child == nil && m.isObject:
+			r.out = append(r.out, "null"...)
 		case m.child == nil:
 			r.out, _ = jsontext.AppendQuote(r.out, m.text)
 		case m.isObject:

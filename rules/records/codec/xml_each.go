@@ -31,6 +31,16 @@ func (o *Outline) kind() xmlKind {
 	return xmlKind{}
 }
 
+// promised returns those of the kind's objects that the job names. They are columns even
+// in a file that has none of them, so a check for failures is not taken for a misspelt one.
+func (o *Outline) promised(paths []string) []string {
+	kind := o.kind()
+	return slices.DeleteFunc(kind.objects, func(key string) bool {
+		return !strings.EqualFold(o.each[len(o.each)-1], kind.each) ||
+			!slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(strings.ToLower(path)+".", key+".") })
+	})
+}
+
 // has reports whether a column's name leads into one of e's parts.
 func (e *element) has(name string) bool {
 	name, _, _ = strings.Cut(name, ".")

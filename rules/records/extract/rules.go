@@ -77,6 +77,16 @@ func (r *Rules) Named() []string {
 	return distinct(names, r.Required)
 }
 
+// Columns returns the names that the rules look for in a file's records.
+func (r *Rules) Columns() []string {
+	return distinct(r.expected(), r.inExpressions((*lang.Expr).Columns))
+}
+
+// SearchesText reports whether the rules are written for a file's text, not for its columns.
+func (r *Rules) SearchesText() bool {
+	return r.Regex != nil || slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Patterns != nil }) || slices.Equal(r.kept(), []string{"text"})
+}
+
 // kept is nil if every column is.
 func (r *Rules) kept() (names []string) {
 	for _, f := range r.Fields {

@@ -48,7 +48,7 @@ type Source struct {
 func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
 	s := &Source{rules: r, env: env, warn: o.Warn, loose: o.Loose, isMarkdown: codec.IsMarkdown(in.Name)}
 	o.Warn = s.warnOnce
-	o = r.Reading(o)
+	o.Names = r.Columns()
 	s.format = func() string {
 		format, _ := codec.FormatOf(in, o) // Run reports a file that cannot be read.
 		return format
@@ -60,14 +60,6 @@ func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
 		return codec.Open(ctx, in, o)
 	}
 	return s
-}
-
-// Reading returns o with what the rules ask of a file. Rules that only search a text get XML as one.
-func (r *Rules) Reading(o codec.Options) codec.Options {
-	o.Names = distinct(r.expected(), r.inExpressions((*lang.Expr).Columns))
-	searches := r.Regex != nil || slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Patterns != nil }) || slices.Equal(r.kept(), []string{"text"})
-	o.Elements = !searches || o.Each != ""
-	return o
 }
 
 // OfName returns the one record of a file's name, read as a document.

@@ -18,6 +18,8 @@ type Options struct {
 	NotAfter time.Time
 	// Named says that the file is called a log, so a few lines with a time prove its layout.
 	Named bool
+	// Keys are names that the caller asks for. In an access log, one that ends the lines as key=value is a column.
+	Keys []string
 }
 
 // Layout is how one log is written. It is safe for goroutines.
@@ -29,7 +31,8 @@ type Layout struct {
 	// origin, if not 0, is the column for the rest of the first line, in a log
 	// whose entries have their level and message on the second.
 	origin int
-	blocks bool // see block.go
+	blocks bool     // see block.go
+	keys   []string // the last columns; see extra.go
 }
 
 const (
@@ -49,6 +52,7 @@ func Detect(sample string, o Options) (*Layout, bool) {
 	}
 	for _, learn := range []func([]string) []*form{o.standardForms, o.timedForms, o.roughlyTimedForms, untimedForms} {
 		if l := newLayout(learn(lines), lines, o); l != nil && (l.findLevelsBelow(lines) || l.explains(lines)) {
+			l.addKeys(lines)
 			return l, true
 		}
 	}

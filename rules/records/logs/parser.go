@@ -34,7 +34,7 @@ func (l *Layout) Parser(wants []string) *Parser {
 		return wants == nil || slices.ContainsFunc(wants, func(name string) bool { return l.schema.Find(name) == column })
 	}
 	p.date, p.message = wanted(dateColumn), wanted(messageColumn) || l.options.Loose
-	for column := messageColumn + 1; column < len(l.schema.Names); column++ {
+	for column := messageColumn + 1; column < len(l.schema.Names)-len(l.keys); column++ {
 		if wanted(column) {
 			p.fields = append(p.fields, column)
 		}
@@ -160,10 +160,14 @@ func (p *Parser) fill(h *header, text string) {
 	if h.form.whole {
 		message = wholeMessage(text, message, h.fields[dateColumn])
 	}
+	extra := ""
 	if request := h.fields[messageColumn]; request.to > 0 {
 		splitRequest(text, h, h.form.request)
 		h.fields[h.form.request+3] = span{len(text) - len(message), len(text)}
-		message = request.of(text)
+		extra, message = message, request.of(text)
+	}
+	if p.layout.keys != nil {
+		p.fillKeys(extra)
 	}
 	if p.layout.options.Loose {
 		h.level = looseLevel(h.level, message)
