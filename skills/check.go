@@ -100,12 +100,12 @@ func checkKeys(name string, keys *yaml.Node) (problems []Problem) {
 	case oneLine(n) != name:
 		add(n, "the name %q differs from that of its folder or file, %q; make them the same", oneLine(n), name)
 	case !isName(name):
-		add(n, "a name is up to %d lower-case letters, digits and single hyphens; rename %q", maxName, name)
+		add(n, "a name is up to %d lower-case letters, digits, and single hyphens or underscores; rename %q", maxName, name)
 	case name == Auto:
 		add(n, "%q asks for a skill to be picked by its trigger; give this one another name", Auto)
 	}
 	switch n := child(keys, "description"); {
-	case oneLine(n) == "":
+	case oneLine(n) == "" && triggerOf(keys) == "":
 		add(n, "the description is missing; add one that says what the skill writes and when to use it")
 	case utf8.RuneCountInString(oneLine(n)) > maxDescription:
 		add(n, "the description is over %d characters; shorten it", maxDescription)
@@ -126,7 +126,7 @@ func checkKeys(name string, keys *yaml.Node) (problems []Problem) {
 }
 
 func isName(s string) bool {
-	for part := range strings.SplitSeq(s, "-") {
+	for part := range strings.SplitSeq(strings.ReplaceAll(s, "_", "-"), "-") {
 		if part == "" || strings.Trim(part, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
 			return false
 		}

@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -90,13 +91,10 @@ func parse(name, text string) (*Skill, []Problem) {
 	}
 	skill := &Skill{
 		Name:        name,
-		Description: oneLine(child(keys, "description")),
-		Trigger:     oneLine(child(keys, "trigger")),
+		Description: cmp.Or(oneLine(child(keys, "description")), triggerOf(keys)),
+		Trigger:     triggerOf(keys),
 		Body:        strings.TrimSpace(body),
 		Source:      text,
-	}
-	if skill.Trigger == "" {
-		skill.Trigger = oneLine(child(child(keys, "metadata"), "trigger"))
 	}
 	if skill.Body == "" {
 		return nil, append([]Problem{{Message: "there is no method; write it below the front matter"}}, problems...)
@@ -142,6 +140,10 @@ func readKeys(front string) (*yaml.Node, *Problem) {
 		return nil, &Problem{Line: keys.Line, Message: `the front matter must be lines of "key: value", with a space after the colon`}
 	}
 	return keys, nil
+}
+
+func triggerOf(keys *yaml.Node) string {
+	return cmp.Or(oneLine(child(keys, "trigger")), oneLine(child(child(keys, "metadata"), "trigger")))
 }
 
 func child(mapping *yaml.Node, key string) *yaml.Node {

@@ -129,6 +129,7 @@ func TestPick(t *testing.T) {
 	list = append(list,
 		&Skill{Name: "lease", Path: "mine", Trigger: "Use when the text is a rental contract between a landlord and a tenant"},
 		&Skill{Name: "合同", Path: "mine", Trigger: "当用户需要审查租赁合同条款时使用"},
+		&Skill{Name: "weekly_report", Path: "mine", Trigger: "用户要求写周报、本周总结、工作汇报时"},
 		&Skill{Name: "bills", Path: "mine", Trigger: "invoices"},
 	)
 	for _, c := range []struct{ title, text, want string }{
@@ -138,7 +139,11 @@ func TestPick(t *testing.T) {
 		{"x", "The outage's root cause was a full disk.", "incident"},
 		{"x", "I will print the flyers this week.", ""},
 		{"x", "A coincidental remark.", ""},
-		{"第3周周报", "完成了登录。", "weekly-report"},
+		{"第3周周报", "完成了登录。", "weekly_report"},
+		{"会议纪要", "参会的人听了工作汇报。", "weekly_report"},
+		{"x", "用户要求退款。", ""},
+		{"Weekly status update", "", "weekly_report"},
+		{"Meeting agenda", "Attendees saw the invoice.", "bills"},
 		{"x", "The tenant pays the landlord.", "lease"},
 		{"x", "A contract.", ""},
 		{"x", "本租赁合同自三月起生效。", "合同"},
@@ -164,6 +169,7 @@ func FuzzParse(f *testing.F) {
 		}
 		if s != nil {
 			Pick([]*Skill{s}, text, text)
+			s.Template()
 		}
 	})
 }

@@ -1,23 +1,35 @@
 package skills
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
 // Pick returns the skill whose trigger fits a file best, or nil if none does.
 // A match in the title (the file's name, its first line) counts three times as
-// much as one in the text. In a tie the user's own skill beats a built-in one.
+// much as one in the text. Any of the user's own skills that fits beats every built-in one.
 func Pick(list []*Skill, title, text string) *Skill {
+	const own = 1 << 20 // more than any trigger scores
 	title, text = spaced(title), spaced(text)
 	var best *Skill
 	most := 0
 	for _, skill := range list {
 		score := fit(skill.Trigger, title, text)
-		if score > most || score == most && best != nil && best.Path == "" && skill.Path != "" {
+		if score > 0 && skill.Path != "" {
+			score += own
+		}
+		if score > most {
 			best, most = skill, score
+		}
+	}
+	// The user's weekly_report is their version of weekly-report.
+	for _, skill := range list {
+		if best != nil && best.Path == "" && strings.ReplaceAll(skill.Name, "_", "-") == best.Name && skill.Path != "" {
+			return skill
 		}
 	}
 	return best
@@ -43,8 +55,16 @@ func fit(trigger, title, text string) int {
 	return score
 }
 
+// chineseFrame matches "when the user asks to write …", which has no spaces to tell it from the keywords within.
+var chineseFrame = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:当|如果)?(?:用户(?:要求|需要|想要|请求|提到|想|要|说)|需要)(?:撰写|编写|写|生成|整理)?(.+?)(?:的时候|时)?，?(?:使用|触发|启用)?。?$`)
+})
+
 // termsOf returns a trigger's keywords, or the telling words of its sentence.
 func termsOf(trigger string) (terms []string, sentence bool) {
+	if m := chineseFrame().FindStringSubmatch(trigger); m != nil {
+		trigger = strings.NewReplacer("或者", "、", "或", "、").Replace(m[1])
+	}
 	for _, item := range strings.FieldsFunc(trigger, func(r rune) bool { return strings.ContainsRune(",;|，、；", r) }) {
 		words := strings.Fields(spaced(item))
 		switch {
