@@ -23,6 +23,8 @@ type Options struct {
 	Ignore []string
 	// Key names the columns that alone tell one row from another. Text has none.
 	Key []string
+	// Amend says which cells of the rows that are there give way to others.
+	Amend []Amendment
 	// PartRows is how many rows are compared in memory at once; 0 for the default.
 	PartRows int
 }
@@ -48,6 +50,7 @@ func (e *Error) Unwrap() error { return e.Err }
 // holds, and comes before extend.
 type book interface {
 	stream.Source
+	dialect() encode.Options // as Run found it
 	// extend adds rows, whose columns are among names. It writes either a tail
 	// or the whole ledger.
 	extend(ctx context.Context, w io.Writer, rows stream.Source, names []string) (tail bool, err error)
@@ -60,6 +63,8 @@ type existing struct {
 	space scratch.Space
 }
 
+func (e existing) dialect() encode.Options { return e.Options }
+
 // Append writes to w what old lacks, or all of old with that in it. old is nil
 // if there is no ledger yet. If it lacks nothing, the tail is empty.
 //
@@ -67,6 +72,25 @@ type existing struct {
 // With a key, a row is added if neither the ledger nor an earlier row has its
 // key, and the mark counts only for a row that lacks part of its key.
 func Append(ctx context.Context, w io.Writer, rows stream.Source, old *io.SectionReader, space scratch.Space, o Options) (Change, error) {
+	amended, err := amend(ctx, old, space, o)
+	if err != nil {
+		return Change{}, err
+	}
+	if amended == nil {
+		return add(ctx, w, rows, old, space, o)
+	}
+	var added bytes.Buffer
+	change, err := add(ctx, &added, rows, io.NewSectionReader(bytes.NewReader(amended), 0, int64(len(amended))), space, o)
+	if !change.Tail {
+		amended = nil
+	}
+	if change.Tail = false; err == nil {
+		_, err = io.Copy(w, io.MultiReader(bytes.NewReader(amended), &added))
+	}
+	return change, err
+}
+
+func add(ctx context.Context, w io.Writer, rows stream.Source, old *io.SectionReader, space scratch.Space, o Options) (Change, error) {
 	o.List = true
 	isNew := old == nil || isBlank(old, o.Format)
 	if isNew && len(o.Key) == 0 {
