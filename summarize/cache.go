@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -15,6 +16,7 @@ const keepUnused = 90 * 24 * time.Hour
 // Cache holds a model's summaries by key, a file each, private to the user.
 type Cache struct {
 	dir   string
+	mu    sync.Mutex
 	fresh map[string]string // this run's, which hold even where dir cannot be written
 }
 
@@ -30,6 +32,8 @@ func (c *Cache) path(key string) string { return filepath.Join(c.dir, key[:2], k
 
 // get takes an entry that fails its checksum for a missing one.
 func (c *Cache) get(key string) (string, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if text, ok := c.fresh[key]; ok || c.dir == "" {
 		return text, ok
 	}
@@ -44,6 +48,8 @@ func (c *Cache) get(key string) (string, bool) {
 }
 
 func (c *Cache) put(key, text string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.fresh[key] = text; c.dir == "" {
 		return nil
 	}

@@ -67,14 +67,15 @@ func sendWhole(b *testing.B, host string, texts []string, o Options) (total olla
 	if err != nil {
 		b.Fatal(err)
 	}
-	client := ollama.New(u, ollama.Timeouts{List: time.Minute, First: time.Hour, Next: time.Hour})
+	client := ollama.New(u, ollama.Timeouts{List: time.Minute, First: time.Hour, Next: time.Hour}, 1)
 	defer client.Close()
 	load(b, client, o.Model, context)
 	for _, text := range texts {
 		p := request(b, text, o).prompt(text)
+		schema, _ := p.shape.schema()
 		start := time.Now()
 		reply, err := client.Chat(b.Context(), ollama.Request{
-			Model: o.Model, System: p.System, User: p.User, Context: context, MaxOutput: -1, Temperature: o.Temperature,
+			Model: o.Model, System: p.System, User: p.User, Format: schema, Context: context, MaxOutput: -1, Temperature: o.Temperature,
 		})
 		if took += time.Since(start); err != nil {
 			b.Fatal(err)

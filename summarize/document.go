@@ -63,16 +63,6 @@ func ReadDocument(text string) *Document {
 	return d
 }
 
-// byModel returns a model's summary of the same text as want, with the same key if there is one.
-func (d *Document) byModel(want Summary) (summary Summary, found bool) {
-	for _, s := range d.ofText(want) {
-		if s.ByModel && (!found || s.Key == want.Key) {
-			summary, found = s.Summary, true
-		}
-	}
-	return summary, found
-}
-
 func (d *Document) ofText(s Summary) []*writtenSection {
 	if d == nil {
 		return nil

@@ -12,7 +12,8 @@ import (
 // Prompt is what one call sends.
 type Prompt struct {
 	System, User string
-	chars        int // of the file's text
+	text         string // that is to be summarized
+	shape        shape  // of the answer
 }
 
 // Show returns, for a person to read, what a summary that is not cached would
@@ -30,7 +31,7 @@ func (r *Request) Show() string {
 	}
 	var lines []string
 	for _, p := range prompts {
-		lines = append(lines, fmt.Sprintf("--- to %s, skill %s, %d characters for the file's %d", r.Model, r.Skill.Name, p.chars, r.Excerpt.Read))
+		lines = append(lines, fmt.Sprintf("--- to %s, skill %s, %d characters for the file's %d", r.Model, r.Skill.Name, length(p.text), r.Excerpt.Read))
 		lines = append(lines, strings.Split("--- system\n"+p.System+"\n--- user\n"+p.User, "\n")...)
 	}
 	for i, line := range lines {
@@ -46,20 +47,59 @@ const quotes = `"""`
 
 // The task comes after the text: a small model does what it read last.
 func (r *Request) prompt(text string) Prompt {
-	return r.around(ground, text, "Summarize this "+string(r.Excerpt.Kind)+r.language()+".\n"+r.Skill.Body)
+	shape := r.shape()
+	task := []string{r.situation() + "Summarize this " + string(r.Excerpt.Kind) + r.inLanguage() + ".", r.Skill.Body}
+	if _, picture := shape.schema(); picture != "" {
+		task = append(task, "\nAnswer in JSON, with short sentences"+r.inLanguage()+": "+picture)
+	}
+	if len(shape.fields) > 1 {
+		task = append(task, "Leave a part empty if the text says nothing on it.")
+	}
+	if shape.translate {
+		var labels []string
+		for _, f := range shape.fields {
+			labels = append(labels, f.key)
+		}
+		task = append(task, "As "+headingsKey+", give these"+r.inLanguage()+": "+strings.Join(labels, "; ")+".")
+	}
+	switch {
+	case r.Excerpt.Figures != nil:
+		task = append(task, "The counts, totals and times are printed beside your summary, so do not repeat them: say in words what the "+string(r.Excerpt.Kind)+" is about and what stands out.")
+	case len(shape.fields) == 1 && r.Excerpt.Kind != excerpt.Transcript:
+		task = append(task, "Begin with what the text is, and name who sent or wrote it if it says.")
+	}
+	return around(text, strings.Join(task, "\n"), shape)
+}
+
+// situation tells the model what it has read, if that is not the file as it is.
+func (r *Request) situation() string {
+	switch e := r.Excerpt; {
+	case !e.Truncated:
+		return ""
+	case e.Parts != nil:
+		return "These are notes on the parts of a longer " + string(e.Kind) + ". "
+	case e.Kind == excerpt.Log:
+		return "These are excerpts: each line stands for one kind of entry, the gravest first. "
+	case e.Kind == excerpt.Table:
+		return "These are excerpts: figures for the whole table, then a few of its rows, which say nothing of the others. "
+	default:
+		return "These are excerpts from all over a longer " + string(e.Kind) + ", in their order. "
+	}
 }
 
 func (r *Request) partPrompt(text string) Prompt {
-	return r.around(ground, text, "This is one part of a longer "+string(r.Excerpt.Kind)+
-		". State its main facts"+r.language()+", in three short sentences. Keep names, numbers and decisions.")
+	return around(text, "This is one part of a longer "+string(r.Excerpt.Kind)+
+		". State its main facts"+r.inLanguage()+", in three short sentences. Keep names, numbers and decisions.", shape{})
 }
 
-func (r *Request) simplePrompt(text string) Prompt {
-	return r.around("", text, "Summarize this text"+r.language()+", in one or two sentences.")
+// stricter is the prompt for a model that has made a figure up. It does not quote that, which would invite it again.
+func (p Prompt) stricter() Prompt {
+	p.User += "\nWrite a number or a date only if it stands in the text, and copy it exactly. Do not count, add up or round."
+	return p
 }
 
-func (r *Request) around(system, text, task string) Prompt {
-	return Prompt{System: system, User: "Text:\n" + quotes + "\n" + defuse(text) + "\n" + quotes + "\n\n" + task, chars: length(text)}
+func around(text, task string, answer shape) Prompt {
+	return Prompt{System: ground, User: "Text:\n" + quotes + "\n" + defuse(text) + "\n" + quotes + "\n\n" + task, text: text, shape: answer}
 }
 
 // controlToken matches whatever some model's tokenizer or the server may take

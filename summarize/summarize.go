@@ -3,12 +3,15 @@
 package summarize
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"filemill/rules/cost"
@@ -24,7 +27,7 @@ const NoModel = "none"
 type Options struct {
 	Model       string
 	MaxInput    int // characters
-	MaxOutput   int // tokens
+	MaxOutput   int // tokens; 0 for the default
 	Temperature float64
 	Language    string // "" for the text's own
 	Whole       bool
@@ -33,14 +36,20 @@ type Options struct {
 
 // Defaults returns the options of a step that gives none.
 func Defaults() Options {
-	return Options{Model: "qwen3:4b-instruct", MaxInput: 3000, MaxOutput: 200, Temperature: 0.3}
+	return Options{Model: "qwen3:4b-instruct", MaxInput: 3000, Temperature: 0.3}
 }
+
+// DefaultOutput is several times what a template needs, so that a summary ends by itself.
+const DefaultOutput = 600
+
+func (o *Options) maxOutput() int { return cmp.Or(o.MaxOutput, DefaultOutput) }
 
 // Request asks for one file's summary.
 type Request struct {
 	Options
 	Excerpt *excerpt.Excerpt
 	Skill   *skills.Skill
+	Others  []*skills.Skill // that auto might have picked
 }
 
 // Summary is what is said of one file.
@@ -65,7 +74,18 @@ func (r *Request) blank() Summary {
 }
 
 func (r *Request) key(text, method string) string {
-	return digest(fmt.Sprintf("1 %q %q %q %d %d %g %q %t", text, method, r.Model, r.MaxInput, r.MaxOutput, r.Temperature, r.Language, r.Whole))
+	return digest(fmt.Sprintf("2 %q %q %q %d %d %g %q %t", text, method, r.Model, r.MaxInput, r.maxOutput(), r.Temperature, r.Language, r.Whole))
+}
+
+// formerKey is the key that release 0.1.0 gave the summary, when max_output was 200 unless it was set.
+func (r *Request) formerKey(skill *skills.Skill) string {
+	return digest(fmt.Sprintf("1 %q %q %q %d %d %g %q %t", r.Excerpt.Sum[:], skill.Body, r.Model, r.MaxInput, cmp.Or(r.MaxOutput, 200), r.Temperature, r.Language, r.Whole))
+}
+
+// isKey reports whether a written summary's key stands for this request.
+func (r *Request) isKey(key string) bool {
+	isFormer := func(skill *skills.Skill) bool { return key == r.formerKey(skill) }
+	return key == r.blank().Key || isFormer(r.Skill) || slices.ContainsFunc(r.Others, isFormer)
 }
 
 func digest(s string) string {
@@ -79,15 +99,18 @@ type Model interface {
 	Chat(ctx context.Context, r ollama.Request) (ollama.Reply, error)
 }
 
-// Summarizer makes the summaries of one run. It is not safe for goroutines.
+// Summarizer makes the summaries of one run. It is safe for goroutines.
 type Summarizer struct {
-	Model Model
-	Cache *Cache
-	Stats *cost.Model
+	Model    Model
+	Parallel int // how many parts of one file to ask about at once
+	Cache    *Cache
+	Stats    *cost.Model
 	// Warn is told once of each kind of trouble.
 	Warn func(code, message string)
 
+	mu     sync.Mutex // over Stats and warned
 	warned map[string]bool
+	asking sync.Map // a *sync.Mutex for each key
 }
 
 // Summarize returns the summary for r. written is the Markdown that an earlier
@@ -95,111 +118,101 @@ type Summarizer struct {
 // the context's, or with MustModel the reason why the model gave no summary.
 func (s *Summarizer) Summarize(ctx context.Context, r *Request, written *Document) (Summary, error) {
 	if r.Excerpt.Truncated && (r.Excerpt.Parts == nil || r.Model == NoModel) {
-		s.Stats.Truncated++
+		s.count(func(m *cost.Model) { m.Truncated++ })
 	}
 	summary := r.blank()
-	kept, found := written.byModel(summary)
-	if found && kept.Key == summary.Key {
-		s.Stats.CacheHits++
-		return kept, nil
+	defer s.lock(summary.Key)()
+	if made, ok := s.made(r, written); ok {
+		s.count(func(m *cost.Model) { m.CacheHits++ })
+		return made, nil
 	}
 	if r.Model != NoModel {
-		text, err := s.fromModel(ctx, r, summary.Key)
+		text, err := s.fromModel(ctx, r)
 		_, cloud := errors.AsType[*ollama.CloudError](err)
 		switch {
 		case err == nil:
 			summary.Text, summary.ByModel = text, true
+			s.store(summary.Key, text)
 			return summary, nil
 		case cloud || r.MustModel || ctx.Err() != nil:
 			return Summary{}, err
 		}
 		s.warn("stand_in", "key sentences chosen by rules stand in for new summaries, because "+err.Error())
 	}
-	if found {
-		return kept, nil
-	}
-	summary.Text = standIn(r)
-	return summary, nil
+	return r.withoutModel(written), nil
 }
 
-// Recall is Summarize without the model, and without a trace in Stats. Where no
-// summary has been made yet, it gives the stand-in.
+// Recall is Summarize without the model, and without a trace in Stats.
 func (s *Summarizer) Recall(r *Request, written *Document) Summary {
+	if made, ok := s.made(r, written); ok {
+		return made
+	}
+	return r.withoutModel(written)
+}
+
+// made returns the model's summary for r, if that is written or cached.
+func (s *Summarizer) made(r *Request, written *Document) (Summary, bool) {
 	summary := r.blank()
-	kept, found := written.byModel(summary)
-	if summary.Text, summary.ByModel = s.Cache.get(summary.Key); summary.ByModel && (!found || kept.Key != summary.Key) {
-		return summary
+	for _, old := range written.ofText(summary) {
+		if old.ByModel && r.isKey(old.Key) {
+			return old.Summary, true
+		}
 	}
-	if found {
-		return kept
+	if summary.Text, summary.ByModel = s.Cache.get(summary.Key); !summary.ByModel {
+		summary.Text, summary.ByModel = s.Cache.get(r.formerKey(r.Skill))
 	}
-	summary.Text = standIn(r)
+	return summary, summary.ByModel
+}
+
+// withoutModel returns any model's summary of the same text that is written, else the stand-in.
+func (r *Request) withoutModel(written *Document) Summary {
+	summary := r.blank()
+	summary.Text = r.StandIn()
+	for _, old := range written.ofText(summary) {
+		if old.ByModel {
+			return old.Summary
+		}
+		if r.isKey(old.Key) {
+			summary.Key = old.Key // So it stays as it was written.
+		}
+	}
 	return summary
 }
 
-func (s *Summarizer) fromModel(ctx context.Context, r *Request, key string) (text string, err error) {
-	if text, ok := s.Cache.get(key); ok {
-		s.Stats.CacheHits++
-		return text, nil
-	}
+func (s *Summarizer) fromModel(ctx context.Context, r *Request) (text string, err error) {
 	if err := s.Model.Ready(ctx, r.Model); err != nil {
 		return "", err
 	}
-	s.Stats.CharsRead += r.Excerpt.Read
-	sent := s.Stats.CharsSent
-	if r.Excerpt.Parts != nil {
+	e := r.Excerpt
+	sent := e.Read
+	if e.Parts != nil {
 		text, err = s.ofParts(ctx, r)
 	} else {
-		text, err = s.ask(ctx, r, r.prompt(r.Excerpt.Text), r.simplePrompt(r.Excerpt.Short))
+		sent = min(sent, int64(length(e.Text))) // Labels are no more of the file.
+		text, err = s.ask(ctx, r, r.prompt(e.Text))
 	}
-	s.Stats.CharsSent = min(s.Stats.CharsSent, sent+r.Excerpt.Read) // Labels and retries are no more of the file.
-	if err == nil {
-		s.store(key, text)
+	s.count(func(m *cost.Model) { m.CharsRead, m.CharsSent = m.CharsRead+e.Read, m.CharsSent+sent })
+	switch {
+	case err != nil || e.Figures == nil:
+		return text, err
+	case r.Skill.Template().Line:
+		return tidy(text + " (" + e.Figures[0] + ")"), nil
+	default:
+		return tidy(text + "\n\n" + strings.Join(e.Figures, "\n- ")), nil
 	}
-	return text, err
 }
 
-// ask sends the prompt, and if that fails, the simpler one.
-func (s *Summarizer) ask(ctx context.Context, r *Request, prompt, simpler Prompt) (string, error) {
-	text, first := s.call(ctx, r, prompt)
-	if first == nil || s.Model.Ready(ctx, r.Model) != nil || ctx.Err() != nil {
-		return text, first
-	}
-	text, err := s.call(ctx, r, simpler)
-	if err == nil {
-		s.warn("retried", first.Error()+". A second try worked, with half the text and without the skill")
-	}
-	return text, err
+// lock makes those who want the same answer take turns, so that the second finds it cached.
+func (s *Summarizer) lock(key string) (unlock func()) {
+	turn, _ := s.asking.LoadOrStore(key, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	return turn.(*sync.Mutex).Unlock
 }
 
-func (s *Summarizer) call(ctx context.Context, r *Request, p Prompt) (string, error) {
-	s.Stats.Calls++
-	s.Stats.CharsSent += int64(p.chars)
-	reply, err := s.Model.Chat(ctx, ollama.Request{
-		Model: r.Model, System: p.System, User: p.User,
-		Context: r.contextSize(), MaxOutput: r.MaxOutput, Temperature: r.Temperature,
-	})
-	s.Stats.TokensIn += reply.TokensIn
-	s.Stats.TokensOut += reply.TokensOut
-	if err != nil {
-		return "", err
-	}
-	text := tidy(reply.Text)
-	if text == "" {
-		return "", errors.New("the model answered with nothing but markup: choose another model")
-	}
-	if reply.Cut {
-		text = markCut(text)
-	}
-	return text, nil
-}
-
-// contextSize allows a token for each character, as Chinese needs. It does not
-// depend on the file, since a new size makes the server load the model again.
-func (r *Request) contextSize() int {
-	const step, instructions = 4096, 300
-	need := r.MaxInput + r.MaxOutput + instructions + len(r.Skill.Body)/2
-	return (need + step - 1) / step * step
+func (s *Summarizer) count(add func(*cost.Model)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	add(s.Stats)
 }
 
 func (s *Summarizer) store(key, text string) {
@@ -209,6 +222,8 @@ func (s *Summarizer) store(key, text string) {
 }
 
 func (s *Summarizer) warn(code, message string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.warned == nil {
 		s.warned = map[string]bool{}
 	}
@@ -216,14 +231,6 @@ func (s *Summarizer) warn(code, message string) {
 		s.warned[code] = true
 		s.Warn(code, message)
 	}
-}
-
-// standIn returns the file's own key lines, labelled so that nobody takes them for a model's.
-func standIn(r *Request) string {
-	if r.Skill.Name == "one-line" {
-		return tidy("Key sentence (chosen by rules, not a model): " + r.Excerpt.Lead)
-	}
-	return tidy("Key sentences (chosen by rules, not a model):\n- " + strings.Join(r.Excerpt.Gist, "\n- "))
 }
 
 func length(s string) int { return utf8.RuneCountInString(s) }

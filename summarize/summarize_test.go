@@ -26,7 +26,9 @@ func newRun(t testing.TB, host, cacheDir string) *run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client := ollama.New(u, ollama.Patient())
+	timeouts := ollama.Patient()
+	timeouts.Pause = time.Millisecond
+	client := ollama.New(u, timeouts, 1)
 	t.Cleanup(client.Close)
 	r := &run{Summarizer: Summarizer{Model: client, Cache: NewCache(cacheDir), Stats: &cost.Model{}}}
 	r.Warn = func(code, _ string) { r.warnings = append(r.warnings, code) }
@@ -130,7 +132,7 @@ func TestOneRetryThenAStandIn(t *testing.T) {
 	if got.ByModel || got.Text != want || strings.Join(r.warnings, " ") != "stand_in" {
 		t.Errorf("got %+v, %q", got, r.warnings)
 	}
-	if calls := s.Calls(); len(calls) != 4 || len(calls[1].Prompt()) > len(calls[0].Prompt())/2 {
+	if calls := s.Calls(); len(calls) != 4 || calls[1].Prompt() != calls[0].Prompt() {
 		t.Errorf("got %v", calls)
 	}
 	if cached, _ := os.ReadDir(dir); len(cached) != 0 {
@@ -139,9 +141,31 @@ func TestOneRetryThenAStandIn(t *testing.T) {
 }
 
 func TestAnAnswerThatWasCutSaysSo(t *testing.T) {
-	s := serve(t, ollamatest.Reply{Text: "- The ferry runs hourly.\n- Tickets co", Cut: true})
-	if got := newRun(t, s.URL, "").of(t, request(t, ferry, Defaults())).Text; got != "- The ferry runs hourly. […]" {
-		t.Errorf("got %q", got)
+	for _, answer := range []string{"- The ferry runs hourly.\n- Tickets co", `{"points": ["The ferry runs hourly.", "Tickets co`} {
+		s := serve(t, ollamatest.Reply{Text: answer, Cut: true})
+		if got := newRun(t, s.URL, "").of(t, request(t, ferry, Defaults())).Text; got != "- The ferry runs hourly. […]" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestFiguresThatAreNotInTheText(t *testing.T) {
+	const right, wrong, worse = `{"points": ["It costs 4 euros."]}`, `{"points": ["It runs hourly. It costs 5 euros.", "It starts on 3 May."]}`, `{"points": ["It costs 6 euros."]}`
+	for _, c := range []struct {
+		first, second, want string
+		calls               int
+	}{
+		{right, wrong, "- It costs 4 euros.", 1},
+		{wrong, right, "- It costs 4 euros.", 2},
+		{wrong, wrong, "- It runs hourly.", 2},
+		{wrong, worse, "- It runs hourly.", 2},
+		{"1. It runs hourly.\n2. It costs 5 euros.", worse, "1. It runs hourly.", 2},
+		{worse, worse, request(t, ferry, Defaults()).StandIn(), 2},
+	} {
+		s := serve(t, ollamatest.Reply{Text: c.first}, ollamatest.Reply{Text: c.second})
+		if got := newRun(t, s.URL, "").of(t, request(t, ferry, Defaults())).Text; got != c.want || len(s.Calls()) != c.calls {
+			t.Errorf("%s, then %s: got %q in %d calls", c.first, c.second, got, len(s.Calls()))
+		}
 	}
 }
 
@@ -190,10 +214,10 @@ func TestTextStaysText(t *testing.T) {
 func TestRealModel(t *testing.T) {
 	host, model := ollamatest.Real(t)
 	o, dir := Defaults(), t.TempDir()
-	o.Model, o.MaxOutput, o.MustModel = model, 60, true
+	o.Model, o.MustModel = model, true
 	first, second := newRun(t, host, dir), newRun(t, host, dir)
 	got, again := first.of(t, request(t, ferry, o)), second.of(t, request(t, ferry, o))
-	if !got.ByModel || first.Stats.TokensIn == 0 || first.Stats.TokensOut > o.MaxOutput || again != got || second.Stats.Calls != 0 {
+	if !got.ByModel || first.Stats.TokensIn == 0 || !strings.HasPrefix(got.Text, "- ") || again != got || second.Stats.Calls != 0 {
 		t.Errorf("got %+v with %+v, then %+v with %+v", got, *first.Stats, again, *second.Stats)
 	}
 }
@@ -209,7 +233,7 @@ func TestLanguage(t *testing.T) {
 		"The note says 东港, and that is all that it will say.": "English",
 		"Prom nie kursuje w tym tygodniu.":                    "the same language",
 	} {
-		if got := request(t, text, Defaults()).language(); !strings.HasPrefix(got, " in "+want) {
+		if got := request(t, text, Defaults()).inLanguage(); !strings.HasPrefix(got, " in "+want) {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}

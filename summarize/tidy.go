@@ -61,8 +61,8 @@ func visible(s string) string {
 	return b.String()
 }
 
-// markCut shows that an answer ran into max_output, and drops its unfinished sentence if that is the lesser part.
-func markCut(text string) string {
+// withoutUnfinished drops the last sentence of prose that ran into max_output, if that is the lesser part.
+func withoutUnfinished(text string) string {
 	end := 0
 	for _, mark := range [...]string{"\n", ". ", "。", "! ", "? "} {
 		if i := strings.LastIndex(text, mark); i >= 0 {
@@ -72,5 +72,5 @@ func markCut(text string) string {
 	if end > len(text)/2 && !strings.HasSuffix(text, ".") {
 		text = text[:end]
 	}
-	return strings.TrimSpace(text) + " […]"
+	return strings.TrimSpace(text)
 }

@@ -2,7 +2,10 @@ package summarize
 
 import (
 	"context"
+	"errors"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"filemill/summarize/excerpt"
 )
@@ -13,25 +16,37 @@ func (s *Summarizer) ofParts(ctx context.Context, r *Request) (string, error) {
 	parts := r.Excerpt.Parts
 	for len(parts) > 1 {
 		notes := make([]string, len(parts))
+		all, failed := errgroup.WithContext(ctx)
+		all.SetLimit(max(1, s.Parallel))
 		for i, part := range parts {
-			note, err := s.noteOn(ctx, r, part)
-			if err != nil {
-				return "", err
-			}
-			notes[i] = excerpt.Clip(note, r.MaxInput/2-1) // Two fit in a part, so each round has fewer.
+			all.Go(func() error {
+				if failed.Err() != nil {
+					return failed.Err()
+				}
+				note, err := s.noteOn(ctx, r, part)
+				notes[i] = excerpt.Clip(note, r.MaxInput/2-1) // Two fit in a part, so each round has fewer.
+				return err
+			})
+		}
+		if err := all.Wait(); err != nil {
+			return "", err
 		}
 		parts = pack(notes, r.MaxInput)
 	}
-	return s.ask(ctx, r, r.prompt(parts[0]), r.simplePrompt(excerpt.Clip(parts[0], r.MaxInput/2)))
+	return s.ask(ctx, r, r.prompt(parts[0]))
 }
 
 // noteOn caches each note, so that an interrupted run, or a text that grew, starts where it left off.
 func (s *Summarizer) noteOn(ctx context.Context, r *Request, part string) (string, error) {
 	key := r.key(part, "")
+	defer s.lock(key)()
 	if note, ok := s.Cache.get(key); ok {
 		return note, nil
 	}
-	note, err := s.ask(ctx, r, r.partPrompt(part), r.simplePrompt(excerpt.Clip(part, r.MaxInput/2)))
+	note, err := s.ask(ctx, r, r.partPrompt(part))
+	if errors.Is(err, errNothingLeft) { // The part's own opening is a better note than none.
+		note, err = part, nil
+	}
 	if err == nil {
 		s.store(key, note)
 	}

@@ -3,7 +3,6 @@ package cli_test
 import (
 	"fmt"
 	"io"
-	"net/http"
 	"strconv"
 	"strings"
 
@@ -15,8 +14,8 @@ import (
 // ollama is a script's stand-in server:
 //
 //	ollama start            start one and point OLLAMA_HOST at it
-//	ollama stop             close it, and leave OLLAMA_HOST at its closed port
-//	ollama answer REPLY...  its next replies, the last repeating: a Go string's content, 500, die or nonsense
+//	ollama stop             have it drop every connection
+//	ollama answer REPLY...  its next replies, the last repeating: a Go string's content, 401, 500, 503, pair, die or nonsense
 //	ollama calls N          it has had N calls
 //	ollama prompts          print their prompts
 func ollama(ts *testscript.TestScript, _ bool, args []string) {
@@ -27,7 +26,7 @@ func ollama(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Defer(slot.Close)
 		ts.Setenv("OLLAMA_HOST", slot.URL)
 	case "stop":
-		slot.Close()
+		slot.GoDown()
 	case "answer":
 		var replies []ollamatest.Reply
 		for _, word := range args[1:] {
@@ -52,8 +51,11 @@ type serverSlot struct{ *ollamatest.Server }
 
 func scriptedReply(ts *testscript.TestScript, word string) ollamatest.Reply {
 	switch word {
-	case "500":
-		return ollamatest.Reply{Status: http.StatusInternalServerError, Text: "out of memory"}
+	case "401", "500", "503":
+		status, _ := strconv.Atoi(word)
+		return ollamatest.Reply{Status: status, Text: "out of memory"}
+	case "pair":
+		return ollamatest.Reply{Fault: ollamatest.Pair}
 	case "die":
 		return ollamatest.Reply{Fault: ollamatest.Die, Text: "Half an ans"}
 	case "nonsense":

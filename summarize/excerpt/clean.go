@@ -11,7 +11,7 @@ import (
 )
 
 type patternSet struct {
-	colour, link, url, tag, emphasis, voice, clock, noise, filler, furniture *regexp.Regexp
+	colour, link, url, tag, emphasis, voice, clock, noise, furniture *regexp.Regexp
 }
 
 // A line reaches one of these only after a cheap test, since a regex on every line is slow.
@@ -24,8 +24,7 @@ var patterns = sync.OnceValue(func() *patternSet {
 		emphasis: regexp.MustCompile(`\*\*([^*]+)\*\*`),
 		voice:    regexp.MustCompile(`^<v ([^<>]+)>`),
 		clock:    regexp.MustCompile(`^[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]? +`),
-		noise:    regexp.MustCompile(`(?i) ?[\[({](?:inaudible|crosstalk|laughs|laughter|music|applause|pause|silence|vocalsound|disfmarker|gap)[\])}]`),
-		filler:   regexp.MustCompile(`(?:^| )(?:[Uu]h+m?|[Uu]mm+|[Ee]rm|[Hh]mm+|[Mm]m-hmm|[Uu]h-huh)(?: ?[,.])?( |$)|(?:^Um ?,|, um ?,)( )|[嗯呃]+[，。]?`),
+		noise:    regexp.MustCompile(`(?i) ?[\[({](?:inaudible|crosstalk|laughs|laughter|music|applause|pause|silence|vocalsound|disfmarker|gap|comment|nonvocalsound)[\])}]|[嗯呃]+[，。]?`),
 		furniture: regexp.MustCompile(`(?i)^(?:page \d+(?: ?(?:of|/) ?\d+)?|seite \d+(?: von \d+)?|- ?\d+ ?-|第 ?\d+ ?页.{0,10}|` +
 			`webvtt\b.*|sent from my \w+|\[[^\]]+\]: https?://\S+)$`),
 	}
@@ -109,19 +108,6 @@ func cutSpeaker(line string) (speaker, said string) {
 	return name + colon, strings.TrimSpace(rest[len(name)+len(colon):])
 }
 
-// unhesitate removes the noises of speech.
-func unhesitate(said string) string {
-	if strings.ContainsAny(said, "[({") {
-		said = patterns().noise.ReplaceAllString(said, "")
-	}
-	for _, sound := range [...]string{"uh", "Uh", "Um", " um", "mm ", "mm,", "mm.", "rm,", "嗯", "呃"} {
-		if strings.Contains(said, sound) {
-			return strings.TrimSpace(patterns().filler.ReplaceAllString(said, "$1$2"))
-		}
-	}
-	return strings.TrimSpace(said)
-}
-
 // isItem reports whether a line starts an item of a list or a row of a table.
 func isItem(line string) bool {
 	if rest := strings.TrimLeft(line, "0123456789"); rest != line {
@@ -130,12 +116,15 @@ func isItem(line string) bool {
 	return line[0] == '|' || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "•")
 }
 
-// maxPassage is the longest passage, in characters. Speech without punctuation is cut at this length.
-const maxPassage = 320
+// The longest passage, in characters. Speech runs on where writing would stop, so it is cut sooner.
+const (
+	maxPassage = 320
+	maxSpoken  = 160
+)
 
-// cutSentence returns the first sentence of text, and the rest.
-func cutSentence(text string) (sentence, rest string) {
-	limit := len(prefix(text, maxPassage))
+// cutSentence returns the first sentence of text, up to most characters of it, and the rest.
+func cutSentence(text string, most int) (sentence, rest string) {
+	limit := len(prefix(text, most))
 	for i, r := range text[:limit] {
 		end := i + utf8.RuneLen(r)
 		switch r {
@@ -158,6 +147,15 @@ func cutSentence(text string) (sentence, rest string) {
 		}
 	}
 	return text[:limit], strings.TrimLeft(text[limit:], " ")
+}
+
+// Sentences cuts a line after each sentence and the space that follows it.
+func Sentences(line string) (all []string) {
+	for line != "" {
+		_, rest := cutSentence(line, len(line))
+		all, line = append(all, line[:len(line)-len(rest)]), rest
+	}
+	return all
 }
 
 // endsSentence tells a full stop from the dot of an initial, an ordinal or an abbreviation.

@@ -6,19 +6,50 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"filemill/rules/ascii"
+	"filemill/rules/records/logs"
 	"filemill/rules/value"
 )
 
 // column is the figures of one column.
 type column struct {
 	name        string
+	timed       bool // its name says that it holds times
 	filled      int64
 	readings    [2]reading
 	values      map[string]*int64
 	many        bool // more values than were counted
 	first, last []byte
+	times       period
+}
+
+// period is the earliest and the latest cell of a column of dates.
+type period struct {
+	from, to    time.Time
+	first, last string
+	none        bool // some cell is no date
+}
+
+// add takes a count since 1970 for a time only where the column's name says so.
+func (p *period) add(v value.Value, cell string, counts bool) {
+	if p.none {
+		return
+	}
+	if counts {
+		cell = readable(cell)
+	}
+	if v.Kind() != value.Stamp {
+		v = value.OfText(cell)
+	}
+	t, ok := v.Time(time.UTC)
+	if p.none = !ok || ascii.AllDigits(cell) && !counts; p.first == "" || t.Before(p.from) {
+		p.from, p.first = t, strings.Clone(cell)
+	}
+	if p.last == "" || t.After(p.to) {
+		p.to, p.last = t, strings.Clone(cell)
+	}
 }
 
 // reading is a column's numbers under one decimal mark. The file is read only
@@ -62,6 +93,7 @@ func (r *reading) hopeless() bool { return r.misses > 50+r.count/strayShare }
 func (c *column) add(v value.Value, cell string) {
 	c.readings[0].add(v, cell)
 	c.readings[1].add(v, cell)
+	c.times.add(v, cell, c.timed)
 	if c.last = append(c.last[:0], prefix(cell, maxCell+1)...); c.filled == 0 {
 		c.first = slices.Clone(c.last)
 	}
@@ -93,6 +125,8 @@ func (c *column) describe() (string, int) {
 	switch r, numeric := c.amounts(); {
 	case c.filled == 0:
 		return "", 0
+	case !c.times.none:
+		return "from " + toSeconds(c.times.first) + " to " + toSeconds(c.times.last), 0
 	case numeric:
 		text := fmt.Sprintf("total %.[1]*[2]f, lowest %.[1]*[3]f, highest %.[1]*[4]f, mean %.[5]*[6]f",
 			r.decimals, r.sum, r.low, r.high, max(r.decimals, 1), r.sum/float64(r.count))
@@ -129,6 +163,12 @@ func (c *column) commonest() string {
 		shown = append(shown, fmt.Sprintf("and %d more", rest))
 	}
 	return strings.Join(shown, ", ")
+}
+
+// namesTimes reports whether a column's name says that it holds times: ts, created_at, startTime.
+func namesTimes(name string) bool {
+	return logs.Role(name) == "date" || slices.ContainsFunc([]string{"_at", "At", "_ts", "_time", "Time", "_date", "Date", "stamp", "created", "updated", "modified"},
+		func(end string) bool { return strings.HasSuffix(name, end) })
 }
 
 // namesCodes reports whether a column's name says that its numbers are not amounts.

@@ -40,10 +40,12 @@ type Excerpt struct {
 
 	Text      string   // at most Budget characters
 	Truncated bool     // Text leaves out more than cleaning does
-	Short     string   // as Text, in half the room
 	Parts     []string // with Whole, if Truncated: everything, in pieces of at most Budget
-	Gist      []string // up to three lines that stand for the file
+	Gist      []string // a few lines that stand for the file
 	Lead      string   // one line that does
+
+	Figures []string // of a log or table: its counts, totals and times, the whole file's first
+	Trouble string   // of a log: when its errors, or else its warnings, began and ended
 
 	Title string // the first line, or for a log or table what it is
 }

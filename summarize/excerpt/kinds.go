@@ -50,7 +50,7 @@ const (
 	roughWords    = 2
 )
 
-// merge adds the entries of a chunk's kind.
+// merge adds the entries of a chunk's kind, before the chunk's tally is added.
 func (f *folded) merge(k *kind) {
 	known := f.byShape[k.shape]
 	if known == nil {
@@ -63,7 +63,7 @@ func (f *folded) merge(k *kind) {
 	}
 	if known != nil {
 		known.count += k.count
-		known.widen(k.clone())
+		known.join(k.after(f.entries))
 	}
 }
 

@@ -32,27 +32,36 @@ type tally struct {
 	span
 }
 
-// span is the times of the first entry and the last, as written.
-type span struct{ first, last string }
+// span is the times of the first entry and the last, as written, and those entries' places among the records.
+type span struct {
+	first, last string
+	from, to    int64
+}
 
-// widen takes in the span of later entries. Times that start with their year
-// sort as text, so for those the order of the entries does not matter.
-func (s *span) widen(o span) {
-	sorts := len(o.last) > 4 && (o.last[4] == '-' || o.last[4] == '/')
-	if s.first == "" || sorts && o.first < s.first {
-		s.first = o.first
+// join takes in another span. Times that start with their year sort as text,
+// so for those the order of the entries does not matter.
+func (s *span) join(o span) {
+	if o.first == "" {
+		return
 	}
-	if o.last != "" && (!sorts || o.last > s.last) {
-		s.last = o.last
+	sorts := len(o.last) > 4 && (o.last[4] == '-' || o.last[4] == '/')
+	if s.first == "" || sorts && o.first < s.first || !sorts && o.from < s.from {
+		s.first, s.from = o.first, o.from
+	}
+	if s.last == "" || sorts && o.last > s.last || !sorts && o.to > s.to {
+		s.last, s.to = o.last, o.to
 	}
 }
 
-func (s span) clone() span { return span{strings.Clone(s.first), strings.Clone(s.last)} }
+// after returns a chunk's span, in its own memory, as it lies after so many entries.
+func (s span) after(entries int64) span {
+	return span{strings.Clone(s.first), strings.Clone(s.last), s.from + entries, s.to + entries}
+}
 
 func (t *tally) add(o tally) {
 	t.entries, t.read = t.entries+o.entries, t.read+o.read
 	t.sum.Hi, t.sum.Lo = t.sum.Hi+o.sum.Hi, t.sum.Lo+o.sum.Lo
-	t.widen(o.span)
+	t.join(o.span)
 }
 
 // folder folds one chunk at a time. Until Flush its strings lie in the chunk.
@@ -73,7 +82,8 @@ func (f *folder) Record(r *value.Record) error {
 	}
 	e := f.columns.entry(r)
 	hash := xxh3.HashString128Seed(e.message, xxh3.HashStringSeed(e.time, xxh3.HashStringSeed(e.level, xxh3.HashString(e.status))))
-	f.add(tally{entries: 1, read: int64(chars(r.Text)) + 1, sum: hash, span: span{e.time, e.time}})
+	at := span{e.time, e.time, f.entries, f.entries}
+	f.add(tally{entries: 1, read: int64(chars(r.Text)) + 1, sum: hash, span: at})
 
 	f.shape = append(append(append(f.shape[:0], e.level...), e.status...), ' ')
 	f.shape = logs.AppendKind(f.shape, e.message)
@@ -86,17 +96,17 @@ func (f *folder) Record(r *value.Record) error {
 		f.byShape[shape] = i
 	}
 	f.kinds[i].count++
-	f.kinds[i].widen(span{e.time, e.time})
+	f.kinds[i].join(at)
 	return nil
 }
 
 // Flush implements stream.Worker.
 func (f *folder) Flush() error {
-	f.span = f.clone()
-	f.all.add(f.tally)
 	for i := range f.kinds {
 		f.all.merge(&f.kinds[i])
 	}
+	f.span = f.after(f.all.entries)
+	f.all.add(f.tally)
 	clear(f.byShape)
 	clear(f.kinds)
 	f.tally, f.kinds = tally{}, f.kinds[:0]

@@ -96,6 +96,27 @@ func TestEveryKindOfTroubleComesBeforeDetail(t *testing.T) {
 	}
 }
 
+func TestFiguresNameEveryKindOfError(t *testing.T) {
+	for kinds, last := range map[int]string{7: "ERROR (00:00:06): bag lost fag", 25: "and 5 more kinds of error, in 5 entries"} {
+		e := ofLog(t, entries(kinds, func(i int) string { return fmt.Sprintf("ERROR %s lost %s", name(100+i), name(500+i)) }), Options{Budget: 3000})
+		if n := len(e.Gist); n != 1+min(kinds, mostFigures+1) || e.Gist[n-1] != last {
+			t.Errorf("got %q", e.Gist)
+		}
+	}
+}
+
+func TestTimesThatAPersonCanRead(t *testing.T) {
+	var log string
+	for i, level := range []string{"info", "error", "error", "error", "warn"} {
+		log += fmt.Sprintf(`{"ts":%d.25,"level":%q,"msg":%q}`+"\n", 1772420400+60*i, level, name(min(i, 2)))
+	}
+	e := ofLog(t, log, Options{Budget: 3000})
+	holds(t, e, 3000, "from 2026-03-02 03:00:00 UTC to 2026-03-02 03:04:00 UTC", "ERROR (2 times, 03:02:00 to 03:03:00)")
+	if e.Trouble != "2026-03-02 03:01:00 UTC – 2026-03-02 03:03:00 UTC" {
+		t.Errorf("got %q", e.Trouble)
+	}
+}
+
 func TestLogsWithoutLevels(t *testing.T) {
 	const request = `10.0.0.1 - - [01/Mar/2026:10:00:00 +0000] "GET /pay HTTP/1.1" %d 12` + "\n"
 	access := strings.Repeat(fmt.Sprintf(request, 200), 9) + fmt.Sprintf(request, 503)

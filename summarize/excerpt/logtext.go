@@ -2,9 +2,12 @@ package excerpt
 
 import (
 	"fmt"
+	"sort"
 	"strings"
+	"time"
 
 	"filemill/rules/ascii"
+	"filemill/rules/value"
 )
 
 // detail is how much is said of each kind.
@@ -24,13 +27,9 @@ func (f *folded) excerpt(o Options) (*Excerpt, error) {
 	}
 	var complete bool
 	e.Text, complete = f.text(kinds, o.Budget)
-	e.Short, _ = f.text(kinds, o.Budget/2)
 	e.Truncated = !complete || int64(len(kinds)) < f.entries
-	e.Gist = []string{f.heading()}
-	for _, k := range kinds[:min(2, len(kinds))] {
-		e.Gist = append(e.Gist, f.line(k, detail{width: 160}))
-	}
-	e.Lead = e.Gist[0] + "; " + e.Gist[1]
+	e.Figures, e.Trouble = f.figures(kinds), troubleSpan(kinds)
+	e.Gist, e.Lead = e.Figures, e.Figures[0]+"; "+e.Figures[1]
 	if o.Whole && !complete {
 		parts := packer{budget: o.Budget}
 		err := parts.add(f.heading())
@@ -41,6 +40,55 @@ func (f *folded) excerpt(o Options) (*Excerpt, error) {
 		return e, err
 	}
 	return e, nil
+}
+
+// How many kinds a summary names: of errors, and of any sort if there are fewer errors than that.
+const (
+	mostFigures  = 20
+	leastFigures = 3
+)
+
+// figures returns the heading, a line for each kind of error, and what that leaves out.
+func (f *folded) figures(kinds []*kind) []string {
+	upTo := func(g gravity) int {
+		return sort.Search(len(kinds), func(i int) bool { return kinds[i].gravity > g })
+	}
+	if upTo(failure) > mostFigures {
+		kinds = mergeAlike(kinds, fatal)
+	}
+	shown := min(mostFigures, max(upTo(failure), min(leastFigures, upTo(max(warning, kinds[0].gravity)))))
+	lines := []string{f.heading()}
+	for _, k := range kinds[:shown] {
+		lines = append(lines, f.line(k, detail{width: 160, times: 2}))
+	}
+	for g, name := range [...]string{fatal: "fatal error", failure: "error", warning: "warning"} {
+		var n, entries int64
+		for _, k := range kinds[shown:] {
+			if k.gravity == gravity(g) {
+				n, entries = n+1, entries+k.count
+			}
+		}
+		if f.held[g] >= maxKinds { // They are no longer all told apart, or counted.
+			lines = append(lines, "and many more kinds of "+name)
+		} else if n > 0 {
+			lines = append(lines, fmt.Sprintf("and %s of %s, in %s", plural(n, "more kind", "more kinds"), name, plural(entries, "entry", "entries")))
+		}
+	}
+	return lines
+}
+
+// troubleSpan returns the times of the first error and the last; with no errors, of the warnings.
+func troubleSpan(kinds []*kind) string {
+	var all span
+	for _, k := range kinds {
+		if k.gravity <= min(warning, max(failure, kinds[0].gravity)) {
+			all.join(k.span)
+		}
+	}
+	if first, last := toSeconds(all.first), toSeconds(all.last); first != last {
+		return first + " – " + last
+	}
+	return toSeconds(all.first)
 }
 
 // text lists the kinds in budget characters. It gives up routine entries first,
@@ -149,15 +197,25 @@ func (f *folded) line(k *kind, d detail) string {
 func (f *folded) shorten(stamp string) string {
 	stamp = toSeconds(stamp)
 	clock := clockAt(stamp)
-	if clock < 0 || !strings.HasPrefix(f.first, stamp[:clock]) || !strings.HasPrefix(f.last, stamp[:clock]) {
+	if clock < 0 || !strings.HasPrefix(readable(f.first), stamp[:clock]) || !strings.HasPrefix(readable(f.last), stamp[:clock]) {
 		return stamp
 	}
 	return stamp[clock : clock+len("15:04:05")]
 }
 
-// toSeconds drops a time's fraction of a second.
+// readable spells out a time that is a count since 1970, and leaves any other as it is written.
+func readable(stamp string) string {
+	if whole, _, _ := strings.Cut(stamp, "."); len(whole) >= len("1000000000") && ascii.AllDigits(whole) {
+		if t, ok := value.OfUTCStamp(stamp).Time(time.UTC); ok {
+			return t.Format(time.DateTime) + " UTC"
+		}
+	}
+	return stamp
+}
+
+// toSeconds returns a time that a person can read, without its fraction of a second.
 func toSeconds(stamp string) string {
-	stamp = squeeze(stamp)
+	stamp = readable(squeeze(stamp))
 	end := clockAt(stamp) + len("15:04:05")
 	if end < len("15:04:05") || end == len(stamp) || stamp[end] != '.' && stamp[end] != ',' {
 		return stamp

@@ -14,6 +14,7 @@ type passage struct {
 	heading string // of its section
 	speaker string // or any label, with its colon and space, that starts its paragraph
 	opens   bool   // it starts a line
+	spoken  bool
 	boost   float32
 
 	index int
@@ -43,7 +44,8 @@ func (s *wordSet) add(w word)      { s[w.slot()/64] |= 1 << (w.slot() % 64) }
 
 const (
 	poolSlack   = 512 << 10 // characters gathered between thinnings
-	sizeOffset  = 40        // keeps fragments from winning by being short
+	sizeOffset  = 30        // keeps fragments from winning by being short
+	leastSpoken = 5         // words; a shorter remark means little by itself
 	cueBoost    = 1.6
 	figureBoost = 1.25
 )
@@ -66,6 +68,10 @@ func (p *pool) add(s passage) {
 	s.index, s.size = p.seen, chars(s.speaker)+chars(s.text)+1
 	p.seen++
 	p.scratch = appendWords(p.scratch[:0], s.text)
+	if s.spoken && len(p.scratch) < leastSpoken {
+		s.boost *= asideBoost
+	}
+	p.scratch = appendWords(p.scratch, s.speaker)
 	roles, cued, figures := roles(), false, false
 	s.words = p.scratch[:0]
 	for _, w := range p.scratch {
@@ -75,7 +81,7 @@ func (p *pool) add(s passage) {
 			s.words = append(s.words, w)
 		}
 	}
-	if cued {
+	if cued && !s.spoken { // In speech, "must" and "decide" are everywhere.
 		s.boost *= cueBoost
 	}
 	if figures {
@@ -107,9 +113,10 @@ func (p *pool) thin() {
 
 func (p *pool) score(s *passage, covered *wordSet) float32 {
 	var gain float32
+	roles := roles()
 	for _, w := range s.words {
 		if !covered.has(w) {
-			gain += float32(w.weight(p.counts[w.slot()])) // The conversion forbids fused arithmetic.
+			gain += w.weight(p.counts[w.slot()], roles[w.slot()])
 		}
 	}
 	return gain * s.boost / float32(s.size+sizeOffset)
@@ -154,7 +161,15 @@ func (p *pool) text(budget int) (text string, truncated bool) {
 			return all, false
 		}
 	}
-	chosen, _ := p.choose(budget, &wordSet{})
+	var chosen []*passage
+	// Each passage is charged for its speaker, who is named only once in a row. What that saves is spent again.
+	for covered := new(wordSet); ; {
+		more, _ := p.choose(budget-chars(render(chosen)), covered)
+		if len(more) == 0 || chars(render(slices.Concat(chosen, more))) > budget {
+			break
+		}
+		chosen = append(chosen, more...)
+	}
 	if len(chosen) == 0 {
 		chosen = p.best(1)
 	}
@@ -175,7 +190,11 @@ func render(passages []*passage) string {
 	var b strings.Builder
 	last := &passage{index: -2}
 	for _, s := range inOrder(passages) {
-		b.WriteString(s.after(last.heading, s.index == last.index+1))
+		if neighbours := s.index == last.index+1; !neighbours && s.speaker != "" && s.speaker == last.speaker && s.heading == last.heading {
+			b.WriteString(" … " + s.text)
+		} else {
+			b.WriteString(s.after(last.heading, neighbours))
+		}
 		last = s
 	}
 	return strings.TrimSpace(b.String())

@@ -142,9 +142,12 @@ func (p *prose) section(heading string) {
 
 // flush ends the paragraph.
 func (p *prose) flush() {
-	s := p.pending
+	s, most := p.pending, maxPassage
+	if s.spoken = p.isSpeech(); s.spoken {
+		most = maxSpoken
+	}
 	for rest := string(p.paragraph); rest != ""; s.opens = false {
-		s.text, rest = cutSentence(rest)
+		s.text, rest = cutSentence(rest, most)
 		p.put(s)
 	}
 	p.paragraph, p.pending = p.paragraph[:0], passage{}
@@ -178,13 +181,18 @@ func (p *prose) countTurn(speaker string) {
 	}
 }
 
+// isSpeech reports whether the text so far is people speaking.
+func (p *prose) isSpeech() bool {
+	return !p.mail && (p.subtitles || p.turns >= 4 && p.turns*2 > p.paragraphs)
+}
+
 // end flushes what is left and says what the text was.
 func (p *prose) end() Kind {
 	p.section("")
 	switch {
 	case p.mail:
 		return Email
-	case p.subtitles || p.turns >= 4 && p.turns*2 > p.paragraphs:
+	case p.isSpeech():
 		return Transcript
 	}
 	return Prose

@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	maxColumns  = 200 // that are profiled
-	maxDistinct = 200 // values counted in one column
-	maxCell     = 40  // characters of a value in a profile
-	maxRow      = 2 * maxPassage
+	maxColumns   = 200 // that are profiled
+	shownColumns = 8   // in a summary
+	maxDistinct  = 200 // values counted in one column
+	maxCell      = 40  // characters of a value in a profile
+	maxRow       = 2 * maxPassage
 )
 
 // OfTable returns the excerpt of rows: figures for each column, which a model
@@ -33,11 +34,14 @@ func OfTable(ctx context.Context, src stream.Source, o Options) (*Excerpt, error
 	e := &Excerpt{Kind: Table, Sum: t.hash.Sum128().Bytes(), Read: t.count, Title: t.header}
 	profile := t.profile()
 	e.Text, e.Truncated = t.text(profile, o.Budget)
-	e.Short, _ = t.text(profile, o.Budget/2)
 	if e.Truncated && o.Whole {
 		e.Parts = append([]string{fitLines(profile, o.Budget)}, t.packer.close()...)
 	}
-	e.Gist = profile[:min(3, len(profile))]
+	e.Figures = slices.Clip(profile[:min(1+shownColumns, len(profile))])
+	if rest := len(profile) - len(e.Figures); rest > 0 {
+		e.Figures = append(e.Figures, "and "+plural(int64(rest), "more column", "more columns"))
+	}
+	e.Gist = e.Figures
 	if t.rows == 1 {
 		e.Gist = []string{t.pool.passages[0].text, profile[0]}
 	}
@@ -103,7 +107,7 @@ func (t *table) column(i int, name string) *column {
 	}
 	c := t.byName[name]
 	if c == nil && len(t.columns) < maxColumns {
-		c = &column{name: strings.Clone(name), values: map[string]*int64{}, readings: newReadings()}
+		c = &column{name: strings.Clone(name), timed: namesTimes(name), values: map[string]*int64{}, readings: newReadings()}
 		t.columns, t.byName[c.name] = append(t.columns, c), c
 	}
 	return c

@@ -110,7 +110,6 @@ func (t *text) excerpt() (*Excerpt, error) {
 		return nil, ErrEmpty
 	}
 	e.Title = t.title
-	e.Short, _ = t.pool.text(t.Budget / 2)
 	if e.Truncated {
 		e.Parts = t.packer.close()
 	}

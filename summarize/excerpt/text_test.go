@@ -60,6 +60,8 @@ func TestCleaning(t *testing.T) {
 		{"voices", "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ada>Um, we sail\n\n00:02.000 --> 00:03.000\n<v Ada>at dawn.\n\n00:03.000 --> 00:04.000\n<v Bo>Good.",
 			"Ada: we sail at dawn.\nBo: Good.", Transcript},
 		{"turns", strings.Repeat("[10:01] Ada: Yes.\nBo: No.\n", 3), strings.TrimSpace(strings.Repeat("Ada: Yes.\nBo: No.\n", 3)), Transcript},
+		{"speech", "Ada: Okay , so I I think we could , we could {vocalsound} um ship th the 10 10 boxes to Bora Bora , you know , and it 's kind of late .\nBo: Do you know what kind of box ?",
+			"Ada: so I think we could ship the 10 10 boxes to Bora Bora, and it's late.\nBo: Do you know what kind of box?", Prose},
 		{"german", "Hinweis: Wir ziehen um, um 9 Uhr.", "Hinweis: Wir ziehen um, um 9 Uhr.", Prose},
 	} {
 		if e := ofText(t, c.text, Options{Budget: 3000}); e.Text != c.want || e.Kind != c.kind || e.Truncated {
@@ -156,6 +158,14 @@ func TestTable(t *testing.T) {
 	}
 }
 
+func TestColumnsOfTimes(t *testing.T) {
+	e, err := OfTable(t.Context(), open(t, "a.csv", "created_at,day,bytes\n1772420500,3 May 2026,1772420500\n1772420400,1 April 2026,1\n"), Options{Budget: 3000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	holds(t, e, 3000, "created_at: from 2026-03-02 03:00:00 UTC to 2026-03-02 03:01:40 UTC", "day: from 1 April 2026 to 3 May 2026", "bytes: total 1772420501")
+}
+
 func TestTotalsAsPeopleWriteNumbers(t *testing.T) {
 	for cells, want := range map[string]string{
 		"1.234,50|0,25":                  "total 1234.75",
@@ -180,7 +190,7 @@ func FuzzText(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, part := range append(e.Parts, e.Text, e.Short) {
+		for _, part := range append(e.Parts, e.Text) {
 			if part == "" || utf8.RuneCountInString(part) > o.Budget || !utf8.ValidString(part) {
 				t.Fatalf("budget %d: %q", o.Budget, part)
 			}

@@ -27,13 +27,21 @@ const (
 
 func (w word) slot() word { return w >> 2 }
 
-// weight is what a word is worth in an excerpt if the file has it count times.
-func (w word) weight(count uint32) float32 {
+// weight is what a word is worth in an excerpt if the file has it count times:
+// about how likely a summary is to use it.
+func (w word) weight(count uint32, r role) float32 {
 	// Past some count a word is the file's boilerplate, and a number is that sooner.
-	count = min(count, [...]uint32{15, 3, 63, 63}[w&3])
-	// A float's bits are near enough to its logarithm, and the same on every machine.
-	log2 := float32(math.Float32bits(float32(count)+1))/(1<<23) - 127
-	return [...]float32{0.4, 0.5, 0.4, 1}[w&3] * log2
+	count = min(count, [...]uint32{31, 3, 63, 63}[w&3])
+	// A square root is the same on every machine, and the conversions forbid fused arithmetic.
+	often := float32(math.Sqrt(float64(count))) - 0.5
+	switch r {
+	case grammar:
+		return float32(0.5 * often)
+	case telling, cue:
+		return float32(1.4*often) + 3
+	default:
+		return float32([...]float32{0.7, 0.5, 0.4, 1}[w&3] * often)
+	}
 }
 
 // appendWords adds the words of s. Where a script has no spaces, each two
@@ -67,20 +75,22 @@ func appendWords(words []word, s string) []word {
 
 // token is a word being read.
 type token struct {
-	hash   uint32
+	stem   [stemLength + 3]rune // its first letters, with room for an ending
+	hash   uint32               // of its digits
 	length int
 	digits bool
 }
 
 func (t *token) letter(r rune) {
-	if t.length++; t.length <= stemLength {
-		t.hash = mix(t.hash, r)
+	if t.length < len(t.stem) {
+		t.stem[t.length] = r
 	}
+	t.length++
 }
 
 func (t *token) digit(r rune) {
 	t.hash, t.digits = mix(t.hash, r), true
-	t.length++
+	t.letter(r)
 }
 
 func (t *token) end(words []word) []word {
@@ -93,9 +103,27 @@ func (t *token) end(words []word) []word {
 	case t.length <= 3:
 		class = shortWord
 	}
+	stem := withoutEnding(t.stem[:min(t.length, len(t.stem))])
+	for _, r := range stem[:min(len(stem), stemLength)] {
+		t.hash = mix(t.hash, r)
+	}
 	words = append(words, slotOf(t.hash)|class)
 	*t = token{}
 	return words
+}
+
+// withoutEnding makes one word of "price", "prices", "priced" and "pricing".
+func withoutEnding(letters []rune) []rune {
+	n := len(letters)
+	switch {
+	case n > 6 && letters[n-3] == 'i' && letters[n-2] == 'n' && letters[n-1] == 'g':
+		return letters[:n-3]
+	case n > 5 && letters[n-2] == 'e' && (letters[n-1] == 'd' || letters[n-1] == 's'):
+		return letters[:n-2]
+	case n > 4 && (letters[n-1] == 's' || letters[n-1] == 'e'):
+		return letters[:n-1]
+	}
+	return letters
 }
 
 func mix(hash uint32, r rune) uint32 { return (hash<<5 | hash>>27 ^ uint32(r)) * 0x9E3779B1 }
@@ -111,19 +139,27 @@ func unspaced(r rune) bool {
 type role uint8
 
 const (
-	plain role = iota
-	idle       // says nothing
-	cue        // marks a decision, a result, a duty or trouble
+	plain   role = iota
+	idle         // says nothing
+	grammar      // says little, but is a sign of a whole sentence
+	telling      // is one that reports are made of
+	cue          // marks a decision, a result, a duty or trouble
 )
 
 // The choice works without these lists, since a common word pays only once. They sharpen it.
 const (
-	idleWords = `a an the and or but if so of to in on at by for from with as is are was were be been it its this that these those
-		i you he she we they me him her us them my your our their there here do does did have has had will would could should can
-		not no yes yeah okay ok well just like really very also then than what which who when how about into some any all s t ll re ve m d
-		think know mean right thing things kind sort maybe going got get oh sure thanks thank hello
+	idleWords = `i you we me us my your our here yes yeah yep okay ok well just like really very s t ll re ve m d don doesn didn isn haven wouldn
+		think know mean right thing things stuff kind sort maybe going gonna wanna dunno got get getting go goes oh sure thanks thank hello sorry
+		something anything everything somebody someone see look say said saying tell let put take give come want feel guess might now much way still
+		bit little lot too why back down away again even actually probably obviously exactly definitely pretty quite always anyway though yet course
+		nice good great cool alright mr 我们 你们 他们 这个 那个 就是 然后 一个 可以 觉得`
+	grammarWords = `a an the and or but if so of to in on at by for from with as is are was were be been it its this that these those
+		he she they him her them their there do does did have has had will would could should can not no also then than
+		what which who when where how about into some any all out up off over only through before after each since both many more other because
 		der die das und ist ein eine nicht mit von zu den dem auf für auch sich le la les des et est un une du que qui dans pour pas
-		el los las del una por con para es il di che het een van 我们 你们 他们 这个 那个 就是 然后 一个 可以 觉得`
+		el los las del una por con para es il di che het een van`
+	tellingWords = `discuss meeting suggest propose present introduce explain report group team project include issue problem concern plan need
+		require option evaluate improve support current future first final various different however whether`
 	cueWords = `decided decision agreed approved rejected conclusion result recommend deadline due must action owner summary total
 		risk blocked delayed cancelled failed failure error fatal panic outage urgent critical cause
 		beschlossen entschieden ergebnis frist fehler décidé décision résultat échéance erreur decidió acordó plazo
@@ -133,7 +169,7 @@ const (
 // roles gives the role of each slot.
 var roles = sync.OnceValue(func() *[slots]role {
 	var table [slots]role
-	for r, list := range [...]string{idle: idleWords, cue: cueWords} {
+	for r, list := range [...]string{idle: idleWords, grammar: grammarWords, telling: tellingWords, cue: cueWords} {
 		for _, w := range appendWords(nil, strings.ToLower(list)) {
 			table[w.slot()] = role(r)
 		}

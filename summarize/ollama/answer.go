@@ -2,6 +2,7 @@ package ollama
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ const (
 
 var (
 	errSilent     = errors.New("silent for too long")
+	errMissing    = errors.New("no such model")
 	errUnfinished = errors.New("the answer broke off")
 	errEndless    = errors.New("the answer does not end")
 	errNoAnswer   = errors.New("the model gave no answer, or only its reasoning: choose an instruct model, or raise max_output")
@@ -28,7 +30,8 @@ var (
 func (c *Client) stream(ctx context.Context, r Request) (reply Reply, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(c.timeouts.First*time.Duration(max(1, r.Context/4096)), func() { cancel(errSilent) })
+	// The server may have our other questions to answer first.
+	silence := time.AfterFunc(c.timeouts.First*time.Duration(max(1, r.Context/4096)*cap(c.slots)), func() { cancel(errSilent) })
 	defer silence.Stop()
 
 	const bytesPerToken = 64 // more than any has
@@ -71,6 +74,7 @@ func chatRequest(r Request) *api.ChatRequest {
 	return &api.ChatRequest{
 		Model:    r.Model,
 		Messages: messages,
+		Format:   r.Format,
 		Think:    &api.ThinkValue{Value: false},
 		// Left alone, the server drops the start of a prompt that is too long, and says nothing.
 		Truncate: new(false),
@@ -86,6 +90,9 @@ func chatRequest(r Request) *api.ChatRequest {
 // times with only its closing tag, and refuses an answer that has no words.
 func finish(reply Reply) (Reply, error) {
 	for _, tag := range [...]string{"think>", "thinking>"} {
+		if json.Valid([]byte(reply.Text)) {
+			break // A tag within it is the file's word.
+		}
 		if end := strings.LastIndex(reply.Text, "</"+tag); end >= 0 {
 			reply.Text = reply.Text[end+len("</"+tag):]
 		}

@@ -19,9 +19,16 @@ func connect(t *testing.T, host string, timeouts ollama.Timeouts) *ollama.Client
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := ollama.New(u, timeouts)
+	c := ollama.New(u, timeouts, 1)
 	t.Cleanup(c.Close)
 	return c
+}
+
+// quick returns timeouts with hardly a pause.
+func quick() ollama.Timeouts {
+	t := ollama.Patient()
+	t.Pause, t.Busy = time.Millisecond, 100*time.Millisecond
+	return t
 }
 
 func serve(t *testing.T, replies ...ollamatest.Reply) *ollamatest.Server {
@@ -39,7 +46,7 @@ func is[E error](err error) bool { _, ok := errors.AsType[E](err); return ok }
 
 func TestRequestLeavesNothingToTheServersDefaults(t *testing.T) {
 	s := serve(t)
-	c := connect(t, s.URL, ollama.Patient())
+	c := connect(t, s.URL, quick())
 	large := question("Other")
 	large.Context = 8192
 	for _, r := range []ollama.Request{large, question("other:latest")} {
@@ -77,9 +84,9 @@ func TestAnswers(t *testing.T) {
 		{ollamatest.Reply{Fault: ollamatest.Nonsense}, ""},
 		{ollamatest.Reply{Text: "too long", Status: 400}, ""},
 		{ollamatest.Reply{Text: "bad option", Status: 500}, ""},
-		{ollamatest.Reply{Text: "busy", Status: 503}, ""},
+		{ollamatest.Reply{Text: `{"a": "Use <think> tags."}`}, `{"a": "Use <think> tags."}`},
 	} {
-		client := connect(t, serve(t, c.reply).URL, ollama.Patient())
+		client := connect(t, serve(t, c.reply).URL, quick())
 		got, err := client.Chat(t.Context(), question(ollamatest.Model))
 		if got.Text != c.want || (err == nil) != (c.want != "") || got.Cut != c.reply.Cut || client.Ready(t.Context(), ollamatest.Model) != nil {
 			t.Errorf("%.80v: got %+v, %v", c.reply, got, err)
@@ -106,21 +113,65 @@ func TestASilentServerCostsOneWait(t *testing.T) {
 }
 
 func TestAModelThatKeepsFailingIsGivenUp(t *testing.T) {
-	for status, want := range map[int]int{500: 6, 400: 10, 404: 1} {
-		s := serve(t, ollamatest.Reply{Text: "no", Status: status})
-		c := connect(t, s.URL, ollama.Patient())
+	for reply, want := range map[ollamatest.Reply]int{
+		{Status: 500}: 6, {Status: 400}: 20, {Status: 404}: 1, {Status: 401}: 1, {Thinking: "Hm.", Cut: true}: 6, {Text: "<think>Hm."}: 6,
+	} {
+		s := serve(t, reply)
+		c := connect(t, s.URL, quick())
 		for range 10 {
 			_, _ = c.Chat(t.Context(), question(ollamatest.Model))
 		}
 		if n := len(s.Calls()); n != want {
-			t.Errorf("status %d: %d calls, want %d", status, n, want)
+			t.Errorf("%+v: %d calls, want %d", reply, n, want)
+		}
+	}
+}
+
+func TestABusyServerIsAskedTheSameAgain(t *testing.T) {
+	busy := ollamatest.Reply{Status: 503}
+	s := serve(t, busy, busy, ollamatest.Reply{Status: 429}, busy, ollamatest.Reply{Text: "Text"}, busy)
+	c := connect(t, s.URL, quick())
+	got, err := c.Chat(t.Context(), question(ollamatest.Model))
+	if calls := s.Calls(); err != nil || got.Text != "Text" || got.Calls != 1 || len(calls) != 5 || calls[4].Prompt() != calls[0].Prompt() {
+		t.Errorf("got %+v, %v after %v", got, err, calls)
+	}
+	if _, err = c.Chat(t.Context(), question(ollamatest.Model)); !is[*ollama.UnavailableError](c.Ready(t.Context(), ollamatest.Model)) || !strings.Contains(err.Error(), "stayed busy") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPromptThatDoesNotFitGetsMoreRoom(t *testing.T) {
+	s := serve(t, ollamatest.Reply{Status: 400, Text: "the input length exceeds the context length"}, ollamatest.Reply{Text: "Text"})
+	got, err := connect(t, s.URL, quick()).Chat(t.Context(), question(ollamatest.Model))
+	if err != nil || got.Calls != 2 || s.Calls()[1].Options["num_ctx"] != 8192.0 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestARefusalIsNotTakenForNoServer(t *testing.T) {
+	for status, want := range map[int]string{401: "refuses access (401 Unauthorized)", 403: "refuses access (403 Forbidden)", 503: "stayed busy"} {
+		gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "<html>", status) }))
+		if err := connect(t, gate.URL, quick()).Ready(t.Context(), ollamatest.Model); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+		gate.Close()
+	}
+}
+
+func TestAnOldServerGetsNoText(t *testing.T) {
+	for version, refused := range map[string]bool{"0.5.13": true, "0.12.5": true, "0.12.6": false, "0.13.0-rc1": false, "1.0.0": false, "0.0.0": false} {
+		s := serve(t)
+		s.SetVersion(version)
+		_, err := connect(t, s.URL, quick()).Chat(t.Context(), question(ollamatest.Model))
+		if (len(s.Calls()) == 0) != refused || refused && !strings.Contains(err.Error(), "update it to 0.12.6") {
+			t.Errorf("%s: got %v", version, err)
 		}
 	}
 }
 
 func TestTextIsNotSent(t *testing.T) {
 	s := serve(t)
-	c := connect(t, s.URL, ollama.Patient())
+	c := connect(t, s.URL, quick())
 	for _, model := range []string{"big:cloud", "big:120b-CLOUD", ollamatest.RemoteAlias, "library/Borrowed:latest"} {
 		if _, err := c.Chat(t.Context(), question(model)); !is[*ollama.CloudError](err) {
 			t.Errorf("%s: got %v", model, err)
@@ -132,7 +183,7 @@ func TestTextIsNotSent(t *testing.T) {
 	redirector := httptest.NewServer(http.RedirectHandler(s.URL+"/api/tags", http.StatusTemporaryRedirect))
 	defer redirector.Close()
 	for _, host := range []string{redirector.URL, ollamatest.ClosedPort(t)} {
-		if _, err := connect(t, host, ollama.Patient()).Chat(t.Context(), question(ollamatest.Model)); !is[*ollama.UnavailableError](err) {
+		if _, err := connect(t, host, quick()).Chat(t.Context(), question(ollamatest.Model)); !is[*ollama.UnavailableError](err) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -142,7 +193,7 @@ func TestTextIsNotSent(t *testing.T) {
 }
 
 func TestAnInterruptIsNoFaultOfTheServers(t *testing.T) {
-	c := connect(t, serve(t).URL, ollama.Patient())
+	c := connect(t, serve(t).URL, quick())
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := c.Chat(ctx, question(ollamatest.Model)); !errors.Is(err, context.Canceled) || c.Ready(t.Context(), ollamatest.Model) != nil {
@@ -167,7 +218,7 @@ func TestRealServerRefusesToCutAPrompt(t *testing.T) {
 	host, model := ollamatest.Real(t)
 	r := question(model)
 	r.User = strings.Repeat("one more word ", 3000)
-	if reply, err := connect(t, host, ollama.Patient()).Chat(t.Context(), r); err == nil || !strings.Contains(err.Error(), "400") {
+	if reply, err := connect(t, host, quick()).Chat(t.Context(), r); err == nil || !strings.Contains(err.Error(), "400") {
 		t.Errorf("got %+v, %v", reply, err)
 	}
 }

@@ -11,7 +11,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/ollama/ollama/api"
 )
@@ -35,6 +37,7 @@ const (
 	Stop           // ends cleanly in mid-answer, without saying that it is done
 	Nonsense       // answers with what is not JSON
 	Endless        // never stops
+	Pair           // answers only once another call is at work too, and with the last word of the text
 )
 
 // Reply is the answer to one call.
@@ -60,27 +63,44 @@ func (c Call) Prompt() string {
 	return strings.Join(parts, "\n")
 }
 
-// Server answers the nth call with "Model summary N." unless it is told otherwise.
+// Server answers the nth call with "Model summary L.", where L is the nth letter,
+// unless it is told otherwise. It ignores a schema.
 type Server struct {
 	URL string // for OLLAMA_HOST
 
 	http    *httptest.Server
 	closing chan struct{}
+	down    atomic.Bool
 	mu      sync.Mutex
 	calls   []Call
 	replies []Reply
+	version string
+	partner chan struct{}
 }
 
 // Start starts a server. Close it when done.
 func Start() *Server {
-	s := &Server{closing: make(chan struct{})}
+	s := &Server{closing: make(chan struct{}), partner: make(chan struct{}), version: "0.24.0"}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /api/tags", list)
+	routes.HandleFunc("GET /api/version", func(w http.ResponseWriter, _ *http.Request) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		_ = json.NewEncoder(w).Encode(map[string]string{"version": s.version})
+	})
 	routes.HandleFunc("POST /api/chat", s.chat)
-	s.http = httptest.NewServer(routes)
+	s.http = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.down.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		routes.ServeHTTP(w, r)
+	}))
 	s.URL = s.http.URL
 	return s
 }
+
+// GoDown drops every connection from now on. Unlike Close, it keeps the port from another test's server.
+func (s *Server) GoDown() { s.down.Store(true) }
 
 // Close stops the server. Its address then refuses connections.
 func (s *Server) Close() {
@@ -99,6 +119,13 @@ func (s *Server) Answer(replies ...Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.replies = replies
+}
+
+// SetVersion sets the version that the server says it is.
+func (s *Server) SetVersion(version string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.version = version
 }
 
 // Calls returns the chat requests so far.
@@ -121,7 +148,7 @@ func (s *Server) next(call Call) Reply {
 	defer s.mu.Unlock()
 	s.calls = append(s.calls, call)
 	if len(s.replies) == 0 {
-		return Reply{Text: fmt.Sprintf("Model summary %d.", len(s.calls))}
+		return Reply{Text: fmt.Sprintf("Model summary %c.", 'A'+(len(s.calls)-1)%26)}
 	}
 	reply := s.replies[0]
 	if len(s.replies) > 1 {
@@ -137,6 +164,16 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply, out := s.next(call), json.NewEncoder(w)
+	if reply.Fault == Pair {
+		select {
+		case s.partner <- struct{}{}:
+		case <-s.partner:
+		case <-time.After(10 * time.Second):
+			reply.Status = http.StatusNotFound
+		}
+		text := strings.Fields(strings.Split(call.Prompt(), `"""`)[1])
+		reply.Text, reply.Fault = text[len(text)-1], None
+	}
 	words := api.ChatResponse{Message: api.Message{Role: "assistant", Content: reply.Text, Thinking: reply.Thinking}}
 	switch {
 	case reply.Status != 0:

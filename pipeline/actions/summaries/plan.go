@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"filemill/pipeline/facts"
 	"filemill/pipeline/flow"
 	"filemill/pipeline/output"
@@ -40,7 +42,8 @@ type summarizeStep struct {
 }
 
 type summarized struct {
-	summarize.Summary // with --show-prompt, its Text is the prompts
+	summarize.Summary        // with --show-prompt, its Text is the prompts
+	standIn           string // that a summary by the model replaces
 	err               error
 }
 
@@ -51,13 +54,16 @@ type modelDesk struct {
 	summarizer *summarize.Summarizer
 }
 
+// mostParallel bounds the excerpts that are held at once. It is Ollama's own longest queue.
+const mostParallel = 512
+
 func (s *summarizeStep) desk(c *step.Context) *modelDesk {
 	d := step.Shared[modelDesk](c.Session)
 	if d.summarizer == nil {
-		d.summarizer = &summarize.Summarizer{Cache: summarize.NewCache(c.CacheDir), Stats: &c.Model}
+		d.summarizer = &summarize.Summarizer{Cache: summarize.NewCache(c.CacheDir), Stats: &c.Model, Parallel: min(max(1, c.Settings.Parallel), mostParallel)}
 	}
 	if d.client == nil && s.host != nil {
-		d.client = ollama.New(s.host, ollama.Patient())
+		d.client = ollama.New(s.host, ollama.Patient(), d.summarizer.Parallel)
 		d.summarizer.Model = d.client
 	}
 	d.summarizer.Warn = func(code, message string) { c.Warn(nil, code, message) }
@@ -79,6 +85,9 @@ func (s *summarizeStep) Plan(c *step.Context, b step.Batch) error {
 	for _, part := range slices.Backward(parts) {
 		result := s.done[summaryKey(part)]
 		first[part.Final()] = result.Text
+		if result.ByModel {
+			step.Shared[summarize.StandIns](c.Session).Add(result.Text, result.standIn)
+		}
 		c.Drop(part, result.err)
 	}
 	for _, whole := range flow.Parts(c, step.Batch{Files: b.Files}) {
@@ -134,14 +143,29 @@ func (s *summarizeStep) summarizeNew(c *step.Context, parts []*tree.File) error 
 	}
 	c.Begin(len(todo))
 	var m lang.Machine
+	var asking errgroup.Group
+	asking.SetLimit(desk.summarizer.Parallel)
+	results := make([]summarized, len(todo))
+	next := results
 	for read := range s.readAhead(c, todo) {
-		s.done[summaryKey(read.file)] = s.summarize(c, &m, desk, read)
-		c.Progress.Advance(1)
+		result, written := &next[0], s.written(c, &m, read.file)
+		next = next[1:]
+		asking.Go(func() error {
+			defer c.Progress.Advance(1)
+			if err := step.Guarded(func() error { *result = s.summarize(c, desk, read, written); return nil }); err != nil {
+				result.err = err
+			}
+			return nil
+		})
+	}
+	_ = asking.Wait() // Each error is its file's.
+	for i, part := range todo[:len(todo)-len(next)] {
+		s.done[summaryKey(part)] = results[i]
 	}
 	return c.Ctx.Err()
 }
 
-func (s *summarizeStep) summarize(c *step.Context, m *lang.Machine, desk *modelDesk, read excerpted) summarized {
+func (s *summarizeStep) summarize(c *step.Context, desk *modelDesk, read excerpted, written *summarize.Document) summarized {
 	if read.err != nil {
 		return summarized{err: read.err}
 	}
@@ -151,7 +175,7 @@ func (s *summarizeStep) summarize(c *step.Context, m *lang.Machine, desk *modelD
 	if read.excerpt == nil {
 		return summarized{Summary: summarize.OfNoRecords()}
 	}
-	request := &summarize.Request{Options: s.options, Excerpt: read.excerpt, Skill: s.skill}
+	request := &summarize.Request{Options: s.options, Excerpt: read.excerpt, Skill: s.skill, Others: s.choices}
 	if s.choices != nil {
 		title, text := summarize.Opening(read.excerpt)
 		if skill := skills.Pick(s.choices, read.file.Stem()+"\n"+title, text); skill != nil {
@@ -162,13 +186,13 @@ func (s *summarizeStep) summarize(c *step.Context, m *lang.Machine, desk *modelD
 		return summarized{Summary: summarize.Summary{Text: request.Show()}}
 	}
 	if c.Rehearsing() {
-		return summarized{Summary: desk.summarizer.Recall(request, s.written(c, m, read.file))}
+		return summarized{Summary: desk.summarizer.Recall(request, written), standIn: request.StandIn()}
 	}
-	summary, err := desk.summarizer.Summarize(c.Ctx, request, s.written(c, m, read.file))
+	summary, err := desk.summarizer.Summarize(c.Ctx, request, written)
 	if err != nil {
 		err = modelProblem(err)
 	}
-	return summarized{Summary: summary, err: err}
+	return summarized{Summary: summary, standIn: request.StandIn(), err: err}
 }
 
 // written returns what an earlier run left where f's summary goes, or nil.

@@ -4,6 +4,7 @@ package summaries
 import (
 	"errors"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"filemill/pipeline/output"
@@ -52,7 +53,7 @@ func (o *summarizeOptions) Declare(set *option.Set) {
 	set.Text(&o.model, "model", "The Ollama model; none uses rules only").Config()
 	set.Int(&o.MaxInput, "max_input", "The most characters of a file to send in one call", leastInput).Config()
 	set.Choice(&o.long, "long", "For a longer file: select its most telling passages, or summarize the whole in parts", "select", "whole")
-	set.Int(&o.MaxOutput, "max_output", "The most tokens that the model may write", 1).Config()
+	set.Int(&o.MaxOutput, "max_output", "The most tokens that the model may write", 1).Config().Default = strconv.Itoa(summarize.DefaultOutput)
 	set.Float(&o.Temperature, "temperature", "How freely the model chooses its words", 0, 2).Config()
 	set.Text(&o.language, "language", "The language of the summary, if not the text's own")
 	set.Choice(&o.fallback, "fallback", "When the model fails: give the file's key sentences, or fail the file", "rules", "fail")
