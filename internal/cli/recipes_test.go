@@ -13,18 +13,20 @@ import (
 // TestRecipes saves each job of a page under its name, and runs a script that uses them all.
 func TestRecipes(t *testing.T) {
 	for _, name := range []string{"recipes", "recipes-for-ci"} {
-		runRecipes(t, name)
+		runRecipes(t, name, name)
 	}
+	runRecipes(t, "recipes", "index")
+	runRecipes(t, "recipes", "precommit")
 }
 
-func runRecipes(t *testing.T, name string) {
+func runRecipes(t *testing.T, name, script string) {
 	page, err := os.ReadFile(filepath.Join("..", "..", "docs", name+".md"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Files: []string{filepath.Join("testdata", name+".txtar")},
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"tree": tree, "touch": touch},
+		Files: []string{filepath.Join("testdata", script+".txtar")},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"tree": tree, "touch": touch, "exits": exits},
 		Setup: func(env *testscript.Env) error {
 			errs := []error{privateHome(env)}
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))

@@ -20,6 +20,9 @@ func (t *Target) staged() *facts.Content { return facts.Staged(t.content, time.T
 // land plans what a filled target comes to, given what its path holds.
 func (o *Output) land(c *step.Context, t *Target) error {
 	old := c.Occupant(t.dir, t.name)
+	if o.Section.Given {
+		return o.landSection(c, t, old)
+	}
 	if old == nil {
 		return c.Create(t.dir, t.name, t.content, t.Files...)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/pipeline/facts"
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
@@ -20,6 +21,7 @@ type Options struct {
 	Mode       string // "", "append" or "replace"
 	OnConflict string
 	InPlace    bool
+	Section    option.Text
 }
 
 // DeclareTo declares `to` and `on_conflict`. help describes `to`.
@@ -43,17 +45,19 @@ func (o *Options) DeclareInPlace(set *option.Set) {
 // Output decides where a step's results go, and whether they may replace what is there.
 type Output struct {
 	Options
-	pattern *Pattern // nil: beside the file, or printed
-	ext     string
-	prints  bool
-	fixed   bool // all files get the same path
-	shares  step.Memo[[]share]
+	pattern  *Pattern // nil: beside the file, or printed
+	ext      string
+	prints   bool
+	fixed    bool // all files get the same path
+	shares   step.Memo[[]share]
+	sections step.Memo[*facts.Content] // the text of each file's, by its bytes
 }
 
 // New compiles o. ext, without a dot, ends the outputs that are named after
 // their file: those with no `to`, or one that ends in a slash. With no `to`, a
 // one-step command prints. If the step takes records, `to` may split them.
 func New(b *step.Builder, o Options, ext string) *Output {
+	o.checkSection(b)
 	out := &Output{Options: o, ext: ext, prints: o.To.Value == "-" || !o.To.Given && b.OneStep && !o.InPlace}
 	if out.prints {
 		b.Does.Print = true

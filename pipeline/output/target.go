@@ -96,11 +96,15 @@ func (o *Output) admit(c *step.Context, t *Target, heldBack bool) bool {
 		return false
 	}
 	old := c.Occupant(t.dir, t.name)
-	if old == nil {
-		return true
+	if old == nil && o.Section.Given {
+		dropForOutput(c, t, sectionProblem(t.Path, errNoPage))
 	}
+	if old == nil {
+		return !o.Section.Given
+	}
+	joins := t.Append || o.Section.Given && len(c.Sections(old.Path())) > 0 // what an earlier step has written there
 	switch stamp, err := old.Body().Stat(); {
-	case old.Planned() && (!t.Append || !c.IsOutput(old)) && !t.feeds(old):
+	case old.Planned() && (!joins || !c.IsOutput(old)) && !t.feeds(old):
 		dropForOutput(c, t, tree.Failf("conflict", "%s is written by another step of this run: give each step a path of its own", t.Path))
 	case err != nil:
 		dropForOutput(c, t, err)
@@ -114,8 +118,9 @@ func (o *Output) admit(c *step.Context, t *Target, heldBack bool) bool {
 			}
 		}
 	default:
-		t.Old = old.Body()
-		return true
+		t.Old, err = o.held(old)
+		dropForOutput(c, t, err)
+		return err == nil
 	}
 	return false
 }

@@ -24,7 +24,7 @@ type Target struct {
 	Shared bool
 	// Append says that the step was asked to add what Old lacks.
 	Append bool
-	// Old is what the path holds, or nil.
+	// Old is what the path holds, or with `section` what that does, or nil.
 	Old *facts.Content
 	// W takes the output's bytes. It is not buffered.
 	W io.Writer

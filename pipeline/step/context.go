@@ -32,9 +32,10 @@ type Context struct {
 	writes      bool // an output goes to a file
 	streaming   bool // data has been printed, so there can be no other pass
 	filled      map[uint64]bool
-	moves       map[string][]bookMove // by book
-	moved       []string              // those books, in order
-	takes       bool                  // one of the moves is a change
+	sections    map[string]map[string]string // by path
+	moves       map[string][]bookMove        // by book
+	moved       []string                     // those books, in order
+	takes       bool                         // one of the moves is a change
 }
 
 // Again reports whether the pass is void, and another must follow.

@@ -84,6 +84,7 @@ func (p Pass) Finish() error {
 func (p Pass) Result() (result *plan.Plan, printData func() error) {
 	notes, books := p.notes(), p.plannedBooks()
 	result = p.Plan()
+	p.markSections(result)
 	result.Job, result.Notes, result.Books = p.Job, notes, books
 	result.Stats = plan.Stats{Records: p.Records.Load(), Blocked: p.blocked, Presumed: p.presumed, Model: p.Model}
 	for _, v := range p.verdicts {

@@ -155,6 +155,7 @@ func TestValues(t *testing.T) {
 		`{z: qty, a: 1}`: `{"z":"3","a":1}`, `folders[ext] ?? "Other"`: "Papers", `fromJSON('{"a": [1]}').a[0]`: "1", `toJSON(name)`: `"Ada"`,
 		`date(due) + days(30)`: "2024-06-02", `date(slashed, "%d/%m/%Y")`: "2024-04-03", `date(slashed, "01/02/2006").Day()`: "4",
 		`age / days(1)`: "40", `2 * hours(1.5)`: "3h0m0s", `gb(1)`: "1073741824", `qty > 2 ? "many" : "few"`: "many", `if qty > 5 { 1 } else { 2 }`: "2",
+		`link("[a] *b*", "c d/e (1)#?%.md")`: `[\[a\] \*b\*](c%20d/e%20%281%29%23%3F%25.md)`,
 		`slug("Ünïcode & Straße's — 2024!")`: "unicode-strasses-2024", `slug("会议 记录 Привет")`: "会议-记录-привет", `slug("🎉")`: "",
 		`title("it's a NEW_day 2nd")`: "It's A New_Day 2nd", `"a\tb\d\u00e9"`: "a\tb\\dé",
 	} {

@@ -49,6 +49,7 @@ func (o *formatOptions) Declare(set *option.Set) {
 	set.Int(&o.limit, "limit", "Write only the first so many rows", 0)
 	o.DeclareMode(set)
 	set.List(&o.key, "key", "With `mode: append`: the columns that tell rows apart. A row whose key the output has is not added").With("mode")
+	o.DeclareSection(set)
 	o.DeclareInPlace(set)
 	set.Choice(&o.formulas, "formulas", "Whether a CSV or TSV cell that a spreadsheet would run gets a leading apostrophe", "guard", "keep")
 	set.Choice(&o.defaultOutput, "default_output", "The format to write when neither `as` nor `to` says", formats...).Config().Spelled(formatOfExt)
@@ -74,6 +75,9 @@ func (o *formatOptions) Build(b *step.Builder) step.Step {
 		if s.encoding.Multiline && o.Mode == "append" {
 			b.Refuse(o.template.Pos, "`mode: append` goes by lines, and this template has several: put it on one line, or append to jsonl")
 		}
+	}
+	if o.Section.Given && s.encoding.Format == encode.XLSX {
+		b.Refuse(o.Section.Pos, "a section holds text, and a workbook is none: set `as` to markdown")
 	}
 	s.shape.names = o.Mode == "append" && s.encoding.Format != encode.Text
 	s.key = o.checkedKey(b, s.encoding.Format)

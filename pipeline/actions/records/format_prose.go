@@ -16,6 +16,7 @@ import (
 	"filemill/rules/content/prose"
 	"filemill/rules/records/codec"
 	"filemill/rules/records/encode"
+	"filemill/rules/records/encode/display"
 	"filemill/rules/records/table"
 )
 
@@ -70,7 +71,7 @@ func (s *formatStep) heading(f *tree.File) string {
 	if s.encoding.Format == encode.Text {
 		return "==> " + table.OneLine(path) + " <==\n"
 	}
-	return string(encode.AppendMarkdown([]byte("# "), path)) + "\n\n"
+	return string(display.AppendMarkdown([]byte("# "), path)) + "\n\n"
 }
 
 func (s *formatStep) convert(c *step.Context, f *tree.File, w io.Writer) error {

@@ -22,8 +22,8 @@ type tidyStep struct {
 }
 
 func (o *formatOptions) buildTidy(b *step.Builder) step.Step {
-	if o.reshapes() || o.Mode == "append" || len(o.key) > 0 {
-		b.Refuse(b.Node.Pos, "tidy keeps a file's meaning: leave out columns, template, sort, count_by, limit, mode and key, or choose another `as`")
+	if o.reshapes() || o.Mode == "append" || len(o.key) > 0 || o.Section.Given {
+		b.Refuse(b.Node.Pos, "tidy keeps a file's meaning: leave out columns, template, sort, count_by, limit, mode, key and section, or choose another `as`")
 	}
 	s := &tidyStep{}
 	if b.Does.Filter = true; !o.To.Given {

@@ -3,12 +3,12 @@ package prose
 import (
 	"strings"
 
-	"filemill/rules/records/encode"
+	"filemill/rules/records/encode/display"
 )
 
 // escape returns text with single spaces and no inline markup.
 func escape(text string) string {
-	return string(encode.AppendMarkdown(nil, strings.Join(strings.Fields(text), " ")))
+	return string(display.AppendMarkdown(nil, strings.Join(strings.Fields(text), " ")))
 }
 
 // escapeLine is escape for text that starts a line, where more is markup.

@@ -10,6 +10,7 @@ import (
 
 	"filemill/rules/records/codec"
 	"filemill/rules/records/encode"
+	"filemill/rules/records/encode/display"
 	"filemill/rules/records/scratch/scratchtest"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
@@ -156,7 +157,7 @@ func TestMarkdownCellsStayText(t *testing.T) {
 		"a|b": `a\|b`, `a\`: `a\\`, "<script>": "&lt;script&gt;", "![x](y)": `!\[x\](y)`, "*a* `b` ~c~": "\\*a\\* \\`b\\` \\~c\\~",
 		"snake_case _x_": `snake_case \_x\_`, "R&D &amp;": "R&D &amp;amp;", "a\r\nb": "a<br>b", "\x1b[0m": `&#27;\[0m`,
 	} {
-		if got := string(encode.AppendMarkdown(nil, cell)); got != want {
+		if got := string(display.AppendMarkdown(nil, cell)); got != want {
 			t.Errorf("%q: %q, want %q", cell, got, want)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"filemill/rules/records/encode"
+	"filemill/rules/records/encode/display"
 	"filemill/rules/records/stream"
 )
 
@@ -99,7 +99,7 @@ func unescape(cell string) string {
 			text, size = "\n", len("<br>")
 		case strings.HasPrefix(cell, "&#0;"):
 			text, size = "\x00", len("&#0;")
-		case cell[0] == '&' && encode.StartsEntity(cell[1:]):
+		case cell[0] == '&' && display.StartsEntity(cell[1:]):
 			size = strings.IndexByte(cell, ';') + 1
 			text = html.UnescapeString(cell[:size])
 		}

@@ -1,4 +1,4 @@
-// Package display makes text safe to show on a terminal.
+// Package display makes text safe to show on a terminal, or in Markdown.
 package display
 
 import (

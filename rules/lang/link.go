@@ -1,0 +1,17 @@
+package lang
+
+import (
+	"net/url"
+	"strings"
+
+	"filemill/rules/records/encode/display"
+)
+
+// link returns a Markdown link that shows a text as it is, and leads to a path, whatever is in either.
+func link(args []operand) operand {
+	folders := strings.Split(valueOf(args[1]).String(), "/")
+	for i, name := range folders {
+		folders[i] = strings.ReplaceAll(url.QueryEscape(name), "+", "%20")
+	}
+	return "[" + string(display.AppendMarkdown(nil, textOf(args[0]))) + "](" + strings.Join(folders, "/") + ")"
+}
