@@ -76,7 +76,7 @@ func (b *blaming) changedAgain() {
 		case again.Moved():
 			b.fail(f, "this run would move it to %s, and the next to %s: add a `when` that leaves the new name alone, join renames in one pattern, %s", b.shown(f), b.shown(again), once)
 		default:
-			b.fail(f, "each run would rewrite it again: write the result to another file or column, %s", once)
+			b.fail(f, "each run would rewrite it again: make a change that does not match its own result, write to another file or column, %s", once)
 		}
 	}
 	for _, source := range b.feeders {

@@ -81,7 +81,7 @@ func (d dice) step(depth int) list {
 			object{"when": isTable}, object{"when": `name startsWith "a"`}, object{"when": `dir == ""`}, object{"when": `modified < now - days(700)`})}
 	}
 	onTables := func(steps ...any) list { return list{object{"when": isTable, "steps": steps}} }
-	switch kind := d.IntN(20); {
+	switch kind := d.IntN(23); {
 	case kind < 4:
 		return one("rename", d.placing())
 	case kind < 6:
@@ -116,6 +116,14 @@ func (d dice) step(depth int) list {
 			list{object{"fail": "too small", "when": "size < 2"}})
 	case kind == 17:
 		return onTables(object{"extract": object{"fields": "region"}}, object{pick(d, "rename", "copy"): pick(d, "regions/{region}/", "{region}_{name}")})
+	case kind == 20:
+		policy := d.with(object{pick(d, "last", "daily", "monthly", "yearly"): 1 + d.IntN(2)}, object{"size": "30B"}, object{"per": "ext"}, object{"per": `""`, "size": "60B"}, object{"by": "name"})
+		rest := pick(d, object{"delete": true}, object{"delete": "2d"}, object{"trash": true}, object{"rename": "../old/"}, object{"compress": "gz"})
+		return pick(d, one("steps", list{object{"keep": policy}, rest}), one("keep", policy))
+	case kind == 21:
+		return list{object{"delete": pick[any](d, true, "12h", "now"), "when": pick(d, "size < 3", `ext == "zip"`, isTable, "modified < now - days(700)")}}
+	case kind == 22:
+		return one("edit", object{"replace": pick(d, object{"EU": "US"}, object{"/ +$/": ""}, object{"pump": "fan", "/^2+$/": "1"}, object{"4": "44"})})
 	case kind == 18 || depth == 0:
 		return one("use", pick(d, "downloads", "clean-names", "inventory", "../other.yaml"))
 	default:
@@ -144,6 +152,7 @@ func (d dice) job() object {
 func (d dice) idleStep() object {
 	step := pick(d, object{"rename": pick(d, "{type}/", "never/", "{date}_{name}")}, object{"rename": object{"pattern": "x", "sort_files": false}},
 		object{"copy": pick(d, "never/", "{type}/")}, object{"trash": true}, object{"dedupe": true}, object{"compress": "zst"}, object{"unpack": true},
+		object{"keep": 1}, object{"delete": "now"}, object{"edit": object{"replace": object{"a": "b"}}},
 		object{"format": pick[any](d, "tidy", "json", object{"to": "never.csv"}, object{"as": "csv", "in_place": true})}, object{"qr": true},
 		object{"extract": object{"fields": "never"}}, object{"summarize": object{"model": "none"}}, object{"fail": "never"},
 		object{"unique": "id"}, object{"group": "id"}, object{"use": "downloads"}, object{"steps": list{"compress", "trash"}})

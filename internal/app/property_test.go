@@ -136,6 +136,11 @@ func (tr trial) round(a *app.App, job object, fresh bool) {
 	if diff := differences(tr.files(), want); diff != "" {
 		fail("the run is not its preview:\n%s", diff)
 	}
+	for _, kept := range first.Kept {
+		if _, there := want[kept.Path]; !there {
+			fail("%s is said to be kept, and is gone", kept.Path)
+		}
+	}
 	if second := tr.plan(a, text); second.changes() {
 		fail("the second run changes something:\n%s", second)
 	}
@@ -145,7 +150,7 @@ func (tr trial) round(a *app.App, job object, fresh bool) {
 		}
 	}
 
-	if tr.d.oneIn(3) {
+	if tr.d.oneIn(3) && !first.DeletesForGood() {
 		undo, err := a.PlanUndo("", nil)
 		if err == nil {
 			err = tr.apply(a, undo.Plan)

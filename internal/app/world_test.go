@@ -104,7 +104,7 @@ func (o outcome) String() string {
 	}
 	var text strings.Builder
 	for _, op := range o.Ops {
-		fmt.Fprintf(&text, "%s %q %q", op.Kind, op.From.String(), op.To.String())
+		fmt.Fprintf(&text, "%s %q %q", op.Verb(), op.From.String(), op.To.String())
 		if op.Content != nil {
 			fmt.Fprintf(&text, " %t %q", op.Append, read(op.Content.Open()))
 		}
@@ -113,7 +113,7 @@ func (o outcome) String() string {
 	for _, n := range o.Notes {
 		fmt.Fprintf(&text, "%d %s %q %s\n", n.Level, n.Code, n.Path, n.Message)
 	}
-	fmt.Fprintf(&text, "%q %q\n%s", o.Folders, o.Prune, o.printed)
+	fmt.Fprintf(&text, "%q %q %q\n%s", o.Folders, o.Prune, o.Kept, o.printed)
 	return text.String()
 }
 

@@ -118,7 +118,7 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 	case p.Undoes != "" && result != nil:
 		return c.lastLine(screen, "Run %s is undone.", p.Undoes)
 	case result != nil && result.Run != "" && p.DeletesForGood():
-		return c.lastLine(screen, "%s What run %s deleted for good cannot be undone.", outcome(result), result.Run)
+		return c.lastLine(screen, "%s What was deleted for good cannot come back. To undo any other change: filemill undo %s", outcome(result), result.Run)
 	case result != nil && result.Run != "":
 		return c.lastLine(screen, "%s To undo: filemill undo %s", outcome(result), result.Run)
 	case p.Empty(), c.patch, result != nil:

@@ -27,12 +27,22 @@ func (s *Spec) fromWords(pos Pos, typed string) *Node {
 	scalar := func(text string) *Node { return &Node{Shape: Scalar, Text: text, Pos: pos} }
 	for _, word := range s.split(typed) {
 		item := scalar(word)
-		if key, value, ok := strings.Cut(word, "="); ok && s.Type == Entries {
+		if key, value, ok := cutPair(word); ok && s.Type == Entries {
 			item = &Node{Shape: Map, Pos: pos, Pairs: []Pair{{scalar(key), scalar(value)}}}
 		}
 		list.Items = append(list.Items, item)
 	}
 	return list
+}
+
+// cutPair cuts key=value at its first =, or after a key that is a /regex/, which may hold one.
+func cutPair(word string) (key, value string, ok bool) {
+	for i := 2; i < len(word) && word[0] == '/'; i++ {
+		if key := word[:i]; word[i] == '=' && strings.HasSuffix(strings.TrimSuffix(key, "i"), "/") && !strings.HasSuffix(key, `\/`) {
+			return key, word[i+1:], true
+		}
+	}
+	return strings.Cut(word, "=")
 }
 
 // split cuts at the commas outside brackets and quotes. Inside a pair's value

@@ -3,8 +3,6 @@ package files
 import (
 	"errors"
 	"io"
-	"slices"
-	"strings"
 	"sync"
 
 	"filemill/pipeline/facts"
@@ -13,7 +11,6 @@ import (
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/content/edit"
-	"filemill/rules/files/sets"
 	"filemill/rules/lang"
 	"filemill/rules/option"
 )
@@ -64,7 +61,7 @@ func (s *editor) Plan(c *step.Context, b step.Batch) error {
 	}
 	return c.Each(files, func(_ *lang.Machine, _ int, f *tree.File) error {
 		content, err := s.edit(c, f)
-		if content == nil || slices.ContainsFunc(strings.Split(f.Rel(), "/"), sets.MarksProject) { // What is in .git is git's.
+		if content == nil {
 			return err
 		}
 		return c.Rewrite(f, content)

@@ -2,7 +2,7 @@ package files
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 	"time"
 
@@ -38,7 +38,7 @@ func (o *keepOptions) Declare(set *option.Set) {
 	set.Int(&o.policy.Monthly, "monthly", "The same for months", 0)
 	set.Int(&o.policy.Yearly, "yearly", "The same for years", 0)
 	set.Text(&o.size, "size", "The most that the kept files of a series may take, as 500MB or 20GB. The oldest go first")
-	set.Text(&o.by, "by", "The expression for a file's date")
+	set.Text(&o.by, "by", "The expression for a file's date. With name, it is the date in the name")
 	set.Text(&o.per, "per", "The expression for a file's series. By default, its folder and its name with the digits masked")
 }
 
@@ -106,17 +106,10 @@ func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error
 	if err != nil {
 		return err
 	}
-	date, err := m.Eval(k.by, it.lead, nil)
-	if err == nil && !date.IsBlank() {
-		date, err = date.AsTime(c.Zone)
+	if it.Time, err = k.dateOf(m, it.lead, c.Zone); err != nil {
+		return err
 	}
-	when, dated := date.Time(c.Zone)
-	if err != nil {
-		return fmt.Errorf("keep cannot tell its date: %w", err)
-	} else if !dated {
-		return tree.Skipf("missing_value", "is left alone, because %s gives it no date", k.by)
-	}
-	it.Time, it.modified, it.series = when.In(c.Zone), stamp.Modified, it.lead.Dir.Join(retention.SeriesOf(it.lead.Name))
+	it.modified, it.series = stamp.Modified, it.lead.Dir.Join(retention.SeriesOf(it.lead.Name))
 	if k.per != nil {
 		per, err := m.Eval(k.per, it.lead, nil)
 		if it.series = per.String(); err != nil {
@@ -125,13 +118,35 @@ func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error
 			return tree.Skipf("missing_value", "is left alone, because %s gives it no series", k.per)
 		}
 	}
+	if it.lead.IsDir() && k.policy.Size == 0 {
+		return nil // It would take a walk through the folder.
+	}
 	for _, f := range it.files {
 		size, err := f.Size()
-		if it.Size += size; err != nil {
+		if err != nil {
 			return err
 		}
+		it.Size, it.HasData = it.Size+size, it.HasData || f == it.lead && size > 0
 	}
 	return nil
+}
+
+// dateOf takes a date, a text that is one, or a name that has one in it.
+func (k *keeper) dateOf(m *lang.Machine, f *tree.File, zone *time.Location) (time.Time, error) {
+	v, err := m.Eval(k.by, f, nil)
+	if err != nil {
+		return time.Time{}, err
+	}
+	date, err := v.AsTime(zone)
+	if when, ok := date.Time(zone); ok && err == nil {
+		return when.In(zone), nil
+	} else if errors.Is(err, value.ErrAmbiguous) {
+		return time.Time{}, err
+	}
+	if when, ok := retention.DateIn(v.String(), zone); ok {
+		return when, nil
+	}
+	return time.Time{}, tree.Skipf("missing_value", "is left alone, because `by: %s` gives it no date", k.by)
 }
 
 // judge applies the policy to one series. Half a backup must not take the place of a whole one,
@@ -148,7 +163,8 @@ func (k *keeper) judge(c *step.Context, members []*candidate) {
 		verdicts := k.policy.Judge(items)
 		var counted []*candidate
 		for i, it := range members {
-			if verdicts[i].Kept && slices.ContainsFunc(it.files, func(f *tree.File) bool { return k.isInUse(c, f) }) {
+			isOldFolder := it.lead.IsDir() && len(counted) > 0 // To look through every snapshot would take too long.
+			if verdicts[i].Kept && !isOldFolder && slices.ContainsFunc(it.files, func(f *tree.File) bool { return k.isInUse(c, f) }) {
 				it.settle(retention.Verdict{Kept: true, Why: "still being written, so not counted"})
 			} else {
 				counted = append(counted, it)

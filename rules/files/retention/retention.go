@@ -18,6 +18,8 @@ type Policy struct {
 type Item struct {
 	Time time.Time
 	Size int64
+	// HasData says that it is known not to be empty. A checksum beside it counts for Size, but not for this.
+	HasData bool
 }
 
 // Verdict says whether an item is kept, and why or why not.
@@ -63,12 +65,12 @@ func (p Policy) Judge(series []Item) []Verdict {
 		switch {
 		case i == 0 && !fits:
 			*v = Verdict{true, "the newest, though over the size"}
-		case first && item.Size > 0 && (!v.Kept || !fits): // A backup that has failed is often an empty file.
+		case first && item.HasData && (!v.Kept || !fits): // A backup that has failed is often an empty file.
 			*v = Verdict{true, "the newest that is not empty"}
 		case v.Kept && !fits:
 			*v = Verdict{false, "over the size"}
 		}
-		first = first && item.Size == 0
+		first = first && !item.HasData
 	}
 	return verdicts
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
 
 var (
@@ -14,6 +15,9 @@ var (
 	// dated parts a name before a date that starts with its year.
 	dated = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?s)^(|.*?\D)((?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d.*)`)
+	})
+	stamped = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|\D)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_.T ]?([01]\d|2[0-3])(?:[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?)?)?(?:\D|$)`)
 	})
 	sized = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d+(?:\.\d+)?) *(?:([kmgt])(?:i?b)?|b)$`) })
 )
@@ -26,6 +30,16 @@ func SeriesOf(name string) string {
 		return serial().ReplaceAllString(parts[1], mask) + digits().ReplaceAllString(parts[2], mask)
 	}
 	return digits().ReplaceAllString(name, mask)
+}
+
+// DateIn returns the date in a name such as db-2026-03-01.sql or db_20260301T0200.tar. It must start with its year.
+func DateIn(name string, zone *time.Location) (time.Time, bool) {
+	parts := stamped().FindStringSubmatch(name)
+	if parts == nil {
+		return time.Time{}, false
+	}
+	t, err := time.ParseInLocation("20060102150405", (strings.Join(parts[1:], "") + "000000")[:14], zone)
+	return t, err == nil
 }
 
 // ParseSize reads a size such as 500MB or 1.5 TB, in steps of 1,024.

@@ -1,0 +1,106 @@
+package retention
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestSize(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		policy Policy
+		sizes  []int64 // of one item a day, the newest first
+		want   string  // k for each that is kept
+	}{
+		{"alone it keeps what fits", Policy{Size: 10}, []int64{4, 6, 1}, "kk-"},
+		{"nothing older than the first that does not fit", Policy{Size: 10}, []int64{4, 7, 1}, "k--"},
+		{"it adds nothing to the counts", Policy{Last: 1, Size: 10}, []int64{1, 1}, "k-"},
+		{"only what is kept counts", Policy{Monthly: 2, Size: 10}, []int64{5, 99, 5}, "k-k"},
+		{"the newest stays, however large", Policy{Last: 3, Size: 10}, []int64{11, 1}, "k-"},
+		{"so does the newest with data", Policy{Last: 2, Size: 10}, []int64{0, 0, 0, 11, 1}, "kk-k-"},
+	} {
+		var series []Item
+		for i, size := range c.sizes {
+			series = append(series, Item{time.Date(2024, 3, 2-i, 0, 0, 0, 0, time.UTC), size, size > 0})
+		}
+		got := ""
+		for _, v := range c.policy.Judge(series) {
+			got += map[bool]string{true: "k", false: "-"}[v.Kept]
+		}
+		if got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestWhatIsKeptIsKeptAgain(t *testing.T) {
+	for seed := range uint64(3000) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		p := Policy{r.IntN(3), r.IntN(4), r.IntN(3), r.IntN(3), r.IntN(2), r.Int64N(30)}
+		var series, kept []Item
+		for at := time.Date(2024, 1, 9, 0, 0, 0, 0, time.UTC); len(series) < 20; at = at.Add(-time.Duration(r.IntN(200)) * time.Hour) {
+			size := r.Int64N(3) * r.Int64N(9)
+			series = append(series, Item{at, size, size > 0})
+		}
+		for i, v := range p.Judge(series) {
+			if v.Kept {
+				kept = append(kept, series[i])
+			}
+		}
+		if kept[0] != series[0] || slices.ContainsFunc(p.Judge(kept), func(v Verdict) bool { return !v.Kept }) {
+			t.Fatalf("seed %d: %+v keeps %v, and then %v", seed, p, kept, p.Judge(kept))
+		}
+	}
+}
+
+func TestSeriesOf(t *testing.T) {
+	for pair, same := range map[[2]string]bool{
+		{"db-2026-03-01.sql.gz", "db-2025-12-31.sql.gz"}:                     true,
+		{"app.log.9", "app.log.10"}:                                          true,
+		{"db_01-03-2026.sql", "db_31-12-2025.sql"}:                           true,
+		{"1700000000_2023_11_14_16.5.tar", "1800000000_2027_01_15_17.0.tar"}: true,
+		{"db1-20260301.sql", "db1-20260302.sql"}:                             true,
+		{"db1-20260301.sql", "db2-20260301.sql"}:                             false,
+		{"10.0.0.1_2026-03-01.cfg", "10.0.0.2_2026-03-01.cfg"}:               false,
+		{"db-2026-03-01.sql", "www-2026-03-01.sql"}:                          false,
+	} {
+		if (SeriesOf(pair[0]) == SeriesOf(pair[1])) != same {
+			t.Errorf("%q are of one series: want %t", pair, same)
+		}
+	}
+}
+
+func TestDateIn(t *testing.T) {
+	for name, want := range map[string]string{
+		"db-2026-03-01.sql": "2026-03-01 00:00:00", "db1_20260301T0230": "2026-03-01 02:30:00", "2026_03_01-14h05m09": "2026-03-01 14:05:09",
+		"20260301140509.tar": "2026-03-01 14:05:09", "a-2026030114": "2026-03-01 14:00:00", "a-2026-03-01-99": "2026-03-01 00:00:00",
+		"db-2026-02-30": "", "db-01-03-2026": "", "120260301": "", "latest": "",
+	} {
+		if got, ok := DateIn(name, time.UTC); ok != (want != "") || ok && got.Format(time.DateTime) != want {
+			t.Errorf("%s: got %v, want %q", name, got, want)
+		}
+	}
+}
+
+func TestParseSize(t *testing.T) {
+	for text, want := range map[string]int64{"500B": 500, "2k": 2048, " 1.5 GB ": 3 << 29, "1TiB": 1 << 40, "50": 0, "0GB": 0, "1,5GB": 0, "-1MB": 0, "99999999TB": 0} {
+		if got, err := ParseSize(text); got != want || (err == nil) != (want > 0) {
+			t.Errorf("%q: got %d, %v", text, got, err)
+		}
+	}
+}
+
+func FuzzNamesAndSizes(f *testing.F) {
+	f.Add("db1-2026-03-01T02:00.sql")
+	f.Add("1.5GB")
+	f.Fuzz(func(t *testing.T, text string) {
+		if n, err := ParseSize(text); (err == nil) != (n > 0) {
+			t.Errorf("%q is %d bytes: %v", text, n, err)
+		}
+		if _, dated := DateIn(text, time.UTC); dated && SeriesOf(text) == text {
+			t.Errorf("the date in %q is not masked", text)
+		}
+	})
+}
