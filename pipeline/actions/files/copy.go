@@ -2,6 +2,7 @@ package files
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"filemill/pipeline/scope"
@@ -132,9 +133,10 @@ func (s copier) withoutCopied(c *step.Context, destinations []*destination, byNa
 		copies[i] = tree.Without(same, func(other *tree.File) bool {
 			return other.Name != to.name && (s.onConflict == "replace" && !to.counts() || !to.couldName(other))
 		})
-		// A file that the job renames was copied under the name that it had then.
+		// A file that the job renames was copied under the name that it had then. A file of the run with another ending is no such copy.
 		if len(copies[i]) == 0 && len(same) > 0 && !byNameOnly && f.WillBeRenamed() {
-			copies[i] = same
+			_, ext := naming.Split(to.name)
+			copies[i] = tree.Without(same, func(other *tree.File) bool { return other.Taken() && other.Ext() != strings.ToLower(ext) })
 		}
 		return err
 	})

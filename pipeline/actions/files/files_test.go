@@ -20,6 +20,8 @@ func TestRenameAndCopy(t *testing.T) {
 			Changes: files{"in/a.txt": gone, "in/x_a.txt": "a", "old/a.txt": "a"}},
 		{Name: "unless the next run could not tell", Job: `steps: [{copy: ../old/}, {rename: b, when: name == "a"}]`, Files: files{"in/a.txt": "a"},
 			Changes: files{"in/a.txt": gone, "in/b.txt": "a", "old/a.txt": "a", "old/b.txt": "a"}},
+		{Name: "a twin of another kind is not taken for a copy", Job: "recursive: true\n" + `steps: [{copy: "{ext}/"}, {rename: "x_{name}"}]`, Files: files{"in/a.jpg": "1", "in/sub/n": "1"},
+			Changes: files{"in/a.jpg": gone, "in/x_a.jpg": "1", "in/jpg/a.jpg": "1", "in/sub/n": gone, "in/sub/x_n": "1", "in/n": "1"}},
 		{Name: "a copy by a field is no input", Job: "recursive: true\n" + `steps: [{rename: "{ext}/"}, {extract: [k]}, {copy: "by/{k}/"}]`, Files: files{"in/a.csv": "k\nx\n"},
 			Changes: files{"in/a.csv": gone, "in/csv/a.csv": "k\nx\n", "in/by/x/a.csv": "k\nx\n"}},
 	})
