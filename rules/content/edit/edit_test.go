@@ -56,6 +56,7 @@ func TestEdit(t *testing.T) {
 		{name: "but not to UTF-8", text: "café", encoding: "latin1", key: "caf", with: "ü", want: "üé"},
 		{name: "what it lacks", text: "caf\xe9", encoding: "latin1", key: "caf", with: "北", refusal: "latin1 lacks"},
 		{name: "two lines", key: `/a\nb/`, refusal: "within a line"},
+		{name: "a line's end", key: `/\r$/`, refusal: "within a line"},
 		{name: "a folder", key: "/usr/local/", with: "/opt/", refusal: `write /\/usr\/local\//`},
 		{name: "written as that says", text: "/usr/local/bin", key: `/\/usr\/local\//`, with: "/opt/", want: "/opt/bin"},
 		{name: "no such group", key: "/a/", with: "$HOME", refusal: "no group HOME"},

@@ -21,7 +21,7 @@ type Rule struct {
 	seeksASCII, writesASCII bool
 }
 
-var errLineBreak = errors.New("edit works within a line, so this can never match: leave out the line break, and in a regex use ^ and $")
+var errLineBreak = errors.New("edit works within a line, and leaves its end as it is: leave out the line break, and in a regex use ^ and $")
 
 // NewRule reads a key of `replace` and its value, as naming.NewReplacement does.
 func NewRule(key, with string) (Rule, error) {
@@ -31,7 +31,7 @@ func NewRule(key, with string) (Rule, error) {
 	switch {
 	case key == "":
 		return r, errors.New("there is no text to replace: to add text to each line, use /^/ or /$/")
-	case !isRegex && strings.Contains(key, "\n"):
+	case !isRegex && strings.ContainsAny(key, "\r\n"):
 		return r, errLineBreak
 	case !isRegex:
 		return r, nil
@@ -48,7 +48,7 @@ func NewRule(key, with string) (Rule, error) {
 	r.needle = nil
 	for _, literal := range required(parsed) {
 		text := string(literal.Rune)
-		if strings.Contains(text, "\n") {
+		if strings.ContainsAny(text, "\r\n") {
 			return r, errLineBreak
 		}
 		// U+FFFD in a regex also matches a byte that is not UTF-8.
