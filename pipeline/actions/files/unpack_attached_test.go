@@ -80,7 +80,7 @@ func TestInvoicesInMailAreFiledOnce(t *testing.T) {
 	jobtest.Run(t, []jobtest.Case{
 		{Name: "no invoice", Job: job, Files: files{"in/m.eml": mailWith(terms), "in/note.txt": "Hello"}},
 		{Name: "twice in mail, and loose", Job: job,
-			Files: files{"in/1.eml": first, "in/2.eml": mailWith(attachment("copy.txt", a), attachment("bill.txt", b)), "in/3.eml": mailWith(attachment("b.txt", b)), "in/loose.txt": a},
+			Files:   files{"in/1.eml": first, "in/2.eml": mailWith(attachment("copy.txt", a), attachment("bill.txt", b)), "in/3.eml": mailWith(attachment("b.txt", b)), "in/loose.txt": a},
 			Changes: files{"in/loose.txt": gone, "in/" + atA: a, "in/" + atB: b, "in/ledger.csv": header + rowA + rowB},
 			Then:    &jobtest.Case{Files: files{"in/again.txt": b, "in/4.eml": first}, Changes: files{"in/again.txt": gone}, Then: &jobtest.Case{}}},
 		{Name: "a mailbox that grows", Job: job, Files: files{"in/all.mbox": mailbox(first)}, Changes: files{"in/" + atA: a, "in/ledger.csv": header + rowA},

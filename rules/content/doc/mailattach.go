@@ -6,8 +6,9 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -59,8 +60,9 @@ func (w *attachedWalk) message(data []byte, sent time.Time, depth int) error {
 		sent = date
 	}
 	leaves := root.leaves(nil)
+	r := &partReader{Mail: &Mail{}, fallback: w.encoding, declared: firstCharset(root)}
+	shown := sync.OnceValue(func() map[string]bool { return picturesIn(leaves) })
 	for _, p := range leaves {
-		r := &partReader{Mail: &Mail{}, fallback: w.encoding, declared: firstCharset(root)}
 		disposition := parseField(p.header("content-disposition"))
 		file := Attached{Kind: p.kind.value, Sent: sent}
 		file.Name = cmp.Or(r.param(disposition, "filename"), r.param(p.kind, "name"))
@@ -70,7 +72,7 @@ func (w *attachedWalk) message(data []byte, sent time.Time, depth int) error {
 			continue
 		}
 		file.Data, file.Fault = p.file()
-		if isFile && (len(file.Data) > maxLogo || !p.isShownBy(leaves)) {
+		if isFile && (len(file.Data) > maxLogo || !p.isPictureOfTheText(shown)) {
 			err = w.each(file)
 		}
 		if isMessage && err == nil {
@@ -99,20 +101,32 @@ func (p *part) isOfTheText() bool {
 	return strings.HasPrefix(kind, "text/") && kind != "text/xml" && kind != "text/csv" || strings.HasPrefix(kind, "message/") || strings.HasSuffix(kind, "-signature")
 }
 
-// isShownBy reports whether p is a picture in the HTML among parts.
-func (p *part) isShownBy(parts []*part) bool {
-	id := strings.Trim(p.header("content-id"), "<> ")
+var pictureSource = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:src\s*=|background\s*=|url\()\s*["']?cid:([^"'\s>)]+)`)
+})
+
+// picturesIn returns the ids of the parts that the HTML among parts shows.
+func picturesIn(parts []*part) map[string]bool {
+	ids := map[string]bool{}
+	for _, p := range parts {
+		if p.kind.value != "text/html" {
+			continue
+		}
+		page, _ := p.content() // What can be read of it will do.
+		for _, found := range pictureSource().FindAllSubmatch(page, maxParts) {
+			ids[string(found[1])] = true
+		}
+	}
+	return ids
+}
+
+// isPictureOfTheText asks for the ids that are shown only if p has one.
+func (p *part) isPictureOfTheText(shown func() map[string]bool) bool {
 	if p.parent != nil && p.parent.kind.value == "multipart/related" && strings.HasPrefix(p.kind.value, "image/") {
 		return true
 	}
-	return id != "" && p.kind.value != "application/pdf" && slices.ContainsFunc(parts, func(text *part) bool {
-		if text.kind.value != "text/html" {
-			return false
-		}
-		page, _ := text.content() // What can be read of it will do.
-		before, _, found := bytes.Cut(page, []byte("cid:"+id))
-		return found && !bytes.HasSuffix(bytes.TrimRight(before, `"'`), []byte("href="))
-	})
+	id := strings.Trim(p.header("content-id"), "<> ")
+	return id != "" && p.kind.value != "application/pdf" && shown()[id]
 }
 
 // file returns the bytes of the file that p is. Unlike a text, that is of no use in part.

@@ -31,7 +31,7 @@ func attachedCases() []struct{ name, mail, want string } {
 		{"a logo among the files", partsOf("mixed", page, logo+"x", "Content-Type: image/png; name=b.png\nContent-ID: <2>\n\ny"), `b.png "y"`},
 		{"a photo in the text", partsOf("related", page, logo+strings.Repeat("x", maxLogo+1)), `logo.png "xxxxxxxx"`},
 		{"a PDF in the text", partsOf("related", page, "Content-ID: <1>\n"+bill), `a.pdf "%PDF"`},
-		{"cut short", inner[:strings.Index(inner, "Rg==")], `a.pdf: the mail is cut short`},
+		{"cut short", strings.Split(inner, "Rg==")[0], `a.pdf: the mail is cut short`},
 		{"kept apart", partsOf("mixed", "Content-Type: application/pdf; name=a.pdf\nX-Apple-Content-Length: 9\n\n"), `a.pdf: the mail program keeps it apart from the mail`},
 	}
 }

@@ -21,6 +21,9 @@ func FindSection(page, name string, isMarkdown bool) (Section, error) {
 	if !utf8.ValidString(page) {
 		return s, errors.New("it is not UTF-8, so no section is written in it: save it as UTF-8")
 	}
+	if !strings.Contains(page, "\n") && strings.Contains(page, "\r") {
+		return s, errors.New("its lines end in a bare CR, so no section is written in it: save it with LF or CRLF")
+	}
 	shown := strings.TrimPrefix(page, "\ufeff")
 	if isMarkdown {
 		shown = WithoutCode(shown)

@@ -21,6 +21,7 @@ func sectionCases() []struct{ page, text, want string } {
 		{opens + closes + opens + closes, "", "it has <!-- x --> in lines 1 and 3"},
 		{opens + closes + closes, "", "it has <!-- /x --> in lines 2 and 3"},
 		{closes + opens, "", "it has <!-- /x --> in line 1, before"},
+		{"<!-- x -->\r<!-- /x -->\r", "", "its lines end in a bare CR"},
 		{"\xff\xfe<\x00", "", "it is not UTF-8"},
 		{opens + closes, closes, "the text for the section x is not written"},
 		{opens + closes, closes + "```\n", "the text for the section x is not written"},
