@@ -21,6 +21,7 @@ func TestEachWayToNameAPath(t *testing.T) {
 	w.link("door", w.outside)
 	for _, dir := range []string{"near", "../root-outside"} {
 		w.write(dir+"/t.csv", "key,to\na.txt,"+secret+"\n")
+		w.write(dir+"/README.md", secret+"\n<!-- rows -->\n<!-- /rows -->\n")
 		w.write(dir+"/other.yaml", "steps: [{rename: "+secret+"}]\n")
 	}
 	job := func(target, options string) string {
@@ -42,6 +43,7 @@ func TestEachWayToNameAPath(t *testing.T) {
 		"steps in a step":      job("in", `"steps": [{"steps": [{"copy": "DIR/"}]}]`),
 		"on_error":             job("in", `"steps": [{"fail": "no"}], "on_error": [{"rename": "DIR/"}]`),
 		"to by record":         `{"action": "extract", "target": "rows", "options": {"fields": ["id"], "to": "DIR/{id}.csv"}}`,
+		"section":              `{"action": "format", "target": "rows", "options": {"section": "rows", "to": "DIR/README.md"}}`,
 		"to of group":          `{"action": "group", "target": "rows", "options": {"by": ["id"], "to": "DIR/sums.csv"}}`,
 		"to of summarize":      `{"action": "summarize", "target": "in", "options": {"model": "none", "to": "DIR/digest.md"}}`,
 		"pattern of unpack":    `{"action": "unpack", "target": "zips", "options": {"pattern": "DIR/{name}/"}}`,
