@@ -48,7 +48,8 @@ func (p *folderPlan) holdingFor(dir string) string {
 		}
 	}
 	p.holdings[dir] = filepath.Join(top, naming.HeldPrefix+r.id)
-	if state := p.need(r.state.dir); state.err == nil && state.device == device && p.needHolding() == nil {
+	sameDrive := strings.EqualFold(filepath.VolumeName(dir), filepath.VolumeName(r.state.dir)) // On Windows, stamps have no device.
+	if state := p.need(r.state.dir); sameDrive && state.err == nil && state.device == device && p.needHolding() == nil {
 		p.holdings[dir] = r.state.path(heldDir, r.id)
 	}
 	return p.holdings[dir]

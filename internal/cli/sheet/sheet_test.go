@@ -16,7 +16,8 @@ func op(kind plan.Kind, from, to string) plan.Op {
 }
 
 func sample() Sheet {
-	p := &plan.Plan{Ops: []plan.Op{op(plan.Move, "/in/a", "/in/docs/A"), op(plan.Trash, "/in/b", ""), op(plan.Copy, "/in/c", "/out/c")}}
+	p := &plan.Plan{Ops: []plan.Op{op(plan.Move, "/in/a", "/in/docs/A"), op(plan.Trash, "/in/b", ""), op(plan.Copy, "/in/c", "/out/c"),
+		{Kind: plan.Trash, From: plan.PathOf("/in/e"), Delete: true}}}
 	return Sheet{}.Of(p, []string{"/in/d"}, "/in", "/home")
 }
 
@@ -42,6 +43,8 @@ func TestEdits(t *testing.T) {
 		{old: "trash b", now: "move b -> old/", want: moved("/in/b", "/in/old/b")},
 		{old: a, now: "trash a", want: pipeline.Corrections{"/in/a": {Verb: pipeline.Trash}}},
 		{old: "/out/c", now: "/else/", want: pipeline.Corrections{"/in/c": {Verb: pipeline.CopyTo, To: "/else/c"}}},
+		{old: "delete e", now: "trash e", want: pipeline.Corrections{"/in/e": {Verb: pipeline.Trash}}},
+		{old: "trash b", now: "delete b", fault: "only the job"},
 		{old: a, now: "mv a -> b", fault: "starts with"},
 		{old: a, now: "move z -> b", fault: "no such file"},
 		{old: a, now: a + "\n" + a, fault: "a line already"},
@@ -67,7 +70,7 @@ func TestEdits(t *testing.T) {
 }
 
 func TestCorrectionsOutlastThePlanAndCanBeTakenBack(t *testing.T) {
-	first, _ := sample().Read("copy c -> /else/c\nuse d\nmove a -> docs/A")
+	first, _ := sample().Read("copy c -> /else/c\nuse d\ndelete e\nmove a -> docs/A")
 	second := first.Of(&plan.Plan{}, nil, "/in", "/home")
 	if same, _ := second.Read(second.Text()); !maps.Equal(same.Corrections(), first.Corrections()) {
 		t.Errorf("%v became %v", first.Corrections(), same.Corrections())

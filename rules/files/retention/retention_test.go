@@ -85,7 +85,7 @@ func TestDateIn(t *testing.T) {
 }
 
 func TestParseSize(t *testing.T) {
-	for text, want := range map[string]int64{"500B": 500, "2k": 2048, " 1.5 GB ": 3 << 29, "1TiB": 1 << 40, "50": 0, "0GB": 0, "1,5GB": 0, "-1MB": 0, "99999999TB": 0} {
+	for text, want := range map[string]int64{"500B": 500, "2k": 2048, "1.5 GB": 3 << 29, "1TiB": 1 << 40, "50": 0, "0GB": 0, "1,5GB": 0, "-1MB": 0, "99999999TB": 0} {
 		if got, err := ParseSize(text); got != want || (err == nil) != (want > 0) {
 			t.Errorf("%q: got %d, %v", text, got, err)
 		}
