@@ -17,7 +17,7 @@ import (
 func layers() []string {
 	return []string{".", "internal", "pipeline/actions", "pipeline", "jobs", "pipeline/output", "pipeline/bookmark", "pipeline/flow", "pipeline/step",
 		"pipeline/scope", "pipeline/tree", "pipeline/facts", "pipeline/preview", "pipeline/apply",
-		"pipeline/fsys", "pipeline/gitignore", "pipeline/plan", "summarize", "skills", "rules"}
+		"pipeline/fsys", "pipeline/gitignore", "pipeline/plan", "summarize", "skills", "ocr", "cache", "rules"}
 }
 
 func layerOf(dir string) int {

@@ -10,6 +10,9 @@ import (
 // Habits is what one file shows of its decimal mark and its order of day and
 // month. The zero value, and nil, have seen nothing.
 type Habits struct {
+	// Otherwise is the order of the dates that the file does not settle.
+	Otherwise Order
+
 	point, comma bool
 	orders       [YearFirst + 1]bool
 }
@@ -120,6 +123,9 @@ func readDate(text string, h *Habits, zone *time.Location) (Value, outcome) {
 	order, mixed := h.order()
 	if order == Unsettled && !mixed && m.separator == '.' {
 		order = DayFirst // wherever dates are written with dots, the day is first
+	}
+	if order == Unsettled && !mixed && h != nil {
+		order = h.Otherwise
 	}
 	d, _, result := m.date(order, false)
 	if result != settled {

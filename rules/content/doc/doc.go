@@ -1,4 +1,4 @@
-// Package doc reads PDF, DOCX, HTML and email as text or Markdown.
+// Package doc reads PDF, DOCX, HTML, email and, with OCR, pictures as text or Markdown.
 //
 // In text, a table's row is one line and a tab stands between its cells, so
 // that a value can be found by the label beside it.
@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"filemill/rules/content/page"
 )
 
 // The limits on one document.
@@ -25,6 +27,7 @@ const (
 type Reader struct {
 	pdf      *pdfEngine
 	encoding string
+	ocr      OCR // nil if pictures are not read
 }
 
 // NewReader returns a Reader that, at the first PDF, compiles PDFium or loads it from cache.
@@ -32,7 +35,13 @@ func NewReader(cache Cache) *Reader { return &Reader{pdf: newPDFEngine(cache)} }
 
 // WithEncoding returns r for pages and mail that, where they are not UTF-8 and
 // name no encoding, are in the given one. Closing either closes both.
-func (r *Reader) WithEncoding(name string) *Reader { return &Reader{r.pdf, name} }
+func (r *Reader) WithEncoding(name string) *Reader { return &Reader{r.pdf, name, r.ocr} }
+
+// WithOCR returns r for pictures too, and for the pages of a PDF that have no text.
+func (r *Reader) WithOCR(ocr OCR) *Reader { return &Reader{r.pdf, r.encoding, ocr} }
+
+// HasOCR reports whether r, which may be nil, reads pictures.
+func (r *Reader) HasOCR() bool { return r != nil && r.ocr != nil }
 
 // Close frees what reading PDFs took. No read may be under way.
 func (r *Reader) Close() { r.pdf.close() }
@@ -54,7 +63,7 @@ func format(ext string) string {
 	return ""
 }
 
-// Text returns the document's text, which is empty for a scan.
+// Text returns the document's text, which without OCR is empty for a scan.
 func (r *Reader) Text(ctx context.Context, ext string, f *io.SectionReader) (string, error) {
 	tree, err := r.read(ctx, ext, f)
 	if err != nil {
@@ -63,7 +72,7 @@ func (r *Reader) Text(ctx context.Context, ext string, f *io.SectionReader) (str
 	return plainText(tree), nil
 }
 
-// Markdown returns the document as Markdown, which is empty for a scan.
+// Markdown returns the document as Markdown, which without OCR is empty for a scan.
 func (r *Reader) Markdown(ctx context.Context, ext string, f *io.SectionReader) (string, error) {
 	tree, err := r.read(ctx, ext, f)
 	if err != nil {
@@ -75,10 +84,11 @@ func (r *Reader) Markdown(ctx context.Context, ext string, f *io.SectionReader) 
 // read gives every format as an HTML tree, so that text and Markdown are each written once.
 func (r *Reader) read(ctx context.Context, ext string, f *io.SectionReader) (*html.Node, error) {
 	f = io.NewSectionReader(f, 0, f.Size())
+	if HasPages(ext) {
+		pages, err := r.Pages(ctx, ext, f, 0)
+		return lines(page.Text(pages)), err
+	}
 	switch format(ext) {
-	case "pdf":
-		text, err := r.pdf.text(ctx, f)
-		return lines(text), err
 	case "docx":
 		return readDOCX(f)
 	case "html":

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
+	"math"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -13,22 +15,34 @@ import (
 
 	"github.com/klippa-app/go-pdfium"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"filemill/rules/content/page"
+	"filemill/rules/content/picture"
 )
 
 // pdfTimeLimit is looked at between pages: a runtime that can be stopped inside one
 // is four times slower, and what a page can cost is bounded by the memory.
 const pdfTimeLimit = 2 * time.Minute
 
-// Cache is where compiled PDFium is kept between runs. The caller supplies
-// Open, since rules touch no files. With an empty Dir nothing is kept.
+// Cache is what is kept between runs. The caller supplies its parts, since rules touch no files.
 type Cache struct {
+	// Dir is where compiled PDFium is kept, by Open. With "" it is not.
 	Dir  string
 	Open func(dir string) (wazero.CompilationCache, error)
+	// Pages, if not nil, keeps what was read of PDFs and pictures.
+	Pages Store
+}
+
+// Store keeps bytes by a key.
+type Store interface {
+	Get(key string) ([]byte, bool)
+	Put(key string, data []byte) error
 }
 
 // pdfEngine is PDFium compiled to WebAssembly. It sees no file but the one it is handed.
@@ -80,58 +94,89 @@ func (e *pdfEngine) openWith(config wazero.RuntimeConfig) {
 	})
 }
 
-// text returns the pages' text, with an empty line between them.
-func (e *pdfEngine) text(ctx context.Context, f *io.SectionReader) (string, error) {
+// openPDF is a PDF that one instance of PDFium has open.
+type openPDF struct {
+	pdfium.Pdfium
+	document references.FPDF_DOCUMENT
+}
+
+func (p openPDF) page(index int) requests.Page {
+	return requests.Page{ByIndex: &requests.PageByIndex{Document: p.document, Index: index}}
+}
+
+// with opens f for use, whose context ends at the time limit.
+func (e *pdfEngine) with(ctx context.Context, f *io.SectionReader, use func(context.Context, openPDF) error) error {
 	switch {
 	case f.Size() > maxPDF:
-		return "", tooLarge("the PDF", maxPDF)
+		return tooLarge("the PDF", maxPDF)
 	case f.Size() == 0:
-		return "", errors.New("the PDF is an empty file")
+		return errors.New("the PDF is an empty file")
 	}
 	if e.start.Do(e.open); e.err != nil {
-		return "", fmt.Errorf("the PDF reader did not start: %w", e.err)
+		return fmt.Errorf("the PDF reader did not start: %w", e.err)
 	}
 	instance, err := e.pool.GetInstanceWithContext(ctx)
 	if err != nil {
-		return "", fmt.Errorf("the PDF reader did not start: %w", err)
+		return fmt.Errorf("the PDF reader did not start: %w", err)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, e.limit, fmt.Errorf("reading the PDF took longer than the limit of %v", e.limit))
 	defer cancel()
-	text, err := readPDF(ctx, instance, f)
+	opened, err := instance.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(f, 0, f.Size()), FileReaderSize: f.Size()})
+	if err != nil {
+		err = pdfError(err)
+	} else {
+		err = use(ctx, openPDF{instance, opened.Document})
+	}
 	if err != nil || e.memory.isStrained() {
 		_ = instance.Kill() // Its memory may be in any state, or be the large one.
-		return text, err
+		return err
 	}
-	return text, instance.Close()
+	return instance.Close()
 }
 
-func readPDF(ctx context.Context, p pdfium.Pdfium, f *io.SectionReader) (string, error) {
-	opened, err := p.OpenDocument(&requests.OpenDocument{FileReader: f, FileReaderSize: f.Size()})
-	if err != nil {
-		return "", pdfError(err)
-	}
-	count, err := p.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil {
-		return "", pdfError(err)
-	}
-	var out strings.Builder
-	for i := range count.PageCount {
-		if ctx.Err() != nil {
-			return "", context.Cause(ctx)
-		}
-		text, err := pageText(p, requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}})
+// pages returns the text that is written on each page.
+func (e *pdfEngine) pages(ctx context.Context, f *io.SectionReader) (pages []page.Page, err error) {
+	err = e.with(ctx, f, func(ctx context.Context, p openPDF) error {
+		count, err := p.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: p.document})
 		if err != nil {
-			return "", fmt.Errorf("page %d: %w", i+1, pdfError(err))
+			return pdfError(err)
 		}
-		if text != "" {
-			out.WriteString(text)
-			out.WriteString("\n\n")
+		size := 0
+		for i := range count.PageCount {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			read, err := readPage(p, p.page(i))
+			if err != nil {
+				return fmt.Errorf("page %d: %w", i+1, pdfError(err))
+			}
+			if pages, size = append(pages, read), size+read.Size(); size > maxText {
+				return tooLarge("the PDF's text", maxText)
+			}
 		}
-		if out.Len() > maxText {
-			return "", tooLarge("the PDF's text", maxText)
+		return nil
+	})
+	return pages, err
+}
+
+// picture draws a page with as many pixels as a sheet of A4 has at 300 dpi, whatever size it claims to have.
+func (e *pdfEngine) picture(ctx context.Context, f *io.SectionReader, index int) (drawn *image.Gray, err error) {
+	const pixels, longest = 2480 * 3508, 20_000
+	err = e.with(ctx, f, func(_ context.Context, p openPDF) error {
+		size, err := p.GetPageSize(&requests.GetPageSize{Page: p.page(index)})
+		if err != nil {
+			return pdfError(err)
 		}
-	}
-	return out.String(), nil
+		scale := min(math.Sqrt(pixels/(size.Width*size.Height)), longest/max(size.Width, size.Height))
+		result, err := p.RenderPageInPixels(&requests.RenderPageInPixels{Page: p.page(index), Width: 1 + int(size.Width*scale), Height: 1 + int(size.Height*scale)})
+		if err != nil {
+			return pdfError(err)
+		}
+		defer result.Cleanup()
+		drawn = picture.Gray(result.Result.Image)
+		return nil
+	})
+	return drawn, err
 }
 
 func pdfError(err error) error {

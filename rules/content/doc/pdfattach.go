@@ -2,7 +2,6 @@ package doc
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -22,31 +21,11 @@ type Attachment struct {
 
 // PDFAttachments returns the files that are embedded in a PDF, such as the XML of an e-invoice.
 func (r *Reader) PDFAttachments(ctx context.Context, f *io.SectionReader) (files []Attachment, err error) {
-	e := r.pdf
-	if f.Size() == 0 {
-		return nil, errors.New("the PDF is an empty file")
-	}
-	if f.Size() > maxPDF {
-		return nil, tooLarge("the PDF", maxPDF)
-	}
-	if e.start.Do(e.open); e.err != nil {
-		return nil, fmt.Errorf("the PDF reader did not start: %w", e.err)
-	}
-	instance, err := e.pool.GetInstanceWithContext(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("the PDF reader did not start: %w", err)
-	}
-	opened, err := instance.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(f, 0, f.Size()), FileReaderSize: f.Size()})
-	if err != nil {
-		err = pdfError(err)
-	} else {
-		files, err = embeddedFiles(instance, opened.Document)
-	}
-	if err != nil || e.memory.isStrained() {
-		_ = instance.Kill() // Its memory may be in any state, or be the large one.
-		return files, err
-	}
-	return files, instance.Close()
+	err = r.pdf.with(ctx, f, func(_ context.Context, p openPDF) error {
+		files, err = embeddedFiles(p, p.document)
+		return err
+	})
+	return files, err
 }
 
 func embeddedFiles(p pdfium.Pdfium, document references.FPDF_DOCUMENT) (files []Attachment, err error) {

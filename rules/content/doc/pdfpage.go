@@ -9,6 +9,8 @@ import (
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"filemill/rules/content/page"
 )
 
 // hyphenMark is what PDFium puts for a hyphen at which it joined two lines.
@@ -23,19 +25,19 @@ type pdfPage struct {
 	err   error
 }
 
-func pageText(p pdfium.Pdfium, page requests.Page) (string, error) {
-	loaded, err := p.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
+func readPage(p pdfium.Pdfium, which requests.Page) (page.Page, error) {
+	loaded, err := p.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: which})
 	if err != nil {
-		return "", err
+		return page.Page{}, err
 	}
 	pg := &pdfPage{Pdfium: p, ref: loaded.TextPage}
 	if err := pg.load(); err != nil {
-		return "", err
+		return page.Page{}, err
 	}
 	pg.markScripts()
-	text := arrange(pg.pieces())
+	read := page.Page{Pieces: pg.pieces()}
 	_, err = p.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: pg.ref})
-	return text, cmp.Or(pg.err, err)
+	return read, cmp.Or(pg.err, err)
 }
 
 func (p *pdfPage) load() error {
@@ -56,12 +58,12 @@ func (p *pdfPage) load() error {
 }
 
 // pieces cuts the page at line ends and at gaps that are wider than a space.
-func (p *pdfPage) pieces() []piece {
-	var pieces []piece
+func (p *pdfPage) pieces() []page.Piece {
+	var pieces []page.Piece
 	start, last := -1, -1 // the first and the latest visible character of the piece in hand
 	end := func() {
 		if start >= 0 {
-			pieces = append(pieces, piece{spell(p.chars[start : last+1]), p.box(start).through(p.box(last))})
+			pieces = append(pieces, page.Piece{Text: spell(p.chars[start : last+1]), Box: p.box(start).Through(p.box(last))})
 		}
 		start = -1
 	}
@@ -89,7 +91,7 @@ func (p *pdfPage) isGap(left, right int) bool {
 		return false
 	}
 	a, b := p.box(left), p.box(right)
-	return a.level(b) && (a.spaceBefore(b) == "\t" || b.spaceBefore(a) == "\t")
+	return a.IsLevelWith(b) && (a.SpaceBefore(b) == "\t" || b.SpaceBefore(a) == "\t")
 }
 
 // isMadeUp reports whether PDFium put in the space at i, where the page only leaves room.
@@ -98,14 +100,14 @@ func (p *pdfPage) isMadeUp(i int) bool {
 	return err != nil || found.IsGenerated
 }
 
-func (p *pdfPage) box(i int) box {
+func (p *pdfPage) box(i int) page.Box {
 	found, err := p.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.ref, Index: i})
 	if err != nil {
 		p.err = cmp.Or(p.err, err)
-		return box{}
+		return page.Box{}
 	}
 	r := found.Rect
-	return box{float64(r.Left), float64(r.Right), float64(r.Bottom), float64(r.Top)}
+	return page.Box{Left: float64(r.Left), Right: float64(r.Right), Bottom: float64(r.Bottom), Top: float64(r.Top)}
 }
 
 // spell returns chars as text: surrogate pairs joined, and control characters out.

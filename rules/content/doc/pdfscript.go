@@ -1,6 +1,10 @@
 package doc
 
-import "strings"
+import (
+	"strings"
+
+	"filemill/rules/content/page"
+)
 
 func isDigit(c rune) bool { return c >= '0' && c <= '9' }
 
@@ -26,23 +30,23 @@ func (p *pdfPage) markScripts() {
 
 func (p *pdfPage) markNumber(first, last int) {
 	main, small := p.box(first), p.box(last)
-	if small.height() > main.height() {
+	if small.Height() > main.Height() {
 		main, small = small, main
 	}
-	if small.scriptBeside(main) == onLine {
+	if scriptBeside(small, main) == onLine {
 		return
 	}
 	for i := first; i <= last; i++ {
-		if s := p.box(i).scriptBeside(main); s != onLine {
+		if s := scriptBeside(p.box(i), main); s != onLine {
 			p.chars[i] = s.char(p.chars[i])
 		}
 	}
 }
 
 // scriptBeside tells how b stands to the text in main. Small digits on the same line are neither raised nor lowered.
-func (b box) scriptBeside(main box) script {
-	switch shift := (b.bottom - main.bottom) / main.height(); {
-	case b.height() > 0.85*main.height() || b.bottom > main.top || b.top < main.bottom:
+func scriptBeside(b, main page.Box) script {
+	switch shift := (b.Bottom - main.Bottom) / main.Height(); {
+	case b.Height() > 0.85*main.Height() || b.Bottom > main.Top || b.Top < main.Bottom:
 		return onLine
 	case shift > 0.2:
 		return raised

@@ -1,0 +1,279 @@
+package invoice
+
+import (
+	"errors"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"filemill/rules/value"
+)
+
+// role is what an amount's label says of it.
+type role uint8
+
+const (
+	unnamed  role = iota
+	extra         // a charge, or a figure that is no part of the sum
+	subtotal      // before tax
+	tax
+	discount
+	rounding
+	paid
+	change
+	// The roles from here on may be the total.
+	maybeTotal // "Net total", or a total in a sentence
+	payable
+	plainTotal
+	grandTotal
+)
+
+// amount is a sum of money on the page.
+type amount struct {
+	mills    int64 // thousandths, since some currencies have three decimals
+	cell     *cell
+	from, to int    // in the cell's text
+	mark     string // the currency's sign or code beside it
+	bare     bool   // it has neither cents nor such a mark
+	role     role
+}
+
+func (a *amount) size() int64 { return max(a.mills, -a.mills) }
+
+// spellAmount writes two decimals, and a third if there is one.
+func spellAmount(mills int64) string {
+	return strings.TrimSuffix(big.NewRat(mills, 1000).FloatString(3), "0")
+}
+
+// readMills reads a number, and reports false if it is finer or larger than money is.
+func readMills(number value.Value) (int64, bool) {
+	exact, ok := number.Rat()
+	if !ok {
+		return 0, false
+	}
+	exact = new(big.Rat).Mul(exact, big.NewRat(1000, 1))
+	return exact.Num().Int64(), exact.IsInt() && exact.Num().BitLen() < 55
+}
+
+var (
+	figure = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\d{1,3}(?: \d{3})+(?:,\d\d|\.\d\d)?\b|\d[\d.,']*\d|\d`)
+	})
+	cents = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d[.,]\d\d(?:\D|$)`) })
+	clock = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\d\d?:\d\d(?::\d\d)?|\d\d?\.\d\d(?: - \d\d?\.\d\d)? Uhr`)
+	})
+	// brokenCents is a decimal mark that OCR has doubled, put a space beside, or lost.
+	brokenCents = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\d)(?:[.,] | [.,]|[.,]{2})(\d\d)\b|^(\D*\d{1,3}) (\d\d)$`)
+	})
+	percentage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d{1,2}(?:[.,]\d{1,3})?) ?%`) })
+)
+
+// withoutDates blanks out what has figures and is no money, and leaves the rest in its place.
+func withoutDates(text string) string {
+	blank := func(part string) string { return strings.Repeat(" ", len(part)) }
+	for _, date := range value.FindDates(text) {
+		text = strings.Replace(text, date, blank(date), 1)
+	}
+	return percentage().ReplaceAllStringFunc(clock().ReplaceAllStringFunc(text, blank), blank)
+}
+
+// findAmounts returns the sums of money, in the order of reading.
+func (s *sheet) findAmounts() (all []*amount) {
+	var habits value.Habits
+	habits.ObserveText(s.text)
+	for _, c := range s.cells {
+		if !hasDigit(c.Text) {
+			continue
+		}
+		if s.scanned {
+			c = &cell{Piece: c.Piece, words: c.words, page: c.page, row: c.row, column: c.column, line: c.line}
+			c.Text = brokenCents().ReplaceAllString(c.Text, "$1$3.$2$4")
+		}
+		text := withoutDates(c.Text)
+		for _, at := range figure().FindAllStringIndex(text, -1) {
+			if a := s.amountAt(c, text, at[0], at[1], &habits); a != nil {
+				all = append(all, a)
+			}
+		}
+	}
+	// Where some amounts have cents, a whole number is a quantity or a code.
+	if slices.ContainsFunc(all, func(a *amount) bool { return cents().MatchString(a.cell.Text[a.from:a.to]) }) {
+		return slices.DeleteFunc(all, func(a *amount) bool { return a.bare })
+	}
+	return slices.DeleteFunc(all, func(a *amount) bool { return a.bare && (s.scanned || a.to-a.from < 3 || a.to < len(a.cell.Text)) })
+}
+
+func (s *sheet) amountAt(c *cell, text string, from, to int, habits *value.Habits) *amount {
+	digits, before, after := text[from:to], text[:from], text[to:]
+	a := &amount{cell: c, from: from, to: to}
+	a.mark, before, after = cutCurrency(before, after)
+	a.bare = a.mark == "" && !cents().MatchString(digits[max(0, len(digits)-4):]) && !strings.HasPrefix(after, ",-") && !strings.HasPrefix(after, ".-")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	isGlued := func(c rune) bool { return c == '/' || unicode.IsLetter(c) && !isHan(c) && (a.bare || !s.scanned) }
+	if a.mark == "" && (isGlued(last) || isGlued(next)) || a.bare && len(digits) > 1 && digits[0] == '0' {
+		return nil
+	}
+	number, err := value.TypeOf(value.Number).Read(value.OfText(digits), habits, nil)
+	if errors.Is(err, value.ErrAmbiguous) && !hasThreeDecimals().MatchString(s.text) {
+		number, err = value.OfNumber(strings.NewReplacer(".", "", ",", "").Replace(digits)), nil
+	} else if errors.Is(err, value.ErrAmbiguous) {
+		number, err = value.OfNumber(strings.Replace(digits, ",", ".", 1)), nil
+	}
+	var ok bool
+	if a.mills, ok = readMills(number); err != nil || !ok || s.scanned && !cents().MatchString(digits) && strings.ContainsAny(digits, ".,") && len(digits) < 5 {
+		return nil
+	}
+	isMinus := strings.HasSuffix(before, "-") && !hasDigit(lastBytes(before, 2)) || strings.TrimSpace(before) == "-" && !s.scanned || strings.HasSuffix(text[:from], "-") && a.mark != ""
+	if isMinus || after == "-" && !s.scanned || last == '(' && next == ')' && !hasLetters(before) || strings.EqualFold(strings.TrimSpace(after), "CR") {
+		a.mills = -a.mills
+	}
+	return a
+}
+
+func lastBytes(text string, n int) string { return text[max(0, len(text)-n):] }
+
+func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+// label gives each amount its role: by the words before it in its row, else by the heading of its column.
+func (s *sheet) label(all []*amount) {
+	for len(all) > 0 {
+		n := 1
+		for n < len(all) && all[n].cell.row == all[0].cell.row {
+			n++
+		}
+		s.labelRow(all[:n])
+		all = all[n:]
+	}
+}
+
+func (s *sheet) labelRow(row []*amount) {
+	for first := 0; first < len(row); {
+		// The amounts that follow each other with no word between them share a label.
+		label, end := s.wordsBefore(row, first), first+1
+		for end < len(row) && wordCount(s.wordsBefore(row, end)) == 0 {
+			end++
+		}
+		run := row[first:end]
+		last := run[len(run)-1]
+		switch r := roleOf(lastWords(label, 7)); {
+		case r == unnamed:
+			for _, a := range run {
+				a.role = s.roleFromAbove(a, wordCount(label) == 0 && first == 0)
+			}
+		case r >= maybeTotal && wordCount(last.cell.words) > 8:
+			last.role = maybeTotal
+		case r < maybeTotal || len(run) == 1 || len(run) > 2 && run[0].mills+run[len(run)-2].mills == last.mills:
+			last.role = r
+		case len(run) == 2 && last.size()*3 < run[0].size(): // The foot of a table of taxes.
+			run[0].role, last.role = subtotal, tax
+		default:
+			last.role = maybeTotal
+		}
+		first = end
+	}
+}
+
+// wordsBefore returns the nearest words on the left of an amount, back to the amount before it.
+func (s *sheet) wordsBefore(row []*amount, i int) string {
+	a, nearest := row[i], " "
+	for column := a.cell.column; column >= 0; column-- {
+		text := s.rows[a.cell.row][column].Text
+		if column == a.cell.column {
+			text = a.cell.Text[:a.from]
+		}
+		isLast := i > 0 && row[i-1].cell.column == column
+		if isLast && column == a.cell.column {
+			text = text[row[i-1].to:]
+		} else if isLast {
+			text = row[i-1].cell.Text[row[i-1].to:]
+		}
+		words := withoutCurrency(s.fold(text))
+		if nearest = strings.TrimRight(words, " ") + nearest; isLast || roleOf(nearest) != unnamed && !isQualifier(nearest) || wordCount(nearest) > 2 {
+			break
+		}
+	}
+	return nearest
+}
+
+// isQualifier knows the second half of a label, such as "incl. VAT".
+func isQualifier(words string) bool { return (withWords + "," + withoutWords).in(firstWord(words)) }
+
+// roleFromAbove reads the heading of a's column. Over a list of items, "Total" names no total of the document.
+func (s *sheet) roleFromAbove(a *amount, rowIsWordless bool) role {
+	isFigure := func(c *cell) bool { return c != nil && hasDigit(c.Text) && wordCount(withoutCurrency(c.words)) == 0 }
+	if wordCount(withoutCurrency(a.cell.words)) > 0 {
+		return unnamed
+	}
+	heading, steps := s.above(a.cell), 0
+	for ; isFigure(heading) && steps < 5; steps++ {
+		heading = s.above(heading)
+	}
+	if heading == nil || cents().MatchString(withoutDates(heading.Text)) || wordCount(heading.words) > 4 {
+		return unnamed
+	}
+	switch r := roleOf(heading.words); {
+	case r == tax && rowIsWordless && !isFigure(s.below(a.cell)), r == subtotal && rowIsWordless:
+		return r
+	case r < maybeTotal || isFigure(s.below(a.cell)):
+		return unnamed
+	case rowIsWordless || r == payable && steps == 0:
+		return r
+	case steps == 0 && r > payable:
+		return maybeTotal
+	}
+	return unnamed
+}
+
+// roleOf reads a label, which is folded. The order of the cases settles one with words of several kinds.
+func roleOf(label string) role {
+	isTotal, isGross := totalWords.in(label), grossWords.in(label)
+	with := withWords.in(label) && !strings.Contains(label, "不含税")
+	switch {
+	case len(label) < 3:
+		return unnamed
+	case changeWords.in(label):
+		return change
+	case roundingWords.in(label) && isTotal:
+		return grandTotal
+	case roundingWords.in(label):
+		return rounding
+	case containedWords.in(label) && taxWords.in(label):
+		return tax
+	case discountWords.in(label) && !(with && isTotal):
+		return discount
+	case extraWords.in(label) && !(with && isTotal):
+		return extra
+	case withoutWords.in(label) && !isGross || withoutWords.in(label) && taxWords.in(label) || terms("ht, h t").in(label):
+		return subtotal
+	case payableWords.in(label) && !terms("previous, prior, past, forward, opening, anterior, precedent").in(label) && (!taxWords.in(label) || with || isTotal && !taxWords.ends(label)):
+		return payable
+	case subWords.in(label) && !with:
+		return subtotal
+	case paidWords.in(label) && (isTotal || terms("amount").in(label)) && !terms("cash, tender*, received, payments, previous, prior").in(label):
+		return maybeTotal
+	case paidWords.in(label) && !isGross:
+		return paid
+	case with && subWords.in(label):
+		return maybeTotal
+	case isGross && (with || !taxWords.in(label)) || with && isTotal && taxWords.in(label):
+		return grandTotal
+	case taxWords.in(label) && with && !isQualifier(label):
+		return maybeTotal
+	case taxWords.in(label):
+		return tax
+	case netWords.in(label):
+		return maybeTotal
+	case isTotal:
+		return plainTotal
+	}
+	return unnamed
+}
+
+func (a *amount) String() string { return spellAmount(a.mills) }

@@ -1,0 +1,207 @@
+package invoice
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"filemill/rules/value"
+)
+
+// What a date is, by its label. From bareDate on, a higher one is more surely the document's own.
+const (
+	unlabelled = iota
+	otherDate
+	dueDate
+	bareDate
+	plainDate // "Date"
+	issueDate
+)
+
+type dateFind struct {
+	text string
+	cell *cell
+	role int
+}
+
+// dates finds the day of issue, and the day on which payment is due.
+func (s *sheet) dates(otherwise value.Order) (issued, due Field) {
+	var own, dues []dateFind
+	var habits value.Habits
+	for _, c := range s.cells {
+		if !hasDigit(c.Text) {
+			continue
+		}
+		from := 0
+		for _, text := range value.FindDates(c.Text) {
+			at := from + strings.Index(c.Text[from:], text)
+			f := dateFind{text, c, s.dateRole(c, from, at, at+len(text))}
+			from = at + len(text)
+			if isPacked := !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' }); isPacked && f.role < plainDate {
+				continue
+			}
+			if f.role != otherDate || !s.scanned {
+				habits.Observe(value.TypeOf(value.Date), text)
+			}
+			switch {
+			case f.role == dueDate:
+				dues = append(dues, f)
+			case f.role < bareDate:
+			case len(own) == 0 || f.role == own[0].role:
+				own = append(own, f)
+			case f.role > own[0].role:
+				own = []dateFind{f}
+			}
+		}
+	}
+	habits.Otherwise = s.order(own, dues, otherwise)
+	return s.oneDate(own, &habits, "no date on it is labelled as its own, or stands by itself"), s.oneDate(dues, &habits, "it states none")
+}
+
+var (
+	rangeAfter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^ ?(?:-|to|bis|au|al|a|t/m|至|~) ?(?:zum )?(?:\d\d?[./ -]\w+[./ -]|\d{4}\D|\pL{3,9} \d)`)
+	})
+	placeBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL .'-]{1,30}, (?:le|den|am|il|a|lì|em)? ?$`) })
+)
+
+// dateRole reads the label of the date at c.Text[at:end]: the words since from, else those on its left, else those above it.
+func (s *sheet) dateRole(c *cell, from, at, end int) int {
+	before := s.fold(c.Text[from:at])
+	if role := roleOfDate(before, wordCount(before) > 5); role == dueDate {
+		return role
+	} else if rangeAfter().MatchString(c.Text[end:]) || from > 0 && wordCount(before) == 0 && role == unlabelled {
+		return otherDate
+	} else if role != unlabelled {
+		return role
+	}
+	hasAmount := slices.ContainsFunc(s.rows[c.row], func(c *cell) bool { return cents().MatchString(withoutDates(c.Text)) })
+	if words := strings.TrimSpace(before); words == "" || value.IsWeekday(words) {
+		left := s.left(c)
+		if left != nil && value.FindDates(left.Text) == nil {
+			if role := roleOfDate(left.words, wordCount(left.words) > 5); role != unlabelled {
+				return role
+			} else if strings.HasSuffix(left.Text, ":") && !s.scanned {
+				return otherDate
+			}
+		}
+		if above := s.above(c); above != nil && !hasDigit(above.Text) {
+			if role := roleOfDate(above.words, wordCount(above.words) > 4); role != unlabelled && (role != plainDate || !hasAmount) {
+				return role
+			}
+		}
+	}
+	switch {
+	case placeBefore().MatchString(c.Text[:at]) && end == len(c.Text):
+		return plainDate
+	case s.scanned && wordCount(c.words) < 6:
+		return bareDate
+	case hasAmount || wordCount(before)+wordCount(fold(c.Text[end:])) > 1 || strings.Contains(c.Text[:at], ":") && !paidWords.in(before):
+		return otherDate
+	}
+	return bareDate
+}
+
+func roleOfDate(label string, inSentence bool) int {
+	near := lastWords(label, 4)
+	names := invoiceWords.in(label) || creditWords.in(label) || receiptWords.in(label) || documentWords.in(label) || correctionWords.in(label)
+	switch {
+	case discountWords.in(lastWords(label, 7)):
+		return otherDate
+	case dueWords.in(lastWords(label, 7)) && !issueWords.in(lastWords(label, 2)) && !(invoiceWords.in(lastWords(label, 2)) && dateWords.ends(label) && !dueWords.in(lastWords(label, 2))):
+		return dueDate
+	case inSentence && !dateWords.ends(label):
+		return unlabelled
+	case terms("original, previous, last, ursprung*, origine, anterior, originale, zur, zu, sur, for").in(label) && names:
+		return otherDate
+	case issueWords.in(near), (invoiceWords + "," + creditWords).in(near) && dateWords.in(near) && !hasDigit(near):
+		return issueDate
+	case otherDateWords.in(lastWords(label, 3)) || otherPapers.in(near):
+		return otherDate
+	case names && (dateWords.in(near) || onWords.ends(label)):
+		return issueDate
+	case paidWords.in(near) && dateWords.in(near):
+		return bareDate
+	case dateWords.in(lastWords(label, 1)) || dateWords.in(label) && wordCount(label) <= 2 && terms("time, hour, uhrzeit, heure, hora, ora, tijd").in(label):
+		return plainDate
+	}
+	return unlabelled
+}
+
+var paymentTerm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bnet ?(\d{1,3})\b|\b(\d{1,3}) days\b`) })
+
+// order returns the order of day and month for the dates that no other date's figures settle.
+func (s *sheet) order(own, dues []dateFind, otherwise value.Order) value.Order {
+	words := fold(s.text[:min(len(s.text), 20_000)])
+	if foreign := dayFirstWords.count(words); foreign >= 3 && foreign > englishWords.count(words) {
+		return value.DayFirst
+	}
+	if len(own) == 0 {
+		return otherwise
+	}
+	// An order is out if it has the invoice fall due before it was written, and in if it
+	// gives the term of payment, or a day that the document also spells out.
+	var possible, shown []value.Order
+	for _, order := range []value.Order{value.DayFirst, value.MonthFirst} {
+		habits := &value.Habits{Otherwise: order}
+		issued, err := readDay(own[0].text, habits)
+		days := 0
+		if len(dues) > 0 {
+			if due, err := readDay(dues[0].text, habits); err == nil {
+				days = int(due.Sub(issued).Hours() / 24)
+			}
+		}
+		if err != nil || days < 0 {
+			continue
+		}
+		possible = append(possible, order)
+		isTerm := func(m []string) bool { return days > 0 && m[1]+m[2] == strconv.Itoa(days) }
+		isSameDay := func(text string) bool {
+			day, err := readDay(text, nil)
+			return err == nil && day.Equal(issued) && text != own[0].text
+		}
+		if slices.ContainsFunc(paymentTerm().FindAllStringSubmatch(s.text, -1), isTerm) || slices.ContainsFunc(value.FindDates(s.text), isSameDay) {
+			shown = append(shown, order)
+		}
+	}
+	switch {
+	case len(shown) == 1:
+		return shown[0]
+	case len(possible) == 1 && len(dues) > 0:
+		return possible[0]
+	}
+	return otherwise
+}
+
+func readDay(text string, habits *value.Habits) (time.Time, error) {
+	read, err := value.TypeOf(value.Date).Read(value.OfText(text), habits, time.UTC)
+	day, _ := read.Time(time.UTC)
+	if err == nil && (day.Year() < 1980 || day.Year() > 2068) {
+		err = errors.New("no invoice is of that year")
+	}
+	return day, err
+}
+
+// oneDate returns the day that all of finds name.
+func (s *sheet) oneDate(finds []dateFind, habits *value.Habits, none string) Field {
+	field := absent("%s", none)
+	for _, f := range finds {
+		day, err := readDay(f.text, habits)
+		switch text := day.Format(time.DateOnly); {
+		case errors.Is(err, value.ErrAmbiguous):
+			return absent("%s has two readings, and nothing on the page says which: set date_order to dmy or mdy", value.Quote(f.text))
+		case err != nil:
+		case field.Text == "":
+			field = s.found(text, f.cell)
+		case field.Text != text:
+			return absent("it may be %s or %s", field.Text, text)
+		default:
+			field.checked = true
+		}
+	}
+	return field
+}

@@ -1,0 +1,84 @@
+// Package invoice reads who billed how much, and when, from an invoice or a receipt.
+// It knows what such documents have in common and nothing of any one vendor.
+// A field that the document does not settle is absent, with the reason.
+package invoice
+
+import (
+	"fmt"
+
+	"filemill/rules/content/page"
+	"filemill/rules/value"
+)
+
+// The fields, as indexes of an Invoice.
+const (
+	Vendor = iota
+	Number
+	Date
+	Total
+	Currency
+	Due
+	Tax
+	fieldCount
+)
+
+// Names returns the fields' names.
+func Names() []string { return []string{"vendor", "number", "date", "total", "currency", "due", "tax"} }
+
+// Invoice is what was read of one document.
+type Invoice [fieldCount]Field
+
+// Field is one value and where it came from, or why there is none.
+type Field struct {
+	// Text is "" if the field is absent. A date is written 2024-03-05, and an amount -1234.50.
+	Text string
+	// Source is the line or the XML element that gave the value. For an absent field it is the reason.
+	Source string
+	// checked says that the page bears the value out, by a sum or by stating it twice.
+	checked bool
+}
+
+func absent(format string, args ...any) Field { return Field{Source: fmt.Sprintf(format, args...)} }
+
+// NotOne is the error for a document that is no invoice.
+type NotOne struct {
+	Why     string
+	byTitle bool
+}
+
+func (e *NotOne) Error() string { return "it is no invoice: " + e.Why }
+
+// FromPages reads the text of a document. order settles the dates that nothing in it does.
+func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
+	s := newSheet(pages)
+	title := s.title()
+	if title.kind == otherPaper {
+		return Invoice{}, &NotOne{Why: "its title is " + value.Quote(title.cell.Text), byTitle: true}
+	}
+	var in Invoice
+	sums := s.readSums()
+	total := sums.total()
+	if title.kind == untitled && (total.amount == nil || !sums.isPurchase()) {
+		return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its tax or payment"}
+	}
+	in[Total], in[Tax], in[Currency] = total.Field, sums.tax(total.amount), s.currency(total.amount)
+	var several bool
+	if in[Number], several = s.number(title); several {
+		in[Total], in[Tax] = absent("the file may hold several invoices"), absent("the file may hold several invoices")
+	}
+	in[Date], in[Due] = s.dates(order)
+	in[Vendor] = s.vendor()
+	if title.kind == creditNote || total.amount != nil && total.amount.mills < 0 {
+		in.makeCredit()
+	}
+	return in, nil
+}
+
+// makeCredit makes the amounts negative, whichever sign they were written with.
+func (in *Invoice) makeCredit() {
+	for _, f := range []*Field{&in[Total], &in[Tax]} {
+		if f.Text != "" && f.Text[0] != '-' && f.Text != spellAmount(0) {
+			f.Text = "-" + f.Text
+		}
+	}
+}

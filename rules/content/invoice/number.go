@@ -1,0 +1,170 @@
+package invoice
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"filemill/rules/value"
+)
+
+// How surely a label names the document's own number.
+const (
+	noNumber    = iota
+	bareNumber  // "No.", close to the title
+	paperNumber // "Receipt no.", "Document no."
+	afterTitle  // "Invoice"
+	invoiceNumber
+	creditNumber
+)
+
+// number finds the document's number. several says that its pages have different ones.
+func (s *sheet) number(t title) (_ Field, several bool) {
+	type find struct {
+		code string
+		cell *cell
+	}
+	var finds []find
+	best := bareNumber
+	for _, c := range s.cells {
+		code, in, rank := s.numberAt(c, t)
+		if rank > best {
+			best, finds = rank, nil
+		}
+		if rank == best {
+			finds = append(finds, find{code, in})
+		}
+	}
+	if len(finds) == 0 {
+		return absent("no label such as \"Invoice no.\" has one beside or below it"), false
+	}
+	first := finds[0]
+	if at := slices.IndexFunc(finds, func(f find) bool { return squeeze(f.code) != squeeze(first.code) }); at >= 0 {
+		return absent("both %s and %s are labelled as its number", value.Quote(first.code), value.Quote(finds[at].code)), finds[at].cell.page != first.cell.page
+	}
+	if t.kind == creditNote && best >= afterTitle && best != creditNumber && first.cell.row > t.cell.row+1 && s.mentions(first.code) {
+		return absent("%s may be the number of the invoice that it takes back", value.Quote(first.code)), false
+	}
+	return s.found(first.code, first.cell), false
+}
+
+// mentions reports whether code stands in a sentence, and so is not in the document's head alone.
+func (s *sheet) mentions(code string) bool {
+	return slices.ContainsFunc(s.cells, func(c *cell) bool { return strings.Contains(c.Text, code) && wordCount(c.words) > 2 })
+}
+
+// numberAt looks for a label in c, and for the code that follows it there, on its right or below it.
+func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
+	if !numberWords.in(c.words) && !invoiceWords.in(c.words) && !creditWords.in(c.words) && !receiptWords.in(c.words) && !correctionWords.in(c.words) {
+		return "", nil, noNumber
+	}
+	for at, char := range c.Text {
+		end := at + utf8.RuneLen(char)
+		if !strings.ContainsRune(" :#.°", char) && !isHan(char) || end == len(c.Text) {
+			continue
+		}
+		code, rest := s.codeAt(c.Text[end:])
+		if code == "" {
+			continue
+		}
+		if rank := s.rankLabel(s.fold(c.Text[:end]), c, t); rank > bareNumber || rank == bareNumber && (rest == "" || onWords.in(firstWord(fold(rest)))) {
+			return code, c, rank
+		}
+	}
+	if rank = s.rankLabel(c.words, c, t); rank == noNumber {
+		return "", nil, noNumber
+	}
+	for i, next := range []*cell{s.right(c), s.below(c)} {
+		if next == nil || rank == bareNumber && i > 0 && len(s.rows[c.row]) > 3 { // Such a "No." heads the column of items.
+			continue
+		}
+		code, rest := s.codeAt(next.Text)
+		if code != "" && (rest == "" || i == 0 && rank > afterTitle && !streetWords.in(next.words)) && (rank > afterTitle || len(code) > 2) {
+			return code, next, rank
+		}
+	}
+	return "", nil, noNumber
+}
+
+var typeCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \d{3} $`) })
+
+// rankLabel says what the end of label, which is folded, names.
+func (s *sheet) rankLabel(label string, c *cell, t title) int {
+	name, numbered := numberWords.cutEnd(label)
+	if again, ok := numberWords.cutEnd(name); ok { // "No. #"
+		name = again
+	}
+	name = typeCode().ReplaceAllString(name, " ") // "Rechnung (380) Nr."
+	isTitle := t.cell == c && numbered
+	for _, noun := range []struct {
+		words terms
+		rank  int
+	}{{creditWords + "," + correctionWords, creditNumber}, {invoiceWords, invoiceNumber}, {receiptWords + "," + documentWords, paperNumber}} {
+		before, found := noun.words.cutEnd(name)
+		if !found && (!isTitle || !noun.words.in(name)) {
+			continue
+		}
+		if found && !numbered { // "Numéro de facture"
+			before, _ = ofWords.cutEnd(before)
+			before, numbered = numberWords.cutEnd(before)
+		}
+		switch near := lastWords(before, 2); {
+		case othersWords.in(near) && !terms("vat, gst").ends(near), otherPapers.in(near):
+			return noNumber
+		case noun.rank == creditNumber && t.kind != creditNote && !correctionWords.in(name):
+			return noNumber
+		case wordCount(before) > 2 && !s.scanned: // In a sentence, it may be another's.
+			return min(noun.rank, paperNumber)
+		case numbered || noun.rank == creditNumber:
+			return noun.rank
+		case noun.rank == invoiceNumber:
+			return afterTitle
+		case receiptWords.ends(name):
+			return paperNumber
+		}
+		return noNumber
+	}
+	if numbered && name == " " && t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4 && !terms("id, ref, reference").in(label) {
+		if t.kind == creditNote {
+			return creditNumber
+		}
+		return bareNumber
+	}
+	return noNumber
+}
+
+var codeShape = sync.OnceValue(func() *regexp.Regexp {
+	const part = `[A-Za-z0-9][A-Za-z0-9/._-]*`
+	return regexp.MustCompile(`^((?:[A-Z]{1,4}[/-]? )?` + part + `(?: ?[/-] ?` + part + `| [A-Z]?\d[A-Z0-9/._-]*)*)(.*)`)
+})
+
+// codeAt returns the code that text starts with, such as INV-0042 or FT 2024/17, and what follows it.
+func (s *sheet) codeAt(text string) (code, rest string) {
+	text = strings.TrimLeft(text, " :#.")
+	for _, date := range value.FindDates(text) {
+		if at := strings.Index(text, date); len(date) > 0 && strings.ContainsFunc(date, func(c rune) bool { return !unicode.IsDigit(c) }) && (at == 0 || text[at-1] == ' ') && !continuesCode(text[at+len(date):]) {
+			text, rest = text[:at], text[at:]
+			break
+		}
+	}
+	parts := codeShape().FindStringSubmatch(text)
+	if parts == nil {
+		return "", ""
+	}
+	code, rest = strings.TrimRight(parts[1], "./_-"), strings.TrimSpace(parts[2]+rest)
+	first, _ := utf8.DecodeRuneInString(parts[2])
+	if !hasDigit(code) || len(code) > 40 || numberWords.in(firstWord(fold(code))) && len(code) > 3 && strings.ContainsAny(code[1:4], " .") ||
+		unicode.IsLetter(first) && !isHan(first) || strings.ContainsRune(",%€$", first) && hasDigit(parts[2][:min(len(parts[2]), 2)]) || first == '%' || looksLikeMoney().MatchString(code) {
+		return "", ""
+	}
+	return code, rest
+}
+
+func continuesCode(rest string) bool {
+	return len(rest) > 1 && strings.ContainsRune("/-_", rune(rest[0]))
+}
+
+var looksLikeMoney = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[A-Z]{2,3} ?)?\d+\.\d\d$`) })

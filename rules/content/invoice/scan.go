@@ -1,0 +1,106 @@
+package invoice
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"filemill/rules/content/doc"
+	"filemill/rules/content/page"
+	"filemill/rules/value"
+)
+
+// FromPaper reads a PDF or a picture by what its pages show. A scan is read
+// several times, in different ways, and a value counts only if those agree.
+func FromPaper(ctx context.Context, docs *doc.Reader, ext string, f *io.SectionReader, order value.Order) (Invoice, error) {
+	written, err := docs.WithOCR(nil).Pages(ctx, ext, f, 0)
+	if err != nil {
+		return Invoice{}, err
+	}
+	in, notOne := FromPages(written, order)
+	if in[Total].Text != "" || !docs.HasOCR() {
+		return in, orScan(notOne, written, docs)
+	}
+	var readings []Invoice
+	for attempt := range doc.Attempts {
+		pages, err := docs.Pages(ctx, ext, f, attempt)
+		if err != nil {
+			return Invoice{}, err
+		}
+		if !slices.ContainsFunc(pages, func(p page.Page) bool { return p.Scanned }) {
+			if attempt == 0 {
+				return in, notOne
+			}
+			continue
+		}
+		read, err := FromPages(pages, order)
+		if refused, ok := errors.AsType[*NotOne](err); ok && (refused.byTitle || attempt > 0 && readings == nil) {
+			return Invoice{}, err
+		} else if ok {
+			notOne = err
+			continue
+		}
+		var settled bool
+		readings = append(readings, read)
+		if in, settled = agree(readings); settled {
+			break
+		}
+	}
+	if readings == nil {
+		return Invoice{}, notOne
+	}
+	return in, nil
+}
+
+// ErrScan says that a file shows no text, and that OCR is off.
+var ErrScan = errors.New("it holds no text: set `ocr: true`, or give --ocr, to read a scan")
+
+func orScan(notOne error, pages []page.Page, docs *doc.Reader) error {
+	if !docs.HasOCR() && page.Text(pages) == "" {
+		return ErrScan
+	}
+	return notOne
+}
+
+// agree merges the readings of one scan. A value needs two votes, and twice as many as any other.
+// One that its page bears out has two from one reading. Settled says that no further reading is needed.
+func agree(readings []Invoice) (agreed Invoice, settled bool) {
+	settled = len(readings) > 1
+	for i := range agreed {
+		type ballot struct {
+			Field
+			key   string
+			votes int
+		}
+		var ballots []ballot
+		for _, r := range readings {
+			key := r[i].Text
+			if i == Vendor {
+				key = squeeze(fold(key))
+			}
+			if key == "" {
+				continue
+			}
+			at := slices.IndexFunc(ballots, func(b ballot) bool { return b.key == key })
+			if at < 0 {
+				at, ballots = len(ballots), append(ballots, ballot{Field: r[i], key: key})
+			}
+			if ballots[at].votes++; r[i].checked {
+				ballots[at].votes++
+			}
+		}
+		slices.SortStableFunc(ballots, func(a, b ballot) int { return b.votes - a.votes })
+		switch {
+		case len(ballots) == 0:
+			agreed[i], settled = readings[0][i], settled && i != Date && i != Total
+		case len(ballots) > 1 && ballots[0].votes < 2*ballots[1].votes:
+			agreed[i], settled = absent("OCR read it as %s and as %s", value.Quote(ballots[0].Text), value.Quote(ballots[1].Text)), false
+		case ballots[0].votes < 2:
+			agreed[i], settled = absent("OCR read %s once, and not again", value.Quote(ballots[0].Text)), false
+		default:
+			agreed[i], settled = ballots[0].Field, settled && len(ballots) == 1
+		}
+	}
+	return agreed, settled
+}

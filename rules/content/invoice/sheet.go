@@ -1,0 +1,160 @@
+package invoice
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"filemill/rules/content/page"
+	"filemill/rules/value"
+)
+
+// longestCell is the most of a cell's bytes that is looked at. No label or value is longer.
+const longestCell = 400
+
+// sheet is a document's text as cells in rows, from the top of its first page.
+type sheet struct {
+	rows    [][]*cell
+	cells   []*cell
+	scanned bool
+	text    string
+}
+
+// cell is text with no wide gap in it.
+type cell struct {
+	page.Piece
+	words             string // Text, folded
+	page, row, column int
+	line              int // on its page, from 1
+}
+
+func newSheet(pages []page.Page) *sheet {
+	s := &sheet{}
+	for _, p := range pages {
+		s.scanned = s.scanned || p.Scanned
+	}
+	var text strings.Builder
+	for n, p := range pages {
+		for line, pieces := range p.Rows() {
+			var row []*cell
+			for _, piece := range pieces {
+				piece.Text = plain(piece.Text)
+				if last := len(row) - 1; last >= 0 && (isLonePunctuation(piece.Text) || isWideApart(row[last].Text, piece.Text)) {
+					row[last].Text, row[last].Right = row[last].Text+piece.Text, piece.Right
+				} else if piece.Text != "" {
+					row = append(row, &cell{Piece: piece, page: n, row: len(s.rows), column: len(row), line: line + 1})
+				}
+			}
+			for _, c := range row {
+				c.words = s.fold(c.Text)
+				text.WriteString(c.Text + "\n")
+			}
+			if len(row) > 0 {
+				s.rows, s.cells = append(s.rows, row), append(s.cells, row...)
+			}
+		}
+	}
+	s.text = text.String()
+	return s
+}
+
+// plain returns text without full-width forms, ligatures, the typographer's dashes and spaces, and the icons before it.
+func plain(text string) string {
+	text = strings.ToValidUTF8(text[:min(len(text), longestCell)], "")
+	text = strings.Map(func(c rune) rune {
+		switch {
+		case c == '−' || unicode.Is(unicode.Pd, c):
+			return '-'
+		case c == '’':
+			return '\''
+		case c == 'º':
+			return '°'
+		case unicode.In(c, unicode.Cf, unicode.Co) || c == unicode.ReplacementChar:
+			return -1
+		}
+		return c
+	}, text)
+	return strings.Join(strings.Fields(norm.NFKC.String(text)), " ")
+}
+
+func isLonePunctuation(text string) bool { return text == ":" }
+
+// isWideApart knows the characters of a Chinese label that is spread out, as 名 称 is.
+func isWideApart(before, after string) bool {
+	first := []rune(before)
+	return len(first) == 1 && unicode.Is(unicode.Han, first[0]) && strings.IndexFunc(after, isHan) == 0
+}
+
+func isHan(c rune) bool { return unicode.Is(unicode.Han, c) }
+
+// fold is the function fold, which in a scan also mends the words that labels are made of.
+func (s *sheet) fold(text string) string {
+	if s.scanned {
+		return mend(fold(text))
+	}
+	return fold(text)
+}
+
+func (s *sheet) left(c *cell) *cell  { return s.at(c.row, c.column-1) }
+func (s *sheet) right(c *cell) *cell { return s.at(c.row, c.column+1) }
+func (s *sheet) above(c *cell) *cell { return s.inColumn(c, -1, 2) }
+func (s *sheet) below(c *cell) *cell { return s.inColumn(c, 1, 2) }
+
+func (s *sheet) at(row, column int) *cell {
+	if column < 0 || column >= len(s.rows[row]) {
+		return nil
+	}
+	return s.rows[row][column]
+}
+
+// inColumn returns the next cell up or down that overlaps c, if no more than so many line heights lie between them.
+func (s *sheet) inColumn(c *cell, step int, lines float64) *cell {
+	for row := c.row + step; row >= 0 && row < len(s.rows) && (row-c.row)*step <= 6 && s.rows[row][0].page == c.page; row += step {
+		var best *cell
+		widest := 0.0
+		for _, other := range s.rows[row] {
+			if overlap := min(c.Right, other.Right) - max(c.Left, other.Left); overlap > widest {
+				best, widest = other, overlap
+			}
+		}
+		if best == nil {
+			continue
+		}
+		if gap := max(c.Bottom-best.Top, best.Bottom-c.Top); gap > lines*max(c.Height(), best.Height()) {
+			return nil
+		}
+		return best
+	}
+	return nil
+}
+
+// found returns a field with the line that c is in as its source.
+func (s *sheet) found(text string, c *cell) Field {
+	parts := make([]string, 0, len(s.rows[c.row]))
+	for _, other := range s.rows[c.row][max(0, c.column-1) : c.column+1] {
+		parts = append(parts, other.Text)
+	}
+	return Field{Text: text, Source: fmt.Sprintf("page %d, line %d: %s", c.page+1, c.line, value.Quote(strings.Join(parts, "  ")))}
+}
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+// wordCount counts the words of three letters or more in folded text. Two Chinese characters are one.
+func wordCount(words string) (n int) {
+	for word := range strings.FieldsSeq(words) {
+		if letters := []rune(word); isHan(letters[0]) {
+			n += (len(letters) + 1) / 2
+		} else if len(letters) >= 3 && !hasDigit(word) {
+			n++
+		}
+	}
+	return n
+}
+
+// lastWords returns the end of folded text, which is where a label in a sentence is.
+func lastWords(words string, n int) string {
+	all := strings.Fields(words)
+	return " " + strings.Join(all[max(0, len(all)-n):], " ") + " "
+}

@@ -1,0 +1,81 @@
+package invoice
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// kind is what a document calls itself.
+type kind uint8
+
+const (
+	untitled kind = iota
+	bill
+	creditNote
+	otherPaper // a quote, a reminder or the like, which must not be booked
+)
+
+type title struct {
+	kind kind
+	cell *cell
+}
+
+var firstFigure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*\d`) })
+
+// title finds the heading. An invoice also mentions orders, and a reminder invoices, so of the
+// cells that name a document it takes the one in the largest letters, and then the one that says no more.
+func (s *sheet) title() (best title) {
+	highest := 0.0
+	for _, c := range s.cells {
+		if c.page > s.cells[0].page+1 || c.page > s.cells[0].page && best.kind != untitled {
+			break
+		}
+		head := c.Text
+		if at := firstFigure().FindStringIndex(head); at != nil {
+			head = head[:at[0]]
+		}
+		words, numbered := numberWords.cutEnd(s.fold(head))
+		k := kindOf(words)
+		if k == untitled {
+			continue
+		}
+		weight := c.Height()
+		if right := s.right(c); !numbered && !strings.Contains(c.Text, ":") && (right == nil || right.Text[0] != ':') {
+			weight *= 1.1
+		} else if k == otherPaper {
+			weight *= 0.9
+		}
+		if k == creditNote && c.line < 25 { // It stands beside the number of the invoice that it takes back.
+			weight *= 1.05
+		}
+		if s.scanned && k == otherPaper { // OCR gives sizes only roughly.
+			weight *= 0.8
+		}
+		if weight > 1.02*highest {
+			best, highest = title{k, c}, weight
+		}
+	}
+	return best
+}
+
+func kindOf(words string) kind {
+	switch n := wordCount(words); {
+	case n > 5 || n > 3 && strings.IndexFunc(words, isHan) < 0:
+		return untitled
+	case otherPapers.in(words) && (otherPapers.ends(words) || invoiceWords.in(words)) && !terms("your, ihr, ihre, votre, su, uw, bill, billing, per, gemass, laut").in(words):
+		return otherPaper
+	case creditWords.in(words):
+		return creditNote
+	case othersWords.in(words) && !terms("vat, gst, original, originale").in(words):
+		return untitled
+	case invoiceWords.ends(words), receiptWords.ends(words), correctionWords.in(words), invoiceWords.in(firstWord(words)) && !buyerWords.is(words) && !dateWords.in(words):
+		return bill
+	}
+	return untitled
+}
+
+func firstWord(words string) string {
+	first, _, _ := strings.Cut(strings.TrimLeft(words, " "), " ")
+	return " " + first + " "
+}

@@ -1,0 +1,305 @@
+package invoice
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// mostParts is how many lines may stand between two sums. With more, some choice of them would add up by chance.
+	mostParts = 7
+	// mostTotals bounds the work on a long document, whose own total is at its start or its end.
+	mostTotals = 60
+	cent       = 10
+)
+
+// sums is the arithmetic of a document.
+type sums struct {
+	*sheet
+	all    []*amount
+	counts map[int64]int // how often each size occurs
+	rates  []float64     // the percentages that it states
+}
+
+func (s *sheet) readSums() *sums {
+	m := &sums{sheet: s, all: s.findAmounts(), counts: map[int64]int{}}
+	s.label(m.all)
+	for _, a := range m.all {
+		m.counts[a.size()]++
+	}
+	for _, found := range percentage().FindAllStringSubmatch(s.text, -1) {
+		if rate, _ := strconv.ParseFloat(strings.Replace(found[1], ",", ".", 1), 64); rate > 0 && rate < 30 && !slices.Contains(m.rates, rate) {
+			m.rates = append(m.rates, rate)
+		}
+	}
+	return m
+}
+
+// with returns the amounts that have one of the roles and are not zero: at most the first and the last few.
+func (m *sums) with(roles ...role) []*amount {
+	found := slices.DeleteFunc(slices.Clone(m.all), func(a *amount) bool { return a.mills == 0 || !slices.Contains(roles, a.role) })
+	if len(found) > mostTotals {
+		return slices.Delete(found, mostTotals/2, len(found)-mostTotals/2)
+	}
+	return found
+}
+
+// isPurchase reports whether the amounts are those of a receipt, for a document with no title.
+func (m *sums) isPurchase() bool { return len(m.with(tax, paid, change)) > 0 }
+
+// contender is one value that may be the total.
+type contender struct {
+	amount *amount // where it has its surest label
+	addsUp bool
+	beaten bool // the sums show it to be a step on the way to the total, or what is left to pay of it
+	score  int
+}
+
+// labelWeight is what a role counts for. A repeat counts 1, and a sum that adds up 3.
+func labelWeight(r role) int {
+	return map[role]int{maybeTotal: 1, payable: 2, plainTotal: 2, grandTotal: 3}[r]
+}
+
+type settledTotal struct {
+	Field
+	amount *amount
+}
+
+// total weighs each amount that is labelled as a total, or that the sums lead to.
+func (m *sums) total() settledTotal {
+	all := m.contenders()
+	for _, c := range all {
+		c.addsUp = c.addsUp || m.isSum(c.amount.size())
+		c.score = labelWeight(c.amount.role) + min(m.counts[c.amount.size()]-1, 2)
+		if c.addsUp {
+			c.score += 3
+		}
+	}
+	all = slices.DeleteFunc(all, func(c *contender) bool { return c.beaten || c.amount.role < maybeTotal && !c.addsUp })
+	slices.SortStableFunc(all, func(a, b *contender) int {
+		return cmp.Or(b.score-a.score, cmp.Compare(b.amount.size(), a.amount.size()))
+	})
+	if len(all) == 0 {
+		if at := slices.IndexFunc(m.all, func(a *amount) bool { return a.role >= plainTotal }); at >= 0 && m.all[at].mills == 0 && !m.scanned {
+			return settledTotal{m.found(spellAmount(0), m.all[at].cell), m.all[at]}
+		}
+		return settledTotal{Field: absent("no amount is labelled as the total, and no sum leads to one")}
+	}
+	best := all[0]
+	for _, rival := range all[1:] {
+		if !m.outweighs(best, rival) {
+			return settledTotal{Field: absent("it may be %s or %s, and the sums do not say which", best.amount, rival.amount)}
+		}
+	}
+	if best.score < 2 || best.amount.role == maybeTotal && !best.addsUp && m.isBeforeTax(best.amount) {
+		return settledTotal{Field: absent("%s is not clearly labelled as the total, and no sum leads to it", best.amount)}
+	}
+	field := m.found(spellAmount(best.amount.mills), best.amount.cell)
+	field.checked = best.addsUp || best.score >= 4
+	return settledTotal{field, best.amount}
+}
+
+// outweighs asks more against a larger rival, since the totals of sections and pages are smaller than the whole.
+func (m *sums) outweighs(best, rival *contender) bool {
+	lead := best.score - rival.score
+	switch {
+	case rival.amount.size() < best.amount.size() && !m.scanned:
+		return lead >= 1 || best.amount.role > rival.amount.role
+	case rival.amount.role >= payable && rival.amount.role >= best.amount.role && !m.scanned:
+		return lead >= 3 && best.addsUp && rival.amount.role == plainTotal
+	}
+	return lead >= 2
+}
+
+func (m *sums) isBeforeTax(a *amount) bool {
+	return slices.ContainsFunc(m.with(tax), func(t *amount) bool { return t.cell.row > a.cell.row })
+}
+
+func (m *sums) contenders() (all []*contender) {
+	of := func(a *amount) *contender {
+		at := slices.IndexFunc(all, func(c *contender) bool { return c.amount.size() == a.size() })
+		if at < 0 {
+			at, all = len(all), append(all, &contender{amount: a})
+		}
+		if a.role >= all[at].amount.role {
+			all[at].amount = a
+		}
+		return all[at]
+	}
+	totals := m.with(maybeTotal, payable, plainTotal, grandTotal)
+	for _, a := range totals {
+		of(a)
+	}
+	if !slices.ContainsFunc(totals, func(a *amount) bool { return a.role > maybeTotal }) || m.scanned {
+		for _, a := range m.with(unnamed, paid, rounding) {
+			if m.isNetPlusTax(a.size(), true) || m.isPaidLessChange(a.size()) {
+				of(a)
+			}
+		}
+	}
+	for _, from := range m.with(subtotal, maybeTotal, payable, plainTotal, grandTotal) {
+		for _, to := range slices.Clone(all) {
+			var start *contender
+			if from.role >= maybeTotal {
+				start = of(from)
+			}
+			switch way := m.wayTo(from, to.amount.size()); {
+			case way == byPayments && start != nil && start.amount.role > maybeTotal:
+				to.beaten = to.beaten || to.amount.role <= payable || to.amount.size() < from.size()
+			case way != noWay:
+				if to.addsUp = true; start != nil {
+					start.beaten = true
+				}
+			}
+		}
+	}
+	return all
+}
+
+// way is how one sum leads to another.
+type way uint8
+
+const (
+	noWay      way = iota
+	byCharges      // tax, shipping, discounts or rounding
+	byPayments     // what has been paid, or is owed from before
+)
+
+// wayTo tries whether from, with the lines that follow it, comes to a later amount of the given size.
+func (m *sums) wayTo(from *amount, size int64) way {
+	if from.size() == size {
+		return noWay
+	}
+	type step struct {
+		sum     int64
+		settles bool
+	}
+	steps, parts := []step{{from.size(), false}}, 0
+	rest := m.all[slices.Index(m.all, from)+1:]
+	for i, a := range rest[:min(len(rest), 6*mostParts)] {
+		if a.size() == size && (a.role >= maybeTotal || a.role == unnamed || a.role == paid || a.role == rounding) {
+			if at := slices.IndexFunc(steps, func(s step) bool { return max(s.sum, -s.sum) == size }); at >= 0 && steps[at].settles {
+				return byPayments
+			} else if at >= 0 || m.isRounded(from.size(), size) {
+				return byCharges
+			}
+		}
+		isLastInRow := i+1 == len(rest) || rest[i+1].cell.row != a.cell.row
+		if a.mills == 0 || a.role >= payable || a.role == change || a.role == unnamed && !isLastInRow {
+			continue
+		}
+		if parts++; parts > mostParts {
+			break
+		}
+		for _, s := range steps {
+			if a.role != discount {
+				steps = append(steps, step{s.sum + a.size(), s.settles || a.role == paid})
+			}
+			if a.role == discount || a.role == rounding || a.role == paid || a.role == maybeTotal || (a.mills < 0) != (from.mills < 0) {
+				steps = append(steps, step{s.sum - a.size(), s.settles || a.role == paid || a.role == maybeTotal})
+			}
+		}
+	}
+	if slices.ContainsFunc(m.with(tax), func(t *amount) bool { return from.size()+t.size() == size }) {
+		return byCharges
+	}
+	return noWay
+}
+
+// isRounded knows a till's rounding to five cents, whose own line is often too faint to read.
+func (m *sums) isRounded(exact, rounded int64) bool {
+	return rounded%(5*cent) == 0 && exact%(5*cent) != 0 && max(exact-rounded, rounded-exact) <= 2*cent && roundingWords.in(m.fold(m.text))
+}
+
+func (m *sums) isSum(size int64) bool { return m.isNetPlusTax(size, false) || m.isPaidLessChange(size) }
+
+// isNetPlusTax reports whether a tax and another amount add up to size. Strictly, that one must be labelled as a sum.
+func (m *sums) isNetPlusTax(size int64, strictly bool) bool {
+	nets := m.with(subtotal, maybeTotal, plainTotal)
+	return slices.ContainsFunc(m.with(tax), func(t *amount) bool {
+		net := size - t.size()
+		return net > t.size() && m.counts[net] > 0 && (!strictly || slices.ContainsFunc(nets, func(a *amount) bool { return a.size() == net }))
+	}) || !strictly && m.taxAtRate(size) != nil
+}
+
+// taxAtRate returns an amount that is the tax in size at a stated rate, if the rest is on the page too.
+func (m *sums) taxAtRate(size int64) *amount {
+	for _, a := range m.with(unnamed, tax) {
+		if m.counts[size-a.size()] > 0 && m.isAtRate(a, size) {
+			return a
+		}
+	}
+	return nil
+}
+
+func (m *sums) isAtRate(t *amount, size int64) bool {
+	return slices.ContainsFunc(m.rates, func(rate float64) bool {
+		return math.Abs(float64(size)*rate/(100+rate)-float64(t.size())) <= 1.5*cent
+	})
+}
+
+func (m *sums) isPaidLessChange(size int64) bool {
+	changes := m.with(change)
+	return slices.ContainsFunc(m.with(paid, maybeTotal), func(p *amount) bool {
+		return slices.ContainsFunc(changes, func(c *amount) bool { return p.size()-c.size() == size })
+	})
+}
+
+// tax finds the tax in a total: one amount, or the sum of one for each rate.
+func (m *sums) tax(total *amount) Field {
+	if total == nil {
+		return absent("there is no total to check it by")
+	}
+	size := total.size()
+	var taxes []*amount
+	var sum int64
+	for _, t := range m.with(tax) {
+		if 2*t.size() < size && !slices.ContainsFunc(taxes, func(other *amount) bool { return other.size() == t.size() }) {
+			taxes, sum = append(taxes, t), sum+t.size()
+		}
+	}
+	slices.SortStableFunc(taxes, func(a, b *amount) int { return cmp.Compare(b.size(), a.size()) })
+	found := func(mills int64, t *amount, checked bool) Field {
+		field := m.found(spellAmount(mills), t.cell)
+		field.checked = checked
+		return field
+	}
+	isWhole := func(t *amount) bool { return len(taxes) == 1 || 2*t.size() == sum }
+	for _, t := range taxes {
+		if m.isAtRate(t, size) || m.counts[size-t.size()] > 0 && (isWhole(t) || t == taxes[0] && totalWords.in(m.rowWords(t))) {
+			return found(t.size(), t, true)
+		}
+	}
+	if all := m.with(tax); len(all) > 1 {
+		var each int64
+		for _, t := range all {
+			each += t.size()
+		}
+		for _, sum := range []int64{sum, each} { // Two halves, as India's CGST and SGST, are the same amount.
+			if len(taxes) > 0 && m.counts[size-sum] > 0 && size != 2*sum {
+				return found(sum, taxes[0], true)
+			}
+		}
+	}
+	if t := m.taxAtRate(size); t != nil {
+		return found(t.size(), t, true)
+	}
+	if len(taxes) == 1 && len(m.with(tax)) == 1 && !m.scanned {
+		return found(sum, taxes[0], false)
+	}
+	if at := slices.IndexFunc(m.all, func(a *amount) bool { return a.role == tax }); at >= 0 && len(m.with(tax)) == 0 {
+		return found(0, m.all[at], false)
+	}
+	return absent("it states none that fits its total")
+}
+
+func (m *sums) rowWords(a *amount) string {
+	var words strings.Builder
+	for _, c := range m.rows[a.cell.row] {
+		words.WriteString(c.words)
+	}
+	return words.String()
+}

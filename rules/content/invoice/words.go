@@ -1,0 +1,113 @@
+package invoice
+
+// The vocabulary, in English, German, French, Spanish, Italian, Portuguese, Dutch and Chinese.
+
+// What a document calls itself.
+const (
+	invoiceWords terms = `invoice, inv, *rechnung, rechnungs, rechn, rg, facture, factura, fattura, fatura, factuur, *factuur, nota fiscal, nf e, nfs e,
+		honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
+	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, bon, recu, ticket, recibo, boleta, ricevuta, scontrino,
+		kwitantie, kassabon, 收据, 收據, 账单, 小票`
+	documentWords terms = `doc, document, beleg, dokument, documento, 单据`
+	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
+		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
+	// correctionWords name an invoice that corrects another. Its amounts have the sign that they are written with.
+	correctionWords terms = `rechnungskorrektur, rechnungs korrektur, korrekturrechnung, factura rectificativa, facture rectificative`
+	otherPapers     terms = `quote, quotation, estimate, proposal, pro forma, proforma, order confirmation, order acknowledgement, purchase order, sales order, delivery note,
+		packing slip, packing list, reminder, overdue notice, statement, statement of account, remittance advice, payslip, pay slip, price list, contract, agreement,
+		angebot, angebots, kostenvoranschlag, proformarechnung, auftragsbestatigung, bestellbestatigung, bestellung, lieferschein, mahnung, zahlungserinnerung, kontoauszug,
+		gehaltsabrechnung, lohnabrechnung, entgeltabrechnung, preisliste, *vertrag, devis, bon de commande, bon de livraison, confirmation de commande, relance, rappel,
+		releve de compte, bulletin de paie, bulletin de salaire, contrat, presupuesto, cotizacion, albaran, pedido, recordatorio, extracto, nomina, contrato,
+		preventivo, offerta, conferma d ordine, documento di trasporto, sollecito, estratto conto, busta paga, contratto, orcamento, guia de remessa, encomenda, extrato,
+		offerte, orderbevestiging, pakbon, *herinnering, aanmaning, rekeningafschrift, loonstrook, 报价单, 形式发票, 送货单, 对账单, 采购订单, 催款函, 合同`
+)
+
+// The labels of its number.
+const (
+	numberWords terms = `no, nr, n, nro, num, number, *nummer, numero, #, id, ref, reference, 号码, 號碼, 编号, 号`
+	ofWords     terms = `of, de, da, do, di, del, della, de la, d, de l`
+	// othersWords mark a number or a date as that of another document, or of a party.
+	othersWords terms = `original, previous, prior, last, related, against, replaces, corrects, applied, applies, your order, order, po, customer, client, account, vat, gst, tax id,
+		tel, phone, reg, registration, ursprung*, zur, zu, gemass, bezug, vorherige, letzte, kunde*, bestell*, auftrag*, liefer*, steuer*, ust, liee, origine, initiale, precedente, sur,
+		commande, cliente, rectificada, rectifica, anterior, pedido, originale, originaria, riferimento, ordine, klant*, debiteur*, oorspronkelijke, originele, 原, 对应, 代码`
+)
+
+// The labels of its dates.
+const (
+	dateWords  terms = `date, dated, *datum, fecha, data, 日期`
+	issueWords terms = `issue, issued, billing date, billed on, ausstellung*, ausgestellt, emission, emise, facturation, emision, expedicion, emissione, emissao, rechnungsdatum,
+		belegdatum, gutschriftsdatum, factuurdatum, 开票, 開票, 开具`
+	// onWords join a date to the number before it, as in "Nr. 12 vom".
+	onWords  terms = `dated, vom, du, del, de, van, of, on, le, am, em`
+	dueWords terms = `due, pay by, payable by, payable before, pay before, payment by, fallig*, zahlbar, zahlungsziel, zahlungstermin, *echeance, date limite, payer avant,
+		regler avant, vencimiento, vence, fecha limite, scadenza, vencimento, data limite, verval*, betalen voor, uiterlijk, uiterste, 到期, 付款期限, 截止`
+	otherDateWords terms = `deliver*, ship*, order*, period, service, supply, from, to, until, through, since, start, end, birth, expir*, valid, next, arrival, departure, check in, check out,
+		entry, discount, liefer*, leistung*, bestell*, auftrag*, vertrag*, *zeitraum, bis, ab, seit, geburt*, skonto, anreise, abreise, livraison, commande, periode, prestation, au, escompte,
+		entrega, pedido, periodo, operacion, hasta, desde, consegna, ordine, ddt, dal, al, encomenda, ate, lever*, t m, tot, 交货, 订单, 期间`
+)
+
+// The labels of its amounts.
+const (
+	totalWords terms = `total, totals, tot, ttl, *summe, gesamt*, totale, totaal*, 合计, 合計, 总计, 總計, 总额, 总金额`
+	grossWords terms = `grand total, invoice total, total invoice, invoice amount, invoice value, gross, rechnungsbetrag, rechnungssumme, rechnungstotal, endbetrag, endsumme, gesamtbetrag,
+		gutschriftsbetrag, gutschriftbetrag, *brutto*, ttc, t t c, tvac, total facture, total general, total factura, importe total, totale documento, totale fattura, totale complessivo,
+		total da fatura, total do documento, total documento, valor total, total geral, factuurbedrag, factuurtotaal, totaalbedrag, eindtotaal, 价税合计, 價稅合計, 小写`
+	withWords    terms = `incl, inc, inclusive, including, with, after, inkl*, einschl*, mit, con, com, c, incluido, incluidos, inclusa, incluso, inclusief, compris*, 含税`
+	withoutWords terms = `excl, exc, ex, exclusive, excluding, before, without, w o, pre tax, exkl*, ohne, zzgl, ht, h t, htva, hors, sin, senza, sem, s iva, esclusa, exclusief, 不含税, 未税`
+	subWords     terms = `subtotal, sub total, sub, zwischensumme, positionssumme, warenwert, *netto*, *basis*, sous total, base, imponible, imponibile, subtotale, iliquido, incidencia,
+		subtotaal, taxable, untaxed, carried, brought, ubertrag, 小计, 小計`
+	// netWords name the sum before tax in some countries, and the last one in others.
+	netWords     terms = `net, nett, neto, liquido`
+	payableWords terms = `due, payable, to pay, please pay, balance, outstanding, residual, zahlbetrag, zahlungsbetrag, zu zahlen*, restbetrag, offener betrag, a payer, a regler, solde,
+		reste, montant du, a pagar, saldo, da pagare, dovuto, te betalen, te voldoen, 应付, 应收, 應付`
+	taxWords terms = `vat, v a t, tax, taxes, gst, hst, pst, qst, sst, cgst, sgst, igst, mwst, mw st, ust, *steuer, *steuerbetrag, tva, t v a, taxe, tps, tvq, iva, i v a, igic,
+		impuesto, impuestos, imposta, imposte, imposto, impostos, btw, 税额, 稅額, 增值税, 税金`
+	// containedWords say that a tax is part of the total: they label the tax.
+	containedWords terms = `includes, included, contains, of which, enthalten*, enthalt, darin, davon, dont, di cui, waarvan`
+	roundingWords  terms = `round*, adj, adjustment, rundung*, arrondi, redondeo, arrotondament*, arredondamento, afronding`
+	discountWords  terms = `discount*, disc, less, coupon, voucher, *rabatt*, abschlag*, nachlass, skonto, remise, escompte, descuento, dto, sconto, desconto, korting, 折扣, 优惠`
+	// paidWords label what stands between a total and what is left to pay.
+	paidWords terms = `paid, cash, tender*, card, visa, mastercard, master, amex, debit, payment, payments, pay, received, deposit, prepaid, advance, previous, prior, past due, forward,
+		withholding, bar, gegeben, bezahlt, gezahlt, *anzahlung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, espece*, carte, cb,
+		pagado, entregado, efectivo, tarjeta, anticipo, retencion, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
+	changeWords terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
+	// extraWords label a total that is not the document's.
+	extraWords terms = `qty, quantity, item count, items, points, saving*, saved, weight, hours, shipping, freight, delivery, tip, gratuity, service, limit, capital, per, year to date, ytd,
+		menge, anzahl, zuschlag*, versand*, fracht*, gewicht, stunden, stammkapital, quantite, port, poids, cantidad, envio, quantita, spedizione, quantidade, portes, aantal, verzend*, 数量`
+)
+
+// The parties.
+const (
+	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
+		verkauft von, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
+		fornecedor, prestador, leverancier, verkoper, afzender, van, 销售方, 销售方信息, 销方, 卖方, 供应商, 銷售方`
+	buyerWords terms = `to, for, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, issued to, attn, attention, customer, client, buyer, recipient,
+		billing address, shipping address, delivery address, invoice address, customer details, client details, an, herr, herrn, frau, firma, kunde, kaufer, *empfanger, *anschrift kunde,
+		rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, auftraggeber, facture a, facturer a, adresse de facturation, adresse de livraison, destinataire, acheteur,
+		cliente, facturar a, para, receptor, destinatario, comprador, spett, spett le, spettabile, cessionario, committente, intestatario, exmo, exmos, exmo s sr s, exmos srs,
+		adquirente, tomador, faturar a, aan, klant, factuuradres, afleveradres, t a v, 购买方, 购买方信息, 购方, 买方, 客户, 購買方`
+	nameWords terms = `name, company, company name, nom, raison sociale, nombre, razon social, nome, denominazione, ragione sociale, razao social, naam, 名称, 名稱`
+	// legalForms end the name of a company.
+	legalForms terms = `ltd, limited, llc, l l c, llp, inc, incorporated, corp, corporation, plc, pty, pte, pvt, bhd, berhad, s b, & co, gmbh, mbh, ag, a g, kg, ohg, gbr, ug, haftungsbeschrankt,
+		e k, e v, eg, se, sarl, s a r l, sas, s a s, sasu, eurl, snc, s n c, sa, s a, sl, s l, slu, s l u, s a u, de c v, de cv, srl, s r l, srls, spa, s p a, lda, ltda, unipessoal, eireli,
+		bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o, 公司`
+	// imprintWords are what a sender states of itself.
+	imprintWords terms = `tel, phone, telephone, fax, www, http, https, iban, bic, vat, gst, abn, ein, company no, company number, reg, registered, telefon, ust, steuernummer, steuer nr, hrb,
+		amtsgericht, geschaftsfuhr*, siret, siren, rcs, tva, capital, cif, nif, telefono, p iva, partita iva, rea, nipc, cnpj, contribuinte, kvk, btw, 电话, 纳税人识别号`
+	bankWords terms = `bank, *bank, bankverbindung, bankname, sparkasse, banque, banco, banca, paypal, 银行, 开户`
+	// streetWords tell an address from a name.
+	streetWords terms = `street, st, road, rd, avenue, ave, lane, drive, suite, floor, box, jalan, *strasse, *str, *weg, *platz, *allee, *gasse, postfach, rue, chemin, boulevard, bd,
+		calle, avenida, avda, plaza, paseo, via, viale, piazza, corso, rua, *straat, *laan, *plein, *gracht, *kade, postbus`
+	// stockWords stand at the top of a page and are no name.
+	stockWords terms = `page, copy, original, duplicate, paid, welcome, thank, thanks, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
+		gracias, grazie, obrigado, bedankt, details, summary`
+)
+
+// Everyday words, by which a document's language is told.
+const (
+	englishWords terms = `invoice, receipt, amount, due, quantity, qty, price, tax, vat, the, and, of, to, you, your, thank, payment, number, bill, cash, please`
+	// dayFirstWords are of the languages in which a date starts with the day.
+	dayFirstWords terms = `rechnung*, datum, betrag, menge, preis, mwst, ust, und, der, die, fur, summe, facture, montant, quantite, prix, tva, ttc, ht, le, les, et, du, de, merci, avoir,
+		factura, fecha, importe, cantidad, precio, iva, el, por, gracias, fattura, data, importo, quantita, prezzo, totale, di, il, fatura, valor, quantidade, preco, da, do,
+		factuur*, bedrag, aantal, prijs, btw, totaal*, van, het, een`
+)
