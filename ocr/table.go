@@ -10,6 +10,9 @@ import (
 	"filemill/rules/content/page"
 )
 
+// sure is the confidence, out of 100, from which a word is seldom wrong.
+const sure = 75
+
 // reading is what tesseract made of one picture.
 type reading struct {
 	pieces []page.Piece
@@ -39,12 +42,15 @@ func readTable(table string) (r reading) {
 		}
 		word := strings.TrimSpace(strings.ToValidUTF8(cells[text], ""))
 		letters := len(slices.DeleteFunc([]rune(word), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }))
-		if r.letters += letters; number(confidence) >= 75 && len(word) >= 3 {
+		if r.letters += letters; number(confidence) >= sure && len(word) >= 3 {
 			r.sure += letters
 		}
 		if letters > 0 || word != "" && !strings.ContainsAny(word, "|_‘'\"`~") { // Such strokes are dirt, or the rest of a ruled line.
-			words = append(words, page.Piece{Text: word,
-				Box: page.Box{Left: number(left), Right: number(left) + number(width), Bottom: -number(top) - number(height), Top: -number(top)}})
+			w := page.Piece{Text: word, Box: page.Box{Left: number(left), Right: number(left) + number(width), Bottom: -number(top) - number(height), Top: -number(top)}}
+			if number(confidence) < sure {
+				w.Doubtful = []string{word}
+			}
+			words = append(words, w)
 		}
 	}
 	r.pieces = append(r.pieces, joinWords(words)...)
@@ -78,6 +84,7 @@ func joinWords(words []page.Piece) (pieces []page.Piece) {
 			pieces[last].Text += " "
 		}
 		pieces[last].Text, pieces[last].Right = pieces[last].Text+w.Text, w.Right
+		pieces[last].Doubtful = append(pieces[last].Doubtful, w.Doubtful...)
 	}
 	return pieces
 }

@@ -85,7 +85,7 @@ func (r *Reader) Markdown(ctx context.Context, ext string, f *io.SectionReader) 
 func (r *Reader) read(ctx context.Context, ext string, f *io.SectionReader) (*html.Node, error) {
 	f = io.NewSectionReader(f, 0, f.Size())
 	if HasPages(ext) {
-		pages, err := r.Pages(ctx, ext, f, 0)
+		pages, err := r.Pages(ctx, ext, f, Manner{})
 		return lines(page.Text(pages)), err
 	}
 	switch format(ext) {

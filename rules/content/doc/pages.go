@@ -43,8 +43,16 @@ var ErrNoOCR = errors.New("it is a scan, and OCR is not installed")
 // HasPages reports whether ext is that of a PDF or a picture.
 func HasPages(ext string) bool { return format(ext) == "pdf" || picture.Is(ext) }
 
+// Manner says how pages are read.
+type Manner struct {
+	// Exact measures every space in a PDF, which is slower: word processors write a tab as one space.
+	Exact bool
+	// Attempt is that of OCR.
+	Attempt int
+}
+
 // Pages returns the pages of a PDF or a picture. Those that are scans are empty without OCR.
-func (r *Reader) Pages(ctx context.Context, ext string, f *io.SectionReader, attempt int) ([]page.Page, error) {
+func (r *Reader) Pages(ctx context.Context, ext string, f *io.SectionReader, how Manner) ([]page.Page, error) {
 	key, err := contentKey(f)
 	if err != nil {
 		return nil, err
@@ -54,7 +62,7 @@ func (r *Reader) Pages(ctx context.Context, ext string, f *io.SectionReader, att
 	if picture.Is(ext) {
 		pages, draw = make([]page.Page, picture.Count(f)), func(i int) (*image.Gray, error) { return picture.Decode(f, i) }
 	} else {
-		pages, err = r.cached(key, func() ([]page.Page, error) { return r.pdf.pages(ctx, f) })
+		pages, err = r.cached(fmt.Sprint(key, how.Exact), func() ([]page.Page, error) { return r.pdf.pages(ctx, f, how.Exact) })
 		draw = func(i int) (*image.Gray, error) { return r.pdf.picture(ctx, f, i) }
 	}
 	if err != nil || r.ocr == nil {
@@ -72,8 +80,8 @@ func (r *Reader) Pages(ctx context.Context, ext string, f *io.SectionReader, att
 			continue
 		}
 		group.Go(func() error {
-			read, err := r.cached(fmt.Sprint(key, r.ocr.Languages(), i, attempt), func() ([]page.Page, error) {
-				read, err := r.ocr.Read(ctx, func() (*image.Gray, error) { return draw(i) }, attempt)
+			read, err := r.cached(fmt.Sprint(key, r.ocr.Languages(), i, how.Attempt), func() ([]page.Page, error) {
+				read, err := r.ocr.Read(ctx, func() (*image.Gray, error) { return draw(i) }, how.Attempt)
 				return []page.Page{read}, err
 			})
 			if err == nil && read[0].Size() > written.Size()+written.Size()/2 { // Else the page holds no more than was written on it.

@@ -135,7 +135,7 @@ func (e *pdfEngine) with(ctx context.Context, f *io.SectionReader, use func(cont
 }
 
 // pages returns the text that is written on each page.
-func (e *pdfEngine) pages(ctx context.Context, f *io.SectionReader) (pages []page.Page, err error) {
+func (e *pdfEngine) pages(ctx context.Context, f *io.SectionReader, exact bool) (pages []page.Page, err error) {
 	err = e.with(ctx, f, func(ctx context.Context, p openPDF) error {
 		count, err := p.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: p.document})
 		if err != nil {
@@ -146,7 +146,7 @@ func (e *pdfEngine) pages(ctx context.Context, f *io.SectionReader) (pages []pag
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			read, err := readPage(p, p.page(i))
+			read, err := readPage(p, p.page(i), exact)
 			if err != nil {
 				return fmt.Errorf("page %d: %w", i+1, pdfError(err))
 			}

@@ -22,15 +22,16 @@ type pdfPage struct {
 	pdfium.Pdfium
 	ref   references.FPDF_TEXTPAGE
 	chars []rune
+	exact bool // see Manner
 	err   error
 }
 
-func readPage(p pdfium.Pdfium, which requests.Page) (page.Page, error) {
+func readPage(p pdfium.Pdfium, which requests.Page, exact bool) (page.Page, error) {
 	loaded, err := p.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: which})
 	if err != nil {
 		return page.Page{}, err
 	}
-	pg := &pdfPage{Pdfium: p, ref: loaded.TextPage}
+	pg := &pdfPage{Pdfium: p, ref: loaded.TextPage, exact: exact}
 	if err := pg.load(); err != nil {
 		return page.Page{}, err
 	}
@@ -87,7 +88,7 @@ func (p *pdfPage) pieces() []page.Piece {
 
 // isGap reports whether more than a word's space lies between two characters.
 func (p *pdfPage) isGap(left, right int) bool {
-	if right-left == 2 && !p.isMadeUp(left+1) {
+	if !p.exact && right-left == 2 && !p.isMadeUp(left+1) {
 		return false
 	}
 	a, b := p.box(left), p.box(right)

@@ -40,6 +40,7 @@ type amount struct {
 	mark     string // the currency's sign or code beside it
 	bare     bool   // it has neither cents nor such a mark
 	role     role
+	headed   bool // its role comes from above
 }
 
 func (a *amount) size() int64 { return max(a.mills, -a.mills) }
@@ -143,13 +144,26 @@ func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.Is
 
 // label gives each amount its role: by the words before it in its row, else by the heading of its column.
 func (s *sheet) label(all []*amount) {
-	for len(all) > 0 {
+	for rest := all; len(rest) > 0; {
 		n := 1
-		for n < len(all) && all[n].cell.row == all[0].cell.row {
+		for n < len(rest) && rest[n].cell.row == rest[0].cell.row {
 			n++
 		}
-		s.labelRow(all[:n])
-		all = all[n:]
+		s.labelRow(rest[:n])
+		rest = rest[n:]
+	}
+	var largest int64
+	for _, a := range all {
+		if a.role == subtotal || a.role >= maybeTotal {
+			largest = max(largest, a.size())
+		}
+	}
+	hasPlainLabel := slices.ContainsFunc(all, func(a *amount) bool { return a.role > payable && !a.headed })
+	for _, a := range all {
+		// A heading may be that of the items. And no tax is as large as what it is levied on: "incl." has been lost.
+		if a.headed && a.role > payable && hasPlainLabel || a.role == tax && largest > 0 && 10*a.size() > 9*largest {
+			a.role = maybeTotal
+		}
 	}
 }
 
@@ -165,14 +179,16 @@ func (s *sheet) labelRow(row []*amount) {
 		switch r := roleOf(lastWords(label, 7)); {
 		case r == unnamed:
 			for _, a := range run {
-				a.role = s.roleFromAbove(a, wordCount(label) == 0 && first == 0)
+				a.role, a.headed = s.roleFromAbove(a, wordCount(label) == 0 && first == 0), true
 			}
 		case r >= maybeTotal && wordCount(last.cell.words) > 8:
 			last.role = maybeTotal
+		case len(run) == 2 && last.size()*3 < run[0].size() && (r == subtotal || r >= maybeTotal): // The foot of a table of taxes.
+			run[0].role, last.role = subtotal, tax
+		case len(run) > 2 && r == tax && run[0].mills+run[len(run)-2].mills == last.mills: // Net, tax and gross at one rate.
+			run[len(run)-2].role = tax
 		case r < maybeTotal || len(run) == 1 || len(run) > 2 && run[0].mills+run[len(run)-2].mills == last.mills:
 			last.role = r
-		case len(run) == 2 && last.size()*3 < run[0].size(): // The foot of a table of taxes.
-			run[0].role, last.role = subtotal, tax
 		default:
 			last.role = maybeTotal
 		}
@@ -249,6 +265,8 @@ func roleOf(label string) role {
 	case discountWords.in(label) && !(with && isTotal):
 		return discount
 	case extraWords.in(label) && !(with && isTotal):
+		return extra
+	case priceWords.in(label) && !isTotal:
 		return extra
 	case withoutWords.in(label) && !isGross || withoutWords.in(label) && taxWords.in(label) || terms("ht, h t").in(label):
 		return subtotal

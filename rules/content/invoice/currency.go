@@ -92,7 +92,7 @@ func (s *sheet) currency(total *amount) Field {
 		for _, c := range cells {
 			for _, m := range marks().anywhere.FindAllStringSubmatch(c.Text, -1) {
 				switch code := marks().code[m[1]]; {
-				case s.scanned && len([]rune(m[1])) == 1 && !cents().MatchString(c.Text): // OCR sees signs in dirt.
+				case !cents().MatchString(withoutDates(c.Text)) && (s.scanned && len([]rune(m[1])) == 1 || isAlsoAWord(m[1])): // OCR sees signs in dirt.
 				case code == "" && shared.Text == "":
 					shared = s.found(m[1], c)
 				case code == "" || total != nil && !mayStandFor(total.mark, code):
@@ -120,6 +120,11 @@ func (s *sheet) currency(total *amount) Field {
 		return absent("%s is the sign of several currencies, and the addresses do not say which", shared.Text)
 	}
 	return Field{Text: countries[0], Source: shared.Source}
+}
+
+// isAlsoAWord knows the signs that count only beside an amount, as Fr. is Friday too.
+func isAlsoAWord(sign string) bool {
+	return slices.Contains([]string{"Fr.", "Rp", "Rs", "Rs.", "kr", "DH", "元", "Euro", "EURO"}, sign)
 }
 
 // mayStandFor reports whether a shared sign, or none, may be that of a currency.

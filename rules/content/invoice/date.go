@@ -120,7 +120,7 @@ func roleOfDate(label string, inSentence bool) int {
 		return otherDate
 	case issueWords.in(near), (invoiceWords + "," + creditWords).in(near) && dateWords.in(near) && !hasDigit(near):
 		return issueDate
-	case otherDateWords.in(lastWords(label, 3)) || otherPapers.in(near):
+	case otherDateWords.in(lastWords(label, 3)) || otherPapers.in(near) || onWords.ends(label) && otherPapers.in(label):
 		return otherDate
 	case names && (dateWords.in(near) || onWords.ends(label)):
 		return issueDate
@@ -197,6 +197,7 @@ func (s *sheet) oneDate(finds []dateFind, habits *value.Habits, none string) Fie
 		case err != nil:
 		case field.Text == "":
 			field = s.found(text, f.cell)
+			field.doubtful = false // OCR doubts most dates, which are no words, and one that it misreads is seldom a date.
 		case field.Text != text:
 			return absent("it may be %s or %s", field.Text, text)
 		default:

@@ -36,6 +36,8 @@ type Field struct {
 	Source string
 	// checked says that the page bears the value out, by a sum or by stating it twice.
 	checked bool
+	// doubtful says that OCR was not sure of it.
+	doubtful bool
 }
 
 func absent(format string, args ...any) Field { return Field{Source: fmt.Sprintf(format, args...)} }

@@ -137,8 +137,8 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 }
 
 var codeShape = sync.OnceValue(func() *regexp.Regexp {
-	const part = `[A-Za-z0-9][A-Za-z0-9/._-]*`
-	return regexp.MustCompile(`^((?:[A-Z]{1,4}[/-]? )?` + part + `(?: ?[/-] ?` + part + `| [A-Z]?\d[A-Z0-9/._-]*)*)(.*)`)
+	const part, first = `[A-Za-z0-9][A-Za-z0-9/._-]*`, `[A-Za-z/._-]*\d[A-Za-z0-9/._-]*|[A-Z]{2,}[-_][A-Z]+`
+	return regexp.MustCompile(`^((?:[A-Z]{1,4}[/-]? (?:[/-] )?)?(?:` + first + `)` + `(?: ?[/-] ?` + part + `| [A-Z]?\d[A-Z0-9/._-]*)*)(.*)`)
 })
 
 // codeAt returns the code that text starts with, such as INV-0042 or FT 2024/17, and what follows it.

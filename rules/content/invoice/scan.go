@@ -14,7 +14,7 @@ import (
 // FromPaper reads a PDF or a picture by what its pages show. A scan is read
 // several times, in different ways, and a value counts only if those agree.
 func FromPaper(ctx context.Context, docs *doc.Reader, ext string, f *io.SectionReader, order value.Order) (Invoice, error) {
-	written, err := docs.WithOCR(nil).Pages(ctx, ext, f, 0)
+	written, err := docs.WithOCR(nil).Pages(ctx, ext, f, doc.Manner{Exact: true})
 	if err != nil {
 		return Invoice{}, err
 	}
@@ -24,7 +24,7 @@ func FromPaper(ctx context.Context, docs *doc.Reader, ext string, f *io.SectionR
 	}
 	var readings []Invoice
 	for attempt := range doc.Attempts {
-		pages, err := docs.Pages(ctx, ext, f, attempt)
+		pages, err := docs.Pages(ctx, ext, f, doc.Manner{Exact: true, Attempt: attempt})
 		if err != nil {
 			return Invoice{}, err
 		}
@@ -63,8 +63,19 @@ func orScan(notOne error, pages []page.Page, docs *doc.Reader) error {
 	return notOne
 }
 
-// agree merges the readings of one scan. A value needs two votes, and twice as many as any other.
-// One that its page bears out has two from one reading. Settled says that no further reading is needed.
+// votes is what one reading of a field counts for.
+func (f Field) votes() int {
+	switch {
+	case f.checked:
+		return 4
+	case f.doubtful:
+		return 1
+	}
+	return 2
+}
+
+// agree merges the readings of one scan. A value needs more votes than one unchecked reading
+// has, and twice as many as any other value. Settled says that no further reading is needed.
 func agree(readings []Invoice) (agreed Invoice, settled bool) {
 	settled = len(readings) > 1
 	for i := range agreed {
@@ -86,9 +97,7 @@ func agree(readings []Invoice) (agreed Invoice, settled bool) {
 			if at < 0 {
 				at, ballots = len(ballots), append(ballots, ballot{Field: r[i], key: key})
 			}
-			if ballots[at].votes++; r[i].checked {
-				ballots[at].votes++
-			}
+			ballots[at].votes += r[i].votes()
 		}
 		slices.SortStableFunc(ballots, func(a, b ballot) int { return b.votes - a.votes })
 		switch {
@@ -96,8 +105,8 @@ func agree(readings []Invoice) (agreed Invoice, settled bool) {
 			agreed[i], settled = readings[0][i], settled && i != Date && i != Total
 		case len(ballots) > 1 && ballots[0].votes < 2*ballots[1].votes:
 			agreed[i], settled = absent("OCR read it as %s and as %s", value.Quote(ballots[0].Text), value.Quote(ballots[1].Text)), false
-		case ballots[0].votes < 2:
-			agreed[i], settled = absent("OCR read %s once, and not again", value.Quote(ballots[0].Text)), false
+		case ballots[0].votes < 3:
+			agreed[i], settled = absent("OCR read %s, but not surely", value.Quote(ballots[0].Text)), false
 		default:
 			agreed[i], settled = ballots[0].Field, settled && len(ballots) == 1
 		}

@@ -2,6 +2,7 @@ package invoice
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -136,7 +137,8 @@ func (s *sheet) found(text string, c *cell) Field {
 	for _, other := range s.rows[c.row][max(0, c.column-1) : c.column+1] {
 		parts = append(parts, other.Text)
 	}
-	return Field{Text: text, Source: fmt.Sprintf("page %d, line %d: %s", c.page+1, c.line, value.Quote(strings.Join(parts, "  ")))}
+	doubtful := slices.ContainsFunc(c.Doubtful, func(word string) bool { return strings.Contains(text, word) || hasDigit(word) && hasDigit(text) })
+	return Field{Text: text, doubtful: doubtful, Source: fmt.Sprintf("page %d, line %d: %s", c.page+1, c.line, value.Quote(strings.Join(parts, "  ")))}
 }
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }

@@ -133,10 +133,19 @@ func (m *sums) contenders() (all []*contender) {
 	for _, a := range totals {
 		of(a)
 	}
-	if !slices.ContainsFunc(totals, func(a *amount) bool { return a.role > maybeTotal }) || m.scanned {
-		for _, a := range m.with(unnamed, paid, rounding) {
-			if m.isNetPlusTax(a.size(), true) || m.isPaidLessChange(a.size()) {
-				of(a)
+	for _, a := range m.with(unnamed, subtotal, paid, rounding) {
+		if m.isNetPlusTax(a.size(), true) || m.isPaidLessChange(a.size()) {
+			of(a)
+		}
+	}
+	// The total of a section, and another, make that of the whole.
+	for _, a := range totals {
+		for _, b := range totals {
+			at := slices.IndexFunc(totals, func(whole *amount) bool {
+				return whole.size() == a.size()+b.size() && whole.cell.row > max(a.cell.row, b.cell.row)
+			})
+			if a.size() != b.size() && at >= 0 && a.role != payable && b.role != payable {
+				of(a).beaten, of(totals[at]).addsUp = true, true
 			}
 		}
 	}
@@ -174,16 +183,19 @@ func (m *sums) wayTo(from *amount, size int64) way {
 		return noWay
 	}
 	type step struct {
-		sum     int64
-		settles bool
+		sum              int64
+		settles, unnamed bool // it has a payment in it; a part with no known label
 	}
-	steps, parts := []step{{from.size(), false}}, 0
+	steps, parts := []step{{sum: from.size()}}, 0
 	rest := m.all[slices.Index(m.all, from)+1:]
 	for i, a := range rest[:min(len(rest), 6*mostParts)] {
 		if a.size() == size && (a.role >= maybeTotal || a.role == unnamed || a.role == paid || a.role == rounding) {
-			if at := slices.IndexFunc(steps, func(s step) bool { return max(s.sum, -s.sum) == size }); at >= 0 && steps[at].settles {
+			switch at := slices.IndexFunc(steps, func(s step) bool { return max(s.sum, -s.sum) == size }); {
+			case m.isRounded(from.size(), size):
+				return byCharges
+			case at >= 0 && (steps[at].settles || from.role == grandTotal && a.role == payable && steps[at].unnamed):
 				return byPayments
-			} else if at >= 0 || m.isRounded(from.size(), size) {
+			case at >= 0:
 				return byCharges
 			}
 		}
@@ -196,10 +208,10 @@ func (m *sums) wayTo(from *amount, size int64) way {
 		}
 		for _, s := range steps {
 			if a.role != discount {
-				steps = append(steps, step{s.sum + a.size(), s.settles || a.role == paid})
+				steps = append(steps, step{s.sum + a.size(), s.settles || a.role == paid, s.unnamed || a.role == unnamed})
 			}
 			if a.role == discount || a.role == rounding || a.role == paid || a.role == maybeTotal || (a.mills < 0) != (from.mills < 0) {
-				steps = append(steps, step{s.sum - a.size(), s.settles || a.role == paid || a.role == maybeTotal})
+				steps = append(steps, step{s.sum - a.size(), s.settles || a.role == paid || a.role == maybeTotal, s.unnamed || a.role == unnamed})
 			}
 		}
 	}
@@ -211,7 +223,7 @@ func (m *sums) wayTo(from *amount, size int64) way {
 
 // isRounded knows a till's rounding to five cents, whose own line is often too faint to read.
 func (m *sums) isRounded(exact, rounded int64) bool {
-	return rounded%(5*cent) == 0 && exact%(5*cent) != 0 && max(exact-rounded, rounded-exact) <= 2*cent && roundingWords.in(m.fold(m.text))
+	return rounded%(5*cent) == 0 && exact%(5*cent) != 0 && max(exact-rounded, rounded-exact) <= 2*cent && slices.ContainsFunc(m.cells, func(c *cell) bool { return roundingWords.in(c.words) })
 }
 
 func (m *sums) isSum(size int64) bool { return m.isNetPlusTax(size, false) || m.isPaidLessChange(size) }
@@ -267,9 +279,10 @@ func (m *sums) tax(total *amount) Field {
 		field.checked = checked
 		return field
 	}
-	isWhole := func(t *amount) bool { return len(taxes) == 1 || 2*t.size() == sum }
+	nets := m.with(subtotal, maybeTotal, plainTotal)
 	for _, t := range taxes {
-		if m.isAtRate(t, size) || m.counts[size-t.size()] > 0 && (isWhole(t) || t == taxes[0] && totalWords.in(m.rowWords(t))) {
+		isRest := func(net *amount) bool { return net.size()+t.size() == size }
+		if m.isAtRate(t, size) || slices.ContainsFunc(nets, isRest) || m.counts[size-t.size()] > 0 && (len(taxes) == 1 || 2*t.size() == sum) {
 			return found(t.size(), t, true)
 		}
 	}
@@ -294,12 +307,4 @@ func (m *sums) tax(total *amount) Field {
 		return found(0, m.all[at], false)
 	}
 	return absent("it states none that fits its total")
-}
-
-func (m *sums) rowWords(a *amount) string {
-	var words strings.Builder
-	for _, c := range m.rows[a.cell.row] {
-		words.WriteString(c.words)
-	}
-	return words.String()
 }

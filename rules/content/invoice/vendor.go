@@ -71,11 +71,11 @@ func (s *sheet) parties() (all []*party) {
 		words := s.fold(name)
 		stem, isCompany := stemOf(words)
 		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: slices.Contains(buyers, c)}
-		atTop := !hasTop && c.page == first && c.line <= 8 && !p.isBuyer && (isCompany || !s.scanned)
+		atTop := !hasTop && c.page == first && c.line <= 8 && !p.isBuyer && (isCompany || !s.scanned || isPlainName(name) && s.isFirstText(c))
 		p.signs = [signCount]bool{labelled: slices.Contains(sellers, c), legalForm: isCompany, topmost: atTop,
 			large:      c.Height() > 1.25*usual && c.line <= 12 && c.page == first,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
-			senderLine: hasDigit(rest) && strings.ContainsAny(rest, ",|·•-") && (postcode().MatchString(rest) || imprintWords.in(fold(rest))) && (isCompany || c.line <= 12),
+			senderLine: hasDigit(rest) && strings.ContainsAny(rest, ",|·•-") && (postcode().MatchString(rest) || imprintWords.in(fold(rest))) && (isCompany || c.line <= 12 && !s.scanned && !hasDigit(name)),
 			inFooter:   isCompany && s.isInFooter(c), hasImprint: imprintWords.in(fold(rest)) || s.hasImprintBelow(c)}
 		if !p.isBuyer && !isCompany && !p.signs[labelled] && (c.page != first || c.line > 12 || !atTop && !p.signs[large] && !p.signs[hasDomain] && !p.signs[senderLine]) {
 			continue
@@ -84,6 +84,13 @@ func (s *sheet) parties() (all []*party) {
 		all = merge(all, p)
 	}
 	return all
+}
+
+// isPlainName tells a name from the scraps that OCR makes of a logo or of handwriting.
+func isPlainName(name string) bool { return plainName().MatchString(name) && wordCount(fold(name)) > 1 }
+
+func (s *sheet) isFirstText(c *cell) bool {
+	return s.cells[slices.IndexFunc(s.cells, func(first *cell) bool { return first == c || wordCount(first.words) > 1 })] == c
 }
 
 // merge adds p to the party of its name, or of which its name is the start, as a logo's is.
@@ -123,8 +130,9 @@ var (
 	nameEnd = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(` [-|·•*/] |, |[|·•]| ?[({\[] ?\d|\. (?:Registered|All rights)`)
 	})
-	postcode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{4,5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b`) })
-	domain   = sync.OnceValue(func() *regexp.Regexp {
+	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:(?:\p{Lu}[\pL'.]*|&) ?)+$`) })
+	postcode  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{4,5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b`) })
+	domain    = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:@|www\.|https?://(?:www\.)?)([a-z0-9-]+(?:\.[a-z0-9-]+)*)\.[a-z]{2,}`)
 	})
 )

@@ -71,6 +71,7 @@ const (
 		withholding, bar, gegeben, bezahlt, gezahlt, *anzahlung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, espece*, carte, cb,
 		pagado, entregado, efectivo, tarjeta, anticipo, retencion, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
 	changeWords terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
+	priceWords  terms = `price, unit, *preis, prix, precio, prezzo, preco, *prijs, 单价`
 	// extraWords label a total that is not the document's.
 	extraWords terms = `qty, quantity, item count, items, points, saving*, saved, weight, hours, shipping, freight, delivery, tip, gratuity, service, limit, capital, per, year to date, ytd,
 		menge, anzahl, zuschlag*, versand*, fracht*, gewicht, stunden, stammkapital, quantite, port, poids, cantidad, envio, quantita, spedizione, quantidade, portes, aantal, verzend*, 数量`

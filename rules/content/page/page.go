@@ -19,6 +19,8 @@ type Page struct {
 type Piece struct {
 	Text string
 	Box
+	// Doubtful has the words in Text that OCR was not sure of.
+	Doubtful []string
 }
 
 // Box is a place on a page. Heights grow upwards.
@@ -92,6 +94,7 @@ func (page Page) Rows() []Row {
 			last := &rows[i][len(rows[i])-1]
 			if space := last.SpaceBefore(p.Box); space != "\t" {
 				last.Text, last.Box = last.Text+space+p.Text, last.Through(p.Box)
+				last.Doubtful = slices.Concat(last.Doubtful, p.Doubtful)
 			} else {
 				rows[i] = append(rows[i], p)
 			}

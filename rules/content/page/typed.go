@@ -18,7 +18,7 @@ func Typed(text string) Page {
 			for part := range strings.SplitSeq(cell, "  ") {
 				right := left + float64(runewidth.StringWidth(part))
 				if part = strings.TrimSpace(part); part != "" {
-					page.Pieces = append(page.Pieces, Piece{part, Box{left, right, top - lineHeight, top}})
+					page.Pieces = append(page.Pieces, Piece{Text: part, Box: Box{left, right, top - lineHeight, top}})
 				}
 				left = right + 2
 			}
