@@ -14,7 +14,7 @@ type Config struct {
 	Host string
 	// Parallel is how many requests that server works on at once; 0 if it is not set.
 	Parallel int
-	encoding option.Text
+	reading  Reading
 	tree     *option.Node
 }
 
@@ -24,10 +24,16 @@ func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
 		return Config{}, tree.Pos.Errorf("the config is a map such as `summarize: {model: llama3.2}`")
 	}
 	sections, errs := map[string]*option.Set{}, []error{}
-	var host, encoding option.Text
+	var host option.Text
+	var reading Reading
 	var parallel int
-	names, own := []string{encodingKey}, &option.Set{}
-	declareEncoding(own, &encoding)
+	own := &option.Set{}
+	reading.Declare(own)
+	own = configurable(own)
+	var names []string
+	for _, spec := range own.Specs {
+		names = append(names, spec.Name)
+	}
 	for _, a := range actions {
 		_, set := a.Declared()
 		if set = configurable(set); a.Name == "summarize" {
@@ -39,16 +45,15 @@ func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
 		}
 	}
 	for _, p := range tree.Pairs {
-		if set := sections[p.Key.Text]; p.Key.Text == encodingKey {
+		if set := sections[p.Key.Text]; own.Find(p.Key.Text) != nil {
 			errs = append(errs, own.Decode("the config", mapOf(tree.Pos, p)))
-			errs = append(errs, checkEncoding(encoding))
 		} else if set == nil {
 			errs = append(errs, option.Unknown(p.Key, "key", "in the config", names))
 		} else {
 			errs = append(errs, set.Decode("the config's "+p.Key.Text, p.Value))
 		}
 	}
-	return Config{Host: host.Value, Parallel: parallel, encoding: encoding, tree: tree}, errors.Join(errs...)
+	return Config{Host: host.Value, Parallel: parallel, reading: reading, tree: tree}, errors.Join(append(errs, reading.settings(&step.Settings{})...)...)
 }
 
 func configurable(set *option.Set) *option.Set {

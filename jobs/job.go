@@ -40,7 +40,8 @@ type Job struct {
 // keys are a job's own options.
 type keys struct {
 	description, when, timezone option.Text
-	settle, encoding            option.Text
+	settle                      option.Text
+	reading                     Reading
 	input, include, exclude     []option.Text
 	sidecars                    []option.Text
 	recursive, hidden, prune    bool
@@ -70,7 +71,7 @@ func (k *keys) declare() *option.Set {
 	set.Entries(&k.tables, "tables", "Names for CSV, XLSX or JSON files to look rows up in, by their first column").Whole()
 	k.header.Declare(set)
 	set.Text(&k.timezone, "timezone", "The zone for dates, such as Europe/Berlin; by default the machine's")
-	declareEncoding(set, &k.encoding)
+	k.reading.Declare(set)
 	set.Steps(&k.steps, "steps", "What to do, in order")
 	set.Steps(&k.onError, "on_error", "Steps for a file that its content made fail or skip, with the reason as `error`")
 	return set
@@ -86,11 +87,12 @@ type Compiler struct {
 	Library Library
 	// Settings are completed from the job. Now is the real time.
 	Settings step.Settings
-	// Set, Now, Settle, Encoding, Recursive and GitIgnore are what the command line overrides.
-	Set                   []option.Pair
-	Now, Settle, Encoding option.Text
-	Recursive, GitIgnore  bool
-	Narrowing             Narrowing
+	// Set, Now, Settle, Reading, Recursive and GitIgnore are what the command line overrides.
+	Set                  []option.Pair
+	Now, Settle          option.Text
+	Reading              Reading
+	Recursive, GitIgnore bool
+	Narrowing            Narrowing
 }
 
 // compilation is the work on one job, and on those that it uses.
@@ -119,9 +121,9 @@ func (c Compiler) Compile(d Definition) (*Job, error) {
 	}
 	c.setClock(b, k.timezone)
 	b.Header = k.header.Build(b)
-	c.setEncoding(b, k.encoding)
+	c.setReading(b, k.reading)
 	b.Settle = settleOf(b, c.Settle, k.settle)
-	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, Env: settings.Env, Named: settings.Named}
+	job.Variables = &scope.Variables{Now: settings.Now, Zone: settings.Zone, DateOrder: settings.DateOrder, Env: settings.Env, Named: settings.Named}
 	job.Selection, job.Prune = newSelection(b, k, c.Recursive), k.prune
 	job.GitIgnore = k.gitignore || c.GitIgnore
 	job.Steps = w.body(d, k, c.Set, func() {

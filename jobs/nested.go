@@ -90,7 +90,7 @@ func (o *useOptions) Build(b *step.Builder) step.Step {
 	if k.timezone.Given && k.timezone.Value != b.Zone.String() {
 		b.Refuse(o.job.Pos, "%s has the timezone %s, and a run has only one: give this job the same", d.Name, k.timezone.Value)
 	}
-	w.checkUsedEncoding(d, k.encoding, o.job.Pos)
+	w.checkUsedReading(d, k.reading, o.job.Pos)
 	if !k.header.Build(b).Equal(b.Header) {
 		b.Refuse(o.job.Pos, "%s has a header of its own, and a run has only one: give this job the same, or move it into that job's extract", d.Name)
 	}

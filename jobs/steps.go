@@ -109,7 +109,7 @@ func (w *compilation) step(n *option.Node) (*step.Node, error) {
 	case step.OwnWhen:
 	}
 	node.Reads, node.Fields = b.Scope.Read, after.Fields()
-	node.Recipe = w.recipe(fmt.Sprintf("%s %q %s %v %s", told, b.Scope.Constants, b.Zone, b.Header, b.Encoding))
+	node.Recipe = w.recipe(fmt.Sprintf("%s %q %s %v %s %d %s", told, b.Scope.Constants, b.Zone, b.Header, b.Encoding, b.DateOrder, b.OCR))
 	b.Node, b.Scope = parent, after
 	return node, nil
 }

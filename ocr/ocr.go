@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"filemill/rules/content/doc"
@@ -44,10 +45,7 @@ type Tesseract struct {
 	limit     time.Duration
 	turns     chan struct{} // one for each page that is being read
 	check     sync.Once
-	lack      error
-
-	// Began and Ended, if not nil, are called around the reading of each page, from many goroutines.
-	Began, Ended func()
+	lack      atomic.Pointer[error] // nil unless a page had to be read, and could not
 }
 
 // New returns the OCR for languages, which are tesseract's names for them, as in eng+deu. It starts nothing yet.
@@ -59,7 +57,12 @@ func New(languages string) *Tesseract {
 func (t *Tesseract) Languages() string { return t.languages }
 
 // Lack says what must be installed, if a page has been asked for and could not be read without it.
-func (t *Tesseract) Lack() error { return t.lack }
+func (t *Tesseract) Lack() error {
+	if lack := t.lack.Load(); lack != nil {
+		return *lack
+	}
+	return nil
+}
 
 // Read implements doc.OCR.
 func (t *Tesseract) Read(ctx context.Context, draw func() (*image.Gray, error), n int) (page.Page, error) {
@@ -69,6 +72,9 @@ func (t *Tesseract) Read(ctx context.Context, draw func() (*image.Gray, error), 
 	case <-ctx.Done():
 		return page.Page{}, context.Cause(ctx)
 	}
+	if t.Lack() != nil {
+		return page.Page{}, doc.ErrNoOCR
+	}
 	gray, err := draw()
 	if err != nil {
 		return page.Page{}, err
@@ -77,7 +83,12 @@ func (t *Tesseract) Read(ctx context.Context, draw func() (*image.Gray, error), 
 	if sheet == nil {
 		return page.Page{}, nil
 	}
-	if t.check.Do(func() { t.lack = t.findLack(context.WithoutCancel(ctx)) }); t.lack != nil {
+	t.check.Do(func() {
+		if lack := t.findLack(context.WithoutCancel(ctx)); lack != nil {
+			t.lack.Store(&lack)
+		}
+	})
+	if t.Lack() != nil {
 		return page.Page{}, doc.ErrNoOCR
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, t.limit, fmt.Errorf("OCR took longer than the limit of %v for one page", t.limit))
@@ -124,12 +135,12 @@ func (t *Tesseract) findLack(ctx context.Context) error {
 	defer cancel()
 	listed, err := exec.CommandContext(ctx, program, "--list-langs").Output()
 	if err != nil {
-		return fmt.Errorf("scans are skipped, because the program %s is not installed: %s", program, advice("tesseract-ocr", "tesseract", ""))
+		return fmt.Errorf("OCR needs the program %s: %s", program, advice("tesseract-ocr", "tesseract", ""))
 	}
 	for language := range strings.SplitSeq(t.languages, "+") {
 		if !slices.Contains(strings.Fields(string(listed)), language) {
 			debian := "tesseract-ocr-" + strings.ReplaceAll(language, "_", "-")
-			return fmt.Errorf("scans are skipped, because %s lacks the language %s: %s", program, language, advice(debian, "tesseract-lang", ", and tick the language"))
+			return fmt.Errorf("OCR needs %s's language %s: %s", program, language, advice(debian, "tesseract-lang", ", and tick the language"))
 		}
 	}
 	return nil

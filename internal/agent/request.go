@@ -130,10 +130,10 @@ func overrides(options *option.Node, req *app.Request) error {
 	var set option.Set
 	set.Bool(&req.Recursive, "recursive", "")
 	set.Bool(&req.GitIgnore, "gitignore", "")
-	set.Text(&req.Encoding, "encoding", "")
+	req.Reading.Declare(&set)
 	for _, p := range options.Pairs {
 		if set.Find(p.Key.Text) == nil {
-			return usagef("%s cannot be set beside options.job, which takes only vars, recursive, gitignore, afresh, encoding and now: to choose more, write the job out as options.steps", p.Key.Text)
+			return usagef("%s cannot be set beside options.job, which takes only vars, recursive, gitignore, afresh, encoding, date_order, ocr and now: to choose more, write the job out as options.steps", p.Key.Text)
 		}
 	}
 	return set.Decode("run", options)

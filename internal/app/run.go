@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
+	"filemill/cache"
 	"filemill/jobs"
+	"filemill/ocr"
 	"filemill/pipeline"
 	"filemill/pipeline/apply"
 	"filemill/pipeline/facts"
@@ -31,12 +34,13 @@ type Request struct {
 	Text     io.Reader
 	TextName string
 
-	Set                   []option.Pair
-	Now, Settle, Encoding option.Text
-	Afresh                bool // no bookmark holds
-	Recursive, GitIgnore  bool
-	Whole                 bool // the folders in Paths are taken, not looked into
-	ShowPrompt            bool
+	Set                  []option.Pair
+	Now, Settle          option.Text
+	Reading              jobs.Reading
+	Afresh               bool // no bookmark holds
+	Recursive, GitIgnore bool
+	Whole                bool // the folders in Paths are taken, not looked into
+	ShowPrompt           bool
 	// Narrowing and Corrections hold for this run alone.
 	Narrowing   jobs.Narrowing
 	Corrections pipeline.Corrections
@@ -90,7 +94,7 @@ func (a *App) Compile(req Request) (*jobs.Job, error) {
 		settings.Env = os.LookupEnv
 	}
 	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Library: a.Library, Settings: settings,
-		Set: req.Set, Now: req.Now, Settle: req.Settle, Encoding: req.Encoding, Recursive: req.Recursive, GitIgnore: req.GitIgnore, Narrowing: req.Narrowing}
+		Set: req.Set, Now: req.Now, Settle: req.Settle, Reading: req.Reading, Recursive: req.Recursive, GitIgnore: req.GitIgnore, Narrowing: req.Narrowing}
 	return compiler.Compile(req.Job)
 }
 
@@ -104,7 +108,9 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 		return nil, option.Pos{}.Errorf("%s has no input: name the folders or files to work on, or set `input` in a job", req.Job.Name)
 	}
 	paceCollector(job.Does)
-	setup := a.setup(ctx, job.Encoding)
+	cache.Sweep(a.CacheDir, a.Clock())
+	scans := ocr.New(job.OCR)
+	setup := a.setup(ctx, job.Settings, scans)
 	defer setup.Docs.Close()
 	prints := job.Does.Print || job.Does.Filter && req.Text != nil
 	proposal := &Proposal{Prints: prints || req.ShowPrompt, closer: setup.Stage}
@@ -121,16 +127,30 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 		return nil, err
 	}
 	proposal.Made = time.Now()
+	warnOfLack(proposal.Plan, scans.Lack())
 	return proposal, nil
 }
 
-func (a *App) setup(ctx context.Context, encoding string) *tree.Setup {
+// warnOfLack says once what OCR needs, in place of a line for each scan that was skipped.
+func warnOfLack(p *plan.Plan, lack error) {
+	if lack == nil {
+		return
+	}
+	before := len(p.Notes)
+	p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool { return n.Code == step.NoOCR })
+	p.Notes = append(p.Notes, plan.Note{Level: plan.Warning, Code: step.NoOCR, Message: fmt.Sprintf("scans skipped: %d. %v", before-len(p.Notes), lack)})
+}
+
+func (a *App) setup(ctx context.Context, job *step.Settings, scans doc.OCR) *tree.Setup {
 	stageDirs := []string{os.TempDir()}
 	if a.CacheDir != "" { // The temporary folder is often memory.
 		stageDirs = slices.Insert(stageDirs, 0, a.CacheDir)
 	}
-	docs := doc.NewReader(doc.Cache{Dir: a.CacheDir, Open: wazero.NewCompilationCacheWithDir})
-	return &tree.Setup{Opener: &facts.Opener{Ctx: ctx, Docs: docs.WithEncoding(encoding), Encoding: encoding}, Stage: plan.NewStage(stageDirs...)}
+	docs := doc.NewReader(doc.Cache{Dir: a.CacheDir, Open: wazero.NewCompilationCacheWithDir, Pages: cache.Open(a.CacheDir, cache.Pages())}).WithEncoding(job.Encoding)
+	if job.OCR != "" {
+		docs = docs.WithOCR(scans)
+	}
+	return &tree.Setup{Opener: &facts.Opener{Ctx: ctx, Docs: docs, Encoding: job.Encoding, DateOrder: job.DateOrder}, Stage: plan.NewStage(stageDirs...)}
 }
 
 // index is the state's index of outputs, as planning sees it.

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"filemill/jobs"
 	"filemill/rules/option"
 )
 
@@ -25,7 +27,7 @@ func reorder(program *cli.App, args []string) ([]string, error) {
 		case !isFlag(arg):
 			arguments = append(arguments, expand(arg)...)
 		default:
-			flags, needsValue, err := spell(command, arg)
+			flags, needsValue, err := spell(command, withImpliedValue(arg, rest))
 			if err != nil {
 				return args, err
 			}
@@ -43,6 +45,20 @@ func reorder(program *cli.App, args []string) ([]string, error) {
 	return append(ordered, arguments...), nil
 }
 
+// withImpliedValue makes --ocr a switch, unless languages follow it that are no file's name.
+func withImpliedValue(arg string, rest []string) string {
+	if arg != "--ocr" {
+		return arg
+	}
+	if len(rest) > 0 {
+		_, err := os.Lstat(rest[0])
+		if _, areLanguages := jobs.Languages(rest[0]); areLanguages && err != nil && rest[0] != "run" {
+			return arg
+		}
+	}
+	return arg + "=true"
+}
+
 func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 
 // findCommand takes the words that name a command out of args. It finds none in `help` or `--version`.
@@ -55,7 +71,7 @@ func findCommand(program *cli.App, args []string) (path []string, command *cli.C
 		}
 		if isFlag(arg) {
 			rest = append(rest, arg)
-			if _, needsValue, _ := spell(program.Command("run"), arg); needsValue && i+1 < len(args) {
+			if _, needsValue, _ := spell(program.Command("run"), withImpliedValue(arg, args[i+1:])); needsValue && i+1 < len(args) {
 				i++
 				rest = append(rest, args[i])
 			}

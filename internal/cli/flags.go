@@ -64,6 +64,8 @@ func jobFlags() []cli.Flag {
 		&cli.StringFlag{Category: running, Name: "now", Usage: "Take `TIME` for the present"},
 		&cli.StringFlag{Category: running, Name: "settle", Usage: "Count a file as whole once it has not changed for `TIME`", DefaultText: "2s"},
 		&cli.StringFlag{Category: running, Name: "encoding", Usage: "Read what is not UTF-8 as `NAME`, such as windows-1252"},
+		&cli.StringFlag{Category: running, Name: "date-order", Usage: "Read 03/04/2026 in this `ORDER`, dmy or mdy, where its file does not show one"},
+		&cli.StringFlag{Category: running, Name: "ocr", Usage: "Read scans with tesseract, in English or in the `LANGUAGES` that may follow, such as eng+deu"},
 		switchFlag(running, "recursive", "Enter subfolders", "r"),
 		switchFlag(running, "gitignore", "Leave out what git ignores"),
 	}

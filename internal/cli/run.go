@@ -68,7 +68,7 @@ func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
 			category = "Choosing files"
 		}
 		for _, spec := range group.Specs {
-			if flagNamed(command, spec.Flag()) == nil && !slices.Contains([]string{"recursive", "gitignore", "settle", "encoding"}, spec.Name) && spec.Type != option.Steps {
+			if flagNamed(command, spec.Flag()) == nil && !slices.Contains([]string{"recursive", "gitignore", "settle", "encoding", "date_order", "ocr"}, spec.Name) && spec.Type != option.Steps {
 				specs, command.Flags = append(specs, spec), append(command.Flags, optionFlag(category, spec))
 			}
 		}
@@ -141,7 +141,8 @@ func (s *session) request(job jobs.Definition, paths, set []string) (app.Request
 		}
 		req.Paths, req.Text, req.TextName = nil, pipe, "stdin"
 	}
-	req.Now, req.Settle, req.Encoding = s.text("now"), s.text("settle"), s.text("encoding")
+	req.Now, req.Settle = s.text("now"), s.text("settle")
+	req.Reading = jobs.Reading{Encoding: s.text("encoding"), DateOrder: s.text("date-order"), OCR: s.text("ocr")}
 	for _, pair := range set {
 		key, value, ok := strings.Cut(pair, "=")
 		if !ok {

@@ -12,6 +12,7 @@ import (
 
 	"filemill/rules/content/doc"
 	"filemill/rules/records/codec"
+	"filemill/rules/value"
 )
 
 const (
@@ -27,8 +28,9 @@ type Opener struct {
 	Docs *doc.Reader
 	Zone *time.Location
 	// Encoding is that of the files that are not UTF-8 and name none; "" if it is not set.
-	Encoding string
-	held     atomic.Int64 // bytes of text that are kept
+	Encoding  string
+	DateOrder value.Order
+	held      atomic.Int64 // bytes of text that are kept
 }
 
 // Input returns c, as a file of the given name, for rules/records/codec.
@@ -38,11 +40,12 @@ func (o *Opener) Input(c *Content, name string) (codec.Input, error) {
 		return codec.Input{}, err
 	}
 	return codec.Input{
-		Name:     name,
-		Open:     func() (io.ReadCloser, error) { return c.Open() },
-		Size:     stamp.Size,
-		Modified: time.Unix(0, stamp.Modified).In(o.Zone),
-		Fallback: o.Encoding,
+		Name:      name,
+		Open:      func() (io.ReadCloser, error) { return c.Open() },
+		Size:      stamp.Size,
+		Modified:  time.Unix(0, stamp.Modified).In(o.Zone),
+		Fallback:  o.Encoding,
+		DateOrder: o.DateOrder,
 	}, nil
 }
 

@@ -23,7 +23,7 @@ const (
 
 // Config returns the configuration that compiles an expression here.
 func (s *Scope) Config(level Level) lang.Config {
-	c := lang.Config{Scope: s, Records: level != OfFiles, Zone: s.Zone, Now: s.Now, AfterRecords: s.Records}
+	c := lang.Config{Scope: s, Records: level != OfFiles, Zone: s.Zone, DateOrder: s.DateOrder, Now: s.Now, AfterRecords: s.Records}
 	for name, v := range s.vars {
 		if v.Table != nil {
 			c.Tables = append(c.Tables, name)

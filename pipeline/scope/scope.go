@@ -16,8 +16,9 @@ import (
 
 // Variables are all those of one job, and of the jobs that it uses.
 type Variables struct {
-	Now  time.Time
-	Zone *time.Location
+	Now       time.Time
+	Zone      *time.Location
+	DateOrder value.Order
 	// Env looks up env.NAME. It is nil where jobs get no environment.
 	Env func(name string) (string, bool)
 

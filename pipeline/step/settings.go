@@ -8,6 +8,7 @@ import (
 	"filemill/pipeline/tree"
 	"filemill/rules/files/sets"
 	"filemill/rules/records/codec"
+	"filemill/rules/value"
 )
 
 // Settings is what a job knows of its surroundings.
@@ -34,6 +35,10 @@ type Settings struct {
 	Named map[string]bool
 	// Encoding is that of the files and names that are not UTF-8 and name none; "" if it is not set.
 	Encoding string
+	// DateOrder settles the dates that have two readings, where their file does not.
+	DateOrder value.Order
+	// OCR has the languages in which scans are read, as in eng+deu; "" if they are not read.
+	OCR string
 	// Env looks up the job's env.NAME. It is nil where jobs get no environment.
 	Env func(name string) (string, bool)
 

@@ -11,6 +11,9 @@ import (
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
+	"filemill/rules/content/doc"
+	"filemill/rules/content/invoice"
+	"filemill/rules/content/picture"
 	"filemill/rules/lang"
 	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
@@ -25,6 +28,9 @@ type verdict struct {
 	rescue    *Rescue      // nil unless on_error steps are to take it
 	with      *tree.Source // the member of its set on whose account it is out, or nil
 }
+
+// NoOCR is the code of a scan that is skipped because tesseract, or a language of it, is not installed.
+const NoOCR = "no_ocr"
 
 // NoteOf words trouble with the file at path. A *tree.Problem keeps its code, a
 // missing value skips, and anything else fails.
@@ -47,6 +53,10 @@ func NoteOf(path string, err error) plan.Note {
 		if problem.Path != "" {
 			note.Path = problem.Path
 		}
+	case errors.Is(err, doc.ErrNoOCR):
+		note.Level, note.Code = plan.Skipped, NoOCR
+	case errors.Is(err, invoice.ErrScan), errors.Is(err, picture.ErrFormat):
+		note.Level, note.Code = plan.Skipped, "no_text"
 	case errors.As(err, &missing):
 		note.Level, note.Code = plan.Skipped, "missing_value"
 	case errors.As(err, &system), errors.As(err, &errno):

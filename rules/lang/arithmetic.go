@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"strconv"
-	"time"
 
 	"filemill/rules/value"
 )
@@ -58,7 +57,7 @@ func denoised(f float64) value.Value {
 // arithmetic is one of + - * / % and **, on exact numbers and on times.
 type arithmetic struct {
 	operator string
-	zone     *time.Location
+	dates    value.Calendar
 }
 
 func (o arithmetic) apply(x, y operand) operand {

@@ -56,7 +56,7 @@ func (l *lowerer) checkConstant(operator string, x, with term, at ast.Node) {
 	}
 	switch {
 	case isTime(x.kind):
-		if _, err := v.AsTime(l.Zone); err != nil {
+		if _, err := l.dates().AsTime(v); err != nil {
 			l.refuse(at, `%s is not one certain day: write it like "2026-03-01" or "2026-03-01 14:30"`, shown(v))
 		}
 	case x.kind == value.Duration:

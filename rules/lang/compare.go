@@ -57,7 +57,7 @@ func sameIf(equal bool) outcomes {
 // comparison is one of the six comparing operators.
 type comparison struct {
 	holds outcomes
-	zone  *time.Location
+	dates value.Calendar
 }
 
 // ordered reports whether the operator asks for more than equality.
@@ -67,7 +67,7 @@ func (c comparison) test(a, b value.Value) bool { return c.compare(a, b)&c.holds
 
 // against returns the test of an operand against a constant, which is read as a date only once.
 func (c comparison) against(b value.Value) func(operand) bool {
-	asTime, err := b.AsTime(c.zone)
+	asTime, err := c.dates.AsTime(b)
 	if err != nil || b.Kind() != value.Text {
 		asTime = b
 	}
@@ -134,7 +134,7 @@ func (c comparison) compareAs(kind value.Kind, a, b value.Value) (outcomes, erro
 	case value.Number:
 		return compareRead(a, b, NumberOf, func(a, b value.Value) int { return value.Compare(a, b, nil) })
 	case value.DateTime:
-		return compareRead(a, b, func(v value.Value) (value.Value, error) { return v.AsTime(c.zone) }, compareTimes)
+		return compareRead(a, b, func(v value.Value) (value.Value, error) { return c.dates.AsTime(v) }, compareTimes)
 	case value.Duration:
 		return outcomeOf(cmp.Compare(durationOf(a), durationOf(b))), nil
 	}

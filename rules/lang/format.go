@@ -156,18 +156,18 @@ func checkDirectives(format string) string {
 }
 
 // Format returns a value that is not missing as a placeholder with that format prints it.
-func Format(v value.Value, format string, zone *time.Location) (string, error) {
+func Format(v value.Value, format string, dates value.Calendar) (string, error) {
 	if format == "" {
 		return printed(v), nil
 	}
 	if f, ok := parseNumberFormat(format); ok {
 		return f.apply(v)
 	}
-	read, err := v.AsTime(zone)
+	read, err := dates.AsTime(v)
 	if err != nil {
 		return "", err
 	}
-	t, _ := read.Time(zone)
+	t, _ := read.Time(dates.Zone)
 	return timefmt.Format(t, format), nil
 }
 

@@ -47,10 +47,11 @@ type Env interface {
 
 // Config is what an expression is compiled for.
 type Config struct {
-	Scope   Scope          // nil has no names
-	Records bool           // columns hide facts, unknown names are columns, and record["x"] and line work
-	Zone    *time.Location // for dates that name none; nil is UTC
-	Now     time.Time      // what now() gives
+	Scope     Scope          // nil has no names
+	Records   bool           // columns hide facts, unknown names are columns, and record["x"] and line work
+	Zone      *time.Location // for dates that name none; nil is UTC
+	DateOrder value.Order    // for dates that have two readings
+	Now       time.Time      // what now() gives
 
 	// For messages: the names of the Scope's tables, and whether an earlier step has made records.
 	Tables       []string
@@ -79,7 +80,7 @@ type Expr struct {
 	refs    []*ref
 	bare    *ref // set when the expression is only a name
 	kind    value.Kind
-	zone    *time.Location
+	dates   value.Calendar
 }
 
 // Compile checks and compiles an expression. Its errors are of type *Error.
@@ -108,7 +109,7 @@ func (l *lowerer) compile(src string, node ast.Node, lower lowering) (*Expr, err
 		cause, _, _ := strings.Cut(err.Error(), "\n")
 		return nil, errorAt(0, "%s", cause)
 	}
-	return &Expr{source: src, program: program, refs: l.refs, bare: root.ref, kind: root.kind, zone: l.Zone}, nil
+	return &Expr{source: src, program: program, refs: l.refs, bare: root.ref, kind: root.kind, dates: l.dates()}, nil
 }
 
 // String returns the expression as it was written.
@@ -178,3 +179,5 @@ func shifted(err error, by int) error {
 	}
 	return err
 }
+
+func (c Config) dates() value.Calendar { return value.Calendar{Zone: c.Zone, Order: c.DateOrder} }

@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"filemill/rules/value"
@@ -167,11 +166,11 @@ func median(args []operand) operand {
 }
 
 // extreme returns max or min, which compare as < and > do.
-func extreme(beats outcomes, zone *time.Location) func([]operand) operand {
+func extreme(beats outcomes, dates value.Calendar) func([]operand) operand {
 	return func(args []operand) operand {
 		var best operand
 		for _, item := range spread(args) {
-			if best == nil || (comparison{beats, zone}).test(valueOf(item), valueOf(best)) {
+			if best == nil || (comparison{beats, dates}).test(valueOf(item), valueOf(best)) {
 				best = item
 			}
 		}

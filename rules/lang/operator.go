@@ -13,7 +13,7 @@ func (l *lowerer) lowerUnary(n *ast.UnaryNode) term {
 		if n.Operator == "-" {
 			sign = constant(-1)
 		}
-		return l.apply2(n, arithmetic{"*", l.Zone}.apply, x, sign).of(resultKind("*", x.kind, value.Number))
+		return l.apply2(n, arithmetic{"*", l.dates()}.apply, x, sign).of(resultKind("*", x.kind, value.Number))
 	}
 	// The parser gives "not in" and its like the place of their operator.
 	if inner, ok := n.Node.(*ast.BinaryNode); ok && inner.Location() == n.Location() {
@@ -50,7 +50,7 @@ func (l *lowerer) lowerArithmetic(n *ast.BinaryNode) term {
 	if (n.Operator == "+" || n.Operator == "-") && a.kind != b.kind {
 		l.checkBareNumber(n, a, b)
 	}
-	return l.apply2(n, arithmetic{n.Operator, l.Zone}.apply, a, b).of(resultKind(n.Operator, a.kind, b.kind))
+	return l.apply2(n, arithmetic{n.Operator, l.dates()}.apply, a, b).of(resultKind(n.Operator, a.kind, b.kind))
 }
 
 // meantAsText reports whether a + b joins, whatever digits the two may hold.
@@ -94,7 +94,7 @@ func (l *lowerer) lowerOrdering(holds outcomes, a, b term) term {
 	if a.fixed && !b.fixed {
 		a, b, holds = b, a, holds.mirrored()
 	}
-	c := comparison{holds, l.Zone}
+	c := comparison{holds, l.dates()}
 	if b.fixed {
 		return boolean(call(c.against(valueOf(b.operand)), a.node))
 	}

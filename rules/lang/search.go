@@ -13,7 +13,7 @@ import (
 
 // search returns the test for in, contains, startsWith, endsWith and matches.
 func (l *lowerer) search(n *ast.BinaryNode, left, right term) func(x, y operand) bool {
-	equal := comparison{same, l.Zone}
+	equal := comparison{same, l.dates()}
 	switch n.Operator {
 	case "in":
 		if isOneWord(left) {

@@ -38,9 +38,9 @@ func (o arithmetic) onTimes(x, y operand) operand {
 	case a.Kind() == value.Duration && !isTimed(b.Kind()) && (o.operator == "*" || o.operator == "/"):
 		return lengthOf(o.onNumbers(nanoseconds(a), ratOf(y)))
 	case adds && bIsLength && a.Kind() != value.Number:
-		return shift(must(a.AsTime(o.zone)), lengthOf(o.onNumbers(new(big.Rat), nanoseconds(b))))
+		return shift(must(o.dates.AsTime(a)), lengthOf(o.onNumbers(new(big.Rat), nanoseconds(b))))
 	case o.operator == "-" && a.Kind() != value.Number && b.Kind() != value.Number:
-		return between(must(b.AsTime(o.zone)), must(a.AsTime(o.zone)))
+		return between(must(o.dates.AsTime(b)), must(o.dates.AsTime(a)))
 	}
 	failf("cannot work out %s %s %s: write a length of time as days(30), hours(2) or minutes(5)", shown(valueOf(x)), o.operator, shown(b))
 	return nil
@@ -104,7 +104,7 @@ func (c Config) date(args []operand) operand {
 	case v.IsBlank():
 		return nil
 	case len(args) == 1:
-		return boxed(must(v.AsTime(c.Zone)))
+		return boxed(must(c.dates().AsTime(v)))
 	case len(args) == 2 && strings.Contains(textOf(args[1]), "%"):
 		layout, err := value.ParseType("date:" + textOf(args[1]))
 		return boxed(must(layout.Read(must(v, err), nil, c.Zone)))
@@ -127,13 +127,13 @@ func (l *lowerer) lowerMethod(n *ast.CallNode, callee *ast.MemberNode) term {
 	if name == "Format" && len(n.Arguments) == 1 {
 		return l.lowerFormat(n, l.lower(callee.Node), l.lower(n.Arguments[0]))
 	}
-	zone := l.Zone
-	receiver := l.apply(n, func(x operand) operand { return receiverOf(x, zone) }, l.lower(callee.Node))
+	dates := l.dates()
+	receiver := l.apply(n, func(x operand) operand { return receiverOf(x, dates) }, l.lower(callee.Node))
 	return l.unlessMissing(receiver, func(x term) term {
 		untyped := &ast.IdentifierNode{Value: x.node.String()}
 		method := &ast.CallNode{Callee: &ast.MemberNode{Node: untyped, Property: &ast.StringNode{Value: name}}}
 		for _, arg := range l.lowerEach(n.Arguments) {
-			method.Arguments = append(method.Arguments, call(func(x operand) operand { return argumentOf(x, zone) }, arg.node))
+			method.Arguments = append(method.Arguments, call(func(x operand) operand { return argumentOf(x, dates) }, arg.node))
 		}
 		return term{node: opaque(method)}
 	})
@@ -146,7 +146,7 @@ func (l *lowerer) lowerFormat(n *ast.CallNode, date, layout term) term {
 			return l.refuse(n.Arguments[0], "%s", why)
 		}
 	}
-	zone, checked := l.Zone, layout.fixed
+	dates, checked := l.dates(), layout.fixed
 	return l.apply2(n, func(x, layout operand) operand {
 		if x == nil || layout == nil || valueOf(x).IsBlank() {
 			return nil
@@ -155,7 +155,7 @@ func (l *lowerer) lowerFormat(n *ast.CallNode, date, layout term) term {
 		if !checked && checkLayout(text) != "" {
 			failf("%s", checkLayout(text))
 		}
-		t, _ := must(valueOf(x).AsTime(zone)).Time(zone)
+		t, _ := must(dates.AsTime(valueOf(x))).Time(dates.Zone)
 		if strings.Contains(text, "%") {
 			return timefmt.Format(t, text)
 		}
@@ -175,7 +175,7 @@ func checkLayout(layout string) string {
 	}
 }
 
-func receiverOf(x operand, zone *time.Location) operand {
+func receiverOf(x operand, dates value.Calendar) operand {
 	switch x.(type) {
 	case time.Month, time.Weekday, *time.Location:
 		return x
@@ -186,14 +186,14 @@ func receiverOf(x operand, zone *time.Location) operand {
 	case v.Kind() == value.Duration:
 		return v.Duration()
 	default:
-		t, _ := must(v.AsTime(zone)).Time(zone)
+		t, _ := must(dates.AsTime(v)).Time(dates.Zone)
 		return t
 	}
 }
 
-func argumentOf(x operand, zone *time.Location) operand {
+func argumentOf(x operand, dates value.Calendar) operand {
 	if isTime(valueOf(x).Kind()) {
-		return receiverOf(x, zone)
+		return receiverOf(x, dates)
 	}
 	return plain(x)
 }

@@ -35,7 +35,7 @@ func layoutAdvice(text string) string {
 		return "no layout describes all of it, so take its day, month and year with a regex, and state their order"
 	}
 	advice[0] += " first"
-	return "give it the type " + strings.Join(advice, ", or ")
+	return "give it the type " + strings.Join(advice, ", or ") + ", or set date_order"
 }
 
 // layoutOf returns text with a directive for each part that varies. The numbers

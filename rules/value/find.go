@@ -89,3 +89,15 @@ func continues(before, found, after string) bool {
 		(len(after) > 1 && after[0] == mark && ascii.IsDigit(after[1]) ||
 			len(before) > 1 && before[len(before)-1] == mark && ascii.IsDigit(before[len(before)-2]))
 }
+
+// loneDate matches the dates whose order of day and month only other dates can
+// show. Versions such as 1.10.24 and codes such as 10-11-12 are left out.
+var loneDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\d\d?[-./]\d\d?[-./]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d)(?:$|[ ,T])`)
+})
+
+// IsLoneDate reports whether v is text of that shape.
+func (v Value) IsLoneDate() bool {
+	s := v.String()
+	return v.Kind() == Text && len(s) >= len("1/2/24") && s[0] <= '9' && (s[1] < '0' || s[2] < '0') && loneDate().MatchString(s)
+}

@@ -121,6 +121,17 @@ func (t Type) time(v Value, h *Habits, zone *time.Location) (time.Time, error) {
 // why it is neither, and wraps ErrAmbiguous if it has two readings.
 func (v Value) AsTime(zone *time.Location) (Value, error) { return v.asTime(nil, orUTC(zone)) }
 
+// Calendar is what a job says of the dates that leave something unsaid.
+type Calendar struct {
+	Zone  *time.Location // of those that name none; nil is UTC
+	Order Order          // of those that have two readings
+}
+
+// AsTime is Value.AsTime by this calendar.
+func (c Calendar) AsTime(v Value) (Value, error) {
+	return v.asTime(&Habits{Otherwise: c.Order}, orUTC(c.Zone))
+}
+
 func (v Value) asTime(h *Habits, zone *time.Location) (Value, error) {
 	switch v.kind {
 	case Date, DateTime:

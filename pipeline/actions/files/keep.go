@@ -106,7 +106,7 @@ func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error
 	if err != nil {
 		return err
 	}
-	if it.Time, err = k.dateOf(m, it.lead, c.Zone); err != nil {
+	if it.Time, err = k.dateOf(m, it.lead, value.Calendar{Zone: c.Zone, Order: c.DateOrder}); err != nil {
 		return err
 	}
 	it.modified, it.series = stamp.Modified, it.lead.Dir.Join(retention.SeriesOf(it.lead.Name))
@@ -132,12 +132,13 @@ func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error
 }
 
 // dateOf takes a date, a text that is one, or a name that has one in it.
-func (k *keeper) dateOf(m *lang.Machine, f *tree.File, zone *time.Location) (time.Time, error) {
+func (k *keeper) dateOf(m *lang.Machine, f *tree.File, dates value.Calendar) (time.Time, error) {
+	zone := dates.Zone
 	v, err := m.Eval(k.by, f, nil)
 	if err != nil {
 		return time.Time{}, err
 	}
-	date, err := v.AsTime(zone)
+	date, err := dates.AsTime(v)
 	if when, ok := date.Time(zone); ok && err == nil {
 		return when.In(zone), nil
 	} else if errors.Is(err, value.ErrAmbiguous) {

@@ -53,7 +53,7 @@ func (r *rows) all() stream.Source {
 		all = table.Pick(group.Count(all, space, names, countColumn), table.Choice{Columns: r.ofCounts(), Env: files[0]})
 	}
 	if len(s.keys) > 0 {
-		all = table.Sort(all, space, table.Order{Descending: s.descending, Zone: r.c.Zone, Limit: s.limit, Dated: s.sorts})
+		all = table.Sort(all, space, table.Order{Descending: s.descending, Zone: r.c.Zone, DateOrder: r.c.DateOrder, Limit: s.limit, Dated: s.sorts})
 	}
 	if s.limit >= 0 {
 		all = table.Limit(all, s.limit)

@@ -14,6 +14,7 @@ import (
 	"filemill/rules/content/charset"
 	"filemill/rules/content/doc"
 	"filemill/rules/records/stream"
+	"filemill/rules/value"
 )
 
 // The formats that can be read.
@@ -32,11 +33,12 @@ const (
 
 // Input is one file.
 type Input struct {
-	Name     string                        // for its extension
-	Open     func() (io.ReadCloser, error) // called any number of times
-	Size     int64                         // what lies past it is not read; 0 if unknown
-	Modified time.Time                     // settles the year of a log that has none
-	Fallback string                        // its encoding if it is not UTF-8 and names none
+	Name      string                        // for its extension
+	Open      func() (io.ReadCloser, error) // called any number of times
+	Size      int64                         // what lies past it is not read; 0 if unknown
+	Modified  time.Time                     // settles the year of a log that has none
+	Fallback  string                        // its encoding if it is not UTF-8 and names none
+	DateOrder value.Order                   // of the dates that it does not settle itself
 }
 
 // Options say how to read. The zero value works everything out.

@@ -3,23 +3,10 @@ package table
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"sync"
 
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
-
-// loneDate matches the dates whose order of day and month only other dates can
-// show. Versions such as 1.10.24 and codes such as 10-11-12 are left out.
-var loneDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\d\d?[-./]\d\d?[-./]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d)(?:$|[ ,T])`)
-})
-
-func isLoneDate(v value.Value) bool {
-	s := v.String()
-	return v.Kind() == value.Text && len(s) >= len("1/2/24") && s[0] <= '9' && (s[1] < '0' || s[2] < '0') && loneDate().MatchString(s)
-}
 
 // keyDates is what the sort keys show of how their dates are written. A first
 // reading observes them; if it found any, a second one reads them as times.
@@ -42,7 +29,7 @@ func (w *dateWorker) Record(r *value.Record) error {
 	asTime, first := value.TypeOf(value.DateTime), len(r.Values)-len(w.all.Descending)
 	for i := first; i < first+w.all.Dated; i++ {
 		v := r.Values[i]
-		if !isLoneDate(v) {
+		if !v.IsLoneDate() {
 			continue
 		}
 		if !w.all.settle {
@@ -50,7 +37,9 @@ func (w *dateWorker) Record(r *value.Record) error {
 			w.habits.Observe(asTime, v.String())
 			continue
 		}
-		read, err := asTime.Read(v, &w.all.habits, w.all.Zone)
+		habits := w.all.habits
+		habits.Otherwise = w.all.DateOrder
+		read, err := asTime.Read(v, &habits, w.all.Zone)
 		if errors.Is(err, value.ErrAmbiguous) {
 			return fmt.Errorf("sort: %w, in an extract step", err)
 		}

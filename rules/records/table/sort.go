@@ -18,9 +18,10 @@ import (
 type Order struct {
 	Descending []bool
 	Zone       *time.Location
-	Dated      int // how many keys, from the first, have dates such as 03/04/2024 read as times
-	Limit      int // if above 0, only that many records are needed
-	Budget     int // bytes to hold before spilling to scratch space; 0 for the default
+	DateOrder  value.Order // of the dates whose order the other keys do not show
+	Dated      int         // how many keys, from the first, have dates such as 03/04/2024 read as times
+	Limit      int         // if above 0, only that many records are needed
+	Budget     int         // bytes to hold before spilling to scratch space; 0 for the default
 }
 
 const (
