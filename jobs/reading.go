@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 
@@ -26,7 +25,13 @@ func (r *Reading) Declare(set *option.Set) {
 
 // over returns r, with what it does not give taken from below.
 func (r Reading) over(below Reading) Reading {
-	return Reading{cmp.Or(r.Encoding, below.Encoding), cmp.Or(r.DateOrder, below.DateOrder), cmp.Or(r.OCR, below.OCR)}
+	or := func(upper, lower option.Text) option.Text {
+		if upper.Given {
+			return upper
+		}
+		return lower
+	}
+	return Reading{or(r.Encoding, below.Encoding), or(r.DateOrder, below.DateOrder), or(r.OCR, below.OCR)}
 }
 
 // settings checks the keys.

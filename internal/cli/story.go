@@ -9,6 +9,7 @@ import (
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
+	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
@@ -153,8 +154,19 @@ func (t *story) Stepped(n *step.Node, f *tree.File) {
 
 // records tells what a step has made of the file's fields and records. The step that needs one reports its error.
 func (t *story) records(n *step.Node, f *tree.File, depth int) {
+	var reasons codec.Reasons
+	if records := f.Records(); n.Rereads && records != nil && records.Reasons != nil {
+		reasons = records.Reasons()
+	}
 	for _, field := range n.Fields {
-		if v, _ := field.Of(f); !v.IsMissing() && t.fields[field.Name] != v {
+		switch v, _ := field.Of(f); {
+		case v.IsMissing() && reasons.Sources[field.Name] != "":
+			t.addf(depth, "finds no %s: %s", field.Name, reasons.Sources[field.Name])
+		case v.IsMissing() || t.fields[field.Name] == v:
+		case reasons.Sources[field.Name] != "":
+			t.fields[field.Name] = v
+			t.addf(depth, "sets %s = %s, from %s", field.Name, shown(v), reasons.Sources[field.Name])
+		default:
 			t.fields[field.Name] = v
 			t.addf(depth, "sets %s = %s", field.Name, shown(v))
 		}
@@ -165,6 +177,8 @@ func (t *story) records(n *step.Node, f *tree.File, depth int) {
 	case carried.Group != nil:
 		count, _ := stream.Count(f.Opener().Ctx, carried.Group.Records())
 		t.addf(depth, "rows made: %d", count)
+	case reasons.NoRecords != "":
+		t.addf(depth, "finds no record, as %s", reasons.NoRecords)
 	case n.Rereads:
 		count, _ := scope.Count.Of(f)
 		t.addf(depth, "finds %s records", shown(count))

@@ -17,6 +17,8 @@ type Records struct {
 	Omits func(column string) bool
 	// Untested, if not nil, returns why a reading to the end tested nothing, or nil.
 	Untested func() error
+	// Reasons, if not nil, returns what the reader says of its choices.
+	Reasons func() codec.Reasons
 	// Asked says that the job asked for records, and is not merely converting the file.
 	Asked bool
 	// Count names the column that says how many records a row stands for, if there is one.

@@ -17,6 +17,7 @@ import (
 	"filemill/rules/records/extract"
 	"filemill/rules/records/stream"
 	"filemill/rules/records/table"
+	"filemill/rules/value"
 )
 
 // Parts returns a frozen file for each stream of records in the batch, with
@@ -54,16 +55,19 @@ func HasRecordsFor(f *tree.File, e *lang.Expr) bool {
 
 // For returns records for expressions to work on. It fails at a number that they would misread.
 func For(c *step.Context, records stream.Source, expressions ...*lang.Expr) stream.Source {
-	var columns []string
+	var columns, dated []string
 	for _, e := range expressions {
 		if _, bare := e.Bare(); !bare {
 			columns = append(columns, e.Columns()...)
 		}
+		if c.DateOrder != value.Unsettled {
+			dated = append(dated, e.Columns()...)
+		}
 	}
-	if columns == nil {
+	if columns == nil && dated == nil {
 		return records
 	}
-	return extract.Calculable(records, columns, c.Zone)
+	return extract.Calculable(records, columns, dated, value.Calendar{Zone: c.Zone, Order: c.DateOrder})
 }
 
 // With gives a frozen file other records. trail stands for what those are made from.

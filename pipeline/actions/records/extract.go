@@ -7,6 +7,7 @@ import (
 
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
+	"filemill/rules/content/invoice"
 	"filemill/rules/option"
 	"filemill/rules/records/codec"
 	"filemill/rules/records/extract"
@@ -41,7 +42,7 @@ type extractOptions struct {
 func (o *extractOptions) Declare(s *option.Set) {
 	s.Entries(&o.fields, "fields", "Names to keep, in order; a name may have regexes that find its value").Short().Bare().Several()
 	s.Choice(&o.from, "from", "How to read the file, where its extension and content do not tell",
-		codec.Log, codec.CSV, codec.TSV, codec.JSON, codec.JSONL, codec.YAML, codec.XML, codec.XLSX, codec.Email, codec.Text, fromName)
+		codec.Log, codec.CSV, codec.TSV, codec.JSON, codec.JSONL, codec.YAML, codec.XML, codec.XLSX, codec.Email, codec.Text, codec.Invoice, fromName)
 	s.Text(&o.each, "each", "What makes a record: an XML element, or the items of a list inside a JSON or YAML object")
 	s.List(&o.lists, "lists", "The XML children that are lists even in a file where they do not repeat")
 	s.Text(&o.regex, "regex", "Make a record of each line that matches, with a field for each named group")
@@ -74,6 +75,9 @@ func (o *extractOptions) Build(b *step.Builder) step.Step {
 	for _, name := range e.rules.Named() {
 		b.Named[name] = b.Named[name] || !slices.ContainsFunc(e.rules.Set, func(c extract.Computed) bool { return c.Name == name })
 		kind := value.Missing
+		if i := slices.IndexFunc(e.rules.Given, func(g extract.Given) bool { return g.Name == name }); i >= 0 {
+			kind = e.rules.Given[i].Kind
+		}
 		if i := slices.IndexFunc(e.rules.Types, func(t extract.Typed) bool { return t.Name == name }); i >= 0 {
 			kind = e.rules.Types[i].Type.Kind()
 		}
@@ -87,7 +91,15 @@ func (o *extractOptions) Build(b *step.Builder) step.Step {
 }
 
 func (o *extractOptions) rules(b *step.Builder) *extract.Rules {
-	r := &extract.Rules{Where: b.Condition(o.where, scope.OfRecords), Pick: extract.Pick(o.pick), Zone: b.Zone}
+	r := &extract.Rules{Where: b.Condition(o.where, scope.OfRecords), Pick: extract.Pick(o.pick), Zone: b.Zone, DateOrder: b.DateOrder}
+	if o.from == codec.Invoice {
+		for i, name := range invoice.Names() {
+			r.Given = append(r.Given, extract.Given{Name: name, Kind: codec.InvoiceKind(i), Optional: i >= invoice.Due})
+		}
+		if o.regex.Given || slices.ContainsFunc(o.fields, func(e option.Entry) bool { return len(e.Values) > 0 }) {
+			b.Refuse(b.Node.Pos, "from: invoice finds its fields without a regex: search the text in an extract step of its own")
+		}
+	}
 	if o.regex.Given {
 		if r.Regex = compileRegex(b, o.regex, ""); r.Regex != nil && len(r.Groups()) == 0 {
 			b.Refuse(o.regex.Pos, `regex has no named group, so its records would be empty: name one, as in (?P<user>\w+)`)

@@ -12,6 +12,7 @@ import (
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
+	"filemill/rules/content/doc"
 	"filemill/rules/lang"
 	"filemill/rules/records/codec"
 	"filemill/rules/records/extract"
@@ -55,6 +56,9 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 	outlines, options := make([]*codec.Outline, len(b.Files)), e.options(c)
 	err := c.Each(b.Files, func(_ *lang.Machine, i int, f *tree.File) (err error) {
 		sources[i], outlines[i], err = e.open(c, f, options, columns)
+		if err == nil && e.isSlow(c, f) {
+			_, err = sources[i].Open(c.Ctx)
+		}
 		return err
 	})
 	if err != nil {
@@ -88,6 +92,11 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 		}
 		return e.give(c, f, sources[i], readings[i], records, key)
 	})
+}
+
+// isSlow knows the files that are read at once, so that several are read side by side, under a progress bar.
+func (e *extractor) isSlow(c *step.Context, f *tree.File) bool {
+	return e.reading.From == codec.Invoice || c.Docs.HasOCR() && e.reading.From != fromName && doc.HasPages(f.Ext())
 }
 
 // readingOf returns nil if it is the file's name that is read.
@@ -162,6 +171,10 @@ func (e *extractor) give(c *step.Context, f *tree.File, src *extract.Source, r *
 		return err
 	}
 	records.Format, records.Omits, records.Untested = src.Format, src.Drops, r.untested
+	records.Reasons = func() codec.Reasons {
+		reasons, _ := src.Open(ctx) // The step that needs the records reports a fault.
+		return reasons
+	}
 	records.Has = func(column string) bool { return src.HasColumn(ctx, column) }
 	records.Source = stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
 		r.taken.Store(true)

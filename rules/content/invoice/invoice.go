@@ -50,8 +50,28 @@ type NotOne struct {
 
 func (e *NotOne) Error() string { return "it is no invoice: " + e.Why }
 
+const maxText = 1 << 20
+
+func tooLong() error {
+	return &NotOne{Why: "it has over 1 MB of text, the most that is read as one", byTitle: true}
+}
+
+// FromText reads a document that has no pages.
+func FromText(text string, order value.Order) (Invoice, error) {
+	if len(text) > maxText {
+		return Invoice{}, tooLong()
+	}
+	return FromPages([]page.Page{page.Typed(text)}, order)
+}
+
 // FromPages reads the text of a document. order settles the dates that nothing in it does.
 func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
+	size := 0
+	for _, p := range pages {
+		if size += p.Size(); size > maxText {
+			return Invoice{}, tooLong()
+		}
+	}
 	s := newSheet(pages)
 	title := s.title()
 	if title.kind == otherPaper {

@@ -19,16 +19,17 @@ import (
 
 // The formats that can be read.
 const (
-	Log   = "log"
-	CSV   = "csv"
-	TSV   = "tsv"
-	JSON  = "json"
-	JSONL = "jsonl"
-	YAML  = "yaml"
-	XML   = "xml"
-	XLSX  = "xlsx"
-	Email = "email"
-	Text  = "text"
+	Log     = "log"
+	CSV     = "csv"
+	TSV     = "tsv"
+	JSON    = "json"
+	JSONL   = "jsonl"
+	YAML    = "yaml"
+	XML     = "xml"
+	XLSX    = "xlsx"
+	Email   = "email"
+	Text    = "text"
+	Invoice = "invoice"
 )
 
 // Input is one file.
@@ -79,6 +80,14 @@ type Options struct {
 // LineError is a fault at one line of a file.
 type LineError = stream.LineError
 
+// Reasons are what a reader that must judge, as that of invoices does, says for itself.
+type Reasons struct {
+	// Sources says for each column where its value stands, or why it has none.
+	Sources map[string]string
+	// NoRecords, if not "", says why the file has none.
+	NoRecords string
+}
+
 // File is an opened Input. It holds nothing that needs closing.
 type File struct {
 	stream.Source
@@ -89,6 +98,7 @@ type File struct {
 	Body int
 	// Converted says that its text was dear to make, so the File is worth keeping.
 	Converted bool
+	Reasons
 	// UnknownLayout says that a log's levels, if it has any, may not be found.
 	UnknownLayout bool
 }
@@ -100,6 +110,9 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 		return nil, err
 	}
 	format := f.format()
+	if format == Invoice {
+		return f.openInvoice(ctx)
+	}
 	if format != XLSX && format != Text && f.isBinaryAs(format) {
 		return nil, f.notText()
 	}

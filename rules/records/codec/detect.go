@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/content/doc"
 	"filemill/rules/value"
 )
 
@@ -176,6 +177,8 @@ func (f *file) documentKind() string {
 		return f.ext
 	case strings.HasPrefix(text, "%PDF-"):
 		return "pdf"
+	case f.Docs.HasOCR() && doc.HasPages(f.ext):
+		return f.ext
 	case (f.ext == "" || f.ext == "xls" || f.ext == "doc") && looksLikeHTML(text, f.ext != ""):
 		return "html"
 	case f.ext != "":

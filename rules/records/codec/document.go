@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"filemill/rules/content/doc"
+	"filemill/rules/content/invoice"
 	"filemill/rules/content/prose"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
@@ -31,13 +32,19 @@ func (f *file) text(ctx context.Context) (io.ReadCloser, error) {
 		return nil, err
 	}
 	defer closer.Close()
-	docs := f.Docs
-	if docs == nil {
-		docs = doc.NewReader(doc.Cache{})
-		defer docs.Close()
-	}
-	text, err := docs.WithEncoding(f.undeclared()).Text(ctx, kind, data)
+	docs, done := f.docs()
+	defer done()
+	text, err := docs.Text(ctx, kind, data)
 	return io.NopCloser(strings.NewReader(text)), err
+}
+
+// docs returns the reader of documents, and what to call when it has been used.
+func (f *file) docs() (_ *doc.Reader, done func()) {
+	if f.Docs != nil {
+		return f.Docs.WithEncoding(f.undeclared()), func() {}
+	}
+	own := doc.NewReader(doc.Cache{})
+	return own.WithEncoding(f.undeclared()), own.Close
 }
 
 func (f *file) mailboxText() (io.ReadCloser, error) {
@@ -80,8 +87,8 @@ func (f *file) openDocument(ctx context.Context) (*File, error) {
 			return &File{Source: stream.List{Records: records}, Format: Text}, nil
 		}
 	}
-	if f.documentKind() == "pdf" && strings.TrimSpace(text) == "" {
-		f.warn("no_text", "the PDF holds no text; a scan needs OCR first")
+	if f.documentKind() == "pdf" && strings.TrimSpace(text) == "" && !f.Docs.HasOCR() {
+		f.warn("no_text", "%v", invoice.ErrScan)
 	}
 	file := Document(text)
 	file.Converted = f.documentKind() != ""

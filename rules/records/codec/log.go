@@ -59,7 +59,7 @@ func (f *file) learnLog(size int) {
 }
 
 func (f *file) logOptions() logs.Options {
-	return logs.Options{Loose: f.Loose, NotAfter: f.Modified, Named: f.isCalledLog(), Keys: slices.Concat(f.Names, f.Paths)}
+	return logs.Options{Loose: f.Loose, NotAfter: f.Modified, DateOrder: f.DateOrder, Named: f.isCalledLog(), Keys: slices.Concat(f.Names, f.Paths)}
 }
 
 func (f *file) isCalledLog() bool { return f.From == Log || f.From == "" && f.ext == "log" }

@@ -194,7 +194,7 @@ func openStamped(*objectReader) unwrapper {
 
 // openSyslog reads what journalctl prints of a service, and what syslog keeps of one.
 func (f *file) openSyslog(lines []string) func(*objectReader) unwrapper {
-	lines, options := lines[:min(len(lines), 20)], logs.Options{NotAfter: f.Modified}
+	lines, options := lines[:min(len(lines), 20)], logs.Options{NotAfter: f.Modified, DateOrder: f.DateOrder}
 	// Learning is most of the cost of a small log, and two lines show whether it is worth it here.
 	layout, ok := logs.Detect(strings.Join(lines[len(lines)/2:min(len(lines), len(lines)/2+2)], "\n"), options)
 	if !ok || layout.IsSyslog() {

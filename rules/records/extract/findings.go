@@ -65,6 +65,9 @@ func (f *findings) merge(w *findings) {
 
 // trouble says in one message why any of the named fields had no value.
 func (p *pass) trouble(names []string) string {
+	if p.file != nil && p.file.NoRecords != "" {
+		return p.file.NoRecords
+	}
 	if p.lines > 0 && p.records == 0 && !p.cut {
 		if p.filename != "" {
 			return "regex does not match the name"
@@ -88,6 +91,10 @@ func (p *pass) cause(name string, seen bool) string {
 		return fmt.Sprintf("%s has no value because its finds differ (%s): set pick to first or last, or give it a regex", name, p.clashes[name])
 	case seen, p.records == 0 && p.file.Format == codec.Log: // An empty log shows no layout.
 		return ""
+	case p.file.Sources[name] != "" && slices.ContainsFunc(p.Given, func(g Given) bool { return g.Name == name && g.Optional && !slices.Contains(p.Required, name) }):
+		return ""
+	case p.file.Sources[name] != "":
+		return fmt.Sprintf("%s is unsure: %s", name, p.file.Sources[name])
 	case !searched && !isColumn && len(p.columns) > 0 && slices.Contains(p.inExpressions((*lang.Expr).Keyed), name):
 		return lang.NoTable(name)
 	case !searched && !isColumn && p.base.Schema != nil && len(p.columns) > 0:

@@ -66,23 +66,44 @@ func (w *worker) withDatesSettled(r *value.Record) *value.Record {
 	settled := *r
 	settled.Values = slices.Clone(r.Values)
 	for i, v := range r.Values {
-		if _, err := v.AsTime(w.Zone); !errors.Is(err, value.ErrAmbiguous) {
-			continue
-		}
-		kind := value.Date
-		if strings.Contains(v.String(), ":") {
-			kind = value.DateTime
-		}
-		if read, err := w.settle(Typed{Type: value.TypeOf(kind)}, v, r.Text); err == nil {
-			settled.Values[i] = read
+		if _, err := v.AsTime(w.Zone); errors.Is(err, value.ErrAmbiguous) {
+			settled.Values[i] = w.withDateSettled(v, r.Text)
 		}
 	}
 	return &settled
 }
 
+func (w *worker) withDateSettled(v value.Value, text string) value.Value {
+	kind := value.Date
+	if strings.Contains(v.String(), ":") {
+		kind = value.DateTime
+	}
+	if read, err := w.settle(Typed{Type: value.TypeOf(kind)}, v, text); err == nil {
+		return read
+	}
+	return v
+}
+
+// followFileOrder types the dates that an expression may read, in a file that shows
+// another order than the job's date_order. An expression knows only the job's.
+func (w *worker) followFileOrder(r *value.Record) {
+	probe, asDate := value.OfText("01/02/2003"), Typed{Type: value.TypeOf(value.Date)}
+	for _, name := range w.dated {
+		at := r.Schema.Find(name)
+		if at < 0 || !r.Values[at].IsLoneDate() {
+			continue
+		}
+		byJob, _ := value.Calendar{Zone: w.Zone, Order: w.DateOrder}.AsTime(probe)
+		if byFile, err := w.settle(asDate, probe, r.Text); err == nil && byFile.String() != byJob.String() {
+			r.Values[at] = w.withDateSettled(r.Values[at], r.Text)
+		}
+	}
+}
+
+// settle reads v by what the file shows, and failing that by the job's date_order.
 func (w *worker) settle(t Typed, v value.Value, text string) (value.Value, error) {
 	if w.isProse() {
-		var h value.Habits
+		h := value.Habits{Otherwise: w.DateOrder}
 		h.ObserveText(text)
 		return t.Type.Read(v, &h, w.Zone)
 	}
@@ -119,6 +140,7 @@ func (p *pass) learnColumns() {
 
 func (p *pass) learnWhole() {
 	h := &p.habits
+	h.whole.Otherwise = p.rules.DateOrder
 	for _, column := range h.columns {
 		h.whole.Merge(column)
 	}

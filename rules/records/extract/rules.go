@@ -21,6 +21,10 @@ type Rules struct {
 	Required []string
 	Pick     Pick
 	Zone     *time.Location
+	// DateOrder settles the dates that their file does not.
+	DateOrder value.Order
+	// Given are the columns that the format always has. They are variables, as fields are.
+	Given []Given
 	// Calculated names more columns that an expression may read as numbers.
 	Calculated []string
 }
@@ -29,6 +33,13 @@ type Rules struct {
 type Field struct {
 	Name     string
 	Patterns []*match.Pattern
+}
+
+// Given is a column that need not be asked for.
+type Given struct {
+	Name     string
+	Kind     value.Kind
+	Optional bool // it is no news when it has no value
 }
 
 // Typed gives a field a type.
@@ -63,7 +74,7 @@ func (r *Rules) Groups() []string {
 // Variables returns the fields that the step names and later steps may use.
 func (r *Rules) Variables() []string {
 	if len(r.Fields) == 0 {
-		return distinct(r.Groups(), r.computed())
+		return distinct(r.Groups(), r.given(true), r.computed())
 	}
 	return distinct(r.kept(), r.Groups())
 }
@@ -91,6 +102,15 @@ func (r *Rules) SearchesText() bool {
 func (r *Rules) kept() (names []string) {
 	for _, f := range r.Fields {
 		names = append(names, f.Name)
+	}
+	return names
+}
+
+func (r *Rules) given(optionalToo bool) (names []string) {
+	for _, g := range r.Given {
+		if len(r.Fields) == 0 && (optionalToo || !g.Optional) {
+			names = append(names, g.Name)
+		}
 	}
 	return names
 }
@@ -133,7 +153,7 @@ func (r *Rules) inExpressions(list func(*lang.Expr) []string) (names []string) {
 // expected returns the names that the file should supply.
 func (r *Rules) expected() []string {
 	computed := r.computed()
-	return slices.DeleteFunc(distinct(r.kept(), namesOf(r.Types), r.Required, r.inExpressions((*lang.Expr).Unknown)),
+	return slices.DeleteFunc(distinct(r.kept(), r.given(false), namesOf(r.Types), r.Required, r.inExpressions((*lang.Expr).Unknown)),
 		func(name string) bool { return slices.Contains(computed, name) })
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"filemill/rules/lang"
 	"filemill/rules/records/codec"
@@ -35,6 +34,8 @@ type Source struct {
 	// name is tried on it, since it may spell out the extension.
 	filename   string
 	isMarkdown bool
+	// dated names the columns that an expression may read as dates.
+	dated []string
 
 	mu        sync.Mutex
 	converted *codec.File
@@ -47,7 +48,7 @@ type Source struct {
 // the Source's own warning too, and each code once.
 func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
 	s := &Source{rules: r, env: env, warn: o.Warn, loose: o.Loose, isMarkdown: codec.IsMarkdown(in.Name)}
-	o.Warn = s.warnOnce
+	o.Warn, s.dated = s.warnOnce, r.inExpressions((*lang.Expr).Columns)
 	o.Names = r.Columns()
 	s.format = func() string {
 		format, _ := codec.FormatOf(in, o) // Run reports a file that cannot be read.
@@ -73,9 +74,11 @@ func (r *Rules) OfName(stem, filename string, env lang.Env, warn func(code, mess
 
 // Calculable returns records as they are, but fails where an expression would
 // misread one of the named columns: at a 1.234 among numbers with decimal commas.
-func Calculable(records stream.Source, columns []string, zone *time.Location) stream.Source {
+// The dates in dated are read in their file's order, where that is not the calendar's.
+func Calculable(records stream.Source, columns, dated []string, dates value.Calendar) stream.Source {
 	return &Source{
-		rules: &Rules{Calculated: columns, Zone: zone},
+		dated: dated,
+		rules: &Rules{Calculated: columns, Zone: dates.Zone, DateOrder: dates.Order},
 		open: func(context.Context) (*codec.File, error) {
 			return &codec.File{Source: records, Format: codec.CSV}, nil
 		},
@@ -110,11 +113,20 @@ func (s *Source) file(ctx context.Context) (*codec.File, error) {
 	return file, err
 }
 
+// Open reads a document now, which would else be read when its records are first asked for.
+func (s *Source) Open(ctx context.Context) (codec.Reasons, error) {
+	file, err := s.file(ctx)
+	if err != nil {
+		return codec.Reasons{}, err
+	}
+	return file.Reasons, nil
+}
+
 // Format returns the codec format that the records are like. Those of a regex
 // are a table, unless the file is a log.
 func (s *Source) Format() string {
 	format := s.format()
-	if s.rules.Regex != nil && s.filename == "" && format != codec.Log {
+	if s.rules.Regex != nil && s.filename == "" && format != codec.Log || format == codec.Invoice {
 		return codec.CSV
 	}
 	return format
@@ -178,14 +190,15 @@ type pass struct {
 
 	span    *stream.Span
 	sieve   func(stream.Source) stream.Source
-	partial bool // earlier records are left out
+	dated   []string // the Source's, or the fields that later steps are given
+	partial bool     // earlier records are left out
 
 	expected []string
 	findings // written only in Flush
 }
 
 func (s *Source) newPass(rules *Rules, keep []string) *pass {
-	p := &pass{Source: s, Rules: rules, keep: keep, expected: rules.expected()}
+	p := &pass{Source: s, Rules: rules, keep: keep, expected: rules.expected(), dated: s.dated}
 	if keep != nil {
 		p.out = &value.Schema{Names: keep}
 	}

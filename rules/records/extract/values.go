@@ -52,6 +52,7 @@ func (s *Source) CheckRequired(ctx context.Context) error {
 func (s *Source) Values(ctx context.Context, names []string) ([]value.Value, error) {
 	p := s.newPass(s.rules, names)
 	p.narrow(nil)
+	p.dated = distinct(p.dated, names)
 	values, err := p.values(ctx, s.rules.Pick)
 	if err == nil {
 		s.report(p)

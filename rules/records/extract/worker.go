@@ -172,6 +172,9 @@ func (w *worker) fill(r *value.Record) (err error) {
 			return err
 		}
 	}
+	if w.DateOrder != value.Unsettled {
+		w.followFileOrder(r)
+	}
 	for i := range s.compared {
 		if err := w.checkPoint(&s.compared[i].Typed, r.Values[s.compared[i].column], r.Text); err != nil {
 			return err

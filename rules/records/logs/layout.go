@@ -16,6 +16,8 @@ type Options struct {
 	Loose bool
 	// NotAfter is when the log was last written. It settles a missing year.
 	NotAfter time.Time
+	// DateOrder settles the stamps that read as well with the day first as with the month.
+	DateOrder value.Order
 	// Named says that the file is called a log, so a few lines with a time prove its layout.
 	Named bool
 	// Keys are names that the caller asks for. In an access log, one that ends the lines as key=value is a column.
@@ -98,7 +100,7 @@ func newLayout(forms []*form, lines []string, o Options) *Layout {
 			}
 		}
 		stamps := f.stamps(lines)
-		f.order = settleOrder(stamps, o.NotAfter)
+		f.order = settleOrder(stamps, o)
 		if i := slices.IndexFunc(f.parts, func(p part) bool { return p.kind == aStamp && p.shape.size == 0 }); f.access && i >= 0 && stamps != nil {
 			f.parts[i].shape = shapeOf(stamps[0], 0)
 		}

@@ -94,7 +94,7 @@ func detectPairs(lines []string, o Options) (value.Order, bool) {
 		}
 		entries++
 	}
-	return settleOrder(stamps, o.NotAfter), entries*2 > flush || known > 0 && (known*4 > flush || startsPairs(lines[0]))
+	return settleOrder(stamps, o), entries*2 > flush || known > 0 && (known*4 > flush || startsPairs(lines[0]))
 }
 
 // maxSchemas bounds the memory of a log whose keys never repeat.

@@ -10,9 +10,15 @@ import (
 
 // settleOrder works out how the stamps of one log order day, month and year.
 // Of the orders that can read them all, it takes the one in which they lie
-// closest together. A tie is left unsettled where the year is written out, as
-// in 03/04/2026; logs that shorten or omit it put the larger unit first.
-func settleOrder(stamps []string, notAfter time.Time) value.Order {
+// closest together. A tie goes to the job's date_order. With none, it is left unsettled where
+// the year is written out, as in 03/04/2026; logs that shorten or omit it put the larger unit first.
+func settleOrder(stamps []string, o Options) value.Order {
+	among := func(orders ...value.Order) (best value.Order, tie bool) {
+		if orders = closest(stamps, o.NotAfter, orders...); slices.Contains(orders, o.DateOrder) {
+			return o.DateOrder, false
+		}
+		return orders[0], len(orders) > 1
+	}
 	if len(stamps) == 0 {
 		return value.Unsettled
 	}
@@ -24,14 +30,16 @@ func settleOrder(stamps []string, notAfter time.Time) value.Order {
 	case len(numbers[0]) > 4 || len(numbers[0]) == 4 && len(numbers) == 3:
 		return value.YearFirst
 	case len(numbers) < 3:
-		return closest(stamps, notAfter, value.MonthFirst, value.DayFirst)[0]
+		order, _ := among(value.MonthFirst, value.DayFirst)
+		return order
 	case len(numbers[2]) < 4 && strings.Contains(date, "."):
 		return value.DayFirst
 	case len(numbers[2]) < 4:
-		return closest(stamps, notAfter, value.YearFirst, value.MonthFirst, value.DayFirst)[0]
+		order, _ := among(value.YearFirst, value.MonthFirst, value.DayFirst)
+		return order
 	}
-	if orders := closest(stamps, notAfter, value.MonthFirst, value.DayFirst); len(orders) == 1 {
-		return orders[0]
+	if order, tie := among(value.MonthFirst, value.DayFirst); !tie {
+		return order
 	}
 	return value.Unsettled
 }
