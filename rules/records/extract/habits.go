@@ -66,27 +66,27 @@ func (w *worker) withDatesSettled(r *value.Record) *value.Record {
 	settled := *r
 	settled.Values = slices.Clone(r.Values)
 	for i, v := range r.Values {
-		if _, err := v.AsTime(w.Zone); errors.Is(err, value.ErrAmbiguous) {
-			settled.Values[i] = w.withDateSettled(v, r.Text)
+		if _, err := v.AsTime(w.Zone); !errors.Is(err, value.ErrAmbiguous) {
+			continue
+		}
+		if read, err := w.settleDate(v, r.Text); err == nil {
+			settled.Values[i] = read
 		}
 	}
 	return &settled
 }
 
-func (w *worker) withDateSettled(v value.Value, text string) value.Value {
+func (w *worker) settleDate(v value.Value, text string) (value.Value, error) {
 	kind := value.Date
 	if strings.Contains(v.String(), ":") {
 		kind = value.DateTime
 	}
-	if read, err := w.settle(Typed{Type: value.TypeOf(kind)}, v, text); err == nil {
-		return read
-	}
-	return v
+	return w.settle(Typed{Type: value.TypeOf(kind)}, v, text)
 }
 
 // followFileOrder types the dates that an expression may read, in a file that shows
 // another order than the job's date_order. An expression knows only the job's.
-func (w *worker) followFileOrder(r *value.Record) {
+func (w *worker) followFileOrder(r *value.Record) error {
 	probe, asDate := value.OfText("01/02/2003"), Typed{Type: value.TypeOf(value.Date)}
 	for _, name := range w.dated {
 		at := r.Schema.Find(name)
@@ -94,10 +94,17 @@ func (w *worker) followFileOrder(r *value.Record) {
 			continue
 		}
 		byJob, _ := value.Calendar{Zone: w.Zone, Order: w.DateOrder}.AsTime(probe)
-		if byFile, err := w.settle(asDate, probe, r.Text); err == nil && byFile.String() != byJob.String() {
-			r.Values[at] = w.withDateSettled(r.Values[at], r.Text)
+		if byFile, err := w.settle(asDate, probe, r.Text); err == nil && byFile.String() == byJob.String() {
+			continue
+		}
+		read, err := w.settleDate(r.Values[at], r.Text)
+		if errors.Is(err, value.ErrAmbiguous) { // The file writes its dates both ways.
+			return fmt.Errorf("%s: %w", name, err)
+		} else if err == nil {
+			r.Values[at] = read
 		}
 	}
+	return nil
 }
 
 // settle reads v by what the file shows, and failing that by the job's date_order.
@@ -126,6 +133,9 @@ func (p *pass) learnColumns() {
 	h, rules := &p.habits, p.rules
 	h.observed = slices.Concat(rules.Types, rules.compared())
 	names := namesOf(h.observed)
+	if names == nil {
+		return
+	}
 	untyped := &Rules{Regex: rules.Regex, Fields: rules.Fields, Required: names, Pick: rules.Pick, Zone: rules.Zone}
 	h.columns = make([]value.Habits, len(names))
 	h.columnsErr = stream.Each(p.ctx, p.newPass(untyped, names), func(r *value.Record) error {

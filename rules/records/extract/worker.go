@@ -173,7 +173,9 @@ func (w *worker) fill(r *value.Record) (err error) {
 		}
 	}
 	if w.DateOrder != value.Unsettled {
-		w.followFileOrder(r)
+		if err := w.followFileOrder(r); err != nil {
+			return err
+		}
 	}
 	for i := range s.compared {
 		if err := w.checkPoint(&s.compared[i].Typed, r.Values[s.compared[i].column], r.Text); err != nil {
