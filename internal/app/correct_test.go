@@ -97,7 +97,7 @@ func (tr trial) correctAndUndo(a *app.App, job string) {
 			must(tr.t, tr.apply(a, undo.Plan))
 		}
 	}
-	if diff := differences(tr.files(), before); diff != "" {
+	if diff := notUndone(tr.files(), p.Plan, before); diff != "" {
 		tr.t.Errorf("the undos do not give the start:\n%s", diff)
 	}
 }

@@ -150,12 +150,12 @@ func (tr trial) round(a *app.App, job object, fresh bool) {
 		}
 	}
 
-	if tr.d.oneIn(3) && !first.DeletesForGood() {
+	if tr.d.oneIn(3) {
 		undo, err := a.PlanUndo("", nil)
 		if err == nil {
 			err = tr.apply(a, undo.Plan)
 		}
-		if diff := differences(tr.files(), before); err != nil || diff != "" {
+		if diff := notUndone(tr.files(), first.Plan, before); err != nil || diff != "" {
 			fail("undo does not give the start: %v %v\n%s", err, undo.Notes, diff)
 		}
 	}

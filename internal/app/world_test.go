@@ -17,6 +17,7 @@ import (
 	"filemill/internal/app"
 	"filemill/jobs"
 	"filemill/pipeline/plan"
+	"filemill/rules/files/naming"
 	"filemill/rules/option"
 )
 
@@ -219,6 +220,20 @@ func unpacked(data string) string {
 		return "\x1f\x8b" + read(r)
 	}
 	return data
+}
+
+// notUndone says how a tree differs from the start, but for what p has deleted for good. Of that,
+// copies and outputs stay, and so may their folders.
+func notUndone(now files, p *plan.Plan, start files) string {
+	if !p.DeletesForGood() {
+		return differences(now, start)
+	}
+	now, start = maps.Clone(now), maps.Clone(start)
+	maps.DeleteFunc(start, func(path, _ string) bool {
+		return slices.ContainsFunc(p.Ops, func(op plan.Op) bool { return op.ForGood() && naming.Within(path, op.From.String()) })
+	})
+	maps.DeleteFunc(now, func(path, _ string) bool { _, was := start[path]; return !was })
+	return differences(now, start)
 }
 
 // differences says how got differs from want, or returns "".
