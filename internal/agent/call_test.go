@@ -67,6 +67,7 @@ func TestErrorsSayWhatToCorrect(t *testing.T) {
 		`{"action": "rename", "target": "in", "options": "x/"}`:                        "options takes an object",
 		`{"action": "trash", "target": "in", "options": {"yes": true}}`:                "only previews",
 		`{"action": "trash", "target": "in", "when": "a", "options": {"when": "b"}}`:   "given twice",
+		`{"action": "extract", "target": "in", "options": {"ocr": "../eng"}}`:          "names for languages",
 		`{"action": "more"}`:                           "unknown or has expired",
 		`{"action": "undo", "options": {"only": "a"}}`: "takes no options",
 		`{"action": "trash", "target": "in/*.txt"}`:    "options.include",
