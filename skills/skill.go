@@ -72,7 +72,7 @@ func (e entry) text() (string, error) {
 	case !utf8.Valid(data):
 		return "", fmt.Errorf("this is not UTF-8 text; save it as UTF-8")
 	}
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
 }
 
 // parse is read, for the text of the skill of the given name.

@@ -85,6 +85,7 @@ func TestSkillsAsEditorsSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":      clean,
 		"bom, crlf":  "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"cr":         strings.ReplaceAll(clean, "\n", "\r"),
 		"utf-16":     "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
 		"blank line": "\n" + strings.Replace(clean, "---", "--- ", 2),
 	} {

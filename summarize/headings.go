@@ -11,7 +11,7 @@ func headings() map[string]string {
 		english:    "Done|In progress|Blocked|Next|Topic|Decisions|Actions|Open questions|Failure|Time|Cause|Recovery",
 		german:     "Erledigt|In Arbeit|Blockiert|Als Nächstes|Thema|Beschlüsse|Aufgaben|Offene Fragen|Störung|Zeit|Ursache|Behebung",
 		french:     "Terminé|En cours|Bloqué|À venir|Sujet|Décisions|Actions|Questions ouvertes|Panne|Heure|Cause|Rétablissement",
-		spanish:    "Hecho|En curso|Bloqueado|Próximos pasos|Tema|Decisiones|Tareas|Cuestiones abiertas|Fallo|Hora|Causa|Recuperación",
+		spanish:    "Hecho|En curso|Bloqueado|Próximos pasos|Tema|Decisiones|Tareas|Cuestiones abiertas|Fallo|Hora|Causa|Recuperación", //nolint:misspell // It is Spanish.
 		italian:    "Fatto|In corso|Bloccato|Prossimi passi|Argomento|Decisioni|Azioni|Questioni aperte|Guasto|Orario|Causa|Ripristino",
 		portuguese: "Concluído|Em andamento|Bloqueado|Próximos passos|Tema|Decisões|Tarefas|Questões em aberto|Falha|Horário|Causa|Recuperação",
 		dutch:      "Afgerond|Lopend|Geblokkeerd|Volgende stappen|Onderwerp|Besluiten|Acties|Open vragen|Storing|Tijd|Oorzaak|Herstel",

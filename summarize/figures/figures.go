@@ -30,7 +30,9 @@ type figure struct {
 // In returns the figures of a text.
 func In(text string) Known {
 	known := Known{anything: true}
-	for _, f := range find(spellDigits(norm.NFKC.String(text), true), true) {
+	text = norm.NFKC.String(text)
+	// It is also read as a summary is, so that its own words always pass.
+	for _, f := range slices.Concat(find(spellDigits(text, true), true), find(spellDigits(text, false), false)) {
 		for _, reading := range slices.Concat(f.readings, f.implies) {
 			known[reading] = true
 		}

@@ -34,7 +34,7 @@ func TestLacks(t *testing.T) {
 func FuzzATextHasItsOwnFigures(f *testing.F) {
 	f.Add("On 2 March 2026 at 9:12 pm, twenty-five paid 1,720.00, or 四十六万元.")
 	f.Fuzz(func(t *testing.T, text string) {
-		if lacking := In(text).Lacks(text); lacking != nil && !strings.ContainsAny(strings.ToLower(text), "零〇一二两三四五六七八九十百千万亿o") {
+		if lacking := In(text).Lacks(text); lacking != nil {
 			t.Errorf("%q lacks %q", text, lacking)
 		}
 	})
