@@ -63,8 +63,10 @@ func (r *Request) prompt(text string) Prompt {
 		task = append(task, "As "+headingsKey+", give these"+r.inLanguage()+": "+strings.Join(labels, "; ")+".")
 	}
 	switch {
-	case r.Excerpt.Figures != nil:
-		task = append(task, "The counts, totals and times are printed beside your summary, so do not repeat them: say in words what the "+string(r.Excerpt.Kind)+" is about and what stands out.")
+	case r.Excerpt.Kind == excerpt.Table:
+		task = append(task, "The table's figures are printed beside your summary, so write no numbers or dates. Say what its rows record, and which values are commonest.")
+	case r.Excerpt.Kind == excerpt.Log:
+		task = append(task, "The counts, totals and times are printed beside your summary, so do not repeat them: say in words what the log is about and what stands out.")
 	case len(shape.fields) == 1 && r.Excerpt.Kind != excerpt.Transcript:
 		task = append(task, "Begin with what the text is, and name who sent or wrote it if it says.")
 	}
