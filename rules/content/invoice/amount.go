@@ -179,7 +179,7 @@ func (s *sheet) labelRow(row []*amount) {
 		switch r := roleOf(lastWords(label, 7)); {
 		case r == unnamed:
 			for _, a := range run {
-				a.role, a.headed = s.roleFromAbove(a, wordCount(label) == 0 && first == 0), true
+				a.role, a.headed = s.roleFromAbove(a), true
 			}
 		case r >= maybeTotal && wordCount(last.cell.words) > 8:
 			last.role = maybeTotal
@@ -219,12 +219,13 @@ func (s *sheet) wordsBefore(row []*amount, i int) string {
 }
 
 // isQualifier knows the second half of a label, such as "incl. VAT".
-func isQualifier(words string) bool { return (withWords + "," + withoutWords).in(firstWord(words)) }
+func isQualifier(words string) bool { return (withWords + "," + withoutWords).starts(words) }
 
 // roleFromAbove reads the heading of a's column. Over a list of items, "Total" names no total of the document.
-func (s *sheet) roleFromAbove(a *amount, rowIsWordless bool) role {
-	isFigure := func(c *cell) bool { return c != nil && hasDigit(c.Text) && wordCount(withoutCurrency(c.words)) == 0 }
-	if wordCount(withoutCurrency(a.cell.words)) > 0 {
+func (s *sheet) roleFromAbove(a *amount) role {
+	hasWords := func(c *cell) bool { return wordCount(withoutCurrency(c.words)) > 0 }
+	isFigure := func(c *cell) bool { return c != nil && hasDigit(c.Text) && !hasWords(c) }
+	if hasWords(a.cell) {
 		return unnamed
 	}
 	heading, steps := s.above(a.cell), 0
@@ -234,12 +235,16 @@ func (s *sheet) roleFromAbove(a *amount, rowIsWordless bool) role {
 	if heading == nil || cents().MatchString(withoutDates(heading.Text)) || wordCount(heading.words) > 4 {
 		return unnamed
 	}
+	isItem := slices.ContainsFunc(s.rows[heading.row], isItemHeading) || slices.ContainsFunc(s.rows[a.cell.row][:a.cell.column], func(c *cell) bool {
+		above := s.above(c) // Words with nothing above them are a remark beside the table.
+		return hasWords(c) && (steps > 0 || above != nil && above.row == heading.row)
+	})
 	switch r := roleOf(heading.words); {
-	case r == tax && rowIsWordless && !isFigure(s.below(a.cell)), r == subtotal && rowIsWordless:
+	case (r == tax || r == subtotal) && !isItem:
 		return r
-	case r < maybeTotal || isFigure(s.below(a.cell)):
+	case r < maybeTotal || isFigure(s.below(a.cell)) || r == maybeTotal && isItem:
 		return unnamed
-	case rowIsWordless || r == payable && steps == 0:
+	case !isItem || r == payable && steps == 0:
 		return r
 	case steps == 0 && r > payable:
 		return maybeTotal
@@ -249,7 +254,8 @@ func (s *sheet) roleFromAbove(a *amount, rowIsWordless bool) role {
 
 // roleOf reads a label, which is folded. The order of the cases settles one with words of several kinds.
 func roleOf(label string) role {
-	isTotal, isGross := totalWords.in(label), grossWords.in(label)
+	isTotal, isAmount := totalWords.in(label), amountWords.in(label)
+	isGross := grossWords.in(label) || (isTotal || isAmount) && (invoiceWords+", nota*, credito, credit").in(label) && !taxWords.in(label)
 	with := withWords.in(label) && !strings.Contains(label, "不含税")
 	switch {
 	case len(label) < 3:
@@ -262,6 +268,10 @@ func roleOf(label string) role {
 		return rounding
 	case containedWords.in(label) && taxWords.in(label):
 		return tax
+	case earlierWords.in(label) && !terms("carried").in(label) && (payableWords.in(label) || isGross || !subWords.in(label)):
+		return paid
+	case discountWords.in(label) && paidWords.in(label) && !terms("cash").in(label):
+		return paid
 	case discountWords.in(label) && !(with && isTotal):
 		return discount
 	case extraWords.in(label) && !(with && isTotal):
@@ -270,17 +280,17 @@ func roleOf(label string) role {
 		return extra
 	case withoutWords.in(label) && !isGross || withoutWords.in(label) && taxWords.in(label) || terms("ht, h t").in(label):
 		return subtotal
-	case payableWords.in(label) && !terms("previous, prior, past, forward, opening, anterior, precedent").in(label) && (!taxWords.in(label) || with || isTotal && !taxWords.ends(label)):
+	case payableWords.in(label) && (!taxWords.in(label) || with || isTotal && !taxWords.ends(label)):
 		return payable
 	case subWords.in(label) && !with:
 		return subtotal
-	case paidWords.in(label) && (isTotal || terms("amount").in(label)) && !terms("cash, tender*, received, payments, previous, prior").in(label):
+	case paidWords.in(label) && (isTotal || isAmount) && !terms("cash, tender*, received, payments").in(label):
 		return maybeTotal
 	case paidWords.in(label) && !isGross:
 		return paid
 	case with && subWords.in(label):
 		return maybeTotal
-	case isGross && (with || !taxWords.in(label)) || with && isTotal && taxWords.in(label):
+	case isGross && (with || !taxWords.in(label)) || with && (isTotal || isAmount) && taxWords.in(label) && !isQualifier(label):
 		return grandTotal
 	case taxWords.in(label) && with && !isQualifier(label):
 		return maybeTotal
@@ -290,6 +300,8 @@ func roleOf(label string) role {
 		return maybeTotal
 	case isTotal:
 		return plainTotal
+	case isAmount && wordCount(label) <= 2:
+		return maybeTotal
 	}
 	return unnamed
 }

@@ -29,7 +29,7 @@ type dateFind struct {
 }
 
 // dates finds the day of issue, and the day on which payment is due.
-func (s *sheet) dates(otherwise value.Order) (issued, due Field) {
+func (s *sheet) dates(t title, otherwise value.Order) (issued, due Field) {
 	var own, dues []dateFind
 	var habits value.Habits
 	for _, c := range s.cells {
@@ -39,7 +39,7 @@ func (s *sheet) dates(otherwise value.Order) (issued, due Field) {
 		from := 0
 		for _, text := range value.FindDates(c.Text) {
 			at := from + strings.Index(c.Text[from:], text)
-			f := dateFind{text, c, s.dateRole(c, from, at, at+len(text))}
+			f := dateFind{text, c, s.dateRole(t, c, from, at, at+len(text))}
 			from = at + len(text)
 			if isPacked := !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' }); isPacked && f.role < plainDate {
 				continue
@@ -70,29 +70,29 @@ var (
 )
 
 // dateRole reads the label of the date at c.Text[at:end]: the words since from, else those on its left, else those above it.
-func (s *sheet) dateRole(c *cell, from, at, end int) int {
-	before := s.fold(c.Text[from:at])
-	if role := roleOfDate(before, wordCount(before) > 5); role == dueDate {
-		return role
-	} else if rangeAfter().MatchString(c.Text[end:]) || from > 0 && wordCount(before) == 0 && role == unlabelled {
-		return otherDate
-	} else if role != unlabelled {
-		return role
+func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
+	before, after := s.fold(c.Text[from:at]), c.Text[end:]
+	if next := value.FindDates(after); next != nil {
+		after = after[:strings.Index(after, next[0])]
 	}
-	hasAmount := slices.ContainsFunc(s.rows[c.row], func(c *cell) bool { return cents().MatchString(withoutDates(c.Text)) })
+	following := " " + strings.Join(strings.Fields(fold(after))[:min(3, len(strings.Fields(fold(after))))], " ") + " "
+	switch role := roleOfDate(before, wordCount(before) > 5); {
+	case terms("mit, with, avec, con, met").starts(following) && discountWords.in(fold(after)):
+		return otherDate
+	case role == dueDate, terms("fallig, te voldoen, te betalen, ohne abzug").starts(following):
+		return dueDate
+	case rangeAfter().MatchString(c.Text[end:]), from > 0 && wordCount(before) == 0 && role == unlabelled:
+		return otherDate
+	case t.kind == creditNote && invoiceWords.in(before) && !creditWords.in(before) && hasDigit(before): // The invoice that it takes back.
+		return otherDate
+	case role != unlabelled:
+		return role
+	case from == 0 && onWords.is(before) && t.cell != nil && c.row == t.cell.row+1:
+		return issueDate
+	}
 	if words := strings.TrimSpace(before); words == "" || value.IsWeekday(words) {
-		left := s.left(c)
-		if left != nil && value.FindDates(left.Text) == nil {
-			if role := roleOfDate(left.words, wordCount(left.words) > 5); role != unlabelled {
-				return role
-			} else if strings.HasSuffix(left.Text, ":") && !s.scanned {
-				return otherDate
-			}
-		}
-		if above := s.above(c); above != nil && !hasDigit(above.Text) {
-			if role := roleOfDate(above.words, wordCount(above.words) > 4); role != unlabelled && (role != plainDate || !hasAmount) {
-				return role
-			}
+		if role := s.dateRoleFromAround(c); role != unlabelled {
+			return role
 		}
 	}
 	switch {
@@ -100,11 +100,41 @@ func (s *sheet) dateRole(c *cell, from, at, end int) int {
 		return plainDate
 	case s.scanned && wordCount(c.words) < 6:
 		return bareDate
-	case hasAmount || wordCount(before)+wordCount(fold(c.Text[end:])) > 1 || strings.Contains(c.Text[:at], ":") && !paidWords.in(before):
+	case s.hasAmount(c.row) || wordCount(before)+wordCount(fold(c.Text[end:])) > 1 || strings.Contains(c.Text[:at], ":") && !paidWords.in(before):
+		return otherDate
+	case wordCount(before) == 0 && strings.TrimSpace(before) != "" && !s.scanned && !hasDigit(before) && !terms("le, den, il").is(before): // "am 3. Mai", in a sentence.
 		return otherDate
 	}
 	return bareDate
 }
+
+func (s *sheet) dateRoleFromAround(c *cell) int {
+	if left := s.left(c); left != nil && value.FindDates(left.Text) == nil {
+		if role := roleOfDate(left.words, wordCount(left.words) > 5); role != unlabelled {
+			return role
+		} else if strings.HasSuffix(left.Text, ":") && !s.scanned {
+			return otherDate
+		}
+	}
+	above := s.above(c)
+	if above == nil || hasDigit(above.Text) {
+		return unlabelled
+	}
+	role, before, below := roleOfDate(above.words, wordCount(above.words) > 4), s.left(above), s.below(c)
+	switch {
+	case role != plainDate:
+		return role
+	case before != nil && numberWords.ends(before.words) && otherDateWords.in(before.words): // "Order no." and its "Date".
+		return otherDate
+	case !s.hasAmount(c.row):
+		return plainDate
+	case below != nil && value.FindDates(below.Text) != nil || slices.ContainsFunc(s.rows[above.row], isItemHeading):
+		return otherDate
+	}
+	return bareDate
+}
+
+func isItemHeading(c *cell) bool { return itemWords.in(c.words) }
 
 func roleOfDate(label string, inSentence bool) int {
 	near := lastWords(label, 4)

@@ -80,15 +80,15 @@ func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
 	var in Invoice
 	sums := s.readSums()
 	total := sums.total()
-	if title.kind == untitled && (total.amount == nil || !sums.isPurchase()) {
-		return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its tax or payment"}
+	number, several := s.number(title)
+	if title.kind == untitled && (total.amount == nil || number.Text == "" && !sums.isPurchase()) {
+		return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its number or payment"}
 	}
 	in[Total], in[Tax], in[Currency] = total.Field, sums.tax(total.amount), s.currency(total.amount)
-	var several bool
-	if in[Number], several = s.number(title); several {
+	if in[Number] = number; several {
 		in[Total], in[Tax] = absent("the file may hold several invoices"), absent("the file may hold several invoices")
 	}
-	in[Date], in[Due] = s.dates(order)
+	in[Date], in[Due] = s.dates(title, order)
 	in[Vendor] = s.vendor()
 	if title.kind == creditNote || total.amount != nil && total.amount.mills < 0 {
 		in.makeCredit()

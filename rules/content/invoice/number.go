@@ -78,7 +78,7 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 		return "", nil, noNumber
 	}
 	for i, next := range []*cell{s.right(c), s.below(c)} {
-		if next == nil || rank == bareNumber && i > 0 && len(s.rows[c.row]) > 3 { // Such a "No." heads the column of items.
+		if next == nil || i > 0 && slices.ContainsFunc(s.rows[c.row], isItemHeading) { // Such a "No." heads the column of items.
 			continue
 		}
 		code, rest := s.codeAt(next.Text)
@@ -122,10 +122,13 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 			return noun.rank
 		case noun.rank == invoiceNumber:
 			return afterTitle
-		case receiptWords.ends(name):
+		case receiptWords.ends(name) && !terms("note").ends(name):
 			return paperNumber
 		}
 		return noNumber
+	}
+	if terms("serie y folio").is(label) {
+		return paperNumber
 	}
 	if numbered && name == " " && t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4 && !terms("id, ref, reference").in(label) {
 		if t.kind == creditNote {
@@ -157,7 +160,7 @@ func (s *sheet) codeAt(text string) (code, rest string) {
 	code, rest = strings.TrimRight(parts[1], "./_-"), strings.TrimSpace(parts[2]+rest)
 	first, _ := utf8.DecodeRuneInString(parts[2])
 	if !hasDigit(code) || len(code) > 40 || numberWords.in(firstWord(fold(code))) && len(code) > 3 && strings.ContainsAny(code[1:4], " .") ||
-		unicode.IsLetter(first) && !isHan(first) || strings.ContainsRune(",%€$", first) && hasDigit(parts[2][:min(len(parts[2]), 2)]) || first == '%' || looksLikeMoney().MatchString(code) {
+		unicode.IsLetter(first) && !isHan(first) || strings.ContainsRune(",%€$", first) && hasDigit(parts[2][:min(len(parts[2]), 2)]) || first == '%' || isNoCode().MatchString(code) {
 		return "", ""
 	}
 	return code, rest
@@ -167,4 +170,5 @@ func continuesCode(rest string) bool {
 	return len(rest) > 1 && strings.ContainsRune("/-_", rune(rest[0]))
 }
 
-var looksLikeMoney = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[A-Z]{2,3} ?)?\d+\.\d\d$`) })
+// isNoCode matches an amount, and a version such as "CFDI 4.0".
+var isNoCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[A-Z]{2,3} ?)?\d+\.\d\d$|(?:^| )\d\.\d$`) })

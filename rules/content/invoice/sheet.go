@@ -131,6 +131,10 @@ func (s *sheet) inColumn(c *cell, step int, lines float64) *cell {
 	return nil
 }
 
+func (s *sheet) hasAmount(row int) bool {
+	return slices.ContainsFunc(s.rows[row], func(c *cell) bool { return cents().MatchString(c.Text) && cents().MatchString(withoutDates(c.Text)) })
+}
+
 // found returns a field with the line that c is in as its source.
 func (s *sheet) found(text string, c *cell) Field {
 	parts := make([]string, 0, len(s.rows[c.row]))

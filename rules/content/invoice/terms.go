@@ -45,8 +45,8 @@ func mend(words string) string {
 		"payable", "discount", "summe", "gesamt", "rechnung", "facture", "factura", "fattura", "fatura", "factuur", "totale", "totaal", "datum", "charge"}
 	all := strings.Split(words, " ")
 	for i, word := range all {
-		if len(word) == 3 && word[0] == '6' && word[1:] == "st" || word == "tota" {
-			all[i] = map[bool]string{true: "total", false: "gst"}[word == "tota"]
+		if short, ok := map[string]string{"6st": "gst", "tota": "total"}[word]; ok {
+			all[i] = short
 		}
 		if len(word) < 5 || len(word) > 10 || slices.Contains(known, word) {
 			continue
@@ -121,6 +121,19 @@ func (t terms) cutEnd(words string) (before string, found bool) {
 func (t terms) ends(words string) bool {
 	_, found := t.cutEnd(words)
 	return found
+}
+
+// starts reports whether folded text starts with one of the terms.
+func (t terms) starts(words string) bool {
+	first := firstWord(words)
+	return t.each(func(needle string) bool {
+		return strings.HasPrefix(words, needle) || needle[0] != ' ' && strings.Contains(first, needle)
+	})
+}
+
+func firstWord(words string) string {
+	first, _, _ := strings.Cut(strings.TrimLeft(words, " "), " ")
+	return " " + first + " "
 }
 
 // is reports whether folded text is one of the terms, and no more.

@@ -36,8 +36,11 @@ func (s *sheet) title() (best title) {
 			head = head[:at[0]]
 		}
 		words, numbered := numberWords.cutEnd(s.fold(head))
-		k := kindOf(words)
-		if k == untitled {
+		k := kindOf(words, numbered)
+		if k == untitled && head == strings.ToUpper(head) && wordCount(words) < 7 && invoiceWords.starts(words) && !dateWords.in(words) && !buyerWords.is(words) && strings.IndexFunc(head, isHan) < 0 {
+			k = bill // A long heading in capitals.
+		}
+		if k == untitled || k == otherPaper && s.hasAmount(c.row) { // An item may be called anything.
 			continue
 		}
 		weight := c.Height()
@@ -59,7 +62,7 @@ func (s *sheet) title() (best title) {
 	return best
 }
 
-func kindOf(words string) kind {
+func kindOf(words string, numbered bool) kind {
 	switch n := wordCount(words); {
 	case n > 5 || n > 3 && strings.IndexFunc(words, isHan) < 0:
 		return untitled
@@ -69,13 +72,8 @@ func kindOf(words string) kind {
 		return creditNote
 	case othersWords.in(words) && !terms("vat, gst, original, originale").in(words):
 		return untitled
-	case invoiceWords.ends(words), receiptWords.ends(words), correctionWords.in(words), invoiceWords.in(firstWord(words)) && !buyerWords.is(words) && !dateWords.in(words):
+	case invoiceWords.ends(words), receiptWords.ends(words) && (numbered || !terms("note, bon").ends(words)), correctionWords.in(words), invoiceWords.starts(words) && !buyerWords.is(words) && !dateWords.in(words):
 		return bill
 	}
 	return untitled
-}
-
-func firstWord(words string) string {
-	first, _, _ := strings.Cut(strings.TrimLeft(words, " "), " ")
-	return " " + first + " "
 }

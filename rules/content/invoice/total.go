@@ -48,7 +48,9 @@ func (m *sums) with(roles ...role) []*amount {
 }
 
 // isPurchase reports whether the amounts are those of a receipt, for a document with no title.
-func (m *sums) isPurchase() bool { return len(m.with(tax, paid, change)) > 0 }
+func (m *sums) isPurchase() bool {
+	return len(m.with(paid, change)) > 0 || m.scanned && len(m.with(tax)) > 0
+}
 
 // contender is one value that may be the total.
 type contender struct {
@@ -72,7 +74,7 @@ type settledTotal struct {
 func (m *sums) total() settledTotal {
 	all := m.contenders()
 	for _, c := range all {
-		c.addsUp = c.addsUp || m.isSum(c.amount.size())
+		c.addsUp = c.addsUp || m.isSum(c.amount.size()) || c.amount.role <= maybeTotal && m.endsList(c.amount)
 		c.score = labelWeight(c.amount.role) + min(m.counts[c.amount.size()]-1, 2)
 		if c.addsUp {
 			c.score += 3
@@ -137,6 +139,9 @@ func (m *sums) contenders() (all []*contender) {
 		if m.isNetPlusTax(a.size(), true) || m.isPaidLessChange(a.size()) {
 			of(a)
 		}
+	}
+	if rowEnds := m.rowEnds(); len(all) == 0 && len(rowEnds) > 0 && rowEnds[len(rowEnds)-1].role == unnamed && m.endsList(rowEnds[len(rowEnds)-1]) {
+		of(rowEnds[len(rowEnds)-1])
 	}
 	// The total of a section, and another, make that of the whole.
 	for _, a := range totals {
@@ -226,6 +231,30 @@ func (m *sums) isRounded(exact, rounded int64) bool {
 	return rounded%(5*cent) == 0 && exact%(5*cent) != 0 && max(exact-rounded, rounded-exact) <= 2*cent && slices.ContainsFunc(m.cells, func(c *cell) bool { return roundingWords.in(c.words) })
 }
 
+// rowEnds returns the last amount of each row.
+func (m *sums) rowEnds() (ends []*amount) {
+	for i, a := range m.all {
+		if i+1 == len(m.all) || m.all[i+1].cell.row != a.cell.row {
+			ends = append(ends, a)
+		}
+	}
+	return ends
+}
+
+// endsList reports whether a is the sum of the lines before it, and no larger amount is anywhere.
+func (m *sums) endsList(a *amount) bool {
+	if slices.ContainsFunc(m.all, func(other *amount) bool { return other.size() > a.size() && other.role != paid && other.role != extra }) {
+		return false
+	}
+	ends, sum := m.rowEnds(), int64(0)
+	for i := slices.Index(ends, a) - 1; i >= 0; i-- {
+		if sum += ends[i].mills; sum == a.mills {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *sums) isSum(size int64) bool { return m.isNetPlusTax(size, false) || m.isPaidLessChange(size) }
 
 // isNetPlusTax reports whether a tax and another amount add up to size. Strictly, that one must be labelled as a sum.
@@ -260,6 +289,11 @@ func (m *sums) isPaidLessChange(size int64) bool {
 	})
 }
 
+// isNearlySum reports whether an amount and the tax make size, once that is rounded.
+func (m *sums) isNearlySum(size, taxes int64) bool {
+	return slices.ContainsFunc(m.with(rounding), func(r *amount) bool { return m.counts[size-taxes-r.size()]+m.counts[size-taxes+r.size()] > 0 })
+}
+
 // tax finds the tax in a total: one amount, or the sum of one for each rate.
 func (m *sums) tax(total *amount) Field {
 	if total == nil {
@@ -282,26 +316,31 @@ func (m *sums) tax(total *amount) Field {
 	nets := m.with(subtotal, maybeTotal, plainTotal)
 	for _, t := range taxes {
 		isRest := func(net *amount) bool { return net.size()+t.size() == size }
-		if m.isAtRate(t, size) || slices.ContainsFunc(nets, isRest) || m.counts[size-t.size()] > 0 && (len(taxes) == 1 || 2*t.size() == sum) {
+		if m.isAtRate(t, size) || slices.ContainsFunc(nets, isRest) || m.isNearlySum(size, t.size()) || m.counts[size-t.size()] > 0 && (len(taxes) == 1 || 2*t.size() == sum) {
 			return found(t.size(), t, true)
 		}
 	}
-	if all := m.with(tax); len(all) > 1 {
-		var each int64
-		for _, t := range all {
-			each += t.size()
+	var each, levied int64 // with repeats, since India's CGST and SGST are the same amount; and the amounts before them
+	all := m.with(tax)
+	for _, t := range all {
+		if each += t.size(); m.all[0] != t {
+			levied += m.all[slices.Index(m.all, t)-1].size()
 		}
-		for _, sum := range []int64{sum, each} { // Two halves, as India's CGST and SGST, are the same amount.
-			if len(taxes) > 0 && m.counts[size-sum] > 0 && size != 2*sum {
-				return found(sum, taxes[0], true)
-			}
+	}
+	for _, sum := range []int64{sum, each} {
+		if len(taxes) > 0 && len(all) > 1 && size != 2*sum && (m.counts[size-sum] > 0 || levied+sum == size || m.isNearlySum(size, sum)) {
+			return found(sum, taxes[0], true)
 		}
 	}
 	if t := m.taxAtRate(size); t != nil {
 		return found(t.size(), t, true)
 	}
-	if len(taxes) == 1 && len(m.with(tax)) == 1 && !m.scanned {
-		return found(sum, taxes[0], false)
+	isTotalOfOthers := len(taxes) > 1 && 2*taxes[0].size() == sum
+	if isTotalOfOthers || len(taxes) > 0 && len(taxes) <= 2 && sum == each && !m.scanned && !slices.ContainsFunc(all, func(t *amount) bool { return t.headed }) {
+		if isTotalOfOthers {
+			sum /= 2
+		}
+		return found(sum, taxes[0], isTotalOfOthers)
 	}
 	if at := slices.IndexFunc(m.all, func(a *amount) bool { return a.role == tax }); at >= 0 && len(m.with(tax)) == 0 {
 		return found(0, m.all[at], false)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"filemill/rules/value"
 )
@@ -43,6 +44,11 @@ func (p *party) score() (sum int) {
 // vendor weighs the names on the first and the last page. The buyer's is among them, often with no label.
 func (s *sheet) vendor() Field {
 	parties := slices.DeleteFunc(s.parties(), func(p *party) bool { return p.isBuyer && !p.signs[labelled] })
+	if slices.ContainsFunc(parties, func(p *party) bool { return p.signs[legalForm] && p.score() >= 4 }) { // A logo is no rival to the company behind it.
+		parties = slices.DeleteFunc(parties, func(p *party) bool {
+			return !p.signs[legalForm] && !p.signs[labelled] && !strings.Contains(p.name, " ")
+		})
+	}
 	slices.SortStableFunc(parties, func(a, b *party) int { return b.score() - a.score() })
 	switch {
 	case len(parties) == 0 || parties[0].score() < 3:
@@ -64,27 +70,34 @@ func (s *sheet) parties() (all []*party) {
 		if c.page != first && c.page != last || len(all) > 200 {
 			continue
 		}
-		name, rest := s.nameIn(c)
+		lead, name, rest := s.nameIn(c)
 		if name == "" {
 			continue
 		}
-		words := s.fold(name)
-		stem, isCompany := stemOf(words)
-		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: slices.Contains(buyers, c)}
-		atTop := !hasTop && c.page == first && c.line <= 8 && !p.isBuyer && (isCompany || !s.scanned || isPlainName(name) && s.isFirstText(c))
-		p.signs = [signCount]bool{labelled: slices.Contains(sellers, c), legalForm: isCompany, topmost: atTop,
-			large:      c.Height() > 1.25*usual && c.line <= 12 && c.page == first,
+		stem, isCompany := stemOf(s.fold(name))
+		isSeller := slices.Contains(sellers, c) || sellerWords.ends(lead) && !terms("from, van").is(lastWords(lead, 1)) || terms("receipt from, invoice from").ends(lead)
+		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead)}
+		inHead := c.page == first && c.line <= 12 && lead == " "
+		atTop := !hasTop && inHead && c.line <= 8 && !p.isBuyer && (isCompany || !s.scanned || isPlainName(name) && s.isFirstText(c))
+		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
+		p.signs = [signCount]bool{labelled: isSeller, legalForm: isCompany, topmost: atTop, large: c.Height() > 1.25*usual && inHead,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
-			senderLine: hasDigit(rest) && strings.ContainsAny(rest, ",|·•-") && (postcode().MatchString(rest) || imprintWords.in(fold(rest))) && (isCompany || c.line <= 12 && !s.scanned && !hasDigit(name)),
-			inFooter:   isCompany && s.isInFooter(c), hasImprint: imprintWords.in(fold(rest)) || s.hasImprintBelow(c)}
-		if !p.isBuyer && !isCompany && !p.signs[labelled] && (c.page != first || c.line > 12 || !atTop && !p.signs[large] && !p.signs[hasDomain] && !p.signs[senderLine]) {
-			continue
+			senderLine: isAddress(rest) && lead == " " && (isCompany || inHead && !s.scanned && !hasDigit(name)),
+			hasImprint: imprint, inFooter: isCompany && s.isInFooter(c)}
+		if p.isBuyer || isCompany || isSeller || inHead && (atTop || p.signs[large] || p.signs[hasDomain] || p.signs[senderLine]) {
+			all, hasTop = merge(all, p), hasTop || atTop
 		}
-		hasTop = hasTop || atTop
-		all = merge(all, p)
+	}
+	if strings.Contains(s.text, "价税合计") { // A Chinese tax invoice names the buyer and then the seller, under labels that run downwards.
+		if companies := slices.DeleteFunc(slices.Clone(all), func(p *party) bool { return !p.signs[legalForm] }); len(companies) == 2 && !companies[0].signs[labelled] {
+			companies[1].signs[labelled] = true
+		}
 	}
 	return all
 }
+
+// isAddress reports whether text has a house number, then a postcode.
+func isAddress(text string) bool { return address().MatchString(text) && value.FindDates(text) == nil }
 
 // isPlainName tells a name from the scraps that OCR makes of a logo or of handwriting.
 func isPlainName(name string) bool { return plainName().MatchString(name) && wordCount(fold(name)) > 1 }
@@ -118,6 +131,9 @@ func merge(all []*party, p *party) []*party {
 // stemOf returns a folded name without its legal form, and whether it had one.
 func stemOf(words string) (stem string, isCompany bool) {
 	for {
+		if rest := strings.SplitN(strings.NewReplacer(" n v ", " nv ", " b v ", " bv ").Replace(words), " ", 3); !isCompany && leadingForms.starts(words) && len(rest) == 3 && rest[2] != "" {
+			return " " + rest[2], true
+		}
 		before, found := (legalForms + ", co, sdn, 有限公司, 有限责任公司").cutEnd(words)
 		if !found || before == " " || !isCompany && !legalForms.ends(words) {
 			return words, isCompany
@@ -131,50 +147,102 @@ var (
 		return regexp.MustCompile(` [-|·•*/] |, |[|·•]| ?[({\[] ?\d|\. (?:Registered|All rights)`)
 	})
 	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:(?:\p{Lu}[\pL'.]*|&) ?)+$`) })
-	postcode  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{4,5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b`) })
-	domain    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:@|www\.|https?://(?:www\.)?)([a-z0-9-]+(?:\.[a-z0-9-]+)*)\.[a-z]{2,}`)
+	namedFrom = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i:receipt from|invoice from|sold by|issued by|payable to) ((?:\p{Lu}[\pL']* ?|& )+)\.?$`)
+	})
+	address = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[ ,|·•*/-]+[^,|·•]*\d[^,|·•]*[ ,|·•*/-].*(?:\b\d{4,5}\b|\d[A-Z]{2}\b)`)
+	})
+	postcode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{4,5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b`) })
+	domain   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)(?:@|(?i:www)\.|https?://(?:www\.)?|^)([a-zA-Z0-9-]{3,}(?:\.[a-z0-9-]+)*)\.[a-z]{2,}\b`)
 	})
 )
 
-// nameIn returns the name that a cell starts with, after any label, and the rest of the cell.
-func (s *sheet) nameIn(c *cell) (name, rest string) {
+// nameIn returns the name in a cell, with the words that lead up to it, folded, and the rest of the cell.
+func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
+	if left := s.left(c); left != nil && bankWords.in(left.words) && wordCount(left.words) < 3 {
+		return "", "", ""
+	}
 	text := c.Text
-	if label, after, found := strings.Cut(text, ":"); found {
-		if words := s.fold(label); !(sellerWords + "," + buyerWords + "," + nameWords).ends(words) || bankWords.in(words) {
-			return "", ""
-		}
+	lead = " "
+	if label, after, found := strings.Cut(text, ":"); found && (sellerWords + "," + buyerWords + "," + nameWords).ends(s.fold(label)) && !bankWords.in(s.fold(label)) {
 		text = after
-	} else if left := s.left(c); left != nil && bankWords.in(left.words) && wordCount(left.words) < 3 {
-		return "", ""
 	}
 	text = strings.TrimLeftFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-	name = text
-	for _, at := range nameEnd().FindAllStringIndex(text, -1) {
-		if after := fold(text[at[1]:]); text[at[0]] != ',' || !legalForms.in(lastWords(firstWord(after), 1)) && !legalForms.is(after) { // "Acme, Inc." goes on.
-			name, rest = text[:at[0]], text[at[0]:]
+	if lead, name, rest = s.companyIn(text); name != "" {
+		if above := s.above(c); above != nil && s.continues(above, c) {
+			name = above.Text + " " + name
+		}
+		if bankWords.in(lead) || bankWords.in(s.fold(name)) && c.line > 6 {
+			return "", "", ""
+		}
+		return lead, name, rest
+	}
+	lead, name = " ", text
+	if at := namedFrom().FindStringSubmatchIndex(text); at != nil {
+		lead, name = s.fold(text[:at[2]]), text[at[2]:at[3]]
+	} else if at := nameEnd().FindStringIndex(text); at != nil {
+		name, rest = text[:at[0]], text[at[0]:]
+	}
+	if name = strings.TrimRight(name, " ,;-"); !s.mayBeName(name) || s.isPartyLabel(c) {
+		return "", "", ""
+	}
+	return lead, name, rest
+}
+
+// companyIn finds the words in capitals, or all of a few, that end in a legal form.
+func (s *sheet) companyIn(text string) (lead, name, rest string) {
+	if !legalForms.in(s.fold(text)) {
+		return "", "", ""
+	}
+	words, end := strings.Fields(text), 0
+	isCapital := func(word string) bool { return !unicode.IsLower([]rune(word)[0]) }
+	for i, word := range words {
+		if _, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " "))); isCompany && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " "))) && word != strings.ToLower(word) ||
+			strings.HasSuffix(word, "公司") || i > 0 && i == end && terms("haftungsbeschrankt").is(fold(word)) {
+			end = i + 1
+		} else if end > 0 && i > end+1 {
 			break
 		}
 	}
-	name = strings.TrimRight(name, " ,;-")
+	start := end - 1
+	for start > 0 && !strings.ContainsAny(words[start-1], ":|·•") && words[start-1] != "-" && (isCapital(words[start-1]) || end <= 3 && start == 1 ||
+		start > 1 && isCapital(words[start-2]) && terms("and, of, und, am, de, du, des, la, le, et, y, del, e, di, da, do, van, en").is(fold(words[start-1]))) {
+		start--
+	}
+	if end == 0 || start == end-1 && strings.IndexFunc(words[start], isHan) < 0 || end-start > 9 {
+		return "", "", ""
+	}
+	lead, name = fold(strings.Join(words[:start], " ")), strings.TrimRight(strings.Join(words[start:end], " "), ",;")
+	if strings.Count(words[end-1], ".") == 1 && len(words[end-1]) > 5 { // The full stop of a sentence.
+		name = strings.TrimSuffix(name, ".")
+	}
+	if before, _, _ := strings.Cut(name, " "); strings.ContainsAny(name, "@=") || cents().MatchString(name) || postcode().MatchString(before) || start > 0 && strings.HasSuffix(words[start-1], ":") {
+		return "", "", ""
+	}
+	if strings.HasSuffix(words[end-1], ",") {
+		rest = ","
+	}
+	return lead, name, rest + " " + strings.Join(words[end:], " ")
+}
+
+// mayBeName tells a name that has no legal form from a label, an address or a sentence.
+func (s *sheet) mayBeName(name string) bool {
 	words := s.fold(name)
-	stem, isCompany := stemOf(words)
-	if above := s.above(c); isCompany && above != nil && s.continues(above, c) {
-		name = above.Text + " " + name
-	}
-	switch first := []rune(name + " ")[0]; {
-	case len(squeeze(stem)) < 2 || !hasLetters(stem) || wordCount(words) > 8 && !isHan(first) || len(name) > 90 || strings.ContainsAny(name, "@=") || cents().MatchString(name):
-		return "", ""
+	_, isCompany := stemOf(words)
+	switch first, _ := utf8.DecodeRuneInString(name); {
+	case utf8.RuneCountInString(squeeze(words)) < 2 || wordCount(words) == 0 || wordCount(words) > 6 && !isHan(first) || len(name) > 90:
+		return false
+	case strings.ContainsAny(name, "@=:!?") || cents().MatchString(name) || postcode().MatchString(name) || domain().MatchString(name) || value.FindDates(name) != nil:
+		return false
 	case isCompany:
-		if (sellerWords + ", to, by, payable, for, an, bei, von, thank").in(stem) && wordCount(stem) > 3 {
-			return "", ""
-		}
-	case wordCount(words) == 0 || wordCount(words) > 6 || postcode().MatchString(name) || hasDigit(name) && (streetWords.in(words) || unicode.IsDigit(first)) || value.FindDates(name) != nil,
-		kindOf(words) != untitled || invoiceWords.in(words) || (stockWords + "," + dateWords + "," + numberWords + "," + imprintWords).in(words) || roleOf(words) >= maybeTotal,
-		(sellerWords + "," + buyerWords + "," + nameWords).is(words) || s.isPartyLabel(c), strings.HasSuffix(c.Text, ":"):
-		return "", ""
+		return leadingForms.starts(words) && wordCount(words) < 5 && !imprintWords.in(words)
+	case hasDigit(name) && (streetWords.in(words) || unicode.IsDigit(first)):
+		return false
 	}
-	return name, rest
+	return kindOf(words, true) == untitled && roleOf(words) < maybeTotal && !(sellerWords + "," + buyerWords + "," + nameWords).is(words) &&
+		!(invoiceWords + "," + stockWords + "," + dateWords + "," + numberWords + "," + imprintWords).in(words)
 }
 
 // continues reports whether a name that was too long for one line starts in above and ends in c.
@@ -185,16 +253,28 @@ func (s *sheet) continues(above, c *cell) bool {
 		(strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-") || legalForms.is(c.words) || len(squeeze(stem)) < 2)
 }
 
+// isPartyLabel knows a heading such as "Käufer/Leistungsempfänger" or "Tomador de serviços".
 func (s *sheet) isPartyLabel(c *cell) bool {
-	return wordCount(c.words) <= 3 && strings.Contains(c.Text, "/") && (sellerWords + "," + buyerWords).ends(c.words)
+	return labels(sellerWords, c.words) || labels(buyerWords, c.words)
+}
+
+// labels reports whether folded text is one of the terms, or a heading that is built around one.
+func labels(party terms, words string) bool {
+	words, _ = nameWords.cutEnd(words)
+	if _, isCompany := stemOf(words); isCompany || hasDigit(words) || wordCount(words) > 3 {
+		return false
+	}
+	const small, other terms = "to, for, from, an, van, para, aan, firma, frau, herr, herrn", "service, support, copy, vat, tax, iva, tva, code, codice, codigo, since, care, contact"
+	return party.is(words) || (party.starts(words) && !small.starts(words) || party.ends(words) && (!small.ends(words) || party.is(lastWords(words, 2)))) &&
+		!(other+","+numberWords+","+dateWords).in(words)
 }
 
 // namedBy returns the cells that hold the name after one of the labels: in its own cell, beside it, or in the block below it.
-func (s *sheet) namedBy(labels terms) (named []*cell) {
+func (s *sheet) namedBy(party terms) (named []*cell) {
 	for _, c := range s.cells {
 		label, after, _ := strings.Cut(c.Text, ":")
-		words, _ := nameWords.cutEnd(s.fold(label))
-		if !labels.is(words) && !(s.isPartyLabel(c) && labels.ends(words)) || hasDigit(after) && !legalForms.in(fold(after)) {
+		words := s.fold(label)
+		if !labels(party, words) || terms("to, from, for, van").is(words) && c.line > 18 { // Further down, those are of a payment or a period.
 			continue
 		}
 		if strings.TrimSpace(after) != "" {
@@ -202,7 +282,7 @@ func (s *sheet) namedBy(labels terms) (named []*cell) {
 		} else if name := s.nameAfter(c); name != nil {
 			named = append(named, name)
 		}
-		if labels == buyerWords { // A person's name may come first, and the company's next.
+		if party == buyerWords { // A person's name may come first, and the company's next.
 			for next, n := s.below(c), 0; next != nil && n < 3 && !hasDigit(next.Text); next, n = s.inColumn(next, 1, 0.8), n+1 {
 				named = append(named, next)
 			}
@@ -213,20 +293,23 @@ func (s *sheet) namedBy(labels terms) (named []*cell) {
 
 func (s *sheet) nameAfter(label *cell) *cell {
 	isName := func(c *cell) bool {
-		name, _ := s.nameIn(c)
+		_, name, _ := s.nameIn(c)
 		return name != ""
 	}
 	var first *cell
 	for c, n := s.inColumn(label, 1, 3), 0; c != nil && n < 4; c, n = s.inColumn(c, 1, 3), n+1 {
 		word, after, _ := strings.Cut(c.Text, ":")
 		switch right := s.right(c); {
-		case nameWords.is(s.fold(word)) && strings.TrimSpace(after) != "":
+		case nameWords.ends(s.fold(word)) && strings.TrimSpace(after) != "":
 			return c
-		case nameWords.is(s.fold(word)) && right != nil && isName(right):
+		case nameWords.ends(s.fold(word)) && right != nil && isName(right):
 			return right
 		case first == nil && n < 2 && isName(c):
 			first = c
 		}
+	}
+	if slices.ContainsFunc(s.rows[label.row], func(c *cell) bool { return dateWords.is(c.words) }) && terms("from, to").is(label.words) { // A table of journeys.
+		return nil
 	}
 	if right := s.right(label); right != nil && isName(right) && (first == nil || right.Left-label.Right < 6*label.Height() || right.Left-label.Right > 900) {
 		return right
@@ -237,7 +320,7 @@ func (s *sheet) nameAfter(label *cell) *cell {
 // hasImprintBelow reports whether the block of lines that c starts has a phone, tax or bank number.
 func (s *sheet) hasImprintBelow(c *cell) bool {
 	for n := 0; n < 7; n++ {
-		if c = s.inColumn(c, 1, 1); c == nil || buyerWords.is(c.words) {
+		if c = s.inColumn(c, 1, 1.6); c == nil || labels(buyerWords, c.words) || legalForms.ends(c.words) && !hasDigit(c.Text) {
 			return false
 		}
 		if imprintWords.in(c.words) && (hasDigit(c.Text) || domain().MatchString(c.Text)) && !cents().MatchString(withoutDates(c.Text)+" ") || strings.Contains(c.Text, "@") {

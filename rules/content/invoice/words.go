@@ -5,10 +5,10 @@ package invoice
 // What a document calls itself.
 const (
 	invoiceWords terms = `invoice, inv, *rechnung, rechnungs, rechn, rg, facture, factura, fattura, fatura, factuur, *factuur, nota fiscal, nf e, nfs e,
-		honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
-	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, bon, recu, ticket, recibo, boleta, ricevuta, scontrino,
+		danfe, nota, *nota, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
+	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, bon, recu, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
 		kwitantie, kassabon, 收据, 收據, 账单, 小票`
-	documentWords terms = `doc, document, beleg, dokument, documento, 单据`
+	documentWords terms = `doc, document, folio, beleg, dokument, documento, 单据`
 	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
 		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
 	// correctionWords name an invoice that corrects another. Its amounts have the sign that they are written with.
@@ -24,7 +24,7 @@ const (
 
 // The labels of its number.
 const (
-	numberWords terms = `no, nr, n, nro, num, number, *nummer, numero, #, id, ref, reference, 号码, 號碼, 编号, 号`
+	numberWords terms = `no, nr, n, nro, num, number, *nummer, numero, serie y folio, #, id, ref, reference, 号码, 號碼, 编号, 号`
 	ofWords     terms = `of, de, da, do, di, del, della, de la, d, de l`
 	// othersWords mark a number or a date as that of another document, or of a party.
 	othersWords terms = `original, previous, prior, last, related, against, replaces, corrects, applied, applies, your order, order, po, customer, client, account, vat, gst, tax id,
@@ -39,8 +39,8 @@ const (
 		belegdatum, gutschriftsdatum, factuurdatum, 开票, 開票, 开具`
 	// onWords join a date to the number before it, as in "Nr. 12 vom".
 	onWords  terms = `dated, vom, du, del, de, van, of, on, le, am, em`
-	dueWords terms = `due, pay by, payable by, payable before, pay before, payment by, fallig*, zahlbar, zahlungsziel, zahlungstermin, *echeance, date limite, payer avant,
-		regler avant, vencimiento, vence, fecha limite, scadenza, vencimento, data limite, verval*, betalen voor, uiterlijk, uiterste, 到期, 付款期限, 截止`
+	dueWords terms = `due, pay by, payable by, payable before, pay before, payment by, required payment, fallig*, zahlbar, zahlungsziel, zahlungstermin, *echeance, date limite, payer avant,
+		regler avant, payer le, vencimiento, vence, fecha limite, scadenza, scadenze, vencimento, data limite, verval*, betalen voor, uiterlijk, uiterste, 到期, 付款期限, 截止`
 	otherDateWords terms = `deliver*, ship*, order*, period, service, supply, from, to, until, through, since, start, end, birth, expir*, valid, next, arrival, departure, check in, check out,
 		entry, discount, liefer*, leistung*, bestell*, auftrag*, vertrag*, *zeitraum, bis, ab, seit, geburt*, skonto, anreise, abreise, livraison, commande, periode, prestation, au, escompte,
 		entrega, pedido, periodo, operacion, hasta, desde, consegna, ordine, ddt, dal, al, encomenda, ate, lever*, t m, tot, 交货, 订单, 期间`
@@ -48,12 +48,13 @@ const (
 
 // The labels of its amounts.
 const (
-	totalWords terms = `total, totals, tot, ttl, *summe, gesamt*, totale, totaal*, 合计, 合計, 总计, 總計, 总额, 总金额`
+	totalWords terms = `total, totals, tot, ttl, *summe, gesamt*, insgesamt, totale, totaal*, 合计, 合計, 总计, 總計, 总额, 总金额`
 	grossWords terms = `grand total, invoice total, total invoice, invoice amount, invoice value, gross, rechnungsbetrag, rechnungssumme, rechnungstotal, endbetrag, endsumme, gesamtbetrag,
 		gutschriftsbetrag, gutschriftbetrag, *brutto*, ttc, t t c, tvac, total facture, total general, total factura, importe total, totale documento, totale fattura, totale complessivo,
 		total da fatura, total do documento, total documento, valor total, total geral, factuurbedrag, factuurtotaal, totaalbedrag, eindtotaal, 价税合计, 價稅合計, 小写`
+	amountWords  terms = `amount, charges, *betrag, montant, somme, importe, importo, valor, montante, *bedrag`
 	withWords    terms = `incl, inc, inclusive, including, with, after, inkl*, einschl*, mit, con, com, c, incluido, incluidos, inclusa, incluso, inclusief, compris*, 含税`
-	withoutWords terms = `excl, exc, ex, exclusive, excluding, before, without, w o, pre tax, exkl*, ohne, zzgl, ht, h t, htva, hors, sin, senza, sem, s iva, esclusa, exclusief, 不含税, 未税`
+	withoutWords terms = `excl, exc, ex, exclusive, excluding, before, without, w o, pre tax, exkl*, ohne, ht, h t, htva, hors, sin, senza, sem, s iva, esclusa, exclusief, 不含税, 未税`
 	subWords     terms = `subtotal, sub total, sub, zwischensumme, positionssumme, warenwert, *netto*, *basis*, sous total, base, imponible, imponibile, subtotale, iliquido, incidencia,
 		subtotaal, taxable, untaxed, carried, brought, ubertrag, 小计, 小計`
 	// netWords name the sum before tax in some countries, and the last one in others.
@@ -61,17 +62,21 @@ const (
 	payableWords terms = `due, payable, to pay, please pay, balance, outstanding, residual, zahlbetrag, zahlungsbetrag, zu zahlen*, restbetrag, offener betrag, a payer, a regler, solde,
 		reste, montant du, a pagar, saldo, da pagare, dovuto, te betalen, te voldoen, 应付, 应收, 應付`
 	taxWords terms = `vat, v a t, tax, taxes, gst, hst, pst, qst, sst, cgst, sgst, igst, mwst, mw st, ust, *steuer, *steuerbetrag, tva, t v a, taxe, tps, tvq, iva, i v a, igic,
-		impuesto, impuestos, imposta, imposte, imposto, impostos, btw, 税额, 稅額, 增值税, 税金`
+		impuesto, impuestos, imposta, imposte, imposto, impostos, icms, iss, cuota, btw, 税额, 稅額, 增值税, 税金`
 	// containedWords say that a tax is part of the total: they label the tax.
 	containedWords terms = `includes, included, contains, of which, enthalten*, enthalt, darin, davon, dont, di cui, waarvan`
 	roundingWords  terms = `round*, adj, adjustment, rundung*, arrondi, redondeo, arrotondament*, arredondamento, afronding`
-	discountWords  terms = `discount*, disc, less, coupon, voucher, *rabatt*, abschlag*, nachlass, skonto, remise, escompte, descuento, dto, sconto, desconto, korting, 折扣, 优惠`
+	discountWords  terms = `discount*, disc, less, abzuglich, abzgl, coupon, voucher, *rabatt*, abschlag*, nachlass, skonto, remise, escompte, descuento, dto, sconto, desconto, korting, 折扣, 优惠`
 	// paidWords label what stands between a total and what is left to pay.
-	paidWords terms = `paid, cash, tender*, card, visa, mastercard, master, amex, debit, payment, payments, pay, received, deposit, prepaid, advance, previous, prior, past due, forward,
-		withholding, bar, gegeben, bezahlt, gezahlt, *anzahlung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, espece*, carte, cb,
+	paidWords terms = `paid, cash, tender*, card, visa, mastercard, master, amex, debit, payment, payments, pay, received, deposit, prepaid, advance,
+		withholding, bar, gegeben, bezahlt, gezahlt*, *anzahlung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, espece*, carte, cb,
 		pagado, entregado, efectivo, tarjeta, anticipo, retencion, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
-	changeWords terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
-	priceWords  terms = `price, unit, *preis, prix, precio, prezzo, preco, *prijs, 单价`
+	// earlierWords label what is owed from before.
+	earlierWords terms = `previous, prior, past, last, forward, opening, arrears, vortrag, saldovortrag, ruckstand, precedent*, impaye*, anterior, vorig*`
+	changeWords  terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
+	// itemWords head the list of what was bought.
+	itemWords  terms = `description, item, qty, quantity, payment, beschreibung, bezeichnung, menge, designation, libelle, reglement, descripcion, concepto, descrizione, descricao, omschrijving`
+	priceWords terms = `price, unit, *preis, prix, precio, prezzo, preco, *prijs, 单价`
 	// extraWords label a total that is not the document's.
 	extraWords terms = `qty, quantity, item count, items, points, saving*, saved, weight, hours, shipping, freight, delivery, tip, gratuity, service, limit, capital, per, year to date, ytd,
 		menge, anzahl, zuschlag*, versand*, fracht*, gewicht, stunden, stammkapital, quantite, port, poids, cantidad, envio, quantita, spedizione, quantidade, portes, aantal, verzend*, 数量`
@@ -80,20 +85,22 @@ const (
 // The parties.
 const (
 	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
-		verkauft von, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
+		verkauft von, zahlbar an, payable to, remit to, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
 		fornecedor, prestador, leverancier, verkoper, afzender, van, 销售方, 销售方信息, 销方, 卖方, 供应商, 銷售方`
 	buyerWords terms = `to, for, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, issued to, attn, attention, customer, client, buyer, recipient,
 		billing address, shipping address, delivery address, invoice address, customer details, client details, an, herr, herrn, frau, firma, kunde, kaufer, *empfanger, *anschrift kunde,
-		rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, auftraggeber, facture a, facturer a, adresse de facturation, adresse de livraison, destinataire, acheteur,
-		cliente, facturar a, para, receptor, destinatario, comprador, spett, spett le, spettabile, cessionario, committente, intestatario, exmo, exmos, exmo s sr s, exmos srs,
+		zahlbar durch, rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, auftraggeber, facture a, facturer a, adresse de facturation, adresse de livraison, destinataire, acheteur,
+		cliente, sres, facturar a, para, receptor, destinatario, comprador, spett, spett le, spettabile, cessionario, committente, intestatario, exmo, exmos, exmo s sr s, exmos srs,
 		adquirente, tomador, faturar a, aan, klant, factuuradres, afleveradres, t a v, 购买方, 购买方信息, 购方, 买方, 客户, 購買方`
 	nameWords terms = `name, company, company name, nom, raison sociale, nombre, razon social, nome, denominazione, ragione sociale, razao social, naam, 名称, 名稱`
 	// legalForms end the name of a company.
 	legalForms terms = `ltd, limited, llc, l l c, llp, inc, incorporated, corp, corporation, plc, pty, pte, pvt, bhd, berhad, s b, & co, gmbh, mbh, ag, a g, kg, ohg, gbr, ug, haftungsbeschrankt,
-		e k, e v, eg, se, sarl, s a r l, sas, s a s, sasu, eurl, snc, s n c, sa, s a, sl, s l, slu, s l u, s a u, de c v, de cv, srl, s r l, srls, spa, s p a, lda, ltda, unipessoal, eireli,
+		ges m b h, aor, e k, e v, eg, se, selarl, soc coop, s s, sarl, s a r l, sas, s a s, sasu, eurl, snc, s n c, sa, s a, sl, s l, slu, s l u, s a u, de c v, de cv, srl, s r l, srls, spa, s p a, lda, ltda, unipessoal, eireli,
 		bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o, 公司`
+	// leadingForms may also start one.
+	leadingForms terms = `sarl, sas, sasu, eurl, sci, selarl, n v, b v, nv, bv`
 	// imprintWords are what a sender states of itself.
-	imprintWords terms = `tel, phone, telephone, fax, www, http, https, iban, bic, vat, gst, abn, ein, company no, company number, reg, registered, telefon, ust, steuernummer, steuer nr, hrb,
+	imprintWords terms = `tel, phone, telephone, fax, www, http, https, iban, bic, vat, gst, abn, ein, company no, company number, reg, registered, telefon, ust, mwst, uid, gstin, rfc, steuernummer, steuer nr, hrb,
 		amtsgericht, geschaftsfuhr*, siret, siren, rcs, tva, capital, cif, nif, telefono, p iva, partita iva, rea, nipc, cnpj, contribuinte, kvk, btw, 电话, 纳税人识别号`
 	bankWords terms = `bank, *bank, bankverbindung, bankname, sparkasse, banque, banco, banca, paypal, 银行, 开户`
 	// streetWords tell an address from a name.
