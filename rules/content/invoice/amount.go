@@ -177,7 +177,7 @@ func (s *sheet) labelRow(row []*amount) {
 		run := row[first:end]
 		last := run[len(run)-1]
 		switch r := roleOf(lastWords(label, 7)); {
-		case r == unnamed:
+		case r == unnamed, len(run) > 2 && wordCount(label) > 2 && s.roleFromAbove(last) >= payable:
 			for _, a := range run {
 				a.role, a.headed = s.roleFromAbove(a), true
 			}
@@ -292,7 +292,7 @@ func roleOf(label string) role {
 		return maybeTotal
 	case isGross && (with || !taxWords.in(label)) || with && (isTotal || isAmount) && taxWords.in(label) && !isQualifier(label):
 		return grandTotal
-	case taxWords.in(label) && with && !isQualifier(label):
+	case taxWords.in(label) && with && !isQualifier(label) && !withWords.ends(label):
 		return maybeTotal
 	case taxWords.in(label):
 		return tax

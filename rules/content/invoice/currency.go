@@ -14,7 +14,7 @@ const codes = `EUR|USD|GBP|CHF|CAD|AUD|NZD|JPY|CNY|HKD|TWD|SGD|MYR|INR|IDR|THB|P
 const threeDecimals = `KWD|BHD|OMR|JOD|TND`
 
 // signs has each sign with its currency, or with none where several share it.
-const signs = `€=EUR Euro=EUR Euros=EUR euro=EUR euros=EUR EURO=EUR £=GBP US$=USD U$S=USD CA$=CAD C$=CAD AU$=AUD A$=AUD NZ$=NZD HK$=HKD NT$=TWD S$=SGD MX$=MXN R$=BRL ` +
+const signs = `€=EUR Euro=EUR Euros=EUR euro=EUR euros=EUR EURO=EUR EUROS=EUR £=GBP US$=USD U$S=USD CA$=CAD C$=CAD AU$=AUD A$=AUD NZ$=NZD HK$=HKD NT$=TWD S$=SGD MX$=MXN R$=BRL ` +
 	`RMB=CNY 人民币=CNY 円=JPY ₹=INR ₩=KRW ₺=TRY ₪=ILS ₱=PHP ฿=THB ₫=VND ₴=UAH ₽=RUB zł=PLN Kč=CZK RM=MYR Rp=IDR Fr.=CHF $= ¥= 元= kr= Rs= Rs.= DH=`
 
 type currencyMarks struct {
@@ -63,13 +63,17 @@ func withoutCurrency(words string) string {
 var sharedSigns = sync.OnceValue(func() map[string]map[string]*regexp.Regexp {
 	const states = `A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]`
 	china := map[string]*regexp.Regexp{"CNY": regexp.MustCompile(`发票|价税|税额|纳税|合计|开票`)}
-	return map[string]map[string]*regexp.Regexp{"¥": china, "元": china, "$": {
+	india := map[string]*regexp.Regexp{"INR": regexp.MustCompile(`\b[CSI]GST\b|\bGSTIN\b|\bIndia\b`)}
+	return map[string]map[string]*regexp.Regexp{"¥": china, "元": china, "Rs": india, "Rs.": india, "$": {
 		"USD": regexp.MustCompile(`\b(?:` + states + `),? \d{5}\b|\bUSA\b|United States`),
 		"CAD": regexp.MustCompile(`\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\bCanada\b`),
 		"AUD": regexp.MustCompile(`\bABN\b|\bAustralia\b`),
 		"NZD": regexp.MustCompile(`New Zealand`),
 		"SGD": regexp.MustCompile(`\bSingapore\b`),
 		"HKD": regexp.MustCompile(`Hong Kong`),
+		"ARS": regexp.MustCompile(`\bCUIT\b`),
+		"CLP": regexp.MustCompile(`\bChile\b|\bS\.?I\.?I\b`),
+		"COP": regexp.MustCompile(`\bColombia\b|\bDIAN\b`),
 		"MXN": regexp.MustCompile(`\bRFC\b|M[eé]xico, D|CDMX`),
 	}}
 })

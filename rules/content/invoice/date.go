@@ -41,6 +41,9 @@ func (s *sheet) dates(t title, otherwise value.Order) (issued, due Field) {
 			at := from + strings.Index(c.Text[from:], text)
 			f := dateFind{text, c, s.dateRole(t, c, from, at, at+len(text))}
 			from = at + len(text)
+			if f.role == issueDate && t.amends && c != t.cell && s.isOfInvoice(c) {
+				f.role = bareDate
+			}
 			if isPacked := !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' }); isPacked && f.role < plainDate {
 				continue
 			}
@@ -83,7 +86,7 @@ func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
 		return dueDate
 	case rangeAfter().MatchString(c.Text[end:]), from > 0 && wordCount(before) == 0 && role == unlabelled:
 		return otherDate
-	case t.kind == creditNote && invoiceWords.in(before) && !creditWords.in(before) && hasDigit(before): // The invoice that it takes back.
+	case t.amends && c != t.cell && invoiceWords.in(before) && !creditWords.in(before) && hasDigit(before): // The invoice that it takes back.
 		return otherDate
 	case role != unlabelled:
 		return role
@@ -134,14 +137,23 @@ func (s *sheet) dateRoleFromAround(c *cell) int {
 	return bareDate
 }
 
+// isOfInvoice reports whether a date's label names an invoice, where the document is something else.
+func (s *sheet) isOfInvoice(c *cell) bool {
+	return slices.ContainsFunc([]*cell{c, s.left(c)}, func(label *cell) bool {
+		return label != nil && invoiceWords.in(label.words) && !(creditWords + "," + correctionWords).in(label.words)
+	})
+}
+
 func isItemHeading(c *cell) bool { return itemWords.in(c.words) }
 
 func roleOfDate(label string, inSentence bool) int {
 	near := lastWords(label, 4)
 	names := invoiceWords.in(label) || creditWords.in(label) || receiptWords.in(label) || documentWords.in(label) || correctionWords.in(label)
 	switch {
-	case discountWords.in(lastWords(label, 7)):
+	case discountWords.in(lastWords(label, 7)), nextWords.in(lastWords(label, 7)):
 		return otherDate
+	case byWords.ends(label) && (payWords.in(label) || terms("by, avant le, entro il").is(label)):
+		return dueDate
 	case dueWords.in(lastWords(label, 7)) && !issueWords.in(lastWords(label, 2)) && !(invoiceWords.in(lastWords(label, 2)) && dateWords.ends(label) && !dueWords.in(lastWords(label, 2))):
 		return dueDate
 	case inSentence && !dateWords.ends(label):

@@ -5,6 +5,7 @@ package invoice
 
 import (
 	"fmt"
+	"slices"
 
 	"filemill/rules/content/page"
 	"filemill/rules/value"
@@ -81,14 +82,15 @@ func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
 	sums := s.readSums()
 	total := sums.total()
 	number, several := s.number(title)
-	if title.kind == untitled && (total.amount == nil || number.Text == "" && !sums.isPurchase()) {
-		return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its number or payment"}
+	in[Date], in[Due] = s.dates(title, order)
+	isOwed := total.amount != nil && (number.Text != "" || len(sums.with(tax, paid, change)) > 0) || in[Due].Text != "" && len(sums.with(payable, plainTotal, grandTotal)) > 0
+	if title.kind == untitled && (!isOwed || slices.ContainsFunc(s.cells, func(c *cell) bool { return wageWords.in(c.words) })) {
+		return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its number, tax or payment"}
 	}
 	in[Total], in[Tax], in[Currency] = total.Field, sums.tax(total.amount), s.currency(total.amount)
 	if in[Number] = number; several {
 		in[Total], in[Tax] = absent("the file may hold several invoices"), absent("the file may hold several invoices")
 	}
-	in[Date], in[Due] = s.dates(title, order)
 	in[Vendor] = s.vendor()
 	if title.kind == creditNote || total.amount != nil && total.amount.mills < 0 {
 		in.makeCredit()

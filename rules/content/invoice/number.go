@@ -63,7 +63,7 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 	}
 	for at, char := range c.Text {
 		end := at + utf8.RuneLen(char)
-		if !strings.ContainsRune(" :#.°", char) && !isHan(char) || end == len(c.Text) {
+		if !strings.ContainsRune(" :#.°", char) && !isHan(char) || end == len(c.Text) || char == '.' && hasDigit(lastBytes(c.Text[:at], 1)) {
 			continue
 		}
 		code, rest := s.codeAt(c.Text[end:])
@@ -79,6 +79,9 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 	}
 	for i, next := range []*cell{s.right(c), s.below(c)} {
 		if next == nil || i > 0 && slices.ContainsFunc(s.rows[c.row], isItemHeading) { // Such a "No." heads the column of items.
+			continue
+		}
+		if left := s.left(next); i > 0 && left != nil && strings.HasSuffix(left.Text, ":") { // It has a label of its own.
 			continue
 		}
 		code, rest := s.codeAt(next.Text)
@@ -98,7 +101,7 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 		name = again
 	}
 	name = typeCode().ReplaceAllString(name, " ") // "Rechnung (380) Nr."
-	isTitle := t.cell == c && numbered
+	isTitle := t.cell == c && (numbered || wordCount(name) == 2)
 	for _, noun := range []struct {
 		words terms
 		rank  int
@@ -112,12 +115,14 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 			before, numbered = numberWords.cutEnd(before)
 		}
 		switch near := lastWords(before, 2); {
-		case othersWords.in(near) && !terms("vat, gst").ends(near), otherPapers.in(near):
+		case othersWords.in(near) && !terms("vat, gst").ends(near), otherPapers.in(near), earlierWords.in(near):
 			return noNumber
 		case noun.rank == creditNumber && t.kind != creditNote && !correctionWords.in(name):
 			return noNumber
 		case wordCount(before) > 2 && !s.scanned: // In a sentence, it may be another's.
 			return min(noun.rank, paperNumber)
+		case numbered && t.amends && documentWords.ends(name):
+			return creditNumber
 		case numbered || noun.rank == creditNumber:
 			return noun.rank
 		case noun.rank == invoiceNumber:
@@ -127,11 +132,12 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 		}
 		return noNumber
 	}
-	if terms("serie y folio").is(label) {
+	if terms("serie y folio, folio").is(label) {
 		return paperNumber
 	}
-	if numbered && name == " " && t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4 && !terms("id, ref, reference").in(label) {
-		if t.kind == creditNote {
+	isNearTitle := t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4
+	if numbered && name == " " && (isNearTitle && !terms("id, ref, reference").in(label) || c.page == 0 && c.line <= 12 && terms("number, nummer, numero").is(label)) {
+		if t.amends && isNearTitle {
 			return creditNumber
 		}
 		return bareNumber
@@ -140,8 +146,8 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 }
 
 var codeShape = sync.OnceValue(func() *regexp.Regexp {
-	const part, first = `[A-Za-z0-9][A-Za-z0-9/._-]*`, `[A-Za-z/._-]*\d[A-Za-z0-9/._-]*|[A-Z]{2,}[-_][A-Z]+`
-	return regexp.MustCompile(`^((?:[A-Z]{1,4}[/-]? (?:[/-] )?)?(?:` + first + `)` + `(?: ?[/-] ?` + part + `| [A-Z]?\d[A-Z0-9/._-]*)*)(.*)`)
+	const first = `[A-Za-z/._-]*\d[A-Za-z0-9/._-]*|[A-Z]{2,}[-_][A-Z]+`
+	return regexp.MustCompile(`^((?:[A-Z]{1,4}[/-]? (?:[/-] )?)?(?:` + first + `)` + `(?: ?[/-] ?[A-Z0-9][A-Z0-9/._-]*\b| [A-Z]?\d[A-Z0-9/._-]*)*)(.*)`)
 })
 
 // codeAt returns the code that text starts with, such as INV-0042 or FT 2024/17, and what follows it.

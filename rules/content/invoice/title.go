@@ -19,6 +19,8 @@ const (
 type title struct {
 	kind kind
 	cell *cell
+	// amends says that it takes back or corrects an invoice, whose number and date it will name too.
+	amends bool
 }
 
 var firstFigure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*\d`) })
@@ -40,11 +42,15 @@ func (s *sheet) title() (best title) {
 		if k == untitled && head == strings.ToUpper(head) && wordCount(words) < 7 && invoiceWords.starts(words) && !dateWords.in(words) && !buyerWords.is(words) && strings.IndexFunc(head, isHan) < 0 {
 			k = bill // A long heading in capitals.
 		}
-		if k == untitled || k == otherPaper && s.hasAmount(c.row) { // An item may be called anything.
+		isReminder := c.line <= 15 && wordCount(words) <= 5 && reminderWords.in(words)
+		if isReminder {
+			k = otherPaper
+		}
+		if k == untitled || k != bill && s.hasAmount(c.row) { // An item may be called anything.
 			continue
 		}
 		weight := c.Height()
-		if right := s.right(c); !numbered && !strings.Contains(c.Text, ":") && (right == nil || right.Text[0] != ':') {
+		if right := s.right(c); isReminder || !numbered && !strings.Contains(c.Text, ":") && (right == nil || right.Text[0] != ':') {
 			weight *= 1.1
 		} else if k == otherPaper {
 			weight *= 0.9
@@ -56,7 +62,7 @@ func (s *sheet) title() (best title) {
 			weight *= 0.8
 		}
 		if weight > 1.02*highest {
-			best, highest = title{k, c}, weight
+			best, highest = title{k, c, k == creditNote || correctionWords.in(words)}, weight
 		}
 	}
 	return best
@@ -72,7 +78,7 @@ func kindOf(words string, numbered bool) kind {
 		return creditNote
 	case othersWords.in(words) && !terms("vat, gst, original, originale").in(words):
 		return untitled
-	case invoiceWords.ends(words), receiptWords.ends(words) && (numbered || !terms("note, bon").ends(words)), correctionWords.in(words), invoiceWords.starts(words) && !buyerWords.is(words) && !dateWords.in(words):
+	case invoiceWords.ends(words), receiptWords.ends(words) && (numbered || !terms("note, bon").ends(words)), correctionWords.in(words), (invoiceWords + ", justificatif").starts(words) && !buyerWords.is(words) && !dateWords.in(words):
 		return bill
 	}
 	return untitled

@@ -47,11 +47,6 @@ func (m *sums) with(roles ...role) []*amount {
 	return found
 }
 
-// isPurchase reports whether the amounts are those of a receipt, for a document with no title.
-func (m *sums) isPurchase() bool {
-	return len(m.with(paid, change)) > 0 || m.scanned && len(m.with(tax)) > 0
-}
-
 // contender is one value that may be the total.
 type contender struct {
 	amount *amount // where it has its surest label
@@ -81,6 +76,13 @@ func (m *sums) total() settledTotal {
 		}
 	}
 	all = slices.DeleteFunc(all, func(c *contender) bool { return c.beaten || c.amount.role < maybeTotal && !c.addsUp })
+	for _, c := range slices.Clone(all) { // What only a heading or a sum calls a total is a part of the one that is labelled so.
+		if c.amount.role >= plainTotal && !m.scanned {
+			all = slices.DeleteFunc(all, func(part *contender) bool {
+				return part.amount.role <= maybeTotal && part.amount.size() < c.amount.size()
+			})
+		}
+	}
 	slices.SortStableFunc(all, func(a, b *contender) int {
 		return cmp.Or(b.score-a.score, cmp.Compare(b.amount.size(), a.amount.size()))
 	})
@@ -161,7 +163,7 @@ func (m *sums) contenders() (all []*contender) {
 				start = of(from)
 			}
 			switch way := m.wayTo(from, to.amount.size()); {
-			case way == byPayments && start != nil && start.amount.role > maybeTotal:
+			case way == byPayments && start != nil && (start.amount.role > maybeTotal || m.isNetPlusTax(from.size(), true)):
 				to.beaten = to.beaten || to.amount.role <= payable || to.amount.size() < from.size()
 			case way != noWay:
 				if to.addsUp = true; start != nil {
@@ -314,9 +316,12 @@ func (m *sums) tax(total *amount) Field {
 		return field
 	}
 	nets := m.with(subtotal, maybeTotal, plainTotal)
+	isLabelledNet := func(size int64) bool {
+		return slices.ContainsFunc(nets, func(a *amount) bool { return a.size() == size })
+	}
+	isNet := func(size int64) bool { return isLabelledNet(size) || m.counts[size] > 0 && len(m.with(subtotal)) == 0 }
 	for _, t := range taxes {
-		isRest := func(net *amount) bool { return net.size()+t.size() == size }
-		if m.isAtRate(t, size) || slices.ContainsFunc(nets, isRest) || m.isNearlySum(size, t.size()) || m.counts[size-t.size()] > 0 && (len(taxes) == 1 || 2*t.size() == sum) {
+		if m.isAtRate(t, size) || isLabelledNet(size-t.size()) || m.isNearlySum(size, t.size()) || m.counts[size-t.size()] > 0 && (len(taxes) == 1 || 2*t.size() == sum) {
 			return found(t.size(), t, true)
 		}
 	}
@@ -328,7 +333,7 @@ func (m *sums) tax(total *amount) Field {
 		}
 	}
 	for _, sum := range []int64{sum, each} {
-		if len(taxes) > 0 && len(all) > 1 && size != 2*sum && (m.counts[size-sum] > 0 || levied+sum == size || m.isNearlySum(size, sum)) {
+		if len(taxes) > 0 && len(all) > 1 && size != 2*sum && (isNet(size-sum) || levied+sum == size || m.isNearlySum(size, sum)) {
 			return found(sum, taxes[0], true)
 		}
 	}
@@ -336,7 +341,7 @@ func (m *sums) tax(total *amount) Field {
 		return found(t.size(), t, true)
 	}
 	isTotalOfOthers := len(taxes) > 1 && 2*taxes[0].size() == sum
-	if isTotalOfOthers || len(taxes) > 0 && len(taxes) <= 2 && sum == each && !m.scanned && !slices.ContainsFunc(all, func(t *amount) bool { return t.headed }) {
+	if isTotalOfOthers || len(taxes) > 0 && len(taxes) <= 2 && sum == each && !m.scanned && (len(all) == 1 || !slices.ContainsFunc(all, func(t *amount) bool { return t.headed })) {
 		if isTotalOfOthers {
 			sum /= 2
 		}

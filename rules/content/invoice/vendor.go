@@ -29,11 +29,12 @@ const (
 	senderLine        // it starts a line that holds its address, as above a letter's window
 	hasImprint        // a phone, tax or bank number stands with it
 	inFooter
+	letterhead // its address is the first of two, and the second has no imprint
 	signCount
 )
 
 func (p *party) score() (sum int) {
-	for sign, weight := range [signCount]int{labelled: 8, legalForm: 1, topmost: 2, large: 1, hasDomain: 3, senderLine: 3, hasImprint: 1, inFooter: 2} {
+	for sign, weight := range [signCount]int{labelled: 8, legalForm: 1, topmost: 2, large: 1, hasDomain: 3, senderLine: 3, hasImprint: 1, inFooter: 2, letterhead: 1} {
 		if p.signs[sign] {
 			sum += weight
 		}
@@ -83,7 +84,7 @@ func (s *sheet) parties() (all []*party) {
 		p.signs = [signCount]bool{labelled: isSeller, legalForm: isCompany, topmost: atTop, large: c.Height() > 1.25*usual && inHead,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
 			senderLine: isAddress(rest) && lead == " " && (isCompany || inHead && !s.scanned && !hasDigit(name)),
-			hasImprint: imprint, inFooter: isCompany && s.isInFooter(c)}
+			hasImprint: imprint, inFooter: isCompany && s.isInFooter(c), letterhead: atTop && !imprint && s.isLetterhead(c)}
 		if p.isBuyer || isCompany || isSeller || inHead && (atTop || p.signs[large] || p.signs[hasDomain] || p.signs[senderLine]) {
 			all, hasTop = merge(all, p), hasTop || atTop
 		}
@@ -199,7 +200,7 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 	words, end := strings.Fields(text), 0
 	isCapital := func(word string) bool { return !unicode.IsLower([]rune(word)[0]) }
 	for i, word := range words {
-		if _, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " "))); isCompany && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " "))) && word != strings.ToLower(word) ||
+		if _, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " "))); isCompany && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " "))) && (word != strings.ToLower(word) || i+1 == len(words) && len(word) > 3) ||
 			strings.HasSuffix(word, "公司") || i > 0 && i == end && terms("haftungsbeschrankt").is(fold(word)) {
 			end = i + 1
 		} else if end > 0 && i > end+1 {
@@ -210,6 +211,10 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 	for start > 0 && !strings.ContainsAny(words[start-1], ":|·•") && words[start-1] != "-" && (isCapital(words[start-1]) || end <= 3 && start == 1 ||
 		start > 1 && isCapital(words[start-2]) && terms("and, of, und, am, de, du, des, la, le, et, y, del, e, di, da, do, van, en").is(fold(words[start-1]))) {
 		start--
+	}
+	if before := fold(strings.Join(words[:max(start, 0)], " ")); end <= 5 && start > 0 && isCapital(words[0]) && !strings.ContainsAny(text[:strings.Index(text, words[start])], ":,|·•-") &&
+		!(sellerWords + "," + buyerWords + ", by, is, at, von, bei, par, por, door").in(before) { // "Au bon pain SARL"
+		start = 0
 	}
 	if end == 0 || start == end-1 && strings.IndexFunc(words[start], isHan) < 0 || end-start > 9 {
 		return "", "", ""
@@ -328,6 +333,17 @@ func (s *sheet) hasImprintBelow(c *cell) bool {
 		}
 	}
 	return false
+}
+
+func (s *sheet) isLetterhead(c *cell) bool {
+	var places []*cell
+	for _, other := range s.cells {
+		if other.page == c.page && other.row >= c.row && other.line <= 16 && postcode().MatchString(other.Text) && wordCount(other.words) > 0 && value.FindDates(other.Text) == nil &&
+			!strings.Contains(other.Text, ":") && !numberWords.in(other.words) && !s.hasAmount(other.row) {
+			places = append(places, other)
+		}
+	}
+	return len(places) > 1 && places[0].row <= c.row+3 && places[1].row > places[0].row && !s.hasImprintBelow(places[1])
 }
 
 // isInFooter reports whether c is among the last lines of a page that has many more.

@@ -5,21 +5,24 @@ package invoice
 // What a document calls itself.
 const (
 	invoiceWords terms = `invoice, inv, *rechnung, rechnungs, rechn, rg, facture, factura, fattura, fatura, factuur, *factuur, nota fiscal, nf e, nfs e,
-		danfe, nota, *nota, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
-	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, bon, recu, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
+		faktura, fact, bolletta, cuenta de cobro, danfe, nfc e, nota, *nota, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
+	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, chk, guest check, bon, recu, justificatif, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
 		kwitantie, kassabon, 收据, 收據, 账单, 小票`
-	documentWords terms = `doc, document, folio, beleg, dokument, documento, 单据`
+	documentWords terms = `doc, document, memo, folio, beleg, dokument, documento, 单据`
 	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
 		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
 	// correctionWords name an invoice that corrects another. Its amounts have the sign that they are written with.
 	correctionWords terms = `rechnungskorrektur, rechnungs korrektur, korrekturrechnung, factura rectificativa, facture rectificative`
 	otherPapers     terms = `quote, quotation, estimate, proposal, pro forma, proforma, order confirmation, order acknowledgement, purchase order, sales order, delivery note,
-		packing slip, packing list, reminder, overdue notice, statement, statement of account, remittance advice, payslip, pay slip, price list, contract, agreement,
-		angebot, angebots, kostenvoranschlag, proformarechnung, auftragsbestatigung, bestellbestatigung, bestellung, lieferschein, mahnung, zahlungserinnerung, kontoauszug,
-		gehaltsabrechnung, lohnabrechnung, entgeltabrechnung, preisliste, *vertrag, devis, bon de commande, bon de livraison, confirmation de commande, relance, rappel,
-		releve de compte, bulletin de paie, bulletin de salaire, contrat, presupuesto, cotizacion, albaran, pedido, recordatorio, extracto, nomina, contrato,
-		preventivo, offerta, conferma d ordine, documento di trasporto, sollecito, estratto conto, busta paga, contratto, orcamento, guia de remessa, encomenda, extrato,
-		offerte, orderbevestiging, pakbon, *herinnering, aanmaning, rekeningafschrift, loonstrook, 报价单, 形式发票, 送货单, 对账单, 采购订单, 催款函, 合同`
+		packing slip, packing list, statement, statement of account, remittance advice, payslip, pay slip, price list, contract, agreement,
+		angebot, angebots, kostenvoranschlag, proformarechnung, auftragsbestatigung, bestellbestatigung, bestellung, lieferschein, kontoauszug,
+		gehaltsabrechnung, lohnabrechnung, entgeltabrechnung, preisliste, *vertrag, devis, bon de commande, bon de livraison, confirmation de commande,
+		releve de compte, bulletin de paie, bulletin de salaire, contrat, presupuesto, cotizacion, albaran, pedido, extracto, nomina, contrato,
+		preventivo, offerta, conferma d ordine, documento di trasporto, estratto conto, busta paga, contratto, orcamento, guia de remessa, encomenda, extrato,
+		offerte, orderbevestiging, pakbon, rekeningafschrift, loonstrook, 报价单, 形式发票, 送货单, 对账单, 采购订单, 合同`
+	reminderWords terms = `reminder, overdue notice, *mahnung, zahlungserinnerung, relance, rappel, recordatorio, sollecito, lembrete, *herinnering, aanmaning, 催款`
+	// wageWords are found on a payslip, which often has no title.
+	wageWords terms = `net pay, gross pay, earnings, lohnsteuer, salaire brut, devengos, nettoloon`
 )
 
 // The labels of its number.
@@ -41,6 +44,10 @@ const (
 	onWords  terms = `dated, vom, du, del, de, van, of, on, le, am, em`
 	dueWords terms = `due, pay by, payable by, payable before, pay before, payment by, required payment, fallig*, zahlbar, zahlungsziel, zahlungstermin, *echeance, date limite, payer avant,
 		regler avant, payer le, vencimiento, vence, fecha limite, scadenza, scadenze, vencimento, data limite, verval*, betalen voor, uiterlijk, uiterste, 到期, 付款期限, 截止`
+	// byWords name the day of payment after one of payWords, as in "please pay by".
+	byWords        terms = `by, before, bis, bis zum, spatestens, avant le, entro, entro il, antes del, ate, voor`
+	payWords       terms = `pay*, remit, transfer, zahlen, *zahlung, uberweis*, betrag, regl*, payer, pag*, betal*`
+	nextWords      terms = `next, nachste*, prochain*, proxim*, prossim*, volgende, 下次`
 	otherDateWords terms = `deliver*, ship*, order*, period, service, supply, from, to, until, through, since, start, end, birth, expir*, valid, next, arrival, departure, check in, check out,
 		entry, discount, liefer*, leistung*, bestell*, auftrag*, vertrag*, *zeitraum, bis, ab, seit, geburt*, skonto, anreise, abreise, livraison, commande, periode, prestation, au, escompte,
 		entrega, pedido, periodo, operacion, hasta, desde, consegna, ordine, ddt, dal, al, encomenda, ate, lever*, t m, tot, 交货, 订单, 期间`
@@ -48,9 +55,9 @@ const (
 
 // The labels of its amounts.
 const (
-	totalWords terms = `total, totals, tot, ttl, *summe, gesamt*, insgesamt, totale, totaal*, 合计, 合計, 总计, 總計, 总额, 总金额`
-	grossWords terms = `grand total, invoice total, total invoice, invoice amount, invoice value, gross, rechnungsbetrag, rechnungssumme, rechnungstotal, endbetrag, endsumme, gesamtbetrag,
-		gutschriftsbetrag, gutschriftbetrag, *brutto*, ttc, t t c, tvac, total facture, total general, total factura, importe total, totale documento, totale fattura, totale complessivo,
+	totalWords terms = `total, totals, tot, ttl, *summe, gesamt*, insgesamt, totale, totaal*, samen, 合计, 合計, 总计, 總計, 总额, 总金额`
+	grossWords terms = `grand total, this invoice, invoice total, total invoice, invoice amount, invoice value, gross, rechnungsbetrag, rechnungssumme, rechnungstotal, endbetrag, endsumme, gesamtbetrag,
+		gutschriftsbetrag, gutschriftbetrag, *brutto*, ttc, t t c, toutes taxes, tvac, total facture, total general, total factura, importe total, totale documento, totale fattura, totale complessivo,
 		total da fatura, total do documento, total documento, valor total, total geral, factuurbedrag, factuurtotaal, totaalbedrag, eindtotaal, 价税合计, 價稅合計, 小写`
 	amountWords  terms = `amount, charges, *betrag, montant, somme, importe, importo, valor, montante, *bedrag`
 	withWords    terms = `incl, inc, inclusive, including, with, after, inkl*, einschl*, mit, con, com, c, incluido, incluidos, inclusa, incluso, inclusief, compris*, 含税`
@@ -69,10 +76,10 @@ const (
 	discountWords  terms = `discount*, disc, less, abzuglich, abzgl, coupon, voucher, *rabatt*, abschlag*, nachlass, skonto, remise, escompte, descuento, dto, sconto, desconto, korting, 折扣, 优惠`
 	// paidWords label what stands between a total and what is left to pay.
 	paidWords terms = `paid, cash, tender*, card, visa, mastercard, master, amex, debit, payment, payments, pay, received, deposit, prepaid, advance,
-		withholding, bar, gegeben, bezahlt, gezahlt*, *anzahlung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, espece*, carte, cb,
-		pagado, entregado, efectivo, tarjeta, anticipo, retencion, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
+		withholding, tds, contactless, eftpos, bar, gegeben, bezahlt, gezahlt*, *anzahlung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, provision, espece*, carte, cb,
+		pagado, entregado, efectivo, tarjeta, anticipo, retencion*, retenid*, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
 	// earlierWords label what is owed from before.
-	earlierWords terms = `previous, prior, past, last, forward, opening, arrears, vortrag, saldovortrag, ruckstand, precedent*, impaye*, anterior, vorig*`
+	earlierWords terms = `previous, prior, past, last, forward, opening, arrears, vortrag, saldovortrag, ruckstand, precedent*, impaye*, anterieur, anterior, insoluto, vorig*`
 	changeWords  terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
 	// itemWords head the list of what was bought.
 	itemWords  terms = `description, item, qty, quantity, payment, beschreibung, bezeichnung, menge, designation, libelle, reglement, descripcion, concepto, descrizione, descricao, omschrijving`
@@ -85,7 +92,7 @@ const (
 // The parties.
 const (
 	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
-		verkauft von, zahlbar an, payable to, remit to, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
+		verkauft von, zahlbar an, payable to, remit to, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, transmitente, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
 		fornecedor, prestador, leverancier, verkoper, afzender, van, 销售方, 销售方信息, 销方, 卖方, 供应商, 銷售方`
 	buyerWords terms = `to, for, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, issued to, attn, attention, customer, client, buyer, recipient,
 		billing address, shipping address, delivery address, invoice address, customer details, client details, an, herr, herrn, frau, firma, kunde, kaufer, *empfanger, *anschrift kunde,
@@ -96,7 +103,7 @@ const (
 	// legalForms end the name of a company.
 	legalForms terms = `ltd, limited, llc, l l c, llp, inc, incorporated, corp, corporation, plc, pty, pte, pvt, bhd, berhad, s b, & co, gmbh, mbh, ag, a g, kg, ohg, gbr, ug, haftungsbeschrankt,
 		ges m b h, aor, e k, e v, eg, se, selarl, soc coop, s s, sarl, s a r l, sas, s a s, sasu, eurl, snc, s n c, sa, s a, sl, s l, slu, s l u, s a u, de c v, de cv, srl, s r l, srls, spa, s p a, lda, ltda, unipessoal, eireli,
-		bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o, 公司`
+		ltee, commv, bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o, 公司`
 	// leadingForms may also start one.
 	leadingForms terms = `sarl, sas, sasu, eurl, sci, selarl, n v, b v, nv, bv`
 	// imprintWords are what a sender states of itself.
@@ -107,7 +114,7 @@ const (
 	streetWords terms = `street, st, road, rd, avenue, ave, lane, drive, suite, floor, box, jalan, *strasse, *str, *weg, *platz, *allee, *gasse, postfach, rue, chemin, boulevard, bd,
 		calle, avenida, avda, plaza, paseo, via, viale, piazza, corso, rua, *straat, *laan, *plein, *gracht, *kade, postbus`
 	// stockWords stand at the top of a page and are no name.
-	stockWords terms = `page, copy, original, duplicate, paid, welcome, thank, thanks, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
+	stockWords terms = `page, copy, original, duplicate, paid, unpaid, welcome, thank, thanks, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
 		gracias, grazie, obrigado, bedankt, details, summary`
 )
 
