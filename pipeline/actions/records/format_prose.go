@@ -40,7 +40,7 @@ func (s *formatStep) isProse(c *step.Context, f *tree.File) bool {
 		return false
 	}
 	file, err := flow.Open(c, f, false)
-	return err == nil && (file.Format == codec.Text || file.Format == codec.Log && s.encoding.Format == encode.Text)
+	return err == nil && (file.Format == codec.Text || (file.Format == codec.Log || file.Format == codec.XML) && s.encoding.Format == encode.Text)
 }
 
 // writeProse writes each file by itself, under its path if there are several.

@@ -2,8 +2,10 @@ package invoice
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -41,7 +43,9 @@ func newSheet(pages []page.Page) *sheet {
 		for line, pieces := range p.Rows() {
 			var row []*cell
 			for _, piece := range pieces {
-				piece.Text = plain(piece.Text)
+				if piece.Text = plain(piece.Text); p.Scanned {
+					piece.Text = numeroSign().ReplaceAllString(piece.Text, "$1°$2")
+				}
 				if last := len(row) - 1; last >= 0 && (isLonePunctuation(piece.Text) || isWideApart(row[last].Text, piece.Text)) {
 					row[last].Text, row[last].Right = row[last].Text+piece.Text, piece.Right
 				} else if piece.Text != "" {
@@ -60,6 +64,9 @@ func newSheet(pages []page.Page) *sheet {
 	s.text = text.String()
 	return s
 }
+
+// numeroSign matches what OCR makes of "n.º", so that its 2 is not taken for the number.
+var numeroSign = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b([nN])\.?[29*?®]([ :]|$)`) })
 
 // plain returns text without full-width forms, ligatures, the typographer's dashes and spaces, and the icons before it.
 func plain(text string) string {
