@@ -96,6 +96,9 @@ func (t *Tesseract) Read(ctx context.Context, draw func() (*image.Gray, error), 
 	how, best := attempts()[n], reading{}
 	for _, turns := range sheet.Turns {
 		read, err := t.run(ctx, sheet.Upright(turns, how.letterHeight, how.soft), how.layout)
+		if err == nil && read.isUpright() && read.letterHeight() < 0.6*how.letterHeight { // The letters ran together, and whole words were measured.
+			read, err = t.run(ctx, sheet.Upright(turns, how.letterHeight*how.letterHeight/read.letterHeight(), how.soft), how.layout)
+		}
 		if err != nil {
 			return page.Page{}, err
 		}

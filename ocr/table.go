@@ -26,6 +26,23 @@ func (r reading) isUpright() bool { return r.sure > 0 && 10*r.sure >= 4*r.letter
 // isText is false for the stray letters that are seen in a photo of something else.
 func (r reading) isText() bool { return r.isUpright() || r.sure >= 40 }
 
+// letterHeight is that of the usual line.
+func (r reading) letterHeight() float64 {
+	return median(r.pieces, page.Box.Height) / fontToInk
+}
+
+// fontToInk is how much taller the box of a font, as a PDF has it, is than that of a word's ink.
+const fontToInk = 1.4
+
+func median(pieces []page.Piece, of func(page.Box) float64) float64 {
+	all := make([]float64, len(pieces))
+	for i, p := range pieces {
+		all[i] = of(p.Box)
+	}
+	slices.Sort(all)
+	return all[len(all)/2]
+}
+
 // readTable reads tesseract's TSV: a row for each word, with its line, box and confidence.
 func readTable(table string) (r reading) {
 	const left, top, width, height, confidence, text = 6, 7, 8, 9, 10, 11
@@ -62,16 +79,7 @@ func joinWords(words []page.Piece) (pieces []page.Piece) {
 	if len(words) == 0 {
 		return nil
 	}
-	median := func(of func(page.Box) float64) float64 {
-		all := make([]float64, len(words))
-		for i, w := range words {
-			all[i] = of(w.Box)
-		}
-		slices.Sort(all)
-		return all[len(all)/2]
-	}
-	// A word's box is that of its ink, and a PDF's that of its font, which is taller.
-	middle, half := median(func(b page.Box) float64 { return (b.Top + b.Bottom) / 2 }), 0.7*median(page.Box.Height)
+	middle, half := median(words, func(b page.Box) float64 { return (b.Top + b.Bottom) / 2 }), median(words, page.Box.Height)*fontToInk/2
 	for _, w := range words {
 		w.Bottom, w.Top = middle-half, middle+half
 		last := len(pieces) - 1

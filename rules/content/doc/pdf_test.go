@@ -36,6 +36,8 @@ func TestPDF(t *testing.T) {
 	defer r.Close()
 	t.Run("layout", func(t *testing.T) { testLayout(t, r) })
 	t.Run("damaged", func(t *testing.T) { testDamaged(t, r) })
+	t.Run("attachments", func(t *testing.T) { testAttachments(t, r) })
+	t.Run("scans", func(t *testing.T) { testScans(t, r) })
 	t.Run("memory", func(t *testing.T) { testMemory(t, r) })
 	t.Run("LibreOffice", func(t *testing.T) { testLibreOffice(t, r) })
 	t.Run("time limit", func(t *testing.T) {

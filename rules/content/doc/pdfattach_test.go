@@ -6,9 +6,7 @@ import (
 	"testing"
 )
 
-func TestPDFAttachments(t *testing.T) {
-	r := NewReader(Cache{})
-	defer r.Close()
+func testAttachments(t *testing.T, r *Reader) {
 	plain := pdfOf("50 700 Invoice")
 	attached := bytes.Replace(plain, []byte("/Pages 2 0 R>> endobj"), []byte(`/Pages 2 0 R/Names<</EmbeddedFiles<</Names[
 (a) <</Type/Filespec/UF<FEFF00E4002E0078006D006C>/EF<</UF 5 0 R>>>>

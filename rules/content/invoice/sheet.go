@@ -66,7 +66,7 @@ func newSheet(pages []page.Page) *sheet {
 }
 
 // numeroSign matches what OCR makes of "n.º", so that its 2 is not taken for the number.
-var numeroSign = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b([nN])\.?[29*?®]([ :]|$)`) })
+var numeroSign = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b([nN])\.?[29*?®]([ :]|$|[A-Z]{2})`) })
 
 // plain returns text without full-width forms, ligatures, the typographer's dashes and spaces, and the icons before it.
 func plain(text string) string {

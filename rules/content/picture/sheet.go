@@ -21,9 +21,9 @@ type Sheet struct {
 	Turns [4]int
 }
 
-// letter is a patch of ink that has about a letter's shape.
+// letter is a patch of ink that has about a letter's shape. In a blurred picture it may be a short word.
 type letter struct {
-	middle        point
+	ink           []point // some of its pixels
 	width, height float64
 }
 
@@ -59,8 +59,11 @@ func findLetters(g *image.Gray) (letters []letter) {
 			x, y := int(at)%g.Stride, int(at)/g.Stride
 			box = box.Union(image.Rect(x, y, x+1, y+1))
 		}
-		l := letter{point{float64(box.Min.X+box.Max.X) / 2, float64(box.Min.Y+box.Max.Y) / 2}, float64(box.Dx()), float64(box.Dy())}
+		l := letter{width: float64(box.Dx()), height: float64(box.Dy())}
 		if l.size() >= 6 && l.size() < 400 && l.size() < 3*min(l.width, l.height) {
+			for i := len(letters) % 7; i < len(pixels); i += len(pixels)/12 + 1 {
+				l.ink = append(l.ink, point{float64(int(pixels[i]) % g.Stride), float64(int(pixels[i]) / g.Stride)})
+			}
 			letters = append(letters, l)
 		}
 	})
@@ -85,17 +88,21 @@ func usualSize(letters []letter) float64 {
 // slantOf returns the angle, within 45°, at which the letters line up best, across the page or down it.
 func slantOf(letters []letter, size float64) (best float64) {
 	const degree = math.Pi / 180
+	const mostPoints = 12_000
+	var ink []point
 	reach := 0.0
-	for _, l := range letters {
-		reach = max(reach, l.middle.x+l.middle.y)
+	for _, l := range letters[:min(len(letters), mostPoints/12)] {
+		for _, p := range l.ink {
+			ink, reach = append(ink, p), max(reach, p.x+p.y)
+		}
 	}
-	band := size / 3
+	band := size / 6
 	bands := make([]float64, int(2*reach/band)+2)
 	linedUp := func(angle float64) (score float64) {
 		sin, cos := math.Sincos(angle)
 		clear(bands)
-		for _, l := range letters {
-			at := (l.middle.y*cos - l.middle.x*sin + reach) / band
+		for _, p := range ink {
+			at := (p.y*cos - p.x*sin + reach) / band
 			whole, part := math.Modf(at)
 			bands[int(whole)] += 1 - part
 			bands[int(whole)+1] += part

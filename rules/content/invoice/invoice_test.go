@@ -1,0 +1,144 @@
+package invoice
+
+import (
+	"encoding/xml"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"filemill/rules/content/page"
+	"filemill/rules/value"
+)
+
+// check holds in to want, which has pairs such as "total=9.00" with | between them. "total=" asks for none.
+func check(t *testing.T, name string, in Invoice, err error, want string) {
+	t.Helper()
+	if _, notOne := errors.AsType[*NotOne](err); notOne != (want == "no invoice") || err != nil && !notOne {
+		t.Errorf("%s: got %v, %v; want %s", name, in, err, want)
+		return
+	}
+	for i, field := range Names() {
+		for pair := range strings.SplitSeq(want, "|") {
+			if text, ok := strings.CutPrefix(pair, field+"="); ok && (in[i].Text != text || in[i].Source == "") {
+				t.Errorf("%s: %s is %q (%s), want %q", name, field, in[i].Text, in[i].Source, text)
+			}
+		}
+	}
+}
+
+func TestPages(t *testing.T) {
+	for name, c := range map[string][2]string{
+		"beside":  {"Fernleaf Tools Ltd\nINVOICE\nInvoice no.\tFT-0042\nDate\t3 May 2024\nDue\t2 June 2024\nSubtotal\t£100.00\nVAT 20%\t£20.00\nTotal\t£120.00", "vendor=Fernleaf Tools Ltd|number=FT-0042|date=2024-05-03|due=2024-06-02|total=120.00|tax=20.00|currency=GBP"},
+		"below":   {"Rechnung\nRechnungsnummer\tKundennummer\tDatum\n2024-17\t5521\t03.05.2024\n\n\nNetto\tMwSt\tEndbetrag\n1.000,00\t190,00\t1.190,00 €", "number=2024-17|date=2024-05-03|total=1190.00|tax=190.00|currency=EUR"},
+		"Chinese": {"电子发票\n发票号码：24330001\n开票日期：2024年05月03日\n名称：甲木文化有限公司\t名称：乙水科技有限公司\n合计\t¥100.00\t¥6.00\n价税合计（小写）¥106.00", "vendor=乙水科技有限公司|number=24330001|date=2024-05-03|total=106.00|tax=6.00|currency=CNY"},
+
+		"a deposit":             {"Invoice 7\nTotal\t500.00\nLess amount paid\t200.00\nAmount due\t300.00", "total=500.00"},
+		"a paid invoice":        {"Invoice 7\nTotal\t500.00\nPaid\t500.00\nBalance due\t0.00", "total=500.00"},
+		"an earlier balance":    {"Facture n° 7\nTotal TTC\t42,00\nSolde précédent\t12,00\nNet à payer\t54,00", "total=42.00"},
+		"a till":                {"RECEIPT\nSubtotal\t7.42\nRounding\t-0.02\nTotal\t7.40\nCash\t10.00\nChange\t2.60", "total=7.40"},
+		"an unlabelled sum":     {"Invoice 7\nSubtotal\t50.00\nTax\t9.50\nYours to settle\t59.50", "total=59.50"},
+		"two totals":            {"Invoice 7\nTotal\t500.00\nTotal\t310.00", "total=|tax="},
+		"no cents":              {"Invoice 7\nTotal\t¥12,800", "total=12800.00|currency="},
+		"a credit note":         {"Credit note CN-3\nDate\t5 June 2024\nInvoice no.\tFT-0042\nInvoice date\t3 May 2024\nVAT\t2.00\nTotal\t12.00", "number=CN-3|date=2024-06-05|total=-12.00|tax=-2.00"},
+		"a dollar with no home": {"Invoice 7\nTotal\t$5.00", "currency="},
+		"a dollar in Canada":    {"Invoice 7\nHalifax NS B3H 1A1\nTotal\t$5.00", "currency=CAD"},
+
+		"English settles no date": {"Invoice 7\nDate: 03/04/2024\nTotal\t5.00", "date="},
+		"French does":             {"Facture n° 7\nDate : 03/04/2024\nMontant TTC\t5,00\nMerci", "date=2024-04-03"},
+		"another date does":       {"Invoice 7\nDate: 03/04/2024\nShipped: 02/27/2024\nTotal\t5.00", "date=2024-03-04"},
+		"the term does":           {"Invoice 7\nDate: 03/04/2024\nTerms: Net 30\nDue date: 04/03/2024\nTotal\t5.00", "date=2024-03-04|due=2024-04-03"},
+		"not the first date":      {"Invoice 7\nOrder date: 1 May 2024\nDelivered: 2 May 2024\nInvoice date: 3 May 2024", "date=2024-05-03"},
+		"another's number":        {"INVOICE\nCustomer no. 88\nOrder no. 5512\nTotal\t5.00", "number="},
+
+		"a buyer in the window": {"Kranich Bau GmbH\nSeeweg 1\n12345 Ort\n\nRechnung Nr. 7\n" + strings.Repeat("Posten\t1,00\n", 9) + "Summe\t9,00\nLindholz KG · Am Hang 3 · 54321 Stadt · USt-IdNr. DE1", "vendor=Lindholz KG"},
+		"only the buyer":        {"INVOICE\nBill to:\nKranich Ltd\nTotal\t5.00", "vendor="},
+
+		"a quote":    {"QUOTE\nQuote no. 7\nWe will invoice on delivery.\nTotal\t5.00\nVAT\t1.00", "no invoice"},
+		"a reminder": {"Zahlungserinnerung\nRechnung Nr. 7 vom 03.05.2024\nGesamtbetrag\t5,00", "no invoice"},
+		"a letter":   {"Dear Ann,\nthe trip came to a total of 500.00 euros.", "no invoice"},
+		"nothing":    {"", "no invoice"},
+	} {
+		in, err := FromText(c[0], value.Unsettled)
+		check(t, name, in, err, c[1])
+	}
+}
+
+func TestDateOrderComesLast(t *testing.T) {
+	for text, want := range map[string]string{"Invoice 7\nDate: 03/04/2024": "date=2024-04-03", "Invoice 7\nDate: 03/04/2024\nShipped: 02/27/2024": "date=2024-03-04"} {
+		in, err := FromText(text, value.DayFirst)
+		check(t, text, in, err, want)
+	}
+}
+
+func fromXML(text string) (Invoice, error) {
+	var x Electronic
+	for d := xml.NewDecoder(strings.NewReader(text)); ; {
+		token, err := d.Token()
+		if errors.Is(err, io.EOF) {
+			return x.Invoice()
+		} else if err == nil {
+			err = x.Take(token)
+		}
+		if err != nil {
+			return Invoice{}, err
+		}
+	}
+}
+
+func cii(code string) string {
+	return `<CrossIndustryInvoice xmlns="urn:x"><ExchangedDocument><ID>R 1</ID><TypeCode>` + code + `</TypeCode><IssueDateTime><DateTimeString>20240503</DateTimeString></IssueDateTime></ExchangedDocument>
+		<BuyerTradeParty><Name>Buyer</Name></BuyerTradeParty><SellerTradeParty><Name>Two
+		Lines</Name></SellerTradeParty><HeaderTradeSettlement><InvoiceCurrencyCode>CHF</InvoiceCurrencyCode><HeaderMonetarySummation>
+		<TaxTotalAmount currencyID="EUR">2.1</TaxTotalAmount><TaxTotalAmount currencyID="CHF">2</TaxTotalAmount><GrandTotalAmount>1.234</GrandTotalAmount>
+		</HeaderMonetarySummation></HeaderTradeSettlement></CrossIndustryInvoice>`
+}
+
+func TestElectronic(t *testing.T) {
+	for name, c := range map[string][2]string{
+		"CII":           {cii("380"), "vendor=Two Lines|number=R 1|date=2024-05-03|total=1.234|tax=2.00|currency=CHF|due="},
+		"a credit note": {cii("381"), "total=-1.234|tax=-2.00"},
+		"pro forma":     {cii("325"), "no invoice"},
+		"UBL": {`<Invoice xmlns="urn:x"><OrderReference><ID>9</ID><IssueDate>2024-01-01</IssueDate></OrderReference><ID>7</ID><IssueDate>2024-05-03+02:00</IssueDate><DueDate>soon</DueDate>
+			<LegalMonetaryTotal><TaxInclusiveAmount>12</TaxInclusiveAmount><PayableAmount>2</PayableAmount></LegalMonetaryTotal></Invoice>`, "number=7|date=2024-05-03|due=|total=12.00"},
+		"other XML": {`<Invoice><ID>7</ID></Invoice>`, "no invoice"},
+	} {
+		in, err := fromXML(c[0])
+		check(t, name, in, err, c[1])
+	}
+}
+
+func TestReadingsMustAgree(t *testing.T) {
+	plain, other, checked, doubtful := Field{Text: "9.00"}, Field{Text: "9.60"}, Field{Text: "9.00", checked: true}, Field{Text: "9.00", doubtful: true}
+	for _, c := range []struct {
+		fields []Field
+		want   string
+	}{
+		{[]Field{plain, {}, {}}, ""}, {[]Field{plain, plain}, "9.00"}, {[]Field{plain, other}, ""}, {[]Field{other, plain, plain}, "9.00"},
+		{[]Field{checked, other}, "9.00"}, {[]Field{checked, other, other}, ""}, {[]Field{doubtful, doubtful}, ""},
+	} {
+		readings := make([]Invoice, len(c.fields))
+		for i, f := range c.fields {
+			readings[i][Total] = f
+		}
+		if agreed, _ := agree(readings); agreed[Total].Text != c.want {
+			t.Errorf("%v came to %v, want %q", c.fields, agreed[Total], c.want)
+		}
+	}
+}
+
+func FuzzInvoice(f *testing.F) {
+	f.Add("Sold by Acme, Inc. · 1 Elm St, 12345\nCredit note no. 7 of 03/04/2024\nNet\tVAT 20%\tTotal\n(10.00)\t-2.00\t12,00 €\n名 称：甲有限公司")
+	f.Add(cii("381"))
+	f.Fuzz(func(t *testing.T, text string) {
+		scan := []page.Page{{Pieces: page.Typed(text).Pieces, Scanned: true}}
+		fromPage, _ := FromText(text, value.DayFirst)
+		fromScan, _ := FromPages(scan, value.Unsettled)
+		fromTokens, _ := fromXML(text)
+		for _, in := range []Invoice{fromPage, fromScan, fromTokens} {
+			if _, ok := value.OfText(in[Date].Text).Time(nil); !ok && in[Date].Text != "" && !strings.HasPrefix(in[Date].Text, "0000") {
+				t.Errorf("the date is %q", in[Date].Text)
+			}
+		}
+	})
+}
