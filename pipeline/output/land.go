@@ -1,6 +1,7 @@
 package output
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -16,6 +17,9 @@ import (
 const NotOurs = "not_ours"
 
 func (t *Target) staged() *facts.Content { return facts.Staged(t.content, time.Time{}) }
+
+// errNeedsNumber says that a target must take a numbered name.
+var errNeedsNumber = errors.New("its name is taken")
 
 // land plans what a filled target comes to, given what its path holds.
 func (o *Output) land(c *step.Context, t *Target) error {
@@ -45,7 +49,7 @@ func (o *Output) land(c *step.Context, t *Target) error {
 	case o.mayBeOnlyCopy(c, t) && t.Shared && t.onlyFeeder() == nil:
 		return tree.Failf("needs_mode", "%s: %s", t.Path, needsMode)
 	case o.mayBeOnlyCopy(c, t) && o.OnConflict != "replace":
-		return number(c, t)
+		return errNeedsNumber
 	case t.Pristine || isOurs():
 		return replace()
 	default:
@@ -61,7 +65,7 @@ func (o *Output) mayBeOnlyCopy(c *step.Context, t *Target) bool {
 func (o *Output) conflict(c *step.Context, t *Target, old *tree.File, why string) error {
 	switch {
 	case o.OnConflict == "number":
-		return number(c, t)
+		return errNeedsNumber
 	case o.OnConflict == "skip":
 		return tree.Skipf("conflict", "%s %s", t.Path, why)
 	case old.Planned() || old.Moved() || old.Rewritten():

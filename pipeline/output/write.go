@@ -110,17 +110,30 @@ func (o *Output) write(c *step.Context, parts []*tree.File, fill Fill) error {
 	})
 	for _, t := range targets {
 		if err == nil && t.content != nil && !slices.ContainsFunc(t.Files, (*tree.File).Dropped) {
-			dropForOutput(c, t, o.land(c, t))
-			written := c.Occupant(t.dir, t.name)
-			if written != nil && !o.InPlace && o.fixed {
-				written.WillBeClaimed()
-			}
-			if t.Landed != nil && !t.Files[0].Dropped() {
-				dropForOutput(c, t, t.Landed(written, t.content))
+			if trouble := o.land(c, t); errors.Is(trouble, errNeedsNumber) {
+				// Not before every output has its own name: a_2.yaml may be that of a_2.csv.
+				c.Later(func() error {
+					o.settle(c, t, number(c, t))
+					return nil
+				})
+			} else {
+				o.settle(c, t, trouble)
 			}
 		}
 	}
 	return err
+}
+
+// settle follows up on the landing of t, which has ended with err.
+func (o *Output) settle(c *step.Context, t *Target, err error) {
+	dropForOutput(c, t, err)
+	written := c.Occupant(t.dir, t.name)
+	if written != nil && !o.InPlace && o.fixed {
+		written.WillBeClaimed()
+	}
+	if t.Landed != nil && !t.Files[0].Dropped() {
+		dropForOutput(c, t, t.Landed(written, t.content))
+	}
 }
 
 // dropForOutput drops t's files for trouble that lies with t, unless err is nil.
