@@ -53,7 +53,7 @@ func (r *Request) prompt(text string) Prompt {
 		task = append(task, "\nAnswer in JSON, with short sentences"+r.inLanguage()+": "+picture)
 	}
 	if len(shape.fields) > 1 {
-		task = append(task, "Leave a part empty if the text says nothing on it.")
+		task = append(task, "Leave a part empty if the text says nothing on it. Do not copy sentences: give only the gist, in at most 30 words for each part.")
 	}
 	if shape.translate {
 		var labels []string

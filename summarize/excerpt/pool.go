@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // passage is a sentence, a line or a row: what is chosen or left out as one.
@@ -216,6 +218,9 @@ func (s *passage) after(heading string, neighbours bool) string {
 		return "\n" + s.heading + "\n" + s.speaker + s.text
 	case s.opens || !neighbours:
 		return "\n" + s.speaker + s.text
+	}
+	if first, _ := utf8.DecodeRuneInString(s.text); unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+		return s.text
 	}
 	return " " + s.text
 }
