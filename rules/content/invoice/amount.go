@@ -185,6 +185,8 @@ func (s *sheet) labelRow(row []*amount) {
 			last.role = maybeTotal
 		case len(run) == 2 && last.size()*3 < run[0].size() && (r == subtotal || r >= maybeTotal): // The foot of a table of taxes.
 			run[0].role, last.role = subtotal, tax
+		case len(run) == 2 && r == tax && run[0].size()*3 < last.size(): // The tax, and then what it is levied on.
+			run[0].role = tax
 		case len(run) > 2 && r == tax && run[0].mills+run[len(run)-2].mills == last.mills: // Net, tax and gross at one rate.
 			run[len(run)-2].role = tax
 		case r < maybeTotal || len(run) == 1 || len(run) > 2 && run[0].mills+run[len(run)-2].mills == last.mills:
@@ -240,7 +242,7 @@ func (s *sheet) roleFromAbove(a *amount) role {
 		return hasWords(c) && (steps > 0 || above != nil && above.row == heading.row)
 	})
 	switch r := roleOf(heading.words); {
-	case (r == tax || r == subtotal) && !isItem:
+	case (r == tax || r == subtotal) && (!isItem || totalWords.in(heading.words) && !slices.ContainsFunc(s.rows[heading.row], isItemHeading)):
 		return r
 	case r < maybeTotal || isFigure(s.below(a.cell)) || r == maybeTotal && isItem:
 		return unnamed

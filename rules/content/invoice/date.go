@@ -131,7 +131,7 @@ func (s *sheet) dateRoleFromAround(c *cell) int {
 		return otherDate
 	case !s.hasAmount(c.row):
 		return plainDate
-	case below != nil && value.FindDates(below.Text) != nil || slices.ContainsFunc(s.rows[above.row], isItemHeading):
+	case below != nil && value.FindDates(below.Text) != nil || slices.ContainsFunc(s.rows[above.row], func(c *cell) bool { return isItemHeading(c) || paidWords.is(c.words) }):
 		return otherDate
 	}
 	return bareDate

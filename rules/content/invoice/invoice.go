@@ -92,7 +92,8 @@ func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
 		in[Total], in[Tax] = absent("the file may hold several invoices"), absent("the file may hold several invoices")
 	}
 	in[Vendor] = s.vendor()
-	if title.kind == creditNote || total.amount != nil && total.amount.mills < 0 {
+	isRefund := title.amends && slices.ContainsFunc(s.cells, func(c *cell) bool { return refundWords.in(c.words) })
+	if title.kind == creditNote || isRefund || total.amount != nil && total.amount.mills < 0 {
 		in.makeCredit()
 	}
 	return in, nil

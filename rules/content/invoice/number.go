@@ -105,7 +105,7 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 	for _, noun := range []struct {
 		words terms
 		rank  int
-	}{{creditWords + "," + correctionWords, creditNumber}, {invoiceWords, invoiceNumber}, {receiptWords + "," + documentWords, paperNumber}} {
+	}{{creditWords + ", credit," + correctionWords, creditNumber}, {invoiceWords, invoiceNumber}, {receiptWords + "," + documentWords, paperNumber}} {
 		before, found := noun.words.cutEnd(name)
 		if !found && (!isTitle || !noun.words.in(name)) {
 			continue

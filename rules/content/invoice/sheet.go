@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -84,7 +85,7 @@ func plain(text string) string {
 		}
 		return c
 	}, text)
-	return strings.Join(strings.Fields(norm.NFKC.String(text)), " ")
+	return strings.ReplaceAll(strings.Join(strings.Fields(norm.NFKC.String(text)), " "), " , ", ", ")
 }
 
 func isLonePunctuation(text string) bool { return text == ":" }
@@ -95,7 +96,7 @@ func isWideApart(before, after string) bool {
 	return len(first) == 1 && unicode.Is(unicode.Han, first[0]) && strings.IndexFunc(after, isHan) == 0
 }
 
-func isHan(c rune) bool { return unicode.Is(unicode.Han, c) }
+func isHan(c rune) bool { return c >= utf8.RuneSelf && unicode.Is(unicode.Han, c) }
 
 // fold is the function fold, which in a scan also mends the words that labels are made of.
 func (s *sheet) fold(text string) string {

@@ -3,7 +3,9 @@ package invoice
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -62,45 +64,67 @@ func mend(words string) string {
 // stands for the rest of a compound word, and Chinese matches anywhere.
 type terms string
 
-// each calls try with each term as it is looked for in folded text, until try is content.
-func (t terms) each(try func(needle string) bool) bool {
-	var buffer [64]byte
+// needles are terms as they are looked for in folded text, with a space at each end that is closed.
+type needles struct {
+	byWord         map[string][]string // by their first word, where that is whole
+	stems, chinese []string
+}
+
+var compiled = sync.OnceValue(func() *sync.Map { return new(sync.Map) })
+
+func (t terms) needles() *needles {
+	if known, ok := compiled().Load(t); ok {
+		return known.(*needles)
+	}
+	n := &needles{byWord: map[string][]string{}}
 	for term := range strings.SplitSeq(string(t), ",") {
 		term = strings.TrimSpace(term)
-		needle, open := buffer[:0], term[0] >= 0x80
-		if !open && term[0] != '*' {
-			needle = append(needle, ' ')
+		needle := strings.NewReplacer(" *", "", "* ", "").Replace(" " + term + " ")
+		switch first, _, _ := strings.Cut(term, " "); {
+		case term[0] >= utf8.RuneSelf:
+			n.chinese = append(n.chinese, term)
+		case strings.Contains(first, "*"):
+			n.stems = append(n.stems, needle)
+		default:
+			n.byWord[first] = append(n.byWord[first], needle)
 		}
-		if needle = append(needle, strings.Trim(term, "*")...); !open && term[len(term)-1] != '*' {
-			needle = append(needle, ' ')
-		}
-		if try(string(needle)) {
+	}
+	compiled().Store(t, n)
+	return n
+}
+
+// each calls try with each needle that folded text may have, until try is content.
+func (t terms) each(words string, try func(needle string) bool) bool {
+	n := t.needles()
+	for word := range strings.SplitSeq(words, " ") {
+		if slices.ContainsFunc(n.byWord[word], try) {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(n.stems, try) || strings.ContainsFunc(words, isHan) && slices.ContainsFunc(n.chinese, try)
 }
 
 // in reports whether folded text has one of the terms.
 func (t terms) in(words string) bool {
-	return t.each(func(needle string) bool { return strings.Contains(words, needle) })
+	return t.each(words, func(needle string) bool { return strings.Contains(words, needle) })
 }
 
 // count returns how many of the terms folded text has.
-func (t terms) count(words string) (n int) {
-	t.each(func(needle string) bool {
-		if strings.Contains(words, needle) {
-			n++
+func (t terms) count(words string) int {
+	found := map[string]bool{}
+	t.each(words, func(needle string) bool {
+		if !found[needle] && strings.Contains(words, needle) {
+			found[needle] = true
 		}
 		return false
 	})
-	return n
+	return len(found)
 }
 
 // cutEnd returns what stands before the longest term that folded text ends with.
 func (t terms) cutEnd(words string) (before string, found bool) {
 	before = words
-	t.each(func(needle string) bool {
+	t.each(words, func(needle string) bool {
 		at := strings.LastIndex(words, needle)
 		if at < 0 {
 			return false
@@ -126,7 +150,7 @@ func (t terms) ends(words string) bool {
 // starts reports whether folded text starts with one of the terms.
 func (t terms) starts(words string) bool {
 	first := firstWord(words)
-	return t.each(func(needle string) bool {
+	return t.each(words, func(needle string) bool {
 		return strings.HasPrefix(words, needle) || needle[0] != ' ' && strings.Contains(first, needle)
 	})
 }

@@ -39,8 +39,12 @@ func (s *sheet) title() (best title) {
 		}
 		words, numbered := numberWords.cutEnd(s.fold(head))
 		k := kindOf(words, numbered)
-		if k == untitled && head == strings.ToUpper(head) && wordCount(words) < 7 && invoiceWords.starts(words) && !dateWords.in(words) && !buyerWords.is(words) && strings.IndexFunc(head, isHan) < 0 {
-			k = bill // A long heading in capitals.
+		if start := head[:min(len(head), 12)]; k == untitled && start == strings.ToUpper(start) && strings.IndexFunc(head, isHan) < 0 { // A longer heading, in capitals.
+			if otherPapers.starts(words) && wordCount(words) <= 3 && !numbered && !dateWords.in(words) && c.line <= 12 {
+				k = otherPaper
+			} else if invoiceWords.starts(words) && wordCount(words) < 7 && !dateWords.in(words) && !buyerWords.is(words) {
+				k = bill
+			}
 		}
 		isReminder := c.line <= 15 && wordCount(words) <= 5 && reminderWords.in(words)
 		if isReminder {

@@ -332,7 +332,7 @@ func (m *sums) tax(total *amount) Field {
 			levied += m.all[slices.Index(m.all, t)-1].size()
 		}
 	}
-	for _, sum := range []int64{sum, each} {
+	for _, sum := range []int64{sum, each, 2 * sum} {
 		if len(taxes) > 0 && len(all) > 1 && size != 2*sum && (isNet(size-sum) || levied+sum == size || m.isNearlySum(size, sum)) {
 			return found(sum, taxes[0], true)
 		}

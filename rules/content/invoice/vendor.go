@@ -45,7 +45,7 @@ func (p *party) score() (sum int) {
 // vendor weighs the names on the first and the last page. The buyer's is among them, often with no label.
 func (s *sheet) vendor() Field {
 	parties := slices.DeleteFunc(s.parties(), func(p *party) bool { return p.isBuyer && !p.signs[labelled] })
-	if slices.ContainsFunc(parties, func(p *party) bool { return p.signs[legalForm] && p.score() >= 4 }) { // A logo is no rival to the company behind it.
+	if slices.ContainsFunc(parties, func(p *party) bool { return p.signs[legalForm] && p.score() >= 3 }) { // A logo is no rival to the company behind it.
 		parties = slices.DeleteFunc(parties, func(p *party) bool {
 			return !p.signs[legalForm] && !p.signs[labelled] && !strings.Contains(p.name, " ")
 		})
@@ -54,7 +54,7 @@ func (s *sheet) vendor() Field {
 	switch {
 	case len(parties) == 0 || parties[0].score() < 3:
 		return absent("no name stands out as the sender's")
-	case len(parties) > 1 && parties[0].score()-parties[1].score() < 2:
+	case len(parties) > 1 && (parties[0].score()-parties[1].score() < 2 || parties[1].signs[labelled]):
 		return absent("it may be %s or %s", value.Quote(parties[0].name), value.Quote(parties[1].name))
 	}
 	return s.found(parties[0].name, parties[0].cell)
@@ -66,11 +66,8 @@ func (s *sheet) parties() (all []*party) {
 	}
 	sellers, buyers := s.namedBy(sellerWords), s.namedBy(buyerWords)
 	domains, usual, hasTop := s.domains(), s.usualHeight(), false
-	first, last := s.cells[0].page, s.cells[len(s.cells)-1].page
-	for _, c := range s.cells {
-		if c.page != first && c.page != last || len(all) > 200 {
-			continue
-		}
+	first := s.cells[0].page
+	for _, c := range s.ends() {
 		lead, name, rest := s.nameIn(c)
 		if name == "" {
 			continue
@@ -80,6 +77,9 @@ func (s *sheet) parties() (all []*party) {
 		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead)}
 		inHead := c.page == first && c.line <= 12 && lead == " "
 		atTop := !hasTop && inHead && c.line <= 8 && !p.isBuyer && (isCompany || !s.scanned || isPlainName(name) && s.isFirstText(c))
+		if above := s.above(c); isCompany && !p.isBuyer && c.line <= 3 && len(all) == 1 && all[0].cell == above && !all[0].signs[legalForm] { // A shop's name over its owner's.
+			atTop, all = true, nil
+		}
 		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
 		p.signs = [signCount]bool{labelled: isSeller, legalForm: isCompany, topmost: atTop, large: c.Height() > 1.25*usual && inHead,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
@@ -95,6 +95,15 @@ func (s *sheet) parties() (all []*party) {
 		}
 	}
 	return all
+}
+
+// ends returns the cells of the first page and the last, as far as they are near the document's ends.
+func (s *sheet) ends() []*cell {
+	const mostRows = 120
+	first, last := s.cells[0], s.cells[len(s.cells)-1]
+	return slices.DeleteFunc(slices.Clone(s.cells), func(c *cell) bool {
+		return (c.page != first.page || c.row >= mostRows) && (c.page != last.page || c.row <= last.row-mostRows)
+	})
 }
 
 // isAddress reports whether text has a house number, then a postcode.
@@ -114,7 +123,7 @@ func merge(all []*party, p *party) []*party {
 		if len(short) > len(long) {
 			short, long = long, short
 		}
-		if short != long && (len(short) < 4 || !strings.HasPrefix(long, short) || known.signs[legalForm] && p.signs[legalForm] || known.isBuyer != p.isBuyer) {
+		if short != long && (len(short) < 4 || !strings.HasPrefix(long, short) && (len(short) < 8 || !strings.Contains(long, strings.TrimPrefix(short, "the"))) || known.signs[legalForm] && p.signs[legalForm] || known.isBuyer != p.isBuyer) {
 			continue
 		}
 		if p.signs[legalForm] && !known.signs[legalForm] || p.signs[labelled] && !known.signs[labelled] && !known.signs[legalForm] {
@@ -200,7 +209,7 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 	words, end := strings.Fields(text), 0
 	isCapital := func(word string) bool { return !unicode.IsLower([]rune(word)[0]) }
 	for i, word := range words {
-		if _, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " "))); isCompany && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " "))) && (word != strings.ToLower(word) || i+1 == len(words) && len(word) > 3) ||
+		if _, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " "))); isCompany && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " "))) && (word != strings.ToLower(word) || i == end && hasLetters(word) || terms("plc, inc, ltd, ltee, llc, b v, n v").is(fold(word))) ||
 			strings.HasSuffix(word, "公司") || i > 0 && i == end && terms("haftungsbeschrankt").is(fold(word)) {
 			end = i + 1
 		} else if end > 0 && i > end+1 {
@@ -208,11 +217,12 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 		}
 	}
 	start := end - 1
-	for start > 0 && !strings.ContainsAny(words[start-1], ":|·•") && words[start-1] != "-" && (isCapital(words[start-1]) || end <= 3 && start == 1 ||
+	endsInLabel := func(n int) bool { return n > 1 && sellerWords.is(fold(words[n-2]+" "+words[n-1])) }
+	for start > 0 && !endsInLabel(start) && !strings.ContainsAny(words[start-1], ":|·•") && words[start-1] != "-" && (isCapital(words[start-1]) || end <= 3 && start == 1 ||
 		start > 1 && isCapital(words[start-2]) && terms("and, of, und, am, de, du, des, la, le, et, y, del, e, di, da, do, van, en").is(fold(words[start-1]))) {
 		start--
 	}
-	if before := fold(strings.Join(words[:max(start, 0)], " ")); end <= 5 && start > 0 && isCapital(words[0]) && !strings.ContainsAny(text[:strings.Index(text, words[start])], ":,|·•-") &&
+	if before := fold(strings.Join(words[:max(start, 0)], " ")); end <= 5 && start > 0 && isCapital(words[0]) && !endsInLabel(start) && !strings.ContainsAny(text[:strings.Index(text, words[start])], ":,|·•-") &&
 		!(sellerWords + "," + buyerWords + ", by, is, at, von, bei, par, por, door").in(before) { // "Au bon pain SARL"
 		start = 0
 	}
@@ -255,7 +265,7 @@ func (s *sheet) continues(above, c *cell) bool {
 	_, isCompany := stemOf(above.words)
 	stem, _ := stemOf(c.words)
 	return !isCompany && c.row-above.row <= 2 && above.Bottom-c.Top < c.Height()/2 && !hasDigit(above.Text) && !strings.Contains(above.Text, ":") &&
-		(strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-") || legalForms.is(c.words) || len(squeeze(stem)) < 2)
+		(strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-") || legalForms.is(stem) || len(squeeze(stem)) < 2)
 }
 
 // isPartyLabel knows a heading such as "Käufer/Leistungsempfänger" or "Tomador de serviços".
@@ -276,7 +286,7 @@ func labels(party terms, words string) bool {
 
 // namedBy returns the cells that hold the name after one of the labels: in its own cell, beside it, or in the block below it.
 func (s *sheet) namedBy(party terms) (named []*cell) {
-	for _, c := range s.cells {
+	for _, c := range s.ends() {
 		label, after, _ := strings.Cut(c.Text, ":")
 		words := s.fold(label)
 		if !labels(party, words) || terms("to, from, for, van").is(words) && c.line > 18 { // Further down, those are of a payment or a period.

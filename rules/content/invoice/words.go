@@ -11,9 +11,11 @@ const (
 	documentWords terms = `doc, document, memo, folio, beleg, dokument, documento, 单据`
 	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
 		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
-	// correctionWords name an invoice that corrects another. Its amounts have the sign that they are written with.
+	// correctionWords name an invoice that corrects another. It may add to that, or take from it.
 	correctionWords terms = `rechnungskorrektur, rechnungs korrektur, korrekturrechnung, factura rectificativa, facture rectificative`
-	otherPapers     terms = `quote, quotation, estimate, proposal, pro forma, proforma, order confirmation, order acknowledgement, purchase order, sales order, delivery note,
+	// refundWords show that a correction is in the buyer's favour.
+	refundWords terms = `gutschrift*, gutgeschrieben, *erstatt*, abono, avoir, rembours*`
+	otherPapers terms = `quote, quotation, estimate, proposal, pro forma, proforma, order confirmation, order acknowledgement, purchase order, sales order, delivery note,
 		packing slip, packing list, statement, statement of account, remittance advice, payslip, pay slip, price list, contract, agreement,
 		angebot, angebots, kostenvoranschlag, proformarechnung, auftragsbestatigung, bestellbestatigung, bestellung, lieferschein, kontoauszug,
 		gehaltsabrechnung, lohnabrechnung, entgeltabrechnung, preisliste, *vertrag, devis, bon de commande, bon de livraison, confirmation de commande,
@@ -27,7 +29,7 @@ const (
 
 // The labels of its number.
 const (
-	numberWords terms = `no, nr, n, nro, num, number, *nummer, numero, serie y folio, #, id, ref, reference, 号码, 號碼, 编号, 号`
+	numberWords terms = `no, *nr, n, nro, num, number, *nummer, numero, serie y folio, #, id, ref, reference, 号码, 號碼, 编号, 号`
 	ofWords     terms = `of, de, da, do, di, del, della, de la, d, de l`
 	// othersWords mark a number or a date as that of another document, or of a party.
 	othersWords terms = `original, previous, prior, last, related, against, replaces, corrects, applied, applies, your order, order, po, customer, client, account, vat, gst, tax id,
@@ -82,7 +84,7 @@ const (
 	earlierWords terms = `previous, prior, past, last, forward, opening, arrears, vortrag, saldovortrag, ruckstand, precedent*, impaye*, anterieur, anterior, insoluto, vorig*`
 	changeWords  terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
 	// itemWords head the list of what was bought.
-	itemWords  terms = `description, item, qty, quantity, payment, beschreibung, bezeichnung, menge, designation, libelle, reglement, descripcion, concepto, descrizione, descricao, omschrijving`
+	itemWords  terms = `description, item, qty, quantity, beschreibung, bezeichnung, menge, designation, libelle, descripcion, concepto, descrizione, descricao, omschrijving`
 	priceWords terms = `price, unit, *preis, prix, precio, prezzo, preco, *prijs, 单价`
 	// extraWords label a total that is not the document's.
 	extraWords terms = `qty, quantity, item count, items, points, saving*, saved, weight, hours, shipping, freight, delivery, tip, gratuity, service, limit, capital, per, year to date, ytd,
@@ -91,7 +93,7 @@ const (
 
 // The parties.
 const (
-	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
+	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, on behalf of, im namen von, au nom de, en nombre de, per conto di, recebemos de, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
 		verkauft von, zahlbar an, payable to, remit to, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, transmitente, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
 		fornecedor, prestador, leverancier, verkoper, afzender, van, 销售方, 销售方信息, 销方, 卖方, 供应商, 銷售方`
 	buyerWords terms = `to, for, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, issued to, attn, attention, customer, client, buyer, recipient,
@@ -114,7 +116,7 @@ const (
 	streetWords terms = `street, st, road, rd, avenue, ave, lane, drive, suite, floor, box, jalan, *strasse, *str, *weg, *platz, *allee, *gasse, postfach, rue, chemin, boulevard, bd,
 		calle, avenida, avda, plaza, paseo, via, viale, piazza, corso, rua, *straat, *laan, *plein, *gracht, *kade, postbus`
 	// stockWords stand at the top of a page and are no name.
-	stockWords terms = `page, copy, original, duplicate, paid, unpaid, welcome, thank, thanks, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
+	stockWords terms = `page, copy, original, duplicate, paid, unpaid, welcome, thank, thanks, hello, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
 		gracias, grazie, obrigado, bedankt, details, summary`
 )
 
