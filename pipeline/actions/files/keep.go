@@ -147,6 +147,11 @@ func (k *keeper) dateOf(m *lang.Machine, f *tree.File, dates value.Calendar) (ti
 	if when, ok := retention.DateIn(v.String(), zone); ok {
 		return when, nil
 	}
+	if found := value.FindDates(v.String()); len(found) == 1 && found[0] != v.String() { // As in "Büro 01.12.2026".
+		date, err := dates.AsTime(value.OfText(found[0]))
+		when, _ := date.Time(zone)
+		return when, err
+	}
 	return time.Time{}, tree.Skipf("missing_value", "is left alone, because `by: %s` gives it no date", k.by)
 }
 

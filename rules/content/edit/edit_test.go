@@ -38,6 +38,7 @@ func TestEdit(t *testing.T) {
 		{name: "a mark is no part of the first line", text: "\ufeffa\n", key: "/^/", with: "> ", want: "\ufeff> a\n"},
 		{name: "text is only text", text: "a.b axb", key: "a.b", with: `$1\n`, want: `$1\n axb`},
 		{name: "groups and escapes", text: "Ab", key: "/(a)(?P<x>b)/i", with: `${x}\1_$$\\1\t`, want: "bA_$\\1\t"},
+		{name: "a letter of any script goes on with a word", text: "éid idß (id)", key: `/\bid\b/`, with: "x", want: "éid idß (x)"},
 		{name: "all of a file", text: "a", key: "a", want: ""},
 		{name: "past the first read", text: long + "a", key: "a", with: "b", want: long + "b"},
 		{name: "binary", text: "a\x00", key: "a", with: "b", want: "a\x00"},

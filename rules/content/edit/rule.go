@@ -8,6 +8,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"filemill/rules/files/naming"
 )
@@ -17,6 +19,8 @@ type Rule struct {
 	needle []byte         // the text; of a regex, some text that every match has, or nil
 	regex  *regexp.Regexp // nil for a text
 	with   []byte
+	// startsWord and endsWord say that the regex has \b there. Go's \b takes é for the end of a word.
+	startsWord, endsWord bool
 	// seeksASCII and writesASCII say that it means the same in most encodings.
 	seeksASCII, writesASCII bool
 }
@@ -44,6 +48,9 @@ func NewRule(key, with string) (Rule, error) {
 	}
 	if err != nil {
 		return r, err
+	}
+	if parts := parsed.Sub; parsed.Op == syntax.OpConcat {
+		r.startsWord, r.endsWord = parts[0].Op == syntax.OpWordBoundary, parts[len(parts)-1].Op == syntax.OpWordBoundary
 	}
 	r.needle = nil
 	for _, literal := range required(parsed) {
@@ -75,6 +82,12 @@ func required(re *syntax.Regexp) (literals []*syntax.Regexp) {
 	return literals
 }
 
+// isInWord reports whether there is a letter or a digit, of any script, on both sides of a place.
+func isInWord(line []byte, at int) bool {
+	isWord := func(c rune, _ int) bool { return c == '_' || unicode.In(c, unicode.L, unicode.N, unicode.M) }
+	return isWord(utf8.DecodeLastRune(line[:at])) && isWord(utf8.DecodeRune(line[at:]))
+}
+
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r > 0x7f })
 }
@@ -82,7 +95,9 @@ func isASCII(text string) bool {
 // matches returns the offsets of each match in a line, with those of its groups.
 func (r *Rule) matches(line []byte) (all [][]int) {
 	if r.regex != nil {
-		return r.regex.FindAllSubmatchIndex(line, -1)
+		return slices.DeleteFunc(r.regex.FindAllSubmatchIndex(line, -1), func(match []int) bool {
+			return r.startsWord && isInWord(line, match[0]) || r.endsWord && isInWord(line, match[1])
+		})
 	}
 	for at := 0; ; {
 		i := bytes.Index(line[at:], r.needle)

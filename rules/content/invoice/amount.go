@@ -181,6 +181,8 @@ func (s *sheet) labelRow(row []*amount) {
 			for _, a := range run {
 				a.role, a.headed = s.roleFromAbove(a), true
 			}
+		case r >= maybeTotal && cashDiscountWords.in(last.cell.words): // What is due if one pays early.
+			last.role = extra
 		case r >= maybeTotal && wordCount(last.cell.words) > 8:
 			last.role = maybeTotal
 		case len(run) == 2 && last.size()*3 < run[0].size() && (r == subtotal || r >= maybeTotal): // The foot of a table of taxes.

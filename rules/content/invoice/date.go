@@ -80,7 +80,7 @@ func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
 	}
 	following := " " + strings.Join(strings.Fields(fold(after))[:min(3, len(strings.Fields(fold(after))))], " ") + " "
 	switch role := roleOfDate(before, wordCount(before) > 5); {
-	case terms("mit, with, avec, con, met").starts(following) && discountWords.in(fold(after)):
+	case (terms("mit, with, avec, con, met").starts(following) || strings.Contains(after[:min(len(after), 20)], "%") && after[0] == ' ') && discountWords.in(fold(after)):
 		return otherDate
 	case role == dueDate, terms("fallig, te voldoen, te betalen, ohne abzug").starts(following):
 		return dueDate

@@ -51,7 +51,11 @@ type NotOne struct {
 
 func (e *NotOne) Error() string { return "it is no invoice: " + e.Why }
 
-const maxText = 1 << 20
+const (
+	maxText = 1 << 20
+	// A document with more pages than this and no title is a report or a manual, which may well show an invoice.
+	longestUntitled = 4
+)
 
 func tooLong() error {
 	return &NotOne{Why: "it has over 1 MB of text, the most that is read as one", byTitle: true}
@@ -83,8 +87,8 @@ func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
 	total := sums.total()
 	number, several := s.number(title)
 	in[Date], in[Due] = s.dates(title, order)
-	isOwed := total.amount != nil && (number.Text != "" || len(sums.with(tax, paid, change)) > 0) || in[Due].Text != "" && len(sums.with(payable, plainTotal, grandTotal)) > 0
-	if title.kind == untitled && (!isOwed || slices.ContainsFunc(s.cells, func(c *cell) bool { return wageWords.in(c.words) })) {
+	isOwed := total.amount != nil && (number.Text != "" || len(sums.with(tax, paid, change)) > 0 || sums.taxAtRate(total.amount.size()) != nil) || in[Due].Text != "" && len(sums.with(payable, plainTotal, grandTotal)) > 0
+	if title.kind == untitled && (!isOwed || len(pages) > longestUntitled || slices.ContainsFunc(s.cells, func(c *cell) bool { return wageWords.in(c.words) })) {
 		return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its number, tax or payment"}
 	}
 	in[Total], in[Tax], in[Currency] = total.Field, sums.tax(total.amount), s.currency(total.amount)

@@ -38,7 +38,7 @@ func (s *sheet) number(t title) (_ Field, several bool) {
 			finds = append(finds, find{code, in})
 		}
 	}
-	if len(finds) == 0 {
+	if len(finds) == 0 || finds[0].cell.page > s.cells[0].page+1 {
 		return absent("no label such as \"Invoice no.\" has one beside or below it"), false
 	}
 	first := finds[0]

@@ -145,6 +145,11 @@ func (m *sums) contenders() (all []*contender) {
 	if rowEnds := m.rowEnds(); len(all) == 0 && len(rowEnds) > 0 && rowEnds[len(rowEnds)-1].role == unnamed && m.endsList(rowEnds[len(rowEnds)-1]) {
 		of(rowEnds[len(rowEnds)-1])
 	}
+	if largest := m.with(unnamed); len(all) == 0 && len(largest) > 0 { // In any language, the largest amount is a sum and its tax.
+		if a := slices.MaxFunc(largest, func(a, b *amount) int { return cmp.Compare(a.size(), b.size()) }); m.taxAtRate(a.size()) != nil {
+			of(a)
+		}
+	}
 	// The total of a section, and another, make that of the whole.
 	for _, a := range totals {
 		for _, b := range totals {
@@ -163,6 +168,8 @@ func (m *sums) contenders() (all []*contender) {
 				start = of(from)
 			}
 			switch way := m.wayTo(from, to.amount.size()); {
+			case way == byPayments && from.role == subtotal && len(totals) == 1 && len(m.with(tax, discount, extra)) == 0: // With nothing added, it is the total.
+				to.beaten, of(from).addsUp = true, true
 			case way == byPayments && start != nil && (start.amount.role > maybeTotal || m.isNetPlusTax(from.size(), true)):
 				to.beaten = to.beaten || to.amount.role <= payable || to.amount.size() < from.size()
 			case way != noWay:

@@ -30,11 +30,12 @@ const (
 	hasImprint        // a phone, tax or bank number stands with it
 	inFooter
 	letterhead // its address is the first of two, and the second has no imprint
+	facesBuyer // its block stands beside the one that is labelled as the buyer's
 	signCount
 )
 
 func (p *party) score() (sum int) {
-	for sign, weight := range [signCount]int{labelled: 8, legalForm: 1, topmost: 2, large: 1, hasDomain: 3, senderLine: 3, hasImprint: 1, inFooter: 2, letterhead: 1} {
+	for sign, weight := range [signCount]int{labelled: 8, legalForm: 1, topmost: 2, large: 1, hasDomain: 3, senderLine: 3, hasImprint: 1, inFooter: 2, letterhead: 1, facesBuyer: 2} {
 		if p.signs[sign] {
 			sum += weight
 		}
@@ -84,7 +85,7 @@ func (s *sheet) parties() (all []*party) {
 		p.signs = [signCount]bool{labelled: isSeller, legalForm: isCompany, topmost: atTop, large: c.Height() > 1.25*usual && inHead,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
 			senderLine: isAddress(rest) && lead == " " && (isCompany || inHead && !s.scanned && !hasDigit(name)),
-			hasImprint: imprint, inFooter: isCompany && s.isInFooter(c), letterhead: atTop && !imprint && s.isLetterhead(c)}
+			facesBuyer: isCompany && s.right(c) != nil && labels(buyerWords, s.right(c).words), hasImprint: imprint, inFooter: isCompany && s.isInFooter(c), letterhead: atTop && !imprint && s.isLetterhead(c)}
 		if p.isBuyer || isCompany || isSeller || inHead && (atTop || p.signs[large] || p.signs[hasDomain] || p.signs[senderLine]) {
 			all, hasTop = merge(all, p), hasTop || atTop
 		}
@@ -253,7 +254,7 @@ func (s *sheet) mayBeName(name string) bool {
 		return false
 	case isCompany:
 		return leadingForms.starts(words) && wordCount(words) < 5 && !imprintWords.in(words)
-	case hasDigit(name) && (streetWords.in(words) || unicode.IsDigit(first)):
+	case hasDigit(name) && (streetWords.in(words) || value.IsMonth(strings.TrimSpace(firstWord(words))) || unicode.IsDigit(first)):
 		return false
 	}
 	return kindOf(words, true) == untitled && roleOf(words) < maybeTotal && !(sellerWords + "," + buyerWords + "," + nameWords).is(words) &&

@@ -3,6 +3,7 @@ package retention
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -65,7 +66,9 @@ func (p Policy) Judge(series []Item) []Verdict {
 		switch {
 		case i == 0 && !fits:
 			*v = Verdict{true, "the newest, though over the size"}
-		case first && item.HasData && (!v.Kept || !fits): // A backup that has failed is often an empty file.
+		case i == 0 && !v.Kept:
+			*v = Verdict{true, "the newest, though empty"}
+		case first && item.HasData && !fits:
 			*v = Verdict{true, "the newest that is not empty"}
 		case v.Kept && !fits:
 			*v = Verdict{false, "over the size"}
@@ -76,10 +79,10 @@ func (p Policy) Judge(series []Item) []Verdict {
 }
 
 func (p Policy) byCounts(series []Item) []Verdict {
-	reasons := make([][]string, len(series))
+	reasons, anyData := make([][]string, len(series)), slices.ContainsFunc(series, func(item Item) bool { return item.HasData })
 	for _, r := range p.rules() {
 		for i, left, newer := 0, r.count, ""; i < len(series) && left > 0; i++ {
-			if period := r.period(i, series[i].Time); period != newer {
+			if period := r.period(i, series[i].Time); period != newer && (series[i].HasData || !anyData) { // An empty file takes no backup's place.
 				reasons[i], left, newer = append(reasons[i], r.name+" "+period), left-1, period
 			}
 		}

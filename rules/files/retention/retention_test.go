@@ -19,7 +19,9 @@ func TestSize(t *testing.T) {
 		{"it adds nothing to the counts", Policy{Last: 1, Size: 10}, []int64{1, 1}, "k-"},
 		{"only what is kept counts", Policy{Monthly: 2, Size: 10}, []int64{5, 99, 5}, "k-k"},
 		{"the newest stays, however large", Policy{Last: 3, Size: 10}, []int64{11, 1}, "k-"},
-		{"so does the newest with data", Policy{Last: 2, Size: 10}, []int64{0, 0, 0, 11, 1}, "kk-k-"},
+		{"so does the newest with data", Policy{Last: 2, Size: 10}, []int64{0, 0, 0, 11, 1}, "k--k-"},
+		{"an empty file takes no place", Policy{Monthly: 2}, []int64{1, 1, 0, 1}, "k--k"},
+		{"unless all are empty", Policy{Monthly: 2}, []int64{0, 0, 0, 0}, "k-k-"},
 	} {
 		var series []Item
 		for i, size := range c.sizes {
@@ -57,14 +59,18 @@ func TestWhatIsKeptIsKeptAgain(t *testing.T) {
 
 func TestSeriesOf(t *testing.T) {
 	for pair, same := range map[[2]string]bool{
-		{"db-2026-03-01.sql.gz", "db-2025-12-31.sql.gz"}:                     true,
-		{"app.log.9", "app.log.10"}:                                          true,
-		{"db_01-03-2026.sql", "db_31-12-2025.sql"}:                           true,
-		{"1700000000_2023_11_14_16.5.tar", "1800000000_2027_01_15_17.0.tar"}: true,
-		{"db1-20260301.sql", "db1-20260302.sql"}:                             true,
-		{"db1-20260301.sql", "db2-20260301.sql"}:                             false,
-		{"10.0.0.1_2026-03-01.cfg", "10.0.0.2_2026-03-01.cfg"}:               false,
-		{"db-2026-03-01.sql", "www-2026-03-01.sql"}:                          false,
+		{"db-2026-03-01.sql.gz", "db-2025-12-31.sql.gz"}:                        true,
+		{"app.log.9", "app.log.10"}:                                             true,
+		{"db_01-03-2026.sql", "db_31-12-2025.sql"}:                              true,
+		{"1700000000_2023_11_14_16.5.tar", "1800000000_2027_01_15_17.0.tar"}:    true,
+		{"db1-20260301.sql", "db1-20260302.sql"}:                                true,
+		{"db1-20260301.sql", "db2-20260301.sql"}:                                false,
+		{"10.0.0.1_2026-03-01.cfg", "10.0.0.2_2026-03-01.cfg"}:                  false,
+		{"2026-03-01-web1.tar", "2026-03-01-web2.tar"}:                          false,
+		{"pg-5432-2026-03-01.dump", "pg-5433-2026-03-01.dump"}:                  false,
+		{"db_2026-12-07_02h00m.Monday.sql", "db_2026-12-08_03h15m.Tuesday.sql"}: true,
+		{"db-2026-03-01T0200-17.sql", "db-2026-03-02T1400-18.sql"}:              true,
+		{"db-2026-03-01.sql", "www-2026-03-01.sql"}:                             false,
 	} {
 		if (SeriesOf(pair[0]) == SeriesOf(pair[1])) != same {
 			t.Errorf("%q are of one series: want %t", pair, same)

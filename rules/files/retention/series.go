@@ -7,11 +7,15 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"filemill/rules/value"
 )
 
 var (
-	digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
-	serial = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{4,}`) })
+	digits   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+	serial   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{6,}`) })
+	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL*\d+`) })
+	longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL{3,}`) })
 	// dated parts a name before a date that starts with its year.
 	dated = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?s)^(|.*?\D)((?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d.*)`)
@@ -22,14 +26,27 @@ var (
 	sized = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d+(?:\.\d+)?) *(?:([kmgt])(?:i?b)?|b)$`) })
 )
 
-// SeriesOf returns what the names of one series have in common: the name with its digits masked.
-// A short number before a date stays, since db1-2026-03-01 and db2-2026-03-01 are backups of two things.
+// SeriesOf returns what the names of one series have in common: the name with its digits, months and weekdays masked.
+// Beside a date, a number that may name what was backed up stays: a short one before the date, as in pg-5432-2026-03-01,
+// and one that ends a word after it, as in 2026-03-01-web1.
 func SeriesOf(name string) string {
 	const mask = "\x00"
-	if parts := dated().FindStringSubmatch(name); parts != nil {
-		return serial().ReplaceAllString(parts[1], mask) + digits().ReplaceAllString(parts[2], mask)
+	name = longWord().ReplaceAllStringFunc(name, func(word string) string {
+		if (value.IsMonth(word) || value.IsWeekday(word)) && (len(word) > 5 || strings.Contains("Mon Tue Wed Thu Fri Sat Sun March April May June July", word)) {
+			return mask
+		}
+		return word
+	})
+	parts := dated().FindStringSubmatch(name)
+	if parts == nil {
+		return digits().ReplaceAllString(name, mask)
 	}
-	return digits().ReplaceAllString(name, mask)
+	return serial().ReplaceAllString(parts[1], mask) + numbered().ReplaceAllStringFunc(parts[2], func(number string) string {
+		if letters := strings.TrimRight(number, "0123456789"); len(letters) > 1 && len(number)-len(letters) < 4 {
+			return number
+		}
+		return digits().ReplaceAllString(number, mask)
+	})
 }
 
 // DateIn returns the date in a name such as db-2026-03-01.sql or db_20260301T0200.tar. It must start with its year.

@@ -80,6 +80,11 @@ func (p *pass) trouble(names []string) string {
 			causes = append(causes, cause)
 		}
 	}
+	for _, name := range names { // `set` may have given a field of an invoice another source, which has failed too.
+		if p.file != nil && p.file.Sources[name] != "" && !slices.Contains(p.expected, name) {
+			causes = append(causes, p.cause(name, false))
+		}
+	}
 	return strings.Join(causes, "; ")
 }
 
