@@ -44,7 +44,9 @@ func (c *conductor) present(p *app.Proposal) (bool, error) {
 	case c.quiet && !c.asks(), p.Prints && p.Empty() && p.Stats.Files > 0 && p.Stats.Model == cost.Model{}:
 	default:
 		c.announce(screen)
-		cut, err = preview.Text(screen, p.Plan, c.look(p.Plan, screen))
+		look := c.look(p.Plan, screen)
+		look.Printed = p.Prints && p.Stats.Files > 0
+		cut, err = preview.Text(screen, p.Plan, look)
 		if screen == os.Stderr || isTerminal(screen) && isTerminal(os.Stderr) { // The reader has just seen them.
 			notes = slices.DeleteFunc(slices.Clone(notes), func(n plan.Note) bool { return n.Level == plan.Skipped })
 		}

@@ -21,6 +21,8 @@ type Options struct {
 	Terminal bool // align, fit to Width and cut long lists
 	Full     bool // cut nothing
 	Width    int  // 0: 80
+	// Printed says that the job has printed its result, so an empty plan is no news.
+	Printed bool
 	// Open reads a file as it is before the plan. If nil, it is os.Open.
 	Open func(path string) (io.ReadCloser, error)
 }

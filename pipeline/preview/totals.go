@@ -39,8 +39,9 @@ func (t *printer) totals(p *plan.Plan) {
 		t.line(t.paint(dim, "Some of this is cut short; --full shows all."))
 	}
 	switch {
-	case !p.Empty():
+	case !p.Empty(), t.Printed && len(items) > 0:
 		t.fitted("Total: ", items)
+	case t.Printed:
 	case len(items) > 0:
 		t.fitted("Nothing to change: ", items)
 	case p.Stats.Files == 0 && p.Undoes == "" && len(p.Inputs) > 0:

@@ -193,8 +193,9 @@ func (s *formatStep) writeRecords(c *step.Context, t *output.Target) error {
 	}
 	var written int64
 	if t.Append {
-		written, err = r.append(ledger.Options{Options: o, Key: s.key})
+		written, err = r.append(ledger.Options{Options: o, Key: s.key, Amend: r.amendments(o.Format)})
 	} else {
+		r.readEarlier(o)
 		written, err = encode.Write(c.Ctx, &targetWriter{target: t}, r.all(), flow.Scratch(c), o)
 	}
 	c.Records.Add(written)

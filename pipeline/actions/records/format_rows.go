@@ -25,6 +25,7 @@ type rows struct {
 	*supply
 	target     *output.Target
 	marks      *bookmark.Output // of a target that is appended to
+	earlier    *ledger.Earlier  // the summaries of a target that is replaced
 	summarized bool             // some file of the target has a summary
 }
 
@@ -101,7 +102,7 @@ func (r *rows) ofFile(f *tree.File) (stream.Source, error) {
 	if !choice.All {
 		choice.Wants = r.shape.reads
 	}
-	return table.Pick(src, choice), nil
+	return r.keepSummary(f, table.Pick(src, choice)), nil
 }
 
 func (s *shape) summaryOf(f *tree.File) (summary value.Value) {
