@@ -167,7 +167,20 @@ func (s *sheet) label(all []*amount) {
 	}
 }
 
+// aside matches a remark with an amount in it, as in "Total (includes 5.00 VAT)".
+var aside = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\pL[^()]*\d[.,]\d\d[^()%]*\)`) })
+
 func (s *sheet) labelRow(row []*amount) {
+	row = slices.DeleteFunc(slices.Clone(row), func(a *amount) bool {
+		at := aside().FindStringIndex(a.cell.Text)
+		if at == nil || a.from < at[0] || a.to > at[1] {
+			return false
+		}
+		if a.role = extra; taxWords.in(s.fold(a.cell.Text[at[0]:at[1]])) {
+			a.role = tax
+		}
+		return true
+	})
 	for first := 0; first < len(row); {
 		// The amounts that follow each other with no word between them share a label.
 		label, end := s.wordsBefore(row, first), first+1
@@ -214,7 +227,7 @@ func (s *sheet) wordsBefore(row []*amount, i int) string {
 		} else if isLast {
 			text = row[i-1].cell.Text[row[i-1].to:]
 		}
-		words := withoutCurrency(s.fold(text))
+		words := withoutCurrency(s.fold(aside().ReplaceAllString(text, "")))
 		if nearest = strings.TrimRight(words, " ") + nearest; isLast || roleOf(nearest) != unnamed && !isQualifier(nearest) || wordCount(nearest) > 2 {
 			break
 		}

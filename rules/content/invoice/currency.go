@@ -78,14 +78,14 @@ var sharedSigns = sync.OnceValue(func() map[string]map[string]*regexp.Regexp {
 	}}
 })
 
-// currency takes the sign beside the total, else the one on its line, else the only one in the document.
+// currency takes the sign beside the total, else the one on its line, else the only one beside an amount, else the only one in the document.
 func (s *sheet) currency(total *amount) Field {
-	places := [][]*cell{s.cells}
+	places := [][]*cell{slices.DeleteFunc(slices.Clone(s.cells), func(c *cell) bool { return !cents().MatchString(c.Text) }), s.cells}
 	if total != nil {
 		if code := marks().code[total.mark]; code != "" {
 			return s.found(code, total.cell)
 		}
-		places = [][]*cell{s.rows[total.cell.row], s.cells}
+		places = slices.Insert(places, 0, s.rows[total.cell.row])
 	}
 	var shared Field
 	if total != nil && total.mark != "" {

@@ -228,6 +228,14 @@ func readDay(text string, habits *value.Habits) (time.Time, error) {
 	return day, err
 }
 
+var smudge = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^ ,;)]| (?:2[5-9]|[3-9]\d):\d\d`) })
+
+// isSmudged reports whether OCR has lost the end of a year, or made nonsense of what follows it.
+func isSmudged(f dateFind) bool {
+	_, after, _ := strings.Cut(f.cell.Text, f.text)
+	return smudge().MatchString(after) || strings.HasSuffix(f.text, "20") && !hasDigit(f.text[len(f.text)-3:][:1])
+}
+
 // oneDate returns the day that all of finds name.
 func (s *sheet) oneDate(finds []dateFind, habits *value.Habits, none string) Field {
 	field := absent("%s", none)
@@ -239,7 +247,7 @@ func (s *sheet) oneDate(finds []dateFind, habits *value.Habits, none string) Fie
 		case err != nil:
 		case field.Text == "":
 			field = s.found(text, f.cell)
-			field.doubtful = false // OCR doubts most dates, which are no words, and one that it misreads is seldom a date.
+			field.doubtful = s.scanned && isSmudged(f) // OCR's own doubt says little here, since a date is no word.
 		case field.Text != text:
 			return absent("it may be %s or %s", field.Text, text)
 		default:

@@ -40,6 +40,8 @@ func TestPages(t *testing.T) {
 		"a date is no name":       {"Receipt\nDate paid\tJanuary 6, 2026\nCloudnest, Inc.\tBill to\n548 Market St\tAnn Lee\nTotal\t$5.00", "vendor=Cloudnest, Inc.|date=2026-01-06"},
 		"a paid invoice":          {"Invoice 7\nTotal\t500.00\nPaid\t500.00\nBalance due\t0.00", "total=500.00"},
 		"an earlier balance":      {"Facture n° 7\nTotal TTC\t42,00\nSolde précédent\t12,00\nNet à payer\t54,00", "total=42.00"},
+		"a balance above":         {"Invoice 7\nBalance brought forward\t60.00\nPlan\t200.00\nTotal (Includes $20.00 HST)\t220.00\nTotal to pay\t280.00", "total=220.00"},
+		"a rounded sum":           {"RECEIPT\nTotal incl. GST\t45.34\nRounding\t45.35", "total=45.35"},
 		"a till":                  {"RECEIPT\nSubtotal\t7.42\nRounding\t-0.02\nTotal\t7.40\nCash\t10.00\nChange\t2.60", "total=7.40"},
 		"an unlabelled sum":       {"Invoice 7\nSubtotal\t50.00\nTax\t9.50\nYours to settle\t59.50", "total=59.50"},
 		"two totals":              {"Invoice 7\nTotal\t500.00\nTotal\t310.00", "total=|tax="},

@@ -107,7 +107,8 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 		rank  int
 	}{{creditWords + ", credit," + correctionWords, creditNumber}, {invoiceWords, invoiceNumber}, {receiptWords + "," + documentWords, paperNumber}} {
 		before, found := noun.words.cutEnd(name)
-		if !found && (!isTitle || !noun.words.in(name)) {
+		isQualified := numbered && wordCount(name) == 2 && noun.words.starts(name) && !(othersWords + "," + buyerWords + "," + itemWords).in(name) // "Fattura elettronica n."
+		if !found && !isQualified && (!isTitle || !noun.words.in(name)) {
 			continue
 		}
 		if found && !numbered { // "Numéro de facture"
@@ -176,5 +177,7 @@ func continuesCode(rest string) bool {
 	return len(rest) > 1 && strings.ContainsRune("/-_", rune(rest[0]))
 }
 
-// isNoCode matches an amount, and a version such as "CFDI 4.0".
-var isNoCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[A-Z]{2,3} ?)?\d+\.\d\d$|(?:^| )\d\.\d$`) })
+// isNoCode matches an amount that does not look like a year, and a version such as "CFDI 4.0".
+var isNoCode = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[A-Z]{2,3} ?)?(?:\d{1,3}|[13-9]\d{3}|2[1-9]\d\d)\.\d\d$|(?:^| )\d\.\d$`)
+})

@@ -46,7 +46,7 @@ func (s *sheet) title() (best title) {
 				k = bill
 			}
 		}
-		isReminder := c.line <= 15 && wordCount(words) <= 5 && reminderWords.in(words)
+		isReminder := c.line <= 15 && (wordCount(words) <= 5 || terms("subject, re, betreff, objet, asunto, oggetto, assunto, betreft").starts(words)) && reminderWords.in(words)
 		if isReminder {
 			k = otherPaper
 		}

@@ -138,7 +138,8 @@ func (m *sums) contenders() (all []*contender) {
 		of(a)
 	}
 	for _, a := range m.with(unnamed, subtotal, paid, rounding) {
-		if m.isNetPlusTax(a.size(), true) || m.isPaidLessChange(a.size()) {
+		isRounded := a.role == rounding && slices.ContainsFunc(totals, func(exact *amount) bool { return m.isRounded(exact.size(), a.size()) })
+		if isRounded || m.isNetPlusTax(a.size(), true) || m.isPaidLessChange(a.size()) {
 			of(a)
 		}
 	}
@@ -158,6 +159,13 @@ func (m *sums) contenders() (all []*contender) {
 			})
 			if a.size() != b.size() && at >= 0 && a.role != payable && b.role != payable {
 				of(a).beaten, of(totals[at]).addsUp = true, true
+			}
+		}
+	}
+	for _, owed := range m.with(paid) { // What is to pay may be this invoice and a balance from before, wherever the page has those.
+		for _, due := range m.with(payable) {
+			if at := slices.IndexFunc(totals, func(own *amount) bool { return own.role != payable && own.size()+owed.mills == due.size() }); at >= 0 && owed.size() != totals[at].size() {
+				of(due).beaten, of(totals[at]).addsUp = true, true
 			}
 		}
 	}

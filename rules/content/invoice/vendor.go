@@ -74,7 +74,7 @@ func (s *sheet) parties() (all []*party) {
 			continue
 		}
 		stem, isCompany := stemOf(s.fold(name))
-		isSeller := slices.Contains(sellers, c) || sellerWords.ends(lead) && !terms("from, van").is(lastWords(lead, 1)) || terms("receipt from, invoice from").ends(lead)
+		isSeller := slices.Contains(sellers, c) && (isCompany || strings.Contains(name, " ") || c.line <= 6 || strings.ContainsFunc(name, isHan)) || sellerWords.ends(lead) && !terms("from, van").is(lastWords(lead, 1)) || terms("receipt from, invoice from").ends(lead)
 		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead)}
 		inHead := c.page == first && c.line <= 12 && lead == " "
 		atTop := !hasTop && inHead && c.line <= 8 && !p.isBuyer && (isCompany || !s.scanned || isPlainName(name) && s.isFirstText(c))
@@ -185,7 +185,7 @@ func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
 		if above := s.above(c); above != nil && s.continues(above, c) {
 			name = above.Text + " " + name
 		}
-		if bankWords.in(lead) || bankWords.in(s.fold(name)) && c.line > 6 {
+		if stem, _ := stemOf(s.fold(name)); totalWords.is(stem) || bankWords.in(lead) || bankWords.in(s.fold(name)) && c.line > 6 {
 			return "", "", ""
 		}
 		return lead, name, rest
@@ -219,11 +219,11 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 	}
 	start := end - 1
 	endsInLabel := func(n int) bool { return n > 1 && sellerWords.is(fold(words[n-2]+" "+words[n-1])) }
-	for start > 0 && !endsInLabel(start) && !strings.ContainsAny(words[start-1], ":|·•") && words[start-1] != "-" && (isCapital(words[start-1]) || end <= 3 && start == 1 ||
+	for start > 0 && !endsInLabel(start) && !postcode().MatchString(words[start-1]) && !strings.ContainsAny(words[start-1], ":|·•©") && words[start-1] != "-" && (isCapital(words[start-1]) || end <= 3 && start == 1 ||
 		start > 1 && isCapital(words[start-2]) && terms("and, of, und, am, de, du, des, la, le, et, y, del, e, di, da, do, van, en").is(fold(words[start-1]))) {
 		start--
 	}
-	if before := fold(strings.Join(words[:max(start, 0)], " ")); end <= 5 && start > 0 && isCapital(words[0]) && !endsInLabel(start) && !strings.ContainsAny(text[:strings.Index(text, words[start])], ":,|·•-") &&
+	if before := fold(strings.Join(words[:max(start, 0)], " ")); end <= 5 && start > 0 && isCapital(words[0]) && !endsInLabel(start) && !strings.ContainsAny(text[:strings.Index(text, words[start])], ":,|·•©-") &&
 		!(sellerWords + "," + buyerWords + ", by, is, at, von, bei, par, por, door").in(before) { // "Au bon pain SARL"
 		start = 0
 	}
@@ -277,6 +277,9 @@ func (s *sheet) isPartyLabel(c *cell) bool {
 // labels reports whether folded text is one of the terms, or a heading that is built around one.
 func labels(party terms, words string) bool {
 	words, _ = nameWords.cutEnd(words)
+	if terms("dados do, datos del, dati del").starts(words) {
+		return party.in(" " + strings.Fields(words + "-")[2] + " ")
+	}
 	if _, isCompany := stemOf(words); isCompany || hasDigit(words) || wordCount(words) > 3 {
 		return false
 	}

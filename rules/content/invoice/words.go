@@ -8,7 +8,7 @@ const (
 		faktura, fact, bolletta, cuenta de cobro, danfe, nfc e, nota, *nota, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
 	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, chk, guest check, bon, recu, justificatif, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
 		kwitantie, kassabon, 收据, 收據, 账单, 小票`
-	documentWords terms = `doc, document, memo, folio, beleg, dokument, documento, 单据`
+	documentWords terms = `doc, document, billing, comp, comprobante, memo, folio, beleg, dokument, documento, 单据`
 	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
 		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
 	// correctionWords name an invoice that corrects another. It may add to that, or take from it.
@@ -79,7 +79,7 @@ const (
 	cashDiscountWords terms = `skonto, escompte, early payment, prompt payment, pronto pago, betalingskorting`
 	// paidWords label what stands between a total and what is left to pay.
 	paidWords terms = `paid, cash, tender*, card, visa, mastercard, master, amex, debit, payment, payments, pay, received, deposit, prepaid, advance,
-		withholding, tds, contactless, eftpos, bar, gegeben, bezahlt, gezahlt*, *anzahlung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, provision, espece*, carte, cb,
+		withholding, tds, contactless, eftpos, bar, gegeben, bezahlt, gezahlt*, *anzahlung*, abschlagsrechnung*, abschlagszahlung*, teilrechnung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, provision, espece*, carte, cb,
 		pagado, entregado, efectivo, tarjeta, anticipo, retencion*, retenid*, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
 	// earlierWords label what is owed from before.
 	earlierWords terms = `previous, prior, past, last, forward, opening, arrears, vortrag, saldovortrag, ruckstand, precedent*, impaye*, anterieur, anterior, insoluto, vorig*`
@@ -117,7 +117,7 @@ const (
 	streetWords terms = `street, st, road, rd, avenue, ave, lane, drive, suite, floor, box, jalan, *strasse, *str, *weg, *platz, *allee, *gasse, postfach, rue, chemin, boulevard, bd,
 		calle, avenida, avda, plaza, paseo, via, viale, piazza, corso, rua, *straat, *laan, *plein, *gracht, *kade, postbus`
 	// stockWords stand at the top of a page and are no name.
-	stockWords terms = `page, copy, original, duplicate, paid, unpaid, welcome, thank, thanks, hello, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
+	stockWords terms = `invoices, rechnungen, factures, facturas, faturas, page, copy, original, duplicate, paid, unpaid, welcome, thank, thanks, hello, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
 		gracias, grazie, obrigado, bedankt, details, summary`
 )
 
