@@ -110,10 +110,10 @@ func Sweep(root string, now time.Time) {
 			continue
 		}
 		_ = filepath.WalkDir(dir, func(path string, e fs.DirEntry, err error) error {
-			if err != nil || e.IsDir() {
-				return nil
+			if err != nil {
+				return fs.SkipDir
 			}
-			if info, err := e.Info(); err == nil && now.Sub(info.ModTime()) > kind.keepUnused {
+			if info, err := e.Info(); err == nil && !e.IsDir() && now.Sub(info.ModTime()) > kind.keepUnused {
 				_ = os.Remove(path)
 			}
 			return nil

@@ -76,7 +76,7 @@ var (
 func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
 	before, after := s.fold(c.Text[from:at]), c.Text[end:]
 	if next := value.FindDates(after); next != nil {
-		after = after[:strings.Index(after, next[0])]
+		after, _, _ = strings.Cut(after, next[0])
 	}
 	following := " " + strings.Join(strings.Fields(fold(after))[:min(3, len(strings.Fields(fold(after))))], " ") + " "
 	switch role := roleOfDate(before, wordCount(before) > 5); {
@@ -148,13 +148,14 @@ func isItemHeading(c *cell) bool { return itemWords.in(c.words) }
 
 func roleOfDate(label string, inSentence bool) int {
 	near := lastWords(label, 4)
+	isInvoiceDate := invoiceWords.in(lastWords(label, 2)) && dateWords.ends(label) && !dueWords.in(lastWords(label, 2))
 	names := invoiceWords.in(label) || creditWords.in(label) || receiptWords.in(label) || documentWords.in(label) || correctionWords.in(label)
 	switch {
 	case discountWords.in(lastWords(label, 7)), nextWords.in(lastWords(label, 7)):
 		return otherDate
 	case byWords.ends(label) && (payWords.in(label) || terms("by, avant le, entro il").is(label)):
 		return dueDate
-	case dueWords.in(lastWords(label, 7)) && !issueWords.in(lastWords(label, 2)) && !(invoiceWords.in(lastWords(label, 2)) && dateWords.ends(label) && !dueWords.in(lastWords(label, 2))):
+	case dueWords.in(lastWords(label, 7)) && !issueWords.in(lastWords(label, 2)) && !isInvoiceDate:
 		return dueDate
 	case inSentence && !dateWords.ends(label):
 		return unlabelled

@@ -47,7 +47,6 @@ func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
 		return "", "", ""
 	}
 	text := c.Text
-	lead = " "
 	if label, after, found := strings.Cut(text, ":"); found && (sellerWords + "," + buyerWords + "," + nameWords).ends(s.fold(label)) && !bankWords.in(s.fold(label)) {
 		text = after
 	}
@@ -94,7 +93,7 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 		start > 1 && isCapital(words[start-2]) && terms("and, of, und, am, de, du, des, la, le, et, y, del, e, di, da, do, van, en").is(fold(words[start-1]))) {
 		start--
 	}
-	if before := fold(strings.Join(words[:max(start, 0)], " ")); end <= 5 && start > 0 && isCapital(words[0]) && !endsInLabel(start) && !strings.ContainsAny(text[:strings.Index(text, words[start])], ":,|·•©-") &&
+	if before := fold(strings.Join(words[:max(start, 0)], " ")); end <= 5 && start > 0 && isCapital(words[0]) && !endsInLabel(start) && !strings.ContainsAny(strings.Join(words[:start], " "), ":,|·•©-") &&
 		!(sellerWords + "," + buyerWords + ", by, is, at, von, bei, par, por, door").in(before) { // "Au bon pain SARL"
 		start = 0
 	}

@@ -158,6 +158,7 @@ func roleOf(label string) role {
 	isTotal, isAmount := totalWords.in(label), amountWords.in(label)
 	isGross := grossWords.in(label) || (isTotal || isAmount) && (invoiceWords+", nota*, credito, credit").in(label) && !taxWords.in(label)
 	with := withWords.in(label) && !strings.Contains(label, "不含税")
+	isInclusive := with && isTotal
 	switch {
 	case len(label) < 3:
 		return unnamed
@@ -173,9 +174,9 @@ func roleOf(label string) role {
 		return paid
 	case discountWords.in(label) && paidWords.in(label) && !terms("cash").in(label):
 		return paid
-	case discountWords.in(label) && !(with && isTotal):
+	case discountWords.in(label) && !isInclusive:
 		return discount
-	case extraWords.in(label) && !(with && isTotal):
+	case extraWords.in(label) && !isInclusive:
 		return extra
 	case priceWords.in(label) && !isTotal:
 		return extra

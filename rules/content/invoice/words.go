@@ -1,3 +1,4 @@
+//nolint:misspell // Most of these words are not English.
 package invoice
 
 // The vocabulary, in English, German, French, Spanish, Italian, Portuguese, Dutch and Chinese.

@@ -14,7 +14,7 @@ import (
 	"io"
 	"slices"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // And these.
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 )

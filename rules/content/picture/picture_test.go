@@ -108,11 +108,11 @@ func TestDecode(t *testing.T) {
 	if !bytes.Equal(got, []byte{10, 20, 30}) {
 		t.Errorf("the TIFF's pages are %v", got)
 	}
-	var clear bytes.Buffer
-	if err := png.Encode(&clear, image.NewNRGBA(image.Rect(0, 0, 2, 1))); err != nil {
+	var glass bytes.Buffer
+	if err := png.Encode(&glass, image.NewNRGBA(image.Rect(0, 0, 2, 1))); err != nil {
 		t.Fatal(err)
 	}
-	if g, err := Decode(section(clear.Bytes()), 0); err != nil || g.Pix[0] != 255 {
+	if g, err := Decode(section(glass.Bytes()), 0); err != nil || g.Pix[0] != 255 {
 		t.Errorf("a transparent picture is not white: %v, %v", g, err)
 	}
 	if _, err := Decode(section([]byte("/etc/passwd\n")), 0); !errors.Is(err, ErrFormat) {

@@ -3,6 +3,7 @@ package retention
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -32,7 +33,7 @@ var (
 func SeriesOf(name string) string {
 	const mask = "\x00"
 	name = longWord().ReplaceAllStringFunc(name, func(word string) string {
-		if (value.IsMonth(word) || value.IsWeekday(word)) && (len(word) > 5 || strings.Contains("Mon Tue Wed Thu Fri Sat Sun March April May June July", word)) {
+		if (value.IsMonth(word) || value.IsWeekday(word)) && (len(word) > 5 || slices.Contains(strings.Fields("Mon Tue Wed Thu Fri Sat Sun March April May June July"), word)) {
 			return mask
 		}
 		return word
