@@ -127,7 +127,7 @@ func (s *sheet) mayBeName(name string) bool {
 	case hasDigit(name) && (streetWords.in(words) || value.IsMonth(strings.TrimSpace(firstWord(words))) || unicode.IsDigit(first)):
 		return false
 	}
-	return kindOf(words, true) == untitled && roleOf(words) < maybeTotal && !(sellerWords + "," + buyerWords + "," + nameWords).is(words) &&
+	return kindOf(words, true) == untitled && roleOf(words) < maybeTotal && !subWords.is(words) && !taxWords.is(words) && !(sellerWords + "," + buyerWords + "," + nameWords).is(words) &&
 		!(invoiceWords + "," + stockWords + "," + dateWords + "," + numberWords + "," + imprintWords).in(words)
 }
 
