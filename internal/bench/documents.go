@@ -27,6 +27,38 @@ func notes(b *bytes.Buffer, r *rand.Rand, size int) {
 	}
 }
 
+// source is notes, of which one in a hundred has the word oldName.
+func source(b *bytes.Buffer, r *rand.Rand, size int) {
+	if notes(b, r, size); r.IntN(100) == 0 {
+		b.WriteString("call oldName here\n")
+	}
+}
+
+// bill is an invoice with as many items as fit, in a little less than its size.
+func bill(b *bytes.Buffer, r *rand.Rand, size int) {
+	fmt.Fprintf(b, "Fernleaf Tools Ltd\nINVOICE\nInvoice no.\t%d\nDate\t%s\n", r.IntN(1e6), moment(r).Format("2 January 2006"))
+	net := 0
+	for b.Len() < size*9/10 {
+		price := 5 * (1 + r.IntN(90))
+		net += price
+		fmt.Fprintf(b, "%s\t%d.00\n", phrase(r, 4), price)
+	}
+	fmt.Fprintf(b, "Subtotal\t%d.00\nVAT 20%%\t%d.00\nTotal\t£%d.00\n", net, net/5, net+net/5)
+}
+
+func ordersXML(b *bytes.Buffer, r *rand.Rand, size int) {
+	names := strings.Split(strings.TrimSpace(orderHeader), ",")
+	b.WriteString("<orders>\n")
+	for i := 1; i < 4 || b.Len() < size; i++ {
+		b.WriteString("<order>")
+		for column, cell := range orderCells(r, i) {
+			fmt.Fprintf(b, "<%s>%s</%[1]s>", names[column], html.EscapeString(cell))
+		}
+		b.WriteString("</order>\n")
+	}
+	b.WriteString("</orders>\n")
+}
+
 func page(b *bytes.Buffer, r *rand.Rand, size int) {
 	b.WriteString(`<!doctype html><html><head><meta charset="utf-8"><title>Notes</title></head><body>`)
 	for b.Len() < size {

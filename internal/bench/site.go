@@ -115,7 +115,7 @@ func (s *site) reset() error {
 		err = s.generate()
 	}
 	return errors.Join(err, os.RemoveAll(s.path("home")), os.Mkdir(s.path("home"), 0o700), os.RemoveAll(s.path("out")),
-		os.RemoveAll(filepath.Join(s.cache, "filemill", "plans")))
+		os.RemoveAll(filepath.Join(s.cache, "filemill", "plans")), os.RemoveAll(filepath.Join(s.cache, "filemill", "pages")))
 }
 
 func (s *site) moveBack() (whole bool, err error) {

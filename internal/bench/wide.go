@@ -33,6 +33,11 @@ func hardCases() []row {
 		{name: "pdfs", title: "Text of 200 PDFs", input: many("paper.pdf", paper, 200, 15_000), check: changes(wordsOf),
 			before: words("filemill format 00000-paper.pdf --as text"), // PDFium is compiled once on a machine, and cached.
 			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
+		{name: "pdfs-again", title: "The same, read before", input: many("paper.pdf", paper, 200, 15_000), check: changes(wordsOf),
+			before: words("filemill format . --as text --to {name}.txt -n"),
+			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
+		{name: "replace", title: "Replace a word in 100 of 10,000 files", input: many("source.txt", source, 10_000, 4000), check: changes(exactly),
+			tools: []tool{mill("edit . --replace oldName=newName -y"), piped("sd", "rg -l oldName . | xargs sd -s oldName newName && sync")}, targets: []target{{"sd", 1}}},
 	}
 }
 
@@ -58,6 +63,9 @@ func features() []feature {
 		onNotes("rename", "rename", "pattern={date}_{seq:03d}_{name}"),
 		onNotes("copy", "copy", "pattern=out/"),
 		onNotes("trash", "trash", ""),
+		onNotes("delete", "delete", ""),
+		onNotes("keep", "keep", "daily=7"),
+		onNotes("edit", "edit", "replace=Owner=Keeper"),
 		onNotes("dedupe", "dedupe", ""),
 		onNotes("compress", "compress", "as=gz"),
 		{"unpack", "bundle.zip", bundle, 50, "unpack", "pattern=out/{name}/"},
@@ -73,6 +81,8 @@ func features() []feature {
 		{"read-json", "events.json", eventsJSON, 50, "extract", records},
 		{"read-jsonl", "events.jsonl", eventsJSONL, 50, "extract", records},
 		{"read-yaml", "events.yaml", eventsYAML, 5, "extract", records},
+		{"read-xml", "orders.xml", ordersXML, 50, "extract", records},
+		{"read-invoice", "invoice.txt", bill, 1, "extract", "from=invoice;" + records},
 		{"read-xlsx", "orders.xlsx", workbook, 50, "extract", records},
 		{"read-email", "inbox.mbox", mailbox, 10, "extract", records},
 		{"read-html", "page.html", page, 5, "format", text},
@@ -105,7 +115,7 @@ func matrix() []row {
 			switch f.action {
 			case "dedupe":
 				r.input = doubled(r.input)
-			case "fail":
+			case "fail", "keep":
 				r.check = untouched
 			}
 			if size == "small" { // It costs little, and the first PDF fills a cache.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"sync/atomic"
 
 	"filemill/pipeline/bookmark"
@@ -54,9 +55,16 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 		return slices.ContainsFunc(sources, func(s *extract.Source) bool { return s != nil && s.HasColumn(c.Ctx, name) })
 	}}
 	outlines, options := make([]*codec.Outline, len(b.Files)), e.options(c)
+	invoices := step.Shared[readInvoices](c.Session)
 	err := c.Each(b.Files, func(_ *lang.Machine, i int, f *tree.File) (err error) {
 		sources[i], outlines[i], err = e.open(c, f, options, columns)
-		if err == nil && e.isSlow(c, f) {
+		switch {
+		case err != nil:
+		case e.reading.From == codec.Invoice:
+			err = sources[i].OpenOnce(c.Ctx, func(open func() (*codec.File, error)) (*codec.File, error) {
+				return invoices.Get(step.KeyOf([2]string{strconv.FormatUint(f.Body().ID, 10), f.Ext() + " " + e.reading.Encoding}), open)
+			})
+		case c.Docs.HasOCR() && e.reading.From != fromName && doc.HasPages(f.Ext()): // Scans are read now: side by side, and under a progress bar.
 			_, err = sources[i].Open(c.Ctx)
 		}
 		return err
@@ -94,10 +102,8 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 	})
 }
 
-// isSlow knows the files that are read at once, so that several are read side by side, under a progress bar.
-func (e *extractor) isSlow(c *step.Context, f *tree.File) bool {
-	return e.reading.From == codec.Invoice || c.Docs.HasOCR() && e.reading.From != fromName && doc.HasPages(f.Ext())
-}
+// readInvoices has the invoices that any step or pass of the run has read.
+type readInvoices struct{ step.Memo[*codec.File] }
 
 // readingOf returns nil if it is the file's name that is read.
 func (e *extractor) readingOf(c *step.Context, f *tree.File) *facts.Reading {

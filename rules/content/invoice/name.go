@@ -12,10 +12,12 @@ import (
 
 // stemOf returns a folded name without its legal form, and whether it had one.
 func stemOf(words string) (stem string, isCompany bool) {
-	for {
-		if rest := strings.SplitN(strings.NewReplacer(" n v ", " nv ", " b v ", " bv ").Replace(words), " ", 3); !isCompany && leadingForms.starts(words) && len(rest) == 3 && rest[2] != "" {
-			return " " + rest[2], true
+	if leadingForms.starts(words) {
+		if _, rest, _ := strings.Cut(strings.Replace(words[1:], " v ", "v ", 1), " "); rest != "" { // Past "sarl", or "n v".
+			return " " + rest, true
 		}
+	}
+	for {
 		before, found := (legalForms + ", co, sdn, 有限公司, 有限责任公司").cutEnd(words)
 		if !found || before == " " || !isCompany && !legalForms.ends(words) {
 			return words, isCompany

@@ -77,6 +77,9 @@ func (s *sheet) parties() (all []*party) {
 		if above := s.above(c); isCompany && !p.isBuyer && c.line <= 3 && len(all) == 1 && all[0].cell == above && !all[0].signs[legalForm] { // A shop's name over its owner's.
 			atTop, all = true, nil
 		}
+		if !p.isBuyer && !isCompany && !isSeller && !inHead {
+			continue
+		}
 		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
 		p.signs = [signCount]bool{labelled: isSeller, legalForm: isCompany, topmost: atTop, large: c.Height() > 1.25*usual && inHead,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
@@ -142,6 +145,9 @@ func (s *sheet) isPartyLabel(c *cell) bool {
 
 // labels reports whether folded text is one of the terms, or a heading that is built around one.
 func labels(party terms, words string) bool {
+	if !party.in(words) {
+		return false
+	}
 	words, _ = nameWords.cutEnd(words)
 	if terms("dados do, datos del, dati del").starts(words) {
 		return party.in(" " + strings.Fields(words + "-")[2] + " ")
@@ -158,7 +164,10 @@ func labels(party terms, words string) bool {
 func (s *sheet) namedBy(party terms) (named []*cell) {
 	for _, c := range s.ends() {
 		label, after, _ := strings.Cut(c.Text, ":")
-		words := s.fold(label)
+		words := c.words
+		if label != c.Text {
+			words = s.fold(label)
+		}
 		if !labels(party, words) || terms("to, from, for, van").is(words) && c.line > 18 { // Further down, those are of a payment or a period.
 			continue
 		}

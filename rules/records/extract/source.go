@@ -122,6 +122,12 @@ func (s *Source) Open(ctx context.Context) (codec.Reasons, error) {
 	return file.Reasons, nil
 }
 
+// OpenOnce is Open through memo, which may have the file from another Source.
+func (s *Source) OpenOnce(ctx context.Context, memo func(open func() (*codec.File, error)) (*codec.File, error)) (err error) {
+	s.converted, err = memo(func() (*codec.File, error) { return s.open(ctx) })
+	return err
+}
+
 // Format returns the codec format that the records are like. Those of a regex
 // are a table, unless the file is a log.
 func (s *Source) Format() string {
