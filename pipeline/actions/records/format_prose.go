@@ -75,7 +75,7 @@ func (s *formatStep) heading(f *tree.File) string {
 }
 
 func (s *formatStep) convert(c *step.Context, f *tree.File, w io.Writer) error {
-	if doc.Is(f.Ext()) {
+	if doc.Is(f.Ext()) || c.Docs.HasOCR() && doc.HasPages(f.Ext()) {
 		read := c.Docs.Markdown
 		if s.encoding.Format == encode.Text {
 			read = c.Docs.Text
@@ -85,7 +85,7 @@ func (s *formatStep) convert(c *step.Context, f *tree.File, w io.Writer) error {
 			return err
 		}
 		if strings.TrimSpace(text) == "" {
-			return tree.Skipf("no_text", "it has no text to convert; a scan needs OCR first")
+			return tree.Skipf("no_text", "it has no text to convert; a scan needs `ocr: true`, or --ocr")
 		}
 		_, err = io.WriteString(w, text)
 		return err
