@@ -95,7 +95,7 @@ func (s *sheet) amountAt(c *cell, text string, from, to int, habits *value.Habit
 	digits, before, after := text[from:to], text[:from], text[to:]
 	a := &amount{cell: c, from: from, to: to}
 	a.mark, before, after = cutCurrency(before, after)
-	a.bare = a.mark == "" && !cents().MatchString(digits[max(0, len(digits)-4):]) && !strings.HasPrefix(after, ",-") && !strings.HasPrefix(after, ".-")
+	a.bare = (a.mark == "" || a.mark == "R") && !cents().MatchString(digits[max(0, len(digits)-4):]) && !strings.HasPrefix(after, ",-") && !strings.HasPrefix(after, ".-")
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
 	isGlued := func(c rune) bool { return c == '/' || unicode.IsLetter(c) && !isHan(c) && (a.bare || !s.scanned) }

@@ -15,7 +15,7 @@ const threeDecimals = `KWD|BHD|OMR|JOD|TND`
 
 // signs has each sign with its currency, or with none where several share it.
 const signs = `€=EUR Euro=EUR Euros=EUR euro=EUR euros=EUR EURO=EUR EUROS=EUR £=GBP US$=USD U$S=USD CA$=CAD C$=CAD AU$=AUD A$=AUD NZ$=NZD HK$=HKD NT$=TWD S$=SGD MX$=MXN R$=BRL ` +
-	`RMB=CNY 人民币=CNY 円=JPY ₹=INR ₩=KRW ₺=TRY ₪=ILS ₱=PHP ฿=THB ₫=VND ₴=UAH ₽=RUB zł=PLN Kč=CZK RM=MYR Rp=IDR Fr.=CHF $= ¥= 元= kr= Rs= Rs.= DH=`
+	`RMB=CNY 人民币=CNY 円=JPY ₹=INR ₩=KRW ₺=TRY ₪=ILS ₱=PHP ฿=THB ₫=VND ₴=UAH ₽=RUB zł=PLN Kč=CZK RM=MYR Rp=IDR Fr.=CHF R=ZAR $= ¥= 元= kr= Rs= Rs.= DH=`
 
 type currencyMarks struct {
 	code                    map[string]string
@@ -45,7 +45,7 @@ func cutCurrency(before, after string) (mark, restBefore, restAfter string) {
 	if at := marks().before.FindStringSubmatchIndex(tail); at != nil {
 		mark, before = tail[at[2]:at[3]], before[:len(before)-len(tail)+at[2]]
 	}
-	if at := marks().after.FindStringSubmatchIndex(after); at != nil && marks().code[mark] == "" {
+	if at := marks().after.FindStringSubmatchIndex(after); at != nil && marks().code[mark] == "" && after[at[2]:at[3]] != "R" { // After an amount, R is a tax code.
 		mark, after = after[at[2]:at[3]], after[at[3]:]
 	}
 	return mark, before, after
@@ -82,7 +82,7 @@ var sharedSigns = sync.OnceValue(func() map[string]map[string]*regexp.Regexp {
 func (s *sheet) currency(total *amount) Field {
 	places := [][]*cell{slices.DeleteFunc(slices.Clone(s.cells), func(c *cell) bool { return !cents().MatchString(c.Text) }), s.cells}
 	if total != nil {
-		if code := marks().code[total.mark]; code != "" {
+		if code := marks().code[total.mark]; code != "" && (code != "ZAR" || !s.scanned) { // In a scan, R may be half of RM.
 			return s.found(code, total.cell)
 		}
 		places = slices.Insert(places, 0, s.rows[total.cell.row])
@@ -97,6 +97,7 @@ func (s *sheet) currency(total *amount) Field {
 			for _, m := range marks().anywhere.FindAllStringSubmatch(c.Text, -1) {
 				switch code := marks().code[m[1]]; {
 				case !cents().MatchString(withoutDates(c.Text)) && (s.scanned && len([]rune(m[1])) == 1 || isAlsoAWord(m[1])): // OCR sees signs in dirt.
+				case m[1] == "R": // Only beside the total is that the rand.
 				case code == "" && shared.Text == "":
 					shared = s.found(m[1], c)
 				case code == "" || total != nil && !mayStandFor(total.mark, code):

@@ -115,7 +115,7 @@ func (s *sheet) dateRoleFromAround(c *cell) int {
 	if left := s.left(c); left != nil && value.FindDates(left.Text) == nil {
 		if role := roleOfDate(left.words, wordCount(left.words) > 5); role != unlabelled {
 			return role
-		} else if strings.HasSuffix(left.Text, ":") && !s.scanned {
+		} else if strings.HasSuffix(left.Text, ":") && !s.scanned && !paidWords.is(left.words) {
 			return otherDate
 		}
 	}
@@ -205,7 +205,11 @@ func (s *sheet) order(own, dues []dateFind, otherwise value.Order) value.Order {
 		isTerm := func(m []string) bool { return days > 0 && m[1]+m[2] == strconv.Itoa(days) }
 		isSameDay := func(text string) bool {
 			day, err := readDay(text, nil)
-			return err == nil && day.Equal(issued) && text != own[0].text
+			return err == nil && slices.ContainsFunc(slices.Concat(own, dues), func(f dateFind) bool {
+				_, open := readDay(f.text, nil)
+				read, _ := readDay(f.text, habits)
+				return open != nil && read.Equal(day)
+			})
 		}
 		if slices.ContainsFunc(paymentTerm().FindAllStringSubmatch(s.text, -1), isTerm) || slices.ContainsFunc(value.FindDates(s.text), isSameDay) {
 			shown = append(shown, order)

@@ -60,10 +60,11 @@ func TestPages(t *testing.T) {
 		"a buyer in the window": {"Kranich Bau GmbH\nSeeweg 1\n12345 Ort\n\nRechnung Nr. 7\n" + strings.Repeat("Posten\t1,00\n", 9) + "Summe\t9,00\nLindholz KG · Am Hang 3 · 54321 Stadt · USt-IdNr. DE1", "vendor=Lindholz KG"},
 		"only the buyer":        {"INVOICE\nBill to:\nKranich Ltd\nTotal\t5.00", "vendor="},
 
-		"a quote":    {"QUOTE\nQuote no. 7\nWe will invoice on delivery.\nTotal\t5.00\nVAT\t1.00", "no invoice"},
-		"a reminder": {"Zahlungserinnerung\nRechnung Nr. 7 vom 03.05.2024\nGesamtbetrag\t5,00", "no invoice"},
-		"a letter":   {"Dear Ann,\nthe trip came to a total of 500.00 euros.", "no invoice"},
-		"nothing":    {"", "no invoice"},
+		"a quote":      {"QUOTE\nQuote no. 7\nWe will invoice on delivery.\nTotal\t5.00\nVAT\t1.00", "no invoice"},
+		"a reminder":   {"Zahlungserinnerung\nRechnung Nr. 7 vom 03.05.2024\nGesamtbetrag\t5,00", "no invoice"},
+		"a second one": {"Tiefdruck GmbH\n2. Mahnung\nRechnungsnummer\tRechnungsdatum\nRE-20931\t04.03.2024\nGesamtbetrag\t5,00", "no invoice"},
+		"a letter":     {"Dear Ann,\nthe trip came to a total of 500.00 euros.", "no invoice"},
+		"nothing":      {"", "no invoice"},
 	} {
 		in, err := FromText(c[0], value.Unsettled)
 		check(t, name, in, err, c[1])

@@ -81,6 +81,9 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 		if next == nil || i > 0 && slices.ContainsFunc(s.rows[c.row], isItemHeading) { // Such a "No." heads the column of items.
 			continue
 		}
+		if i == 0 && s.isAddressLine(next) && s.isCode(s.below(c)) {
+			continue
+		}
 		if left := s.left(next); i > 0 && left != nil && strings.HasSuffix(left.Text, ":") { // It has a label of its own.
 			continue
 		}
@@ -90,6 +93,19 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 		}
 	}
 	return "", nil, noNumber
+}
+
+func (s *sheet) isCode(c *cell) bool {
+	if c == nil {
+		return false
+	}
+	code, rest := s.codeAt(c.Text)
+	return code != "" && rest == ""
+}
+
+// isAddressLine reports whether c stands between two lines of words, as a postcode does and a value does not.
+func (s *sheet) isAddressLine(c *cell) bool {
+	return !slices.ContainsFunc([]*cell{s.above(c), s.below(c)}, func(next *cell) bool { return next == nil || hasDigit(next.Text) })
 }
 
 var typeCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \d{3} $`) })
@@ -120,6 +136,8 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 			return noNumber
 		case noun.rank == creditNumber && t.kind != creditNote && !correctionWords.in(name):
 			return noNumber
+		case noun.rank == paperNumber && s.hasAmount(c.row): // An item may name a receipt.
+			return noNumber
 		case wordCount(before) > 2 && !s.scanned: // In a sentence, it may be another's.
 			return min(noun.rank, paperNumber)
 		case numbered && t.amends && documentWords.ends(name):
@@ -128,7 +146,7 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 			return noun.rank
 		case noun.rank == invoiceNumber:
 			return afterTitle
-		case receiptWords.ends(name) && !terms("note").ends(name):
+		case receiptWords.ends(name) && !terms("note, check").ends(name):
 			return paperNumber
 		}
 		return noNumber

@@ -80,7 +80,7 @@ func (s *sheet) labelRow(row []*amount) {
 			}
 		case r >= maybeTotal && cashDiscountWords.in(last.cell.words): // What is due if one pays early.
 			last.role = extra
-		case r >= maybeTotal && wordCount(last.cell.words) > 8:
+		case r >= maybeTotal && wordCount(last.cell.words) > 6:
 			last.role = maybeTotal
 		case len(run) == 2 && last.size()*3 < run[0].size() && (r == subtotal || r >= maybeTotal): // The foot of a table of taxes.
 			run[0].role, last.role = subtotal, tax

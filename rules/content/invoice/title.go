@@ -23,7 +23,8 @@ type title struct {
 	amends bool
 }
 
-var firstFigure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*\d`) })
+// firstFigure matches where the number after a title starts. The one in "2. Mahnung" is part of the title.
+var firstFigure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?: [A-Z]{2})? \S*\d|[:#.°]\S*\d|\d{3}`) })
 
 // title finds the heading. An invoice also mentions orders, and a reminder invoices, so of the
 // cells that name a document it takes the one in the largest letters, and then the one that says no more.
@@ -82,7 +83,7 @@ func kindOf(words string, numbered bool) kind {
 		return creditNote
 	case othersWords.in(words) && !terms("vat, gst, original, originale").in(words):
 		return untitled
-	case invoiceWords.ends(words), receiptWords.ends(words) && (numbered || !terms("note, bon").ends(words)), correctionWords.in(words), (invoiceWords + ", justificatif").starts(words) && !buyerWords.is(words) && !dateWords.in(words):
+	case invoiceWords.ends(words), receiptWords.ends(words) && (numbered || !terms("note, bon, check").ends(words)), correctionWords.in(words), (invoiceWords + ", justificatif").starts(words) && !buyerWords.is(words) && !dateWords.in(words):
 		return bill
 	}
 	return untitled

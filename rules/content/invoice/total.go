@@ -151,6 +151,9 @@ func (m *sums) contenders() (all []*contender) {
 			of(a)
 		}
 	}
+	if nets := m.with(subtotal); len(all) == 0 && len(nets) == 1 && len(m.with(tax)) == 0 && m.endsList(nets[0]) && !m.scanned { // No tax is charged.
+		of(nets[0]).addsUp = true
+	}
 	// The total of a section, and another, make that of the whole.
 	for _, a := range totals {
 		for _, b := range totals {
@@ -179,7 +182,7 @@ func (m *sums) contenders() (all []*contender) {
 			case way == byPayments && from.role == subtotal && len(totals) == 1 && len(m.with(tax, discount, extra)) == 0: // With nothing added, it is the total.
 				to.beaten, of(from).addsUp = true, true
 			case way == byPayments && start != nil && (start.amount.role > maybeTotal || m.isNetPlusTax(from.size(), true)):
-				to.beaten = to.beaten || to.amount.role <= payable || to.amount.size() < from.size()
+				to.beaten = to.beaten || to.amount.role <= payable || to.amount.size() < from.size() && from.role != payable
 			case way != noWay:
 				if to.addsUp = true; start != nil {
 					start.beaten = true

@@ -7,7 +7,7 @@ package invoice
 const (
 	invoiceWords terms = `invoice, inv, *rechnung, rechnungs, rechn, rg, facture, factura, fattura, fatura, factuur, *factuur, nota fiscal, nf e, nfs e,
 		faktura, fact, bolletta, cuenta de cobro, danfe, nfc e, nota, *nota, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
-	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, chk, guest check, bon, recu, justificatif, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
+	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, chk, check, guest check, bon, recu, justificatif, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
 		kwitantie, kassabon, 收据, 收據, 账单, 小票`
 	documentWords terms = `doc, document, billing, comp, comprobante, memo, folio, beleg, dokument, documento, 单据`
 	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
@@ -16,14 +16,14 @@ const (
 	correctionWords terms = `rechnungskorrektur, rechnungs korrektur, korrekturrechnung, factura rectificativa, facture rectificative`
 	// refundWords show that a correction is in the buyer's favour.
 	refundWords terms = `gutschrift*, gutgeschrieben, *erstatt*, abono, avoir, rembours*`
-	otherPapers terms = `quote, quotation, estimate, proposal, pro forma, proforma, order confirmation, order acknowledgement, purchase order, sales order, delivery note,
+	otherPapers terms = `quote, quotation, estimate, proposal, pro forma, proforma, order confirmation, order acknowledg*, purchase order, sales order, delivery note,
 		packing slip, packing list, statement, statement of account, remittance advice, payslip, pay slip, price list, contract, agreement,
 		angebot, angebots, kostenvoranschlag, proformarechnung, auftragsbestatigung, bestellbestatigung, bestellung, lieferschein, kontoauszug,
 		gehaltsabrechnung, lohnabrechnung, entgeltabrechnung, preisliste, *vertrag, devis, bon de commande, bon de livraison, confirmation de commande,
 		releve de compte, bulletin de paie, bulletin de salaire, contrat, presupuesto, cotizacion, albaran, pedido, extracto, nomina, contrato,
 		preventivo, offerta, conferma d ordine, documento di trasporto, estratto conto, busta paga, contratto, orcamento, guia de remessa, encomenda, extrato,
 		offerte, orderbevestiging, pakbon, rekeningafschrift, loonstrook, 报价单, 形式发票, 送货单, 对账单, 采购订单, 合同`
-	reminderWords terms = `reminder, overdue notice, *mahnung, zahlungserinnerung, relance, rappel, recordatorio, sollecito, lembrete, *herinnering, aanmaning, 催款`
+	reminderWords terms = `reminder, overdue notice, overdue account, past due notice, *mahnung, zahlungserinnerung, relance, rappel, recordatorio, sollecito, lembrete, *herinnering, aanmaning, 催款`
 	// wageWords are found on a payslip, which often has no title.
 	wageWords terms = `net pay, gross pay, earnings, lohnsteuer, salaire brut, devengos, nettoloon`
 )
@@ -89,7 +89,7 @@ const (
 	itemWords  terms = `description, item, qty, quantity, beschreibung, bezeichnung, menge, designation, libelle, descripcion, concepto, descrizione, descricao, omschrijving`
 	priceWords terms = `price, unit, *preis, prix, precio, prezzo, preco, *prijs, 单价`
 	// extraWords label a total that is not the document's.
-	extraWords terms = `qty, quantity, item count, items, points, saving*, saved, weight, hours, shipping, freight, delivery, tip, gratuity, service, limit, capital, per, year to date, ytd,
+	extraWords terms = `qty, quantity, item count, items, points, saving*, saved, weight, hours, shipping, freight, delivery, tip, gratuity, service, limit, bollo, insured, coverage, versicherungssumme, deckungssumme, capital, per, year to date, ytd,
 		menge, anzahl, zuschlag*, versand*, fracht*, gewicht, stunden, stammkapital, quantite, port, poids, cantidad, envio, quantita, spedizione, quantidade, portes, aantal, verzend*, 数量`
 )
 
