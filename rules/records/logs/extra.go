@@ -37,11 +37,11 @@ func endsValue(extra string, at int) bool {
 
 // addKeys gives a column to each key that is asked for, and that one of the lines has in its extra.
 func (l *Layout) addKeys(lines []string) {
-	if len(l.options.Keys) == 0 || !slices.ContainsFunc(l.forms, func(f *form) bool { return f.access }) {
+	if len(l.options.Keys) == 0 || l.request == 0 {
 		return
 	}
 	var keys []string
-	extra := l.schema.Find("extra")
+	extra := l.request + 3
 	_, _ = l.Parser(nil).Parse(strings.Join(lines, "\n"), 1, func(r *value.Record) error { // Only this function could fail it.
 		for key := range extraPairs(r.Values[extra].String()) {
 			isKey := func(name string) bool { return strings.EqualFold(name, key) }

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -28,6 +29,40 @@ func TestKeysAfterAnAccessLine(t *testing.T) {
 		})
 		if got != want {
 			t.Errorf("%s: got %s, want %s", extra, got, want)
+		}
+	}
+}
+
+func TestAnyNumberOfKeysMayBeAskedFor(t *testing.T) {
+	line, o := request, options()
+	for i := range 2 * maxColumns {
+		line, o.Keys = line+fmt.Sprintf("k%d=%[1]d ", i), append(o.Keys, fmt.Sprint("k", i))
+	}
+	r := read(t, line+"\n", o)[0]
+	for i, key := range o.Keys {
+		if got := r.Get(key).String(); got != fmt.Sprint(i) {
+			t.Errorf("%s is %q", key, got)
+		}
+	}
+}
+
+func TestARequestHasItsOwnColumnsAmongOtherLines(t *testing.T) {
+	for _, fields := range []string{"[method=rpc] [zone=eu] [rack=r1] [shelf=s1]", "[method=rpc]"} {
+		o := options()
+		o.Keys = []string{"rt"}
+		records := read(t, strings.Repeat("2026-03-01 10:00:00 INFO "+fields+" the job is done\n", 3)+request+"rt=1\n", o)
+		r := records[len(records)-1]
+		if got := fmt.Sprint(r.Get("method_2"), "|", r.Get("path"), "|", r.Get("rt"), "|", r.Get("zone")); got != "GET|/a?rt=9|1|" {
+			t.Errorf("%s: got %s, with the columns %s", fields, got, r.Schema.Names)
+		}
+	}
+}
+
+func TestAHeaderMayTakeAllTheColumns(t *testing.T) {
+	wide := strings.Repeat("2026-03-01 10:00:00 INFO [42] "+strings.Repeat("[a] ", maxColumns)+"the job is done\n", 3)
+	for line, want := range map[string]string{request: "GET /a?rt=9", "Mar  1 10:00:01 gate sshd[7]: closed": "closed"} {
+		if records := read(t, wide+line+"\n", options()); len(records) != 4 || !strings.Contains(records[3].Get("message").String(), want) {
+			t.Errorf("%s: the last of %d entries is %s", line, len(records), show(records[len(records)-1]))
 		}
 	}
 }

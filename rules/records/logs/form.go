@@ -24,7 +24,6 @@ type form struct {
 	tag, pid int  // the columns into which a tag is parted, if the form has one
 	access   bool // the message is a request
 	whole    bool // free text comes before the time, so the message is the whole line
-	request  int  // the first of the columns into which it is parted
 }
 
 func (f *form) hasLevel() bool {

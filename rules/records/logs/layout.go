@@ -32,9 +32,10 @@ type Layout struct {
 	order   value.Order // of logfmt's dates
 	// origin, if not 0, is the column for the rest of the first line, in a log
 	// whose entries have their level and message on the second.
-	origin int
-	blocks bool     // see block.go
-	keys   []string // the last columns; see extra.go
+	origin  int
+	request int      // in an access log, the first of the columns method, path, protocol and extra
+	blocks  bool     // see block.go
+	keys    []string // the last columns; see extra.go
 }
 
 const (
@@ -90,14 +91,18 @@ func newLayout(forms []*form, lines []string, o Options) *Layout {
 	for _, f := range forms {
 		for i := range f.parts {
 			p := &f.parts[i]
-			if p.column = l.column(p.name); p.kind == aTag {
+			if p.column = l.column(p.name); p.kind == aTag && p.column >= 0 {
 				f.tag, f.pid = p.column, l.column("pid")
 			}
 		}
-		if f.access {
-			if f.request = slices.Index(l.schema.Names, "method"); f.request < 0 {
-				f.request, l.schema.Names = len(l.schema.Names), append(l.schema.Names, "method", "path", "protocol", "extra")
+		if f.access && l.request == 0 {
+			l.request = len(l.schema.Names)
+			for _, name := range []string{"method", "path", "protocol", "extra"} {
+				l.schema.Names = append(l.schema.Names, FreeName(name, l.schema.Names))
 			}
+		}
+		if len(l.schema.Names) > maxColumns { // With no room for their columns, requests stay whole in the message.
+			return newLayout(slices.DeleteFunc(forms, func(f *form) bool { return f.access }), lines, o)
 		}
 		stamps := f.stamps(lines)
 		f.order = settleOrder(stamps, o)

@@ -162,8 +162,8 @@ func (p *Parser) fill(h *header, text string) {
 	}
 	extra := ""
 	if request := h.fields[messageColumn]; request.to > 0 {
-		splitRequest(text, h, h.form.request)
-		h.fields[h.form.request+3] = span{len(text) - len(message), len(text)}
+		splitRequest(text, h, p.layout.request)
+		h.fields[p.layout.request+3] = span{len(text) - len(message), len(text)}
 		extra, message = message, request.of(text)
 	}
 	if p.layout.keys != nil {

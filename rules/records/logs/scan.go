@@ -13,7 +13,7 @@ func (l *Layout) Starts(line string) bool {
 // scan reads the header of line into h, and reports whether it has one. Of the
 // commonest form it reads only the first last parts.
 func (l *Layout) scan(line string, h *header, last int) bool {
-	clear(h.fields[:len(l.schema.Names)])
+	clear(h.fields[:len(l.schema.Names)-len(l.keys)])
 	h.level, h.levelAt, h.message, h.stray, h.indent = "", span{}, 0, false, 0
 	if line == "" {
 		return false
