@@ -50,8 +50,8 @@ func (d *draft) isPadded(before *draft) bool {
 		(d.distinct() > 1 || !isVerb(d.rows[0].value))
 }
 
-// isFollowedByPadding asks for more after a plain word than the two
-// spaces that a sentence may have.
+// isFollowedByPadding reports whether three spaces follow the last value, or two if it is no plain word:
+// a sentence may have two as well.
 func isFollowedByPadding(r row) bool {
 	return strings.HasSuffix(r.line[:r.at], "   ") || strings.HasSuffix(r.line[:r.at], "  ") && !isPlainWord(r.value)
 }
@@ -64,7 +64,7 @@ func (d *draft) mayBeField() bool {
 		return true
 	case !d.nearlyAll(valueIs(isName)) || !d.recurs():
 		return false
-	case d.mostly(func(r row) bool { return isPlainWord(r.value) || isShouted(r.value) }):
+	case d.mostly(func(r row) bool { return isPlainWord(r.value) || isCapitals(r.value) }):
 		return d.distinct() > 1 && len(d.rows) >= manyLines && d.mostly(func(r row) bool { return isLower(peek(r.value, 0)) }) &&
 			d.withTailGroup() != nil
 	}

@@ -44,7 +44,7 @@ func dateEnd(s string, at int) (end int, compact bool) {
 	return -1, false
 }
 
-// isPackedDate tells 260301 and 20260301 from most numbers of a process or a line.
+// isPackedDate reports whether digits read as a date, as 260301 and 20260301 do and most process or line numbers do not.
 func isPackedDate(digits string) bool {
 	fits := func(month, day string) bool { return month >= "01" && month <= "12" && day >= "01" && day <= "31" }
 	switch n := len(digits); {
@@ -147,8 +147,8 @@ func monthEnd(s string, at int) int {
 	return skip(s, end, '.')
 }
 
-// mayBeMonth knows the look of a short month in a language that is not read.
-// Such a date cannot be compared, but it is whole.
+// mayBeMonth reports whether word looks like a short month in a language that the value package does not read.
+// Such a date cannot be compared, but it still goes whole into the date column.
 func mayBeMonth(word string) bool {
 	switch word {
 	case "maj", "des", "sty", "lut", "kwi", "cze", "lip", "sie", "wrz", "lis", "gru", "led", "dub", "srp", "pro", "Oca", "Nis", "Haz", "Tem", "Eyl", "Eki", "Kas", "Ara":

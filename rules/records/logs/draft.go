@@ -15,15 +15,17 @@ type draft struct {
 	closer byte // of the bracket that is open, if one is
 }
 
+// row is one line of the sample, as far as a draft has read it.
 type row struct {
 	line  string
 	at    int    // where the next part starts
 	value string // of the last part
 }
 
-func (r row) rest() string { return r.line[r.at:] }
+func (r row) rest() string  { return r.line[r.at:] }
+func (r row) isAtEnd() bool { return r.at == len(r.line) }
 
-// oddShare is the share of lines, as one in so many, that may lack a header's parts.
+// One line in oddShare may lack a header's parts.
 const oddShare = 20
 
 func newDraft(lines []string) *draft {
@@ -119,7 +121,7 @@ func (d *draft) has(is func(*part) bool) bool {
 // separator returns the mark that the last part ended with, if any.
 func (d *draft) separator() string { return strings.TrimSpace(d.last().text) }
 
-// isDash knows the separators that stand between spaces, as " - " does.
+// isDash recognises the separators that stand between spaces, as " - " does.
 func isDash(token string) bool {
 	return slices.Contains([]string{"-", "–", "—", "::", "=>", "->", ">>", "»", "│", "·"}, token)
 }

@@ -5,7 +5,7 @@ import "strings"
 // The scanners here are those of a header's fields. Each returns where the
 // field ends, or -1, and some its value, if that is less than all of it.
 
-// markEnd leaves the message its own -5 and --flag.
+// markEnd scans a punctuation mark. The dash of -5 or --flag is none, and stays in the message.
 func markEnd(line string, at int, mark string) int {
 	end := at + len(mark)
 	if peek(line, at) != mark[0] || len(mark) > 1 && !strings.HasPrefix(line[at:], mark) {
@@ -120,9 +120,9 @@ func gap(line string, at int, mark byte) (span, int) {
 	return span{}, -1
 }
 
-// standsOut knows ERROR, level=error, [core:error] and syslog's daemon.err.
+// standsOut reports whether a level's word is written as no sentence would: ERROR, level=error, [core:error] or syslog's daemon.err.
 func standsOut(line string, level span, mark byte, before string) bool {
-	if isShouted(level.of(line)) || mark == '=' {
+	if isCapitals(level.of(line)) || mark == '=' {
 		return true
 	}
 	switch strings.TrimRight(before, "01234567") {

@@ -15,6 +15,14 @@ const (
 	maxColumns = 24
 )
 
+// mainColumns names the columns that every layout has.
+var mainColumns = [...]string{"date", "level", "message"}
+
+// NewSchema returns the columns date, level and message, and then the further ones.
+func NewSchema(further ...string) *value.Schema {
+	return &value.Schema{Names: slices.Concat(mainColumns[:], further)}
+}
+
 // form is one way in which a log's headers are written.
 type form struct {
 	parts    []part
@@ -26,13 +34,11 @@ type form struct {
 	whole    bool // free text comes before the time, so the message is the whole line
 }
 
-func (f *form) hasLevel() bool {
-	return slices.ContainsFunc(f.parts, func(p part) bool { return p.isLevel() && !p.optional })
-}
+func (f *form) hasLevel() bool { return levelIndex(f.parts) >= 0 }
 
 // hasWordsBeforeLevel reports whether bare words, of which a line may have more, stand between the time and the level.
 func (f *form) hasWordsBeforeLevel() bool {
-	level := slices.IndexFunc(f.parts, func(p part) bool { return p.isLevel() && !p.optional })
+	level := levelIndex(f.parts)
 	return level > f.needed && slices.ContainsFunc(f.parts[f.needed:level], func(p part) bool { return p.kind == aWord && p.refuses == 0 && p.name != "pid" })
 }
 
@@ -57,7 +63,7 @@ const (
 	goodFit     // an entry, perhaps without some fields
 )
 
-// scan fills h, which is empty, from line by the first last parts.
+// scan fills h, which must be empty, by matching line against f.parts[:last].
 func (f *form) scan(line string, h *header, last int) fit {
 	at := blanksEnd(line, 0)
 	if at > f.indent+h.indent {
@@ -118,14 +124,14 @@ func (f *form) customLevel(i int, line string, at int) (string, int) {
 		return "", -1
 	}
 	end := wordEnd(line, at)
-	if _, after := f.parts[i+1].scan(line, blanksEnd(line, end)); after < 0 || end-at < 3 || !isShouted(line[at:end]) {
+	if _, after := f.parts[i+1].scan(line, blanksEnd(line, end)); after < 0 || end-at < 3 || !isCapitals(line[at:end]) {
 		return "", -1
 	}
 	return line[at:end], end
 }
 
-// stopAt ends a header that lacks part i, and gives the message back the words
-// that were taken on trust.
+// stopAt ends a header that lacks part i. Unproven fields just before that part
+// go back to the message.
 func (f *form) stopAt(i int, h *header) fit {
 	for c, field := range h.fields {
 		if field.from >= h.message {
@@ -133,7 +139,7 @@ func (f *form) stopAt(i int, h *header) fit {
 		}
 	}
 	for _, p := range f.parts[i:] {
-		if p.isLevel() && !p.optional || f.access && p.column == messageColumn {
+		if p.isRequiredLevel() || f.access && p.column == messageColumn {
 			return oddFit
 		}
 	}
@@ -149,7 +155,7 @@ func splitRequest(line string, h *header, column int) {
 	request := h.fields[messageColumn]
 	text := request.of(line)
 	first, last := strings.IndexByte(text, ' '), strings.LastIndexByte(text, ' ')
-	if first < last && isShouted(text[:first]) {
+	if first < last && isCapitals(text[:first]) {
 		h.fields[column] = span{request.from, request.from + first}
 		h.fields[column+1] = span{request.from + first + 1, request.from + last}
 		h.fields[column+2] = span{request.from + last + 1, request.to}

@@ -10,28 +10,28 @@ import (
 // Some programs write the time or the level after the text of an entry. What
 // lies before them is then no header: it stays in the message, and so do they.
 
-// keepText returns f, the form of d, with no part that takes free text.
+// keepText changes f, the form of d, so that free text before the time or the level stays in the message.
 func (d *draft) keepText(f *form) *form {
 	stamp := slices.IndexFunc(f.parts, func(p part) bool { return p.isStamp() })
-	severity := slices.IndexFunc(f.parts, func(p part) bool { return p.isLevel() && !p.optional })
+	severity := levelIndex(f.parts)
 	text := slices.IndexFunc(f.parts[:max(stamp, severity)], func(p part) bool {
 		return p.kind == aWord || p.kind == aCell || p.kind == aGap || p.kind == aLead
 	})
 	if text < 0 {
 		return f
 	}
-	last := d.mostly(func(r row) bool { return strings.Trim(r.rest(), `"')]}>.`) == "" })
-	led := d.has(func(p *part) bool { return p.kind == aLead })
+	endsLine := d.mostly(func(r row) bool { return strings.Trim(r.rest(), `"')]}>.`) == "" })
+	hasLead := d.has(func(p *part) bool { return p.kind == aLead })
 	inText := part{kind: aStampInText, name: "date"}
 	switch header := slices.Clip(f.parts[:text]); {
-	case severity >= 0 && severity < text && (last || led || d.mostly(hasTimeInObject)):
+	case severity >= 0 && severity < text && (endsLine || hasLead || d.mostly(hasTimeInObject)):
 		f.parts, f.needed = slices.Concat(header, []part{{kind: aMark, text: ":", optional: true}, inText}), text+2
-	case last && severity > stamp && f.parts[severity].kind == aLevel:
+	case endsLine && severity > stamp && f.parts[severity].kind == aLevel:
 		if stamp > text {
 			header, f.needed = append(header, inText), text+2
 		}
 		f.parts = slices.Concat(header, []part{{kind: aLastLevel}})
-	case last || led:
+	case endsLine || hasLead:
 		f.whole = true
 		for i := range f.parts[:max(stamp, severity)] {
 			if i >= text && i != stamp {
@@ -42,7 +42,8 @@ func (d *draft) keepText(f *form) *form {
 	return f
 }
 
-// wholeMessage is the message of an entry with free text before its time. A key such as at= is none.
+// wholeMessage returns the message of an entry with free text before its time: all its text,
+// unless that free text is only the time's key, such as at=.
 func wholeMessage(text, message string, stamp span) string {
 	if message != "" && stamp.from > 0 && keyEnd(text, 0) == stamp.from-1 {
 		return message
@@ -57,7 +58,7 @@ func hasTimeInObject(r row) bool {
 // withLastLevel adds a level that ends nearly all lines, in capitals or in brackets.
 func (d *draft) withLastLevel() *draft {
 	next := d.withBrackets().with(part{kind: aLastLevel})
-	if !next.nearlyAll(func(r row) bool { return oneOf(r.line[len(r.line)-1], "])>") || isShouted(lastWord(r.line)) }) {
+	if !next.nearlyAll(func(r row) bool { return oneOf(r.line[len(r.line)-1], "])>") || isCapitals(lastWord(r.line)) }) {
 		return nil
 	}
 	return next

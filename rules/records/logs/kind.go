@@ -67,7 +67,7 @@ func AppendMasked(shape []byte, s string) []byte {
 
 // joinsName reports whether c lies within a time, an address or a host's name. The dot before a class's name does not.
 func joinsName(c, next byte) bool {
-	return c == ':' && ascii.IsDigit(next) || c == '.' && (ascii.IsDigit(next) || next-'a' < 26)
+	return c == ':' && ascii.IsDigit(next) || c == '.' && (ascii.IsDigit(next) || isLower(next))
 }
 
-func inName(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }
+func inName(c byte) bool { return isLetter(c) || ascii.IsDigit(c) || c == '_' || c == '-' }

@@ -50,13 +50,13 @@ func labelLevel(text string) string {
 		return "FATAL"
 	case peek(text, end) == ':' && endsToken(text, end+1):
 		return sureLevel(word)
-	case peek(text, end) == ' ' && end > 1 && isShouted(word):
+	case peek(text, end) == ' ' && end > 1 && isCapitals(word):
 		return programsLevel(text[end+1:])
 	}
 	return ""
 }
 
-// isFatalError takes where the first word of text ends.
+// isFatalError reports whether text begins with "fatal error:". Its first word ends at end.
 func isFatalError(text string, end int) bool {
 	return end == len("fatal") && strings.HasPrefix(text[end:], " error:") && strings.EqualFold(text[:end], "fatal")
 }
@@ -117,7 +117,7 @@ func labelledLevel(line string, h *header) string {
 		return "" // PostgreSQL's client gives a line to each try in one exception.
 	case word == "PHP", isFatalError(line, end), isLower(line[0]) && peek(rest, 0) == ':' && word != "trace" && !isSetting(rest[1:]):
 		return labelLevel(line)
-	case isShouted(word) && peek(rest, 0) == ':' && isBlank(peek(rest, 1)):
+	case isCapitals(word) && peek(rest, 0) == ':' && isBlank(peek(rest, 1)):
 		name := sureLevel(word)
 		if name != "" {
 			h.message = blanksEnd(line, end+1)
@@ -127,7 +127,7 @@ func labelledLevel(line string, h *header) string {
 	return ""
 }
 
-// isSetting knows the values that follow a key such as error: or debug: in data that was printed.
+// isSetting recognises the values that follow a key such as error: or debug: in data that was printed.
 func isSetting(text string) bool {
 	text = strings.Trim(text, " \t,")
 	return isNumber(text) || slices.Contains([]string{"", "null", "nil", "<nil>", "none", "undefined", "true", "false", `""`, "{", "{}", "[", "[]", "|"}, strings.ToLower(text))

@@ -87,7 +87,7 @@ func newLayout(forms []*form, lines []string, o Options) *Layout {
 	if len(forms) == 0 {
 		return nil
 	}
-	l := &Layout{options: o, forms: forms, schema: &value.Schema{Names: []string{"date", "level", "message"}}}
+	l := &Layout{options: o, forms: forms, schema: NewSchema()}
 	for _, f := range forms {
 		for i := range f.parts {
 			p := &f.parts[i]
@@ -135,7 +135,10 @@ func (f *form) stamps(lines []string) []string {
 // explains tells a log from a document that quotes a few lines of one, or has
 // some lines that start with a time.
 func (l *Layout) explains(lines []string) bool {
-	entries, dated, full, flush := 0, 0, 0, 0
+	counted := 0 // all lines but the indented ones of traces
+	entries := 0
+	dated := 0 // entries with both a day and a time
+	full := 0  // entries with both a time and a level
 	for _, line := range lines {
 		var h header
 		if l.scan(line, &h, len(l.forms[0].parts)) && !h.stray {
@@ -149,14 +152,14 @@ func (l *Layout) explains(lines []string) bool {
 		} else if isBlank(line[0]) {
 			continue
 		}
-		flush++
+		counted++
 	}
-	opens := l.Starts(lines[0])
-	if entries*2 > flush || opens && (entries >= 20 || full > 0 || l.options.Named && entries > 1) || full*4 >= flush || full >= 10 {
+	named := l.options.Named
+	if entries*2 > counted || full*4 >= counted || full >= 10 || named && dated > 1 {
 		return true
 	}
-	// Fewer will do if they have both a day and a time.
-	return dated > 0 && l.options.Named && (dated > 1 || opens) || dated > 1 && dated*2 == flush && opens
+	// Fewer will do if the text opens with an entry.
+	return l.Starts(lines[0]) && (entries >= 20 || full > 0 || named && (entries > 1 || dated > 0) || dated > 1 && dated*2 == counted)
 }
 
 // Schema returns the columns of every record: date, level, message, and then

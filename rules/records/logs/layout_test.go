@@ -182,7 +182,7 @@ func TestRoles(t *testing.T) {
 		"@t @mt @m":       "[0 -1 2] INFO",
 		"@t Order":        "[0 -1 -1] ",
 	} {
-		if got := fmt.Sprint(Roles(strings.Fields(keys)), " ", ImpliedLevel(strings.Fields(keys))); got != want {
+		if got := fmt.Sprint(roleIndexes(strings.Fields(keys)), " ", impliedLevel(strings.Fields(keys))); got != want {
 			t.Errorf("%s: %q, want %q", keys, got, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -80,51 +81,50 @@ func families(lines []string, scan func(string, int) int) [][]string {
 func untimedForms(lines []string) []*form {
 	var family []string
 	for _, line := range lines {
-		if level, end := loudLevelAt(line, 0); end > 0 && level != "NOTICE" || startsWithLevel(line) {
+		if level, end := markedLevelAt(line, 0); end > 0 && level != "NOTICE" || startsWithLevel(line) {
 			family = append(family, line)
 		}
 	}
-	d := newDraft(family)
-	if open := d.withMark("["); open != nil {
-		d = open
-	}
-	if len(family) == 0 || d.withLevel() == nil {
+	if len(family) == 0 {
 		return nil
 	}
-	d = d.withLevel()
+	d := newDraft(family)
+	if d = cmp.Or(d.withMark("["), d).withLevel(); d == nil {
+		return nil
+	}
 	return []*form{d.withTail().form(len(d.parts))}
 }
 
-// startsWithLevel knows INFO:root:text and E/Camera( 42): text.
+// startsWithLevel recognises INFO:root:text and E/Camera( 42): text.
 func startsWithLevel(line string) bool {
 	if level, end := levelAt(line, 0); end > 0 {
-		return level != "NOTICE" && (isShouted(line[:end]) && oneOf(peek(line, end), ":[|") || isLower(line[0]) && peek(line, end) == ':')
+		return level != "NOTICE" && (isCapitals(line[:end]) && oneOf(peek(line, end), ":[|") || isLower(line[0]) && peek(line, end) == ':')
 	}
 	_, end := tag(line, 0)
 	return level.OfLetter(line[0]) != "" && peek(line, 1) == '/' && end > 0
 }
 
-// isHeader judges a finished draft, whose first needed parts end with the time,
-// beside the forms that more lines have.
+// isHeader reports whether a finished draft is a log's header. Its first needed parts end with the time.
+// others are the forms already learned from more lines, and named is Options.Named.
 func (d *draft) isHeader(needed int, others []*form, named bool) bool {
-	wordy := slices.ContainsFunc(d.parts[:needed], func(p part) bool { return p.kind == aWord || p.kind == aLead || p.kind == aCell })
+	wordsFirst := slices.ContainsFunc(d.parts[:needed], func(p part) bool { return p.kind == aWord || p.kind == aLead || p.kind == aCell })
 	switch {
-	case wordy && others != nil && others[0].parts[0].kind != d.parts[0].kind:
+	case wordsFirst && others != nil && others[0].parts[0].kind != d.parts[0].kind:
 		return false
 	case d.hasLevel():
 		return true
-	case named && !wordy && others == nil:
+	case named && !wordsFirst && others == nil:
 		return true
 	case needed < len(d.parts) && oneOf(peek(d.parts[needed].text, 0), ",;"):
 		return false // a table
-	case d.mostly(func(r row) bool { return r.rest() == "" }):
+	case d.mostly(row.isAtEnd):
 		return false
 	case d.parts[needed-1].kind == aRoughStamp:
 		return others == nil && len(d.rows) >= manyLines && d.mostly(func(r row) bool {
 			return strings.Contains(r.rest(), " ") && findStamp(r.line, 0, epochEnd) >= 0
 		})
 	}
-	return !wordy || d.parts[0].text == "|" || others == nil && len(d.rows) > 1 && !d.has(func(p *part) bool { return p.kind == aLead })
+	return !wordsFirst || d.parts[0].text == "|" || others == nil && len(d.rows) > 1 && !d.has(func(p *part) bool { return p.kind == aLead })
 }
 
 func epochEnd(line string, at int) int {
@@ -134,9 +134,7 @@ func epochEnd(line string, at int) int {
 	return roughStampEnd(line, at)
 }
 
-func (d *draft) hasLevel() bool {
-	return d.has(func(p *part) bool { return p.isLevel() && !p.optional })
-}
+func (d *draft) hasLevel() bool { return levelIndex(d.parts) >= 0 }
 
 func (d *draft) form(needed int) *form {
 	f := &form{parts: d.parts, needed: needed}
@@ -151,7 +149,7 @@ func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
 	holds := func(s string) bool { return findStamp(s, 0, scan) >= 0 || isLevel(s) }
 	at := d
 	for range maxSteps {
-		if found := firstDraft(at.withStamp(stamp), at.withMark(`["'`).withStamp(stamp)); found != nil {
+		if found := cmp.Or(at.withStamp(stamp), at.withMark(`["'`).withStamp(stamp)); found != nil {
 			return found
 		}
 		if level := at.withLeadingLevel(); level != nil {
@@ -160,11 +158,8 @@ func (d *draft) toStamp(stamp kind, scan func(string, int) int) *draft {
 			break
 		}
 	}
-	if level := d.withLeadingLevel(); level != nil {
-		d = level
-	} else if level := d.with(mark("[")).with(part{kind: aLevel}).with(mark("]")); level != nil {
-		d = level
-	}
+	// No fields lead to the time, so all before it is taken as one stretch.
+	d = cmp.Or(d.withLeadingLevel(), d.with(mark("[")).with(part{kind: aLevel}).with(mark("]")), d)
 	return d.with(part{kind: aLead}).withStamp(stamp)
 }
 
@@ -175,7 +170,7 @@ func (d *draft) withStamp(stamp kind) *draft {
 	return d.with(part{kind: stamp, name: "date", shape: commonest(d.rows, func(r row) shape { return shapeOf(r.line, r.at) })})
 }
 
-// isInsideStamp reports whether the parts so far have taken the first words of a date.
+// isInsideStamp reports whether the parts so far have wrongly taken the first words of the line's date.
 func isInsideStamp(r row) bool {
 	first := findStamp(r.line, 0, stampEnd)
 	return first >= 0 && first < r.at && r.at < stampEnd(r.line, first) || dateStart(r.line, r.at) < r.at
@@ -184,7 +179,7 @@ func isInsideStamp(r row) bool {
 // withClosingQuote ends a time that is in quotes.
 func (d *draft) withClosingQuote() *draft {
 	if n := len(d.parts); n > 1 && oneOf(peek(d.parts[n-2].text, 0), `"'`) {
-		return firstDraft(d.with(mark(d.parts[n-2].text)), d)
+		return cmp.Or(d.with(mark(d.parts[n-2].text)), d)
 	}
 	return d
 }
@@ -193,10 +188,7 @@ func (d *draft) withLeadingLevel() *draft {
 	if d.hasLevel() {
 		return nil
 	}
-	if priority := d.with(part{kind: aPriority}); priority != nil {
-		return priority
-	}
-	return d.withLevel()
+	return cmp.Or(d.with(part{kind: aPriority}), d.withLevel())
 }
 
 // step adds one field or mark on the way to a time or a level. It enters the
@@ -223,7 +215,8 @@ func (d *draft) step(holds func(string) bool) *draft {
 		}
 		tight := next.nearlyAll(func(r row) bool { return !strings.ContainsAny(r.value, " \t") })
 		again := strings.TrimSpace(separator) == d.separator()
-		if separator == ":" && tight && again || separator != ":" && (tight || again) || separator[0] == d.closer {
+		// A colon is common in sentences, so it needs both signs.
+		if tight && again || separator != ":" && (tight || again) || separator[0] == d.closer {
 			next.last().unproven = true
 			return next
 		}

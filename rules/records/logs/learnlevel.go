@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,21 +16,21 @@ func (d *draft) afterStamp() *draft {
 	}
 	// A second level spells out the first, as in I, [time] INFO.
 	if !d.has(func(p *part) bool { return p.kind == aLevel }) {
-		if next := firstDraft(d.toLevel(), d.toLevelOfMost()); next != nil {
+		if next := cmp.Or(d.toLevel(), d.toLevelOfMost()); next != nil {
 			return next.withTail()
 		}
 	}
 	if d.hasLevel() {
 		return d.withTail()
 	}
-	if next := firstDraft(d.withSign(), d.withLastLevel()); next != nil {
+	if next := cmp.Or(d.withSign(), d.withLastLevel()); next != nil {
 		return next
 	}
 	return d.withTail().withSomeLevels()
 }
 
-// withSign adds a mark in the place of a level. It takes a process number before
-// the time to tell that from the bullet of a list.
+// withSign adds a mark in the place of a level, as Redis writes * and #. Only a process
+// number before the time tells that from the bullet of a list.
 func (d *draft) withSign() *draft {
 	next := d.with(part{kind: aSign})
 	numbered := func(r row) bool { return ascii.IsDigit(peek(r.line, skip(r.line, 0, '['))) }
@@ -40,12 +41,12 @@ func (d *draft) withSign() *draft {
 	return next
 }
 
-// withSomeLevels lets those lines that have a level right after the header keep it.
+// withSomeLevels adds an optional level, for a log in which only some lines have one after the header.
 func (d *draft) withSomeLevels() *draft {
 	if d.last().kind == aTag {
 		return d
 	}
-	d.parts = append(d.parts, part{kind: aLoudLevel, optional: true})
+	d.parts = append(d.parts, part{kind: aMarkedLevel, optional: true})
 	return d
 }
 
@@ -80,7 +81,7 @@ func (d *draft) toLevel() *draft {
 	at := d
 	for range maxSteps {
 		if found := at.withLevel(); found != nil && found.isLevelAfter(d) {
-			return firstDraft(at.withSessionAndLevel(len(found.rows)), found)
+			return cmp.Or(at.withSessionAndLevel(len(found.rows)), found)
 		}
 		if found := at.withJoinedLevel(); found != nil && found.isLevelAfter(d) {
 			return found
@@ -96,14 +97,14 @@ func (d *draft) toLevel() *draft {
 			return found
 		}
 	}
-	if found := d.withSessionAndLevel(0); found.nearlyAll(valueIs(isShouted)) && found.isLevelAfter(d) {
+	if found := d.withSessionAndLevel(0); found.nearlyAll(valueIs(isCapitals)) && found.isLevelAfter(d) {
 		return found
 	}
 	return nil
 }
 
-// withSessionAndLevel adds a field that few lines have before their level, if
-// that gives a level to more lines than have one without it.
+// withSessionAndLevel adds an optional session and a level, or returns nil unless
+// that gives a level to more than without lines.
 func (d *draft) withSessionAndLevel(without int) *draft {
 	next := d.with(part{kind: aSession, name: "context", optional: true, unproven: true}).with(part{kind: aLevel})
 	if next == nil || len(next.rows) <= without {
@@ -119,7 +120,7 @@ func (d *draft) toLevelOfMost() *draft {
 	if len(most.rows) == len(d.rows) || len(most.rows)*3 < len(d.rows)*2 {
 		return nil
 	}
-	if found := most.toLevel(); found.mostly(valueIs(isShouted)) && (found.distinct() > 1 || found.rows[0].value == "INFO") {
+	if found := most.toLevel(); found.mostly(valueIs(isCapitals)) && (found.distinct() > 1 || found.rows[0].value == "INFO") {
 		return found
 	}
 	return nil
@@ -128,7 +129,7 @@ func (d *draft) toLevelOfMost() *draft {
 // withBrackets adds the bracketed fields that come next, up to one with a level.
 func (d *draft) withBrackets() *draft {
 	for range maxSteps {
-		next := firstDraft(d.withMark("])}>"), d.withGroup())
+		next := cmp.Or(d.withMark("])}>"), d.withGroup())
 		if next == nil || next.count(valueIs(isLevel)) > 0 {
 			break
 		}
@@ -164,8 +165,8 @@ func (d *draft) withJoinedLevel() *draft {
 	return nil
 }
 
-// isLevelAfter tells a level from a word that the messages of a short or dull
-// log all happen to have in the same place.
+// isLevelAfter reports whether the last part, found after the parts of start, is really a level,
+// and not a word that the messages of a short or repetitive log all have in the same place.
 func (d *draft) isLevelAfter(start *draft) bool {
 	if d.last().kind == aLevel && d.count(valueIs(isLevel)) == 0 {
 		return false // only everyday words, as the HTTP of a request
@@ -181,9 +182,9 @@ func (d *draft) isLevelAfter(start *draft) bool {
 	}
 	word := d.rows[0].value
 	if level.OfWord(word) == "INFO" || level.OfWord(word) == "DEBUG" || len(word) == 1 {
-		return words == 0 || isShouted(word) || strings.EqualFold(word, "info") && words < 2
+		return words == 0 || isCapitals(word) || strings.EqualFold(word, "info") && words < 2
 	}
-	return words == 0 || isShouted(word) && !isProse(between(d.rows[0], start))
+	return words == 0 || isCapitals(word) && !isProse(between(d.rows[0], start))
 }
 
 // between returns what the line of r has after the parts of start and before r.at.
@@ -213,7 +214,7 @@ func isProse(s string) bool {
 	return run == 2
 }
 
-// isSyslogStamp knows a month, a day and a time, with no year.
+// isSyslogStamp recognises a month, a day and a time, with no year.
 func isSyslogStamp(stamp string) bool {
 	end, yearless := datedEnd(stamp, 0)
 	return end > 0 && yearless && len(stamp)-end <= len(".000000") && (monthEnd(stamp, 0) > 0 || easternDateEnd(stamp, 0) > 0)
@@ -221,7 +222,7 @@ func isSyslogStamp(stamp string) bool {
 
 // withSyslog adds a host and a program's tag.
 func (d *draft) withSyslog() *draft {
-	classic := d.mostly(func(r row) bool { return isSyslogStamp(r.value) })
+	classic := d.mostly(valueIs(isSyslogStamp))
 	host := d.with(part{kind: aWord, mark: ' ', name: "host", refuses: likeLevel})
 	if host == nil || host.mostly(valueIs(holdsLevel)) ||
 		!host.mostly(func(r row) bool { return isWord(peek(r.value, 0)) && !strings.HasSuffix(r.value, ":") }) {
@@ -231,7 +232,7 @@ func (d *draft) withSyslog() *draft {
 		host.spare = len(host.rows) / 2 // Such lines as "last message repeated" have no tag.
 	}
 	tagged := host.with(part{kind: aTag, name: "program"})
-	if tagged == nil || tagged.mostly(func(r row) bool { return holdsLevel(r.value) }) {
+	if tagged == nil || tagged.mostly(valueIs(holdsLevel)) {
 		return nil
 	}
 	zoned := d.mostly(func(r row) bool {
@@ -241,8 +242,5 @@ func (d *draft) withSyslog() *draft {
 		return nil
 	}
 	tagged.spare = len(tagged.rows) / oddShare
-	if level := tagged.with(part{kind: aLoudLevel, optional: true}); level != nil {
-		return level
-	}
-	return tagged
+	return cmp.Or(tagged.with(part{kind: aMarkedLevel, optional: true}), tagged)
 }

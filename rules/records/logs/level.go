@@ -9,7 +9,7 @@ import (
 
 const caseBit = 'a' - 'A'
 
-// minorLevel knows the everyday words that some programs use as levels. They
+// minorLevel reads the everyday words that some programs use as levels. They
 // count only where a layout has its level on nearly every line.
 func minorLevel(word string) string {
 	for _, name := range [...]string{"SUCCESS", "SYSTEM", "CONFIG", "AUDIT", "HTTP", "DETAIL", "HINT", "STATEMENT", "CONTEXT", "DEFAULT", "FAULT", "ACTIVITY"} {
@@ -20,7 +20,7 @@ func minorLevel(word string) string {
 	return ""
 }
 
-// gradedLevel knows the finer grades of the lowest levels: DEBUG2, trace5.
+// gradedLevel reads the finer grades of the lowest levels: DEBUG2, trace5.
 func gradedLevel(word string) string {
 	if len(word) == len("DEBUG1") && ascii.IsDigit(word[5]) {
 		if name := level.OfWord(word[:5]); name == "DEBUG" || name == "TRACE" {
@@ -30,7 +30,7 @@ func gradedLevel(word string) string {
 	return ""
 }
 
-// signLevel knows the marks that stand for levels, the heavier the graver.
+// signLevel reads the marks that stand for levels, the heavier the graver.
 func signLevel(c byte) string {
 	if i := strings.IndexByte(".-*#", c); i >= 0 {
 		return [...]string{"DEBUG", "VERBOSE", "NOTICE", "WARNING"}[i]
@@ -57,14 +57,14 @@ func looseLevel(header, message string) string {
 		word := message[at:end]
 		at = end
 		name := level.OfWord(word)
-		if level.Gravity(name) > level.Gravity(gravest) && (isShouted(word) || header == "" && plainlyLevel(word, name)) {
+		if level.Gravity(name) > level.Gravity(gravest) && (isCapitals(word) || header == "" && plainlyLevel(word, name)) {
 			gravest = name
 		}
 	}
 	return gravest
 }
 
-// plainlyLevel leaves out the spellings that are also common words: log, fine, note.
+// plainlyLevel reports whether word, a spelling of the level name, is not also a common word, as log, fine and note are.
 func plainlyLevel(word, name string) bool {
 	return strings.EqualFold(word, name) || strings.EqualFold(word, "warn") || strings.EqualFold(word, "critical")
 }

@@ -74,10 +74,10 @@ func startsPairs(line string) bool {
 func detectPairs(lines []string, o Options) (value.Order, bool) {
 	var reader pairReader
 	var stamps []string
-	entries, known, flush := 0, 0, 0
+	entries, known, unindented := 0, 0, 0
 	for _, line := range lines {
 		if !isBlank(line[0]) {
-			flush++
+			unindented++
 		}
 		if !startsPairs(line) {
 			continue
@@ -94,7 +94,7 @@ func detectPairs(lines []string, o Options) (value.Order, bool) {
 		}
 		entries++
 	}
-	return settleOrder(stamps, o), entries*2 > flush || known > 0 && (known*4 > flush || startsPairs(lines[0]))
+	return settleOrder(stamps, o), entries*2 > unindented || known > 0 && (known*4 > unindented || startsPairs(lines[0]))
 }
 
 // maxSchemas bounds the memory of a log whose keys never repeat.
@@ -173,7 +173,7 @@ func (p *pairReader) schema() *pairSchema {
 		p.schemas = map[string]*pairSchema{}
 	}
 	keys := string(p.keys)
-	s := &pairSchema{Schema: value.Schema{Names: []string{"date", "level", "message"}}}
+	s := &pairSchema{Schema: *NewSchema()}
 	for key := range strings.FieldsFuncSeq(keys, func(r rune) bool { return r == '=' }) {
 		column := roleColumn(key)
 		if column < 0 || slices.Contains(s.columns, column) {

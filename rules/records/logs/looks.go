@@ -6,9 +6,9 @@ import (
 	"filemill/rules/level"
 )
 
-// looks is a set of the ways in which a message may begin. What the first lines
-// have after their level need not be a field of every line: where they had only
-// shop.db and shop.cart, the "disk" of "disk full" is no logger.
+// looks is a set of kinds of word that a message may begin with. A later line may lack
+// a field that the first lines had, and its message must not lose a word to that field:
+// where the loggers were shop.db and shop.cart, the "disk" of "disk full" is no logger.
 type looks uint8
 
 const (
@@ -40,7 +40,7 @@ func looksOf(s string) looks {
 		if isLower(word[0]) {
 			return likeWord
 		}
-		if isPlainWord(word) || isShouted(word) || !isUpper(word[0]) {
+		if isPlainWord(word) || isCapitals(word) || !isUpper(word[0]) {
 			return likeSentence
 		}
 	case isProcess(s):
@@ -55,7 +55,7 @@ func looksOf(s string) looks {
 	return likeCode
 }
 
-// guard has the parts from the first'th on refuse what the lines did not show there.
+// guard makes each of d.parts[first:] refuse the looks that it had in none of the sample's lines.
 func (d *draft) guard(first int) {
 	seen, sole := make([]looks, len(d.parts)), make([]string, len(d.parts))
 	varied := make([]bool, len(d.parts))

@@ -2,7 +2,7 @@ package logs
 
 import "slices"
 
-// muting is what a parser knows of the entries that are not wanted.
+// muting lets a parser skip the entries whose level a filter has refused (see value.Record.Mute).
 type muting struct {
 	levels []string
 	// starts are beginnings of lines, up to the level, that scanned as such
@@ -10,7 +10,7 @@ type muting struct {
 	starts []start
 }
 
-// start is the shape of a line's first size bytes, with its last word first.
+// start is the shape of a line's first size bytes, eight at a time from the end, where lines differ most.
 type start struct {
 	size  int
 	words []shapeWord
@@ -27,8 +27,8 @@ func (m *muting) add(level string) {
 	}
 }
 
-// knows reports whether line begins like an entry that is not wanted.
-func (m *muting) knows(line string) bool {
+// matches reports whether line begins like an entry that is not wanted.
+func (m *muting) matches(line string) bool {
 next:
 	for i := range m.starts {
 		s := &m.starts[i]

@@ -2,7 +2,7 @@ package logs
 
 import "strings"
 
-// withProgram adds a program's name, which may have a second word, and a dash.
+// withProgram adds a program's name, which may have a second word, and the dash after it.
 func (d *draft) withProgram() *draft {
 	next := d.withCell(" - ")
 	if d.hasLevel() || !next.nearlyAll(func(r row) bool { return strings.Count(r.value, " ") < 2 }) || !next.recurs() {

@@ -37,7 +37,7 @@ func (d *draft) named(usual string) *draft {
 }
 
 func (d *draft) renamed(name string) *draft {
-	taken := []string{"date", "level", "message"}
+	taken := slices.Clone(mainColumns[:])
 	for _, p := range d.parts[:len(d.parts)-1] {
 		taken = append(taken, p.name)
 	}
@@ -60,19 +60,19 @@ func isAddress(s string) bool {
 	return err == nil
 }
 
-// isProcess knows 42 and 42#7.
+// isProcess recognises 42 and 42#7.
 func isProcess(s string) bool {
 	pid, tid, both := strings.Cut(s, "#")
 	return isNumber(pid) && len(pid) < 9 && (!both || isNumber(tid))
 }
 
-// isProgress knows 3/10 and 30%, which begin messages.
+// isProgress recognises 3/10 and 30%, which begin messages.
 func isProgress(s string) bool {
 	end := ascii.DigitsEnd(s, 0)
 	return end > 0 && (s[end:] == "%" || peek(s, end) == '/' && isNumber(s[end+1:]))
 }
 
-// isSource knows main.go:12.
+// isSource recognises main.go:12.
 func isSource(s string) bool {
 	file, line, _ := strings.Cut(s, ":")
 	return isNumber(line) && strings.Contains(file, ".") && isLetter(file[len(file)-1]) && !strings.Contains(file, " ")
@@ -83,7 +83,7 @@ func isPlainWord(s string) bool {
 	return s != "" && lettersEnd(s, 0) == len(s) && s[1:] == strings.ToLower(s[1:])
 }
 
-// isVerb knows Starting and failed.
+// isVerb recognises Starting and failed.
 func isVerb(s string) bool {
 	return isPlainWord(s) && (strings.HasSuffix(s, "ed") || strings.HasSuffix(s, "ing") && isUpper(s[0]))
 }
@@ -101,7 +101,7 @@ func isName(s string) bool {
 	return !strings.Contains(s, "://") && !isDataFile(s)
 }
 
-// isDataFile knows the names of files and sites, which a logger's may resemble.
+// isDataFile recognises the names of files and sites, which a logger's may resemble.
 func isDataFile(s string) bool {
 	if strings.HasSuffix(s, ".com") || strings.HasSuffix(s, ".org") {
 		return true
@@ -116,19 +116,19 @@ func isCode(s string) bool {
 	if !isName(s) {
 		return isSurelyField(s)
 	}
-	camel := !isShouted(s) && s[1:] != strings.ToLower(s[1:])
+	camel := !isCapitals(s) && s[1:] != strings.ToLower(s[1:])
 	return isQualified(s) || camel || strings.ContainsAny(s, "_[:") && !ascii.IsDigit(s[len(s)-1]) || strings.Count(s, ":") == 2
 }
 
-// isMessageCode knows AB01234 and XYZ-0042E, which number a message and belong to it.
+// isMessageCode recognises AB01234 and XYZ-0042E, which number a message and belong to it.
 func isMessageCode(s string) bool {
 	letters := lettersEnd(s, 0)
 	first := skip(s, letters, '-')
 	end := ascii.DigitsEnd(s, first)
-	return letters > 1 && isShouted(s[:letters]) && end-first >= 4 && (end == len(s) || isShouted(s[end:]))
+	return letters > 1 && isCapitals(s[:letters]) && end-first >= 4 && (end == len(s) || isCapitals(s[end:]))
 }
 
-// isSurelyField knows main.go:12, pid=42 and a UUID.
+// isSurelyField recognises main.go:12, pid=42 and a UUID.
 func isSurelyField(s string) bool {
 	return isSource(s) && isName(s) || isUUID(s) ||
 		slices.Contains([]string{"pid", "tid", "thread", "logger"}, keyOf(s)) && isWord(s[len(s)-1])
@@ -138,7 +138,7 @@ func isUUID(s string) bool {
 	return len(s) == 36 && strings.Count(s, "-") == 4 && strings.Trim(strings.ToLower(s), "0123456789abcdef-") == ""
 }
 
-// isQualified knows app.db, app::db and main.go:12.
+// isQualified recognises app.db, app::db and main.go:12.
 func isQualified(s string) bool {
 	return isName(s) && isWord(s[len(s)-1]) && (strings.Contains(s, ".") || strings.Contains(s, "::"))
 }

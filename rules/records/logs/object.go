@@ -15,9 +15,9 @@ import (
 type Object struct {
 	// Keys are the indexes of those three, or -1.
 	Keys    [3]int
-	nests   []int  // of the objects that may hold those that it lacks
-	named   int    // of a level's name beside its number, or -1
-	status  int    // of a key that has the level only if its value is one, or -1
+	nests   []int  // indexes of inner objects, such as "fields", that may hold any of the three
+	named   int    // index of a level's name beside its number, or -1
+	status  int    // index of a key that has the level only if its value is one, or -1
 	implied string // the level, where no key has it
 	scale   scale
 }
@@ -30,7 +30,8 @@ func ObjectOf(keys []string) *Object {
 	find := func(names ...string) int {
 		return slices.IndexFunc(keys, func(key string) bool { return slices.Contains(names, strings.ToLower(key)) })
 	}
-	o := &Object{Keys: Roles(keys), implied: ImpliedLevel(keys), named: find("level_name", "levelname", "severitytext", "severity_text"), status: find("status"), scale: tens}
+	o := &Object{Keys: roleIndexes(keys), implied: impliedLevel(keys), scale: tens}
+	o.named, o.status = find("level_name", "levelname", "severitytext", "severity_text"), find("status")
 	date, severity, message := &o.Keys[dateColumn], &o.Keys[levelColumn], &o.Keys[messageColumn]
 	if *severity < 0 {
 		*severity = find("levelno", "severitynumber", "severity_number")
@@ -65,7 +66,7 @@ func ObjectOf(keys []string) *Object {
 	return o
 }
 
-// Read returns the three of an object's values. The date is as the object has it.
+// Read picks the date, level and message from an object's values. The date is as the object has it.
 func (o *Object) Read(values []value.Value) (date, severity, message value.Value) {
 	date, severity, message = o.find(values, dateColumn), o.find(values, levelColumn), o.find(values, messageColumn)
 	if date.Kind() == value.JSON {
@@ -156,26 +157,24 @@ func nth(n int, names ...string) string {
 	return names[n]
 }
 
+var sixLevels = []string{"TRACE", "DEBUG", "INFO", "WARNING", "ERROR", "FATAL"}
+
 // tens is the scale of pino and bunyan.
 func tens(n int) string {
 	if n%10 != 0 {
 		return ""
 	}
-	return nth(n/10-1, "TRACE", "DEBUG", "INFO", "WARNING", "ERROR", "FATAL")
+	return nth(n/10-1, sixLevels...)
 }
 
-func pythonScale(n int) string {
-	return nth(n/10, "TRACE", "DEBUG", "INFO", "WARNING", "ERROR", "FATAL")
-}
+func pythonScale(n int) string { return nth(n/10, sixLevels...) }
 
 func syslogScale(n int) string {
 	return nth(n, "FATAL", "FATAL", "FATAL", "ERROR", "WARNING", "NOTICE", "INFO", "DEBUG")
 }
 
 // telemetryScale is OpenTelemetry's, which has four numbers for each level.
-func telemetryScale(n int) string {
-	return nth((n+3)/4-1, "TRACE", "DEBUG", "INFO", "WARNING", "ERROR", "FATAL")
-}
+func telemetryScale(n int) string { return nth((n+3)/4-1, sixLevels...) }
 
 func monologScale(n int) string {
 	if n == 250 {

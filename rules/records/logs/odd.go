@@ -32,9 +32,9 @@ func scanOdd(line string, stamp span, h *header) {
 	}
 }
 
-// oddLevelAt is loudLevelAt with any punctuation around the level: <ERROR>, ;ERROR; or error:.
+// oddLevelAt is markedLevelAt with any punctuation around the level: <ERROR>, ;ERROR; or error:.
 func oddLevelAt(line string, at int) (string, int) {
-	if name, end := loudLevelAt(line, at); end > 0 {
+	if name, end := markedLevelAt(line, at); end > 0 {
 		return name, end
 	}
 	from := at
@@ -43,8 +43,13 @@ func oddLevelAt(line string, at int) (string, int) {
 	}
 	end := wordEnd(line, from)
 	word, after := line[from:end], peek(line, end)
-	if name := level.OfWord(word); name != "" && (isShouted(word) && (endsToken(line, end) || oneOf(after, `>)}*;,:"|[]!`)) || from > at && oneOf(after, ">)}") ||
-		after == ':' && plainlyLevel(word, name)) {
+	name := level.OfWord(word)
+	switch {
+	case name == "":
+		return "", -1
+	case isCapitals(word) && (endsToken(line, end) || oneOf(after, `>)}*;,:"|[]!`)), // ;ERROR;
+		from > at && oneOf(after, ">)}"),         // <error>
+		after == ':' && plainlyLevel(word, name): // error:
 		for end < len(line) && oneOf(line[end], `>)}*;,:"!`) {
 			end++
 		}
@@ -67,7 +72,7 @@ func oddFieldEnd(line string, at int) int {
 		if n := strings.IndexAny(line[at:], " \t|;"); n >= 0 {
 			end = at + n
 		}
-		if word, rest := line[at:end], line[end:]; isName(word) && !isShouted(word) &&
+		if word, rest := line[at:end], line[end:]; isName(word) && !isCapitals(word) &&
 			(!isPlainWord(strings.TrimSuffix(word, ":")) || peek(rest, 0) != ' ' || strings.HasPrefix(rest, " - ") || strings.HasPrefix(rest, " | ")) {
 			return end
 		}

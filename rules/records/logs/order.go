@@ -22,7 +22,8 @@ func settleOrder(stamps []string, o Options) value.Order {
 	if len(stamps) == 0 {
 		return value.Unsettled
 	}
-	date := stamps[0][:max(0, firstOf(dateEnd(stamps[0], 0)))]
+	end, _ := dateEnd(stamps[0], 0)
+	date := stamps[0][:max(0, end)]
 	numbers := strings.FieldsFunc(date, func(r rune) bool { return r < '0' || r > '9' })
 	switch {
 	case len(numbers) == 0 || strings.ContainsFunc(date, func(r rune) bool { return r >= 'A' }):
@@ -43,8 +44,6 @@ func settleOrder(stamps []string, o Options) value.Order {
 	}
 	return value.Unsettled
 }
-
-func firstOf(end int, _ bool) int { return end }
 
 // closest returns the orders that fit the stamps best, or all if none fits.
 func closest(stamps []string, notAfter time.Time, orders ...value.Order) []value.Order {

@@ -11,12 +11,12 @@ import (
 type Parser struct {
 	layout  *Layout
 	record  value.Record
-	date    bool  // is wanted
-	message bool  // is wanted
+	date    bool  // the date is wanted
+	message bool  // the message is wanted
 	fields  []int // the other columns that are wanted
 	last    int   // how many parts of the commonest form must be read for them
 	muted   muting
-	headers [2]header
+	headers [2]header // of the open entry and of the line in hand, in turns
 	pairs   pairReader
 }
 
@@ -68,7 +68,7 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 		if n := strings.IndexByte(chunk[at:], '\n'); n >= 0 {
 			end = at + n
 		}
-		known := p.muted.knows(chunk[at:end])
+		known := p.muted.matches(chunk[at:end])
 		if known && open.muted {
 			at = end + 1
 			continue

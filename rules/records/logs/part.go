@@ -1,20 +1,22 @@
 package logs
 
 import (
+	"slices"
 	"strings"
 
 	"filemill/rules/level"
 )
 
-// kind says how a part finds its end.
+// kind says how a part finds its end. Below, "mark" and "text" are the part's fields of those names.
+// isStamp and isLevel depend on the order.
 type kind uint8
 
 const (
-	aStamp       kind = iota // a time of day, mostly with its date; or text, which stands for none
+	aStamp       kind = iota // a time of day, mostly with its date; text, if set, is written where there is none
 	aStampInText             // one that lies further on, in the message
 	aRoughStamp              // see roughStampEnd
 	aLevel                   // a level's name
-	aLoudLevel               // the same, but only in capitals or brackets
+	aMarkedLevel             // the same, but only in capitals or brackets
 	aLastLevel               // one that ends the line, after the message
 	aLetter                  // a level's initial
 	aSign                    // a mark that stands for a level
@@ -47,7 +49,7 @@ type part struct {
 	name     string // the column that it fills, if any
 	column   int    // its index, or -1
 	optional bool   // a line without it goes on to the next part
-	refuses  looks  // values that are the start of a message, as the first lines had none such
+	refuses  looks  // a value with one of these looks is the start of the message instead
 	unproven bool   // any word would match, so it counts only if the next part does
 }
 
@@ -73,14 +75,13 @@ func (p *part) scan(line string, at int) (span, int) {
 	switch p.kind {
 	case aStamp:
 		if end = p.shape.stampEnd(line, at); end < 0 && p.text != "" {
-			end = markEnd(line, at, p.text)
-			return span{}, end
+			return span{}, markEnd(line, at, p.text)
 		}
 	case aRoughStamp:
 		end = roughStampEnd(line, at)
 	case aStampInText:
 		return stampInText(line, at)
-	case aLevel, aLoudLevel, aLastLevel, aLetter, aSign, aPriority:
+	case aLevel, aMarkedLevel, aLastLevel, aLetter, aSign, aPriority:
 		_, end = p.level(line, at)
 	case aMark:
 		end = markEnd(line, at, p.text)
@@ -116,13 +117,20 @@ func (p *part) scan(line string, at int) (span, int) {
 func (p *part) isLevel() bool { return p.kind >= aLevel && p.kind <= aPriority }
 func (p *part) isStamp() bool { return p.kind <= aRoughStamp }
 
+func (p *part) isRequiredLevel() bool { return p.isLevel() && !p.optional }
+
+// levelIndex returns the index of the first level that is not optional, or -1.
+func levelIndex(parts []part) int {
+	return slices.IndexFunc(parts, func(p part) bool { return p.isRequiredLevel() })
+}
+
 // level matches a part that isLevel, and returns the level's one spelling.
 func (p *part) level(line string, at int) (name string, end int) {
 	switch p.kind {
 	case aLevel:
 		return levelAt(line, at)
-	case aLoudLevel:
-		return loudLevelAt(line, at)
+	case aMarkedLevel:
+		return markedLevelAt(line, at)
 	case aLastLevel:
 		name, end = lastLevel(line[at:]), at
 	case aLetter:
@@ -150,7 +158,7 @@ func levelAt(line string, at int) (string, int) {
 		return "", -1 // error-handler, error.log
 	}
 	if name := level.OfWord(line[at:end]); name != "" {
-		if name == "FATAL" && strings.HasPrefix(line[end:], " error:") && !isShouted(line[at:end]) {
+		if name == "FATAL" && strings.HasPrefix(line[end:], " error:") && !isCapitals(line[at:end]) {
 			end += len(" error")
 		}
 		return name, end
@@ -164,12 +172,12 @@ func levelAt(line string, at int) (string, int) {
 	return "", -1
 }
 
-// loudLevelAt takes the level's brackets, or its colon, with it.
-func loudLevelAt(line string, at int) (string, int) {
+// markedLevelAt scans a level that is in capitals or in brackets, and any colon after it.
+func markedLevelAt(line string, at int) (string, int) {
 	word, end := group(line, at, '[')
 	if end < 0 {
 		end = wordEnd(line, at)
-		if word = (span{at, end}); !isShouted(word.of(line)) || !endsToken(line, skip(line, end, ':')) {
+		if word = (span{at, end}); !isCapitals(word.of(line)) || !endsToken(line, skip(line, end, ':')) {
 			return "", -1
 		}
 	}

@@ -22,31 +22,32 @@ func Role(key string) string {
 }
 
 // roleColumn returns the column that key fills, or -1.
-func roleColumn(key string) int { return slices.Index([]string{"date", "level", "message"}, Role(key)) }
+func roleColumn(key string) int { return slices.Index(mainColumns[:], Role(key)) }
 
-// Roles returns the indexes of the keys that hold the date, the level and the
+// roleIndexes returns the indexes of the keys that hold the date, the level and the
 // message, or -1.
-func Roles(keys []string) (roles [3]int) {
-	for i, role := range [...]string{"date", "level", "message"} {
+func roleIndexes(keys []string) (roles [3]int) {
+	for i, role := range mainColumns {
 		if roles[i] = slices.Index(keys, role); roles[i] < 0 {
 			roles[i] = slices.IndexFunc(keys, func(key string) bool { return Role(key) == role })
 		}
 	}
-	if roles[1] < 0 && slices.Contains(keys, "t") && slices.Contains(keys, "msg") {
-		roles[1] = slices.Index(keys, "s") // Only beside such short keys is it the severity.
+	if roles[levelColumn] < 0 && slices.Contains(keys, "t") && slices.Contains(keys, "msg") {
+		roles[levelColumn] = slices.Index(keys, "s") // Only beside such short keys is it the severity.
 	}
-	if filled := slices.IndexFunc(keys, func(key string) bool { return Role(key) == "message" && !isTemplate(key) }); filled >= 0 && isTemplate(keys[roles[2]]) {
-		roles[2] = filled
+	filled := slices.IndexFunc(keys, func(key string) bool { return Role(key) == "message" && !isTemplate(key) })
+	if filled >= 0 && isTemplate(keys[roles[messageColumn]]) {
+		roles[messageColumn] = filled
 	}
 	return roles
 }
 
-// isTemplate knows the keys of a message whose holes are not filled.
+// isTemplate recognises the keys of a message whose holes are not filled.
 func isTemplate(key string) bool { return key == "@mt" || strings.EqualFold(key, "messagetemplate") }
 
-// ImpliedLevel returns the level of an entry that has keys and none for a level,
+// impliedLevel returns the level of an entry that has keys and none for a level,
 // or "". The compact log event format leaves out the commonest one.
-func ImpliedLevel(keys []string) string {
+func impliedLevel(keys []string) string {
 	if slices.Contains(keys, "@t") && (slices.Contains(keys, "@m") || slices.Contains(keys, "@mt")) {
 		return "INFO"
 	}

@@ -11,7 +11,7 @@ func (l *Layout) Starts(line string) bool {
 }
 
 // scan reads the header of line into h, and reports whether it has one. Of the
-// commonest form it reads only the first last parts.
+// commonest form it reads only parts[:last].
 func (l *Layout) scan(line string, h *header, last int) bool {
 	clear(h.fields[:len(l.schema.Names)-len(l.keys)])
 	h.level, h.levelAt, h.message, h.stray, h.indent = "", span{}, 0, false, 0
@@ -22,7 +22,7 @@ func (l *Layout) scan(line string, h *header, last int) bool {
 	return first == goodFit || l.scanOther(line, h, first)
 }
 
-// scanOther reads a line that has only so much of the commonest form.
+// scanOther reads a line that is no good fit for the commonest form; first says how well it fit that.
 func (l *Layout) scanOther(line string, h *header, first fit) bool {
 	if first == noFit && isBlank(line[0]) && !hasClock(line) && l.forms[0].indent == 0 && len(l.forms) == 1 {
 		return false // most lines of traces
@@ -34,7 +34,7 @@ func (l *Layout) scanOther(line string, h *header, first fit) bool {
 		*h = header{indent: len(line)}
 		found := f.scan(plain, h, len(f.parts))
 		switch {
-		case indented && blanksEnd(line, 0) > f.indent && (found != goodFit || !h.isUnmistakable()):
+		case indented && blanksEnd(line, 0) > f.indent && (found != goodFit || !h.isUnmistakable()): // a line of a trace
 		case found == goodFit && (h.level != "" || f.access || f.tag > 0 || f == l.forms[0]):
 			return true
 		case found > best:

@@ -76,7 +76,7 @@ func datedEnd(s string, at int) (end int, yearless bool) {
 	return clockEnd(s, clockStart(s, day), compact), named && digits <= 2
 }
 
-// endsInZoneAndYear knows the end of "Mar 14 09:00:01 CET 2025".
+// endsInZoneAndYear recognises the end of "Mar 14 09:00:01 CET 2025".
 func endsInZoneAndYear(s string, seconds int) bool {
 	zone := zoneEnd(s, seconds)
 	return zone > seconds && yearEnd(s, zone) > zone
@@ -156,7 +156,7 @@ func suffixEnd(s string, i int, yearLast bool) int {
 		return i
 	}
 	// Between a time and its year, any word in capitals but a level is a zone.
-	if zone := lettersEnd(s, i+1); peek(s, i) == ' ' && isShouted(s[i+1:zone]) && !isLevel(s[i+1:zone]) && yearEnd(s, zone) > zone {
+	if zone := lettersEnd(s, i+1); peek(s, i) == ' ' && isCapitals(s[i+1:zone]) && !isLevel(s[i+1:zone]) && yearEnd(s, zone) > zone {
 		i = zone
 	}
 	return yearEnd(s, i)

@@ -8,15 +8,15 @@ func (o Options) standardForms(lines []string) []*form {
 	var forms []*form
 	rest := slices.Clone(lines)
 	for _, f := range []*form{accessForm(), accessForm(word("host")), syslog5424Form()} {
-		before, kin := len(rest), []*form{f}
+		before, variants := len(rest), []*form{f}
 		if f.access {
-			kin = append(kin, f.withSpacedUser())
+			variants = append(variants, f.withSpacedUser())
 		}
-		for _, f := range kin {
+		for _, f := range variants {
 			rest = slices.DeleteFunc(rest, f.has)
 		}
 		if len(rest) < before {
-			forms = append(forms, kin...)
+			forms = append(forms, variants...)
 		}
 	}
 	if forms == nil {

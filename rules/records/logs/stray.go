@@ -10,8 +10,8 @@ import (
 	"filemill/rules/value"
 )
 
-// A line that fits no form still starts an entry if it plainly is one. What it
-// has beside its time and its level stays in the message.
+// A stray is a line that fits none of the log's forms, but is plainly an entry, as
+// when another program wrote it. All but its time and its level stays in the message.
 
 // scanStray reads into h the header of a line that has no part of any form, and
 // reports whether it has one.
@@ -55,10 +55,20 @@ func scanStray(line string, h *header) bool {
 	case indented || isClock(line, at):
 		return false
 	}
-	// An access log's line, or one whose lead has no words: > or [12] or 10.0.0.1:80.
-	return strings.HasSuffix(lead, " [") && (strings.HasPrefix(line[stamp.to:], `] "`) || strings.Contains(lead, " - ")) ||
-		!strings.ContainsFunc(lead, func(r rune) bool { return r > 0x7f || isLetter(byte(r)) }) && strings.Count(lead, " ") < 3 &&
-			!oneOf(line[0], "|(-*#") && !oneOf(peek(line, stamp.to), `,"'`)
+	return isAccessLine(lead, line[stamp.to:]) || hasWordlessLead(line, stamp)
+}
+
+// isAccessLine judges a line by what stands before and after its time.
+func isAccessLine(before, after string) bool {
+	return strings.HasSuffix(before, " [") && (strings.HasPrefix(after, `] "`) || strings.Contains(before, " - "))
+}
+
+// hasWordlessLead reports whether only the like of >, [12] or 10.0.0.1:80 stands before
+// the time, in a line that is no row of a table and no item of a list.
+func hasWordlessLead(line string, stamp span) bool {
+	lead := line[:stamp.from]
+	return !strings.ContainsFunc(lead, func(r rune) bool { return r > 0x7f || isLetter(byte(r)) }) && strings.Count(lead, " ") < 3 &&
+		!oneOf(line[0], "|(-*#") && !oneOf(peek(line, stamp.to), `,"'`)
 }
 
 // scanEpoch reads a line that has seconds since 1970 and a level, or is from Redis's signal handler.
@@ -122,20 +132,7 @@ func selfNamedLevel(line string, h *header) string {
 		}
 		return name
 	case c == '{':
-		if !strings.HasSuffix(line, "}") || !jsontext.Value(line).IsValid() {
-			return ""
-		}
-		var keys []string
-		var values []value.Value
-		for key, v := range value.OfJSON(line).Members() {
-			keys, values = append(keys, key), append(values, v)
-		}
-		date, name, message := ObjectOf(keys).Read(values)
-		if !name.IsLevel() || level.Gravity(name.String()) == 0 || message.IsMissing() {
-			return ""
-		}
-		h.findDate(line, date.String())
-		return name.String()
+		return objectLevel(line, h)
 	case isLetter(c):
 		if name := labelledLevel(line, h); name != "" {
 			return name
@@ -144,15 +141,33 @@ func selfNamedLevel(line string, h *header) string {
 			break
 		}
 		end := wordEnd(line, 0)
-		if name, _, ok := strings.Cut(line[min(len(line), end+1):], ":"); ok && peek(line, end) == ':' && isName(name) && isShouted(line[:end]) {
+		if name, _, ok := strings.Cut(line[min(len(line), end+1):], ":"); ok && peek(line, end) == ':' && isName(name) && isCapitals(line[:end]) {
 			return level.OfWord(line[:end])
 		}
 	}
-	if name, end := loudLevelAt(line, 0); end > 0 && line[0] == '[' && isUpper(line[2]) && !hasClock(line[:min(len(line), end+len(" [Mon Jan 02 2006 15:04:05"))]) {
+	if name, end := markedLevelAt(line, 0); end > 0 && line[0] == '[' && isUpper(line[2]) && !hasClock(line[:min(len(line), end+len(" [Mon Jan 02 2006 15:04:05"))]) {
 		h.message = separatorsEnd(line, end)
 		return name
 	}
 	return pairedLevel(line, h)
+}
+
+// objectLevel returns the level of a line that is one JSON object with a level and a message.
+func objectLevel(line string, h *header) string {
+	if !strings.HasSuffix(line, "}") || !jsontext.Value(line).IsValid() {
+		return ""
+	}
+	var keys []string
+	var values []value.Value
+	for key, v := range value.OfJSON(line).Members() {
+		keys, values = append(keys, key), append(values, v)
+	}
+	date, name, message := ObjectOf(keys).Read(values)
+	if !name.IsLevel() || level.Gravity(name.String()) == 0 || message.IsMissing() {
+		return ""
+	}
+	h.findDate(line, date.String())
+	return name.String()
 }
 
 // pairedLevel returns the level of a logfmt line that also has a time or a message.

@@ -1,6 +1,9 @@
 package logs
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // After the time and the level, a field is header only if nearly all lines have
 // it and it cannot be the start of a sentence. In doubt it stays in the message,
@@ -11,7 +14,7 @@ func (d *draft) withTail() *draft {
 	first := len(d.parts)
 	for len(d.parts) < maxParts {
 		next := d.tailStep()
-		if next == nil || next.mostly(func(r row) bool { return r.rest() == "" }) && next.last().kind != aMark {
+		if next == nil || next.mostly(row.isAtEnd) && next.last().kind != aMark {
 			break
 		}
 		d = next
@@ -38,7 +41,7 @@ func (d *draft) tailStep() *draft {
 	}
 	switch separator {
 	case "|", ";":
-		return firstDraft(d.withNextCell(separator), d.withName("-", isCode), d.withName(":", isCode))
+		return cmp.Or(d.withNextCell(separator), d.withName("-", isCode), d.withName(":", isCode))
 	case ":":
 		return d.afterColon()
 	case ">", "]", "--":
@@ -46,16 +49,7 @@ func (d *draft) tailStep() *draft {
 			return nil
 		}
 	}
-	return firstDraft(d.withSeparator(), d.withTailGroup(), d.withAndroidTag(), d.withProgram(), d.withNamed(), d.withBareField())
-}
-
-func firstDraft(drafts ...*draft) *draft {
-	for _, d := range drafts {
-		if d != nil {
-			return d
-		}
-	}
-	return nil
+	return cmp.Or(d.withSeparator(), d.withTailGroup(), d.withAndroidTag(), d.withProgram(), d.withNamed(), d.withBareField())
 }
 
 // afterDash goes on only with a field that the same dash follows.
@@ -63,7 +57,7 @@ func (d *draft) afterDash(dash string) *draft {
 	if n := len(d.parts); d.last().kind == aMark && n > 2 && d.parts[n-2].kind == aGroup && !d.repeats(dash) {
 		return nil
 	}
-	return firstDraft(d.withGroup().with(mark(dash)), d.withName(dash, d.nameTest(dash)), d.withColonCell())
+	return cmp.Or(d.withGroup().with(mark(dash)), d.withName(dash, d.nameTest(dash)), d.withColonCell())
 }
 
 // repeats reports whether separator stands between earlier fields too.
@@ -79,7 +73,7 @@ func (d *draft) repeats(separator string) bool {
 
 func (d *draft) closeBracket() *draft {
 	closer := string(rune(d.closer))
-	if next := firstDraft(d.with(mark(closer)), d.withMark("/:|,#")); next != nil {
+	if next := cmp.Or(d.with(mark(closer)), d.withMark("/:|,#")); next != nil {
 		return next
 	}
 	return d.with(part{kind: aCell, text: closer}).named("logger")
@@ -142,7 +136,7 @@ func (d *draft) afterColon() *draft {
 		return d.withName(":", isCode)
 	}
 	next := d.with(part{kind: aCell, text: ":"})
-	if !next.nearlyAll(func(r row) bool { return isName(r.value) }) {
+	if !next.nearlyAll(valueIs(isName)) {
 		return nil
 	}
 	return next.named("logger")

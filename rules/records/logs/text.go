@@ -104,10 +104,10 @@ func isPrintable(s string) bool {
 // endsToken reports whether a blank or the end of s is at i.
 func endsToken(s string, i int) bool { return i >= len(s) || isBlank(s[i]) }
 
-func isNumber(s string) bool { return s != "" && ascii.DigitsEnd(s, 0) == len(s) }
+func isNumber(s string) bool { return s != "" && ascii.AllDigits(s) }
 
-// isShouted reports whether word is all capital letters.
-func isShouted(word string) bool {
+// isCapitals reports whether word is all capital letters.
+func isCapitals(word string) bool {
 	for i := range len(word) {
 		if !isUpper(word[i]) {
 			return false
