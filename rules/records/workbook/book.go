@@ -26,7 +26,7 @@ type Book struct {
 	strings []string
 	formats []format // by a cell's style
 	in1904  bool
-	stale   bool // it asks to be calculated when it is opened, so its writer does not vouch for the results
+	stale   bool // it asks to be calculated when it is opened, so its saved results may be out of date
 }
 
 type sheet struct {
@@ -120,7 +120,7 @@ func (b *Book) sheet(name string) sheet {
 	return b.sheets[slices.IndexFunc(b.sheets, func(s sheet) bool { return s.Name == name })]
 }
 
-// Part returns the name, inside the archive, of the XML of a sheet whose Rows could be read.
+// Part returns the name, inside the archive, of a sheet's XML. Call it only after Rows has read that sheet.
 func (b *Book) Part(sheet string) string { return b.parts[partKey(b.sheet(sheet).part)].Name }
 
 // In1904 reports whether the workbook counts its days from 1904.

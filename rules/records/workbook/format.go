@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -61,9 +62,10 @@ func builtinFormat(id int) format {
 func parseFormat(code string) format {
 	sections := splitFormat(code)
 	first := sections[0]
-	letters, fraction, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(first.symbols()), "general", ""), "s.0")
+	symbols := strings.ToLower(first.symbols())
+	letters, fraction, _ := strings.Cut(strings.ReplaceAll(symbols, "general", ""), "s.0")
 	f := format{elapsed: first.elapsed}
-	if strings.Contains(strings.ToLower(first.symbols()), "s.0") {
+	if strings.Contains(symbols, "s.0") {
 		letters, f.decimals = letters+"s", min(3, 1+len(fraction)-len(strings.TrimLeft(fraction, "0")))
 	}
 	if strings.ContainsAny(letters, "0#?") && !f.elapsed {
@@ -144,13 +146,13 @@ func (f format) read(text string, in1904 bool) value.Value {
 		}
 	}
 	v := value.OfNumber(text)
-	if text[0] == '0' || strings.Trim(text, "0123456789") != "" {
+	if text[0] == '0' || !ascii.AllDigits(text) {
 		// A spreadsheet shows 15 digits; the rest is the noise of binary fractions.
 		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'e', 14, 64), 64)
 		v = value.OfFloat(n)
 	}
 	for _, m := range f.masks {
-		if m.takes(n) && strings.Trim(v.String(), "0123456789") == "" {
+		if m.takes(n) && ascii.AllDigits(v.String()) {
 			return value.OfText(m.fill(v.String()))
 		}
 	}

@@ -29,7 +29,7 @@ func (p piece) isDigit() bool { return !p.literal && strings.ContainsAny(p.text,
 // thousands matches digits that are only grouped by hand, as in # ##0.
 var thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:#+[ ,.'’\x{a0}\x{202f}])+##[#0]$`) })
 
-// isMask asks for leading zeros or for text between the digits, and for nothing that an amount has.
+// isMask reports whether s has leading zeros or text between its digits, and none of an amount's symbols.
 func isMask(s section) bool {
 	first := slices.IndexFunc(s.pieces, piece.isDigit)
 	if first < 0 || strings.ContainsAny(s.symbols(), ".,%/@Ee") {

@@ -27,8 +27,8 @@ func areaOf(ref string) (a area) {
 // Merges are the cells of a sheet that span several rows, from the top down.
 type Merges []area
 
-// Merges returns those of one of the Sheets. They are stored after its rows,
-// which are searched through and not parsed.
+// Merges returns the merged cells of the named sheet. They are stored after its rows,
+// which are skipped by a plain search, not parsed.
 func (b *Book) Merges(name string) (Merges, error) {
 	part := b.sheet(name).part
 	r, err := b.open(part, sheetLimit)
@@ -92,9 +92,7 @@ func (m Merges) Filling(visit func(Row) error) func(Row) error {
 					delete(spans, column)
 					continue
 				}
-				for len(r.Cells) <= column {
-					r.Cells = append(r.Cells, value.OfText(""))
-				}
+				r.Cells = Padded(r.Cells, column+1)
 				if r.Cells[column].String() == "" {
 					r.Cells[column] = s.value
 				}

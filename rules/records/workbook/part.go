@@ -29,7 +29,7 @@ type link struct {
 	Target string `xml:"Target,attr"`
 }
 
-// links returns those of a part, or for "" those of the whole file, with targets that start at its root.
+// links returns a part's links, or for "" those of the whole file. Their targets are paths from the archive's root.
 func (b *Book) links(part string) ([]link, error) {
 	var links struct {
 		All []link `xml:"Relationship"`
@@ -46,7 +46,8 @@ func (b *Book) links(part string) ([]link, error) {
 	return links.All, err
 }
 
-// open relies on archive/zip to fail a part that is larger than it claims.
+// open returns a part's text, with UTF-16 made UTF-8. The limit is checked against the size that
+// the archive states: archive/zip fails a part that turns out larger.
 func (b *Book) open(name string, limit uint64) (io.ReadCloser, error) {
 	part := b.parts[partKey(name)]
 	if part == nil {

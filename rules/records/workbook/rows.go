@@ -19,7 +19,15 @@ type Row struct {
 	Number     int
 	Cells      []value.Value // an empty cell is empty text
 	Uncomputed bool          // a formula in it has no saved result
-	Stale      bool          // a formula in it has a result that the workbook does not vouch for
+	Stale      bool          // a formula in it has a saved result that may be out of date
+}
+
+// Padded adds empty cells, which a file does not store, until there are at least width.
+func Padded(cells []value.Value, width int) []value.Value {
+	for len(cells) < width {
+		cells = append(cells, value.OfText(""))
+	}
+	return cells
 }
 
 type rowXML struct {
@@ -75,12 +83,9 @@ func (r *rowReader) read(x *rowXML) (Row, error) {
 		if column = cmp.Or(stated, column+1); column > maxColumns {
 			return row, fmt.Errorf("row %d has a cell past the last column, XFD", r.number)
 		}
-		for len(row.Cells) < column {
-			row.Cells = append(row.Cells, value.OfText(""))
-		}
+		row.Cells = Padded(row.Cells, column)
 		if r.isFormula(c, column) {
-			// A writer that cannot calculate saves no result, or a 0 in its place.
-			if c.Value == "" && c.Inline == nil && (c.Type != "str" || r.stale) || r.stale && c.Value == "0" && c.Type != "s" && c.Type != "b" {
+			if r.lacksResult(c) {
 				row.Uncomputed = true
 				continue
 			}
@@ -92,6 +97,16 @@ func (r *rowReader) read(x *rowXML) (Row, error) {
 		}
 	}
 	return row, nil
+}
+
+// lacksResult reports whether a formula's cell comes from a program that cannot calculate,
+// and so saved no result, or a 0 in its place. In a sound workbook, empty text is a result.
+func (b *Book) lacksResult(c cellXML) bool {
+	empty := c.Value == "" && c.Inline == nil
+	if !b.stale {
+		return empty && c.Type != "str"
+	}
+	return empty || c.Value == "0" && c.Type != "s" && c.Type != "b"
 }
 
 func (r *rowReader) isFormula(c cellXML, column int) bool {

@@ -12,13 +12,18 @@ import (
 // A count of days stands for a date from 1 January 1 to 31 December 9999.
 const firstDay, lastDay = -693593, 2958465
 
+// dayZero is 30 December 1899, from which days are counted, in milliseconds since 1970.
+const dayZero = -25569 * 86400e3
+
+// Below maxLengthDays, a time with no date in its format is a sum of hours that has run past midnight.
+const maxLengthDays = 366
+
 // readTime reads a count of days as a date, a time of day or a length of time.
 func (f format) readTime(days float64, in1904 bool) (value.Value, bool) {
-	const year = 366 // Below this, hours with no date are a sum that has run past midnight.
 	switch {
 	case days < firstDay || days >= lastDay+1:
 		return value.Value{}, false
-	case f.elapsed || !f.date && days < year || f.clock && days >= 0 && days < 1 && !in1904:
+	case f.elapsed || !f.date && days < maxLengthDays || f.clock && days >= 0 && days < 1 && !in1904:
 		return f.length(days * 86400), true
 	case in1904:
 		days += 1462
@@ -27,8 +32,7 @@ func (f format) readTime(days float64, in1904 bool) (value.Value, bool) {
 	case days > 0 && days < 60: // Excel counts a 29 February 1900.
 		days++
 	}
-	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-	return f.moment(time.UnixMilli(epoch.UnixMilli() + int64(math.Round(days*86400e3))).UTC()), true
+	return f.moment(time.UnixMilli(dayZero + int64(math.Round(days*86400e3))).UTC()), true
 }
 
 // length writes seconds as hours, minutes and seconds, with the decimals that the format shows.
@@ -62,7 +66,7 @@ func (f format) readISO(text string) value.Value {
 		if err != nil {
 			continue
 		}
-		if days := float64(t.UnixMilli()-time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).UnixMilli()) / 86400e3; f.clock && !f.date && days >= 0 && days < 366 {
+		if days := float64(t.UnixMilli()-dayZero) / 86400e3; f.clock && !f.date && days >= 0 && days < maxLengthDays {
 			return f.length(days * 86400)
 		}
 		return f.moment(t.Round(time.Millisecond))
