@@ -23,8 +23,8 @@ type Matcher struct {
 	stack   []retry
 }
 
-// retry is a way not yet tried: step pc at each offset from high down to low.
-// With a negative pc, it puts high back in the group slot ^pc.
+// retry is an entry of the backtracking stack: step pc is still to be tried at each offset from
+// high down to low. With a negative pc, it undoes a capture: groups[^pc] is set back to high.
 type retry struct{ pc, low, high int }
 
 // First returns the offsets of the leftmost match's groups, as
@@ -70,14 +70,6 @@ func (p *Pattern) nextStart(text string, at int) int {
 		at++
 	}
 	return at
-}
-
-// Last is like First, for the last match.
-func (p *Pattern) Last(text string) []int {
-	if all := p.re.FindAllStringSubmatchIndex(text, -1); all != nil {
-		return all[len(all)-1]
-	}
-	return nil
 }
 
 // search tries the ways from one start in the order of their preference.
@@ -181,6 +173,7 @@ func (m *Matcher) visit(s *step, at int) bool {
 	return fresh
 }
 
+// holds reports whether an assertion such as ^ or \b is true at this offset.
 func (m *Matcher) holds(s *step, at int) bool {
 	before, after := rune(-1), rune(-1)
 	if at > 0 {

@@ -30,7 +30,7 @@ type step struct {
 	// starts holds the bytes that a match from here can start with. For a step
 	// that takes one character, it is exact below utf8.RuneSelf.
 	starts *[256]bool
-	branch int  // of a choice: its row among the visited
+	branch int  // for a choice (syntax.InstAlt), its row in Matcher.visited
 	isRun  bool // a choice that greedily repeats one character
 }
 
@@ -65,6 +65,14 @@ func Compile(expr string) (*Pattern, error) {
 // Names returns the name of each group, the whole match first.
 func (p *Pattern) Names() []string { return p.re.SubexpNames() }
 
+// Last is like Matcher.First, for the last match.
+func (p *Pattern) Last(text string) []int {
+	if all := p.re.FindAllStringSubmatchIndex(text, -1); all != nil {
+		return all[len(all)-1]
+	}
+	return nil
+}
+
 func (p *Pattern) study(pc int) {
 	s := &p.steps[pc]
 	p.startsOf(pc)
@@ -89,8 +97,8 @@ func (s *step) takes(r rune) bool {
 	}
 }
 
-// startsOf allows every byte for a step while it is being worked out, so that
-// a loop that can be empty rules nothing out.
+// startsOf works out a step's starts, once. Until that is done they allow every byte,
+// so a loop that leads back to the step without taking a character rules nothing out.
 func (p *Pattern) startsOf(pc int) *[256]bool {
 	s := &p.steps[pc]
 	if s.starts != nil {

@@ -1,5 +1,5 @@
-// Package scratch is how the pure packages ask for room that does not count
-// against memory.
+// Package scratch lets the packages in rules, which open no files, keep temporary
+// data that may be too large for memory. The caller provides the Space.
 package scratch
 
 import "io"
@@ -31,13 +31,13 @@ func Fill(space Space, write func(io.Writer) error) (Content, error) {
 	return draft.Done()
 }
 
-// Keeper is a writer that may be able to keep content in place of a copy of it.
+// Keeper is a writer that can take over finished content, which spares copying it.
 type Keeper interface {
 	// Keep reports whether c now counts as written. Nothing is written after that.
 	Keep(c Content) bool
 }
 
-// Copy ends w with c.
+// Copy writes c to w, which may keep it instead. Nothing may be written to w afterwards.
 func Copy(w io.Writer, c Content) error {
 	if k, ok := w.(Keeper); ok && k.Keep(c) {
 		return nil

@@ -47,17 +47,17 @@ type Format struct {
 // sink.Begin. The records before a fault are flushed, and none after it.
 func (f Format) Run(ctx context.Context, r io.Reader, sink Sink) error {
 	d := &driver{chunks: newChunker(f, r)}
-	var helpers sync.WaitGroup
+	var others sync.WaitGroup
 	d.work(ctx, f.Parser(), sink.Worker(), func() {
 		if sink.Serial {
 			return
 		}
 		for range workers() - 1 {
 			parse, worker := f.Parser(), sink.Worker()
-			helpers.Go(func() { d.work(ctx, parse, worker, nil) })
+			others.Go(func() { d.work(ctx, parse, worker, nil) })
 		}
 	})
-	helpers.Wait()
+	others.Wait()
 	return unlessStop(d.err)
 }
 
@@ -98,8 +98,8 @@ func (d *driver) work(ctx context.Context, parse Parser, w Worker, recruit func(
 	}
 }
 
-// guarded keeps a fault that one file brings out from ending the process: no
-// caller can recover a panic on a helper's goroutine.
+// guarded turns a panic into the file's error. On a worker's goroutine no caller could
+// recover it, so one odd file would end the process.
 func guarded(parse Parser, c Chunk, emit Emit) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
@@ -123,6 +123,7 @@ func (d *driver) next(ctx context.Context, buf *[]byte) (job, bool) {
 	return j, true
 }
 
+// finish waits for the chunk before j to be flushed, and then flushes j unless an earlier chunk failed.
 func (d *driver) finish(j job, w Worker) {
 	defer close(j.done)
 	if j.after != nil {
@@ -136,8 +137,8 @@ func (d *driver) finish(j job, w Worker) {
 	}
 }
 
-// flush ends a chunk that met err. The flush's own error comes first, since it
-// is about earlier records.
+// flush ends a chunk whose parsing returned err. The flush's own error comes first,
+// since it is about earlier records.
 func flush(w Worker, err error) error {
 	if flushErr := w.Flush(); flushErr != nil {
 		return flushErr

@@ -27,7 +27,7 @@ type Sink struct {
 	// Wants, if not nil, names the only columns that the sink reads. A source
 	// may leave the others missing.
 	Wants []string
-	// Span, if not nil, has the only records that the sink takes. A source may leave the others out.
+	// Span, if not nil, is the only part of the file that the sink takes. A source may skip the rest.
 	Span *Span
 }
 
@@ -117,8 +117,8 @@ func HoldsOne(ctx context.Context, src Source) (bool, error) {
 	return count == 1, err
 }
 
-// HasColumn reports whether any record of src has the column. It reads no further
-// than a header, or than a fault, which it leaves to whoever reads src in earnest.
+// HasColumn reports whether any record of src has the column. It stops at a header that
+// names the columns, or at a fault, which is reported when src is read for its records.
 func HasColumn(ctx context.Context, src Source, name string) (found bool) {
 	var last *value.Schema
 	has := func(s *value.Schema) bool {

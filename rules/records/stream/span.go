@@ -9,18 +9,17 @@ import (
 // Position is a place between two records in a file's text.
 type Position struct {
 	Offset int64 // in the text, once that is decompressed and decoded
-	Lines  int   // how many start before it
+	Lines  int   // how many lines start before it
 }
 
 // Span is the records between two positions. The zero Span has none, in a file of any format.
 type Span struct{ From, To Position }
 
-// Empty reports whether s is a span, and holds no record.
+// Empty reports whether s holds no record. A nil span stands for the whole file, and is not empty.
 func (s *Span) Empty() bool { return s != nil && s.To.Offset <= s.From.Offset }
 
-// Within returns the records of src that lie in span, or with nil all of them. src
-// is told of span, and need not read the rest, so each of its records must be
-// made from one of the file's alone.
+// Within returns the records of src that lie in span, or with nil all of them. src is told
+// of span so that it can skip the rest, so none of its records may depend on another of the file's.
 func Within(src Source, span *Span) Source {
 	if span == nil {
 		return src
