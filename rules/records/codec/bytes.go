@@ -34,7 +34,7 @@ func (f *file) readHead(size int) error {
 	}
 	f.head = head{raw: buf.Bytes(), whole: buf.Len() < size}
 	if opened, ok := r.(readCloser); ok {
-		_, f.head.packed = opened.Reader.(packed)
+		_, f.head.packed = opened.Reader.(decompressor)
 	}
 	f.head.text, err = f.decodeHead()
 	return err
@@ -78,14 +78,14 @@ func decompress(r *bufio.Reader) (io.ReadCloser, error) {
 		return io.NopCloser(r), nil
 	}
 	z, err := format.Reader(r)
-	return packed{z}, damaged(err)
+	return decompressor{z}, damaged(err)
 }
 
-// packed says of a decompressor's errors what they mean.
-type packed struct{ io.ReadCloser }
+// decompressor words the errors of a reader of compressed data for the user.
+type decompressor struct{ io.ReadCloser }
 
-func (p packed) Read(b []byte) (int, error) {
-	n, err := p.ReadCloser.Read(b)
+func (d decompressor) Read(b []byte) (int, error) {
+	n, err := d.ReadCloser.Read(b)
 	if err == io.EOF {
 		return n, err
 	}
@@ -120,7 +120,7 @@ func (f *file) section(kind string) (*io.SectionReader, io.Closer, error) {
 	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), io.NopCloser(nil), err
 }
 
-// startsWith is false of a file that is compressed, or is a pipe.
+// startsWith reports whether the bytes on disk begin with magic. They do not in a compressed file, and a pipe cannot tell.
 func startsWith(r io.ReaderAt, magic []byte) bool {
 	start := make([]byte, len(magic))
 	_, err := r.ReadAt(start, 0)

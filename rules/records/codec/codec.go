@@ -80,7 +80,7 @@ type Options struct {
 // LineError is a fault at one line of a file.
 type LineError = stream.LineError
 
-// Reasons are what a reader that must judge, as that of invoices does, says for itself.
+// Reasons explain the choices of a reader that has to guess, such as that of invoices.
 type Reasons struct {
 	// Sources says for each column where its value stands, or why it has none.
 	Sources map[string]string
@@ -96,7 +96,7 @@ type File struct {
 	Document bool
 	// Body is where the front matter ends in the Text of that record.
 	Body int
-	// Converted says that its text was dear to make, so the File is worth keeping.
+	// Converted says that its text took long to make, so the File is worth keeping.
 	Converted bool
 	Reasons
 	// UnknownLayout says that a log's levels, if it has any, may not be found.
@@ -123,7 +123,8 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 	case JSON, JSONL:
 		src, err = f.openJSON(format)
 	case Log:
-		if src, err = f.openLog(); f.Kind {
+		src, err = f.openLog()
+		if f.Kind {
 			src = f.withKind(src)
 		}
 	case YAML:
@@ -185,15 +186,19 @@ func newFile(in Input, o Options) (*file, error) {
 	return f, charset.CheckStart(f.head.raw, f.Encoding)
 }
 
-// warn may be called from any worker.
-func (f *file) warn(code, format string, args ...any) {
+// warn gives only the first warning of each code. It may be called from any worker.
+func (f *file) warn(code, format string, args ...any) { f.warnOnce(code, code, format, args...) }
+
+// warnPerCause is warn for a code that has several causes, each with its own format.
+func (f *file) warnPerCause(code, format string, args ...any) {
+	f.warnOnce(format, code, format, args...)
+}
+
+func (f *file) warnOnce(key, code, format string, args ...any) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if slices.Contains(f.warned, code) {
-		return
-	}
-	f.warned = append(f.warned, code)
-	if f.Warn != nil {
+	if f.Warn != nil && !slices.Contains(f.warned, key) {
+		f.warned = append(f.warned, key)
 		f.Warn(code, fmt.Sprintf(format, args...))
 	}
 }

@@ -44,7 +44,7 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 	if s, err = f.asOneColumn(s); err != nil {
 		return nil, err
 	}
-	t, body, err := f.findTable(f.throughGaps(s))
+	t, body, err := f.findTable(f.rowsPastGaps(s))
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 		return nil, f.namingEncoding(err)
 	}
 	if s.comments {
-		f.warnOfTable("header_unsure", "the file opens with a comment, so the lines that start with # are left out; put such a cell in quotes if it is data")
+		f.warnPerCause("header_unsure", "the file opens with a comment, so the lines that start with # are left out; put such a cell in quotes if it is data")
 	}
 	s.padded = isPadded(s.rows[slices.IndexFunc(s.rows, func(r row) bool { return r.line == t.line })].cells)
 	chunks := stream.Format{
@@ -90,7 +90,7 @@ func csvParser(d dialect, shape *shaper) stream.Parser {
 				continue
 			}
 			if len(s.cells) > width && extent(s.cells) > width {
-				if err := s.shiftIn(text, s.strays > strays); err != nil {
+				if err := s.splitCellFault(text, s.strays > strays); err != nil {
 					return &LineError{Line: line, Err: err}
 				}
 			}
@@ -98,7 +98,7 @@ func csvParser(d dialect, shape *shaper) stream.Parser {
 				if s.comma == '\t' && !strings.Contains(text, `""`) {
 					return atLine(line, `a quote here would make one row of the lines up to %d; put its cell in quotes, and write the quote itself as ""`, s.line-1)
 				}
-				shape.file.warnOfTable("ragged_row", `lines %d to %d each look like a row, but quotes make them one; if they are not, write such a quote as """"`, line, s.line-1)
+				shape.file.warnPerCause("ragged_row", `lines %d to %d each look like a row, but quotes make them one; if they are not, write such a quote as """"`, line, s.line-1)
 			}
 			if err := shape.emit(s.cells, line, text, emit); err != nil {
 				return err
@@ -108,8 +108,9 @@ func csvParser(d dialect, shape *shaper) stream.Parser {
 	}
 }
 
-// shiftIn returns the fault of a row that has too many cells, if one of them has plainly been cut in two.
-func (d dialect) shiftIn(row string, stray bool) error {
+// splitCellFault returns the fault of a row that has too many cells, if bad quoting has plainly split one of them.
+// stray says that the row has a cell whose quotes do not pair up.
+func (d dialect) splitCellFault(row string, stray bool) error {
 	comma := string(rune(d.comma))
 	opens := func(quote string) bool { return strings.HasPrefix(row, quote) || strings.Contains(row, comma+quote) }
 	switch {
@@ -121,8 +122,7 @@ func (d dialect) shiftIn(row string, stray bool) error {
 	return nil
 }
 
+// isPadded reports whether a space follows each separator in the header.
 func isPadded(header []value.Value) bool {
-	return extent(header) > 1 && !slices.ContainsFunc(header[1:extent(header)], func(v value.Value) bool {
-		return !strings.HasPrefix(v.String(), " ")
-	})
+	return extent(header) > 1 && every(header[1:extent(header)], func(v value.Value) bool { return strings.HasPrefix(v.String(), " ") })
 }

@@ -25,7 +25,7 @@ type dialect struct {
 	backslash bool // a quote inside a cell is written \", and a backslash \\
 }
 
-// isComment is false of a row whose first cell is such as #1042.
+// isComment reports whether line is a comment. A row whose first cell is such as #1042 is none.
 func (d dialect) isComment(line string) bool {
 	rest, marked := strings.CutPrefix(line, "#")
 	rest = strings.TrimRightFunc(rest, func(c rune) bool { return c == '\r' || c == rune(d.comma) })
@@ -95,8 +95,8 @@ func (d dialect) cut(s string) int {
 	return 0
 }
 
-// cutNear may miss a row's end that lies before near. Only a quote at the start
-// of a cell can hide a line end, so it goes from quote to quote.
+// cutNear returns the end of the last whole row, but looks for line ends only from about the offset near.
+// Only a quote at the start of a cell can hide a line end, so it goes from quote to quote.
 func (d dialect) cutNear(s string, near int) int {
 	cut := 0
 	for i := 0; ; {

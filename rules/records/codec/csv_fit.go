@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -43,12 +44,8 @@ func (s sample) hasNames(n int) bool {
 
 // isRegular reports whether nearly all of the rows from rows[first] have as many cells as that one, and more than one.
 func (s sample) isRegular(first int) bool {
-	rows, odd := s.rows[first:], 0
-	for _, r := range rows {
-		if len(r.cells) != len(rows[0].cells) {
-			odd++
-		}
-	}
+	rows := s.rows[first:]
+	odd := count(rows, func(r row) bool { return len(r.cells) != len(rows[0].cells) })
 	return len(rows) > 1 && len(rows[0].cells) > 1 && odd*5 <= len(rows)
 }
 
@@ -61,7 +58,7 @@ func (f *file) asOneColumn(s sample) (sample, error) {
 		return s, nil
 	}
 	if i := slices.IndexFunc(s.rows, func(r row) bool { return len(r.cells) > 1 }); i >= 0 && !f.Header.Stated() {
-		f.warnOfTable("header_unsure", "line %d has one cell, so the %q in line %d is read as text; if it separates cells, set header to the row of names, or to a list of them",
+		f.warnPerCause("header_unsure", "line %d has one cell, so the %q in line %d is read as text; if it separates cells, set header to the row of names, or to a list of them",
 			s.rows[0].line, string(rune(s.comma)), s.rows[i].line)
 	}
 	s.comma = noSeparator
@@ -72,6 +69,7 @@ func (f *file) asOneColumn(s sample) (sample, error) {
 	return list, nil
 }
 
+// isList reports whether the file has one column, though some of its rows hold the separator.
 func (f *file) isList(s sample) bool {
 	if f.Header.Names != nil {
 		return len(f.Header.Names) == 1 && (f.holdsOnlyProse(s) || s.holdsOnlyNumbers())
@@ -90,7 +88,8 @@ func (f *file) isList(s sample) bool {
 // holdsOnlyProse reports whether a space follows each separator in the head.
 func (f *file) holdsOnlyProse(s sample) bool {
 	text := f.head.text[s.rows[0].start:]
-	return strings.Count(strings.TrimSuffix(text, string(rune(s.comma))), string(rune(s.comma))) == strings.Count(text, string(rune(s.comma))+" ")
+	comma := string(rune(s.comma))
+	return strings.Count(strings.TrimSuffix(text, comma), comma) == strings.Count(text, comma+" ")
 }
 
 // holdsOnlyNumbers reports whether some rows have commas, and each of those is one number, as 1,5 and 1,200,000 are.
@@ -98,7 +97,9 @@ func (s sample) holdsOnlyNumbers() (some bool) {
 	for _, r := range s.rows {
 		for i := 1; i < len(r.cells); i++ {
 			digits, _, _ := strings.Cut(r.cells[i].String(), ".")
-			if s.comma != ',' || kindOf(r.at(0)) < number || kindOf(r.at(0)) > year || digits == "" || strings.Trim(digits, "0123456789") != "" || len(r.cells) > 2 && len(digits) != 3 {
+			first := kindOf(r.at(0))
+			isGroup := digits != "" && ascii.AllDigits(digits) && (len(r.cells) == 2 || len(digits) == 3)
+			if s.comma != ',' || first != number && first != year || !isGroup {
 				return false
 			}
 			some = true

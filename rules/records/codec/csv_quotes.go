@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// joinsRows reports whether the lines of a row have the separators of whole rows, as between two stray quotes:
-// the first and the last do, and most of all. In two columns, a separator before a space is more likely prose.
+// joinsRows reports whether a row of several lines is really several rows between two stray quotes: its first
+// line, its last and most of all have the separators of a whole row. In two columns, a separator before a space is more likely prose.
 func (d dialect) joinsRows(row string, width int) bool {
 	comma := string(rune(d.comma))
 	if width < 2 || width == 2 && d.comma != '\t' && strings.Contains(row, comma+" ") {

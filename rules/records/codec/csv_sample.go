@@ -13,7 +13,7 @@ type sample struct {
 	dialect
 	stated bool // the separator is no guess
 	rows   []row
-	strays int
+	strays int   // cells whose quotes did not pair up
 	err    error // what ended the sample, in a file that is whole
 }
 
@@ -77,25 +77,18 @@ func (f *file) sampleWith(comma byte, start int) sample {
 	text := f.head.text
 	d := dialect{comma: comma, newline: rowEnd(text)}
 	top := len(text) - len(strings.TrimLeft(text[start:], "\r\n"))
-	notes, last := 0, top
-	for s := (csvScanner{dialect: d, text: text, pos: top}); s.pos < len(text); notes++ {
-		at := s.pos
-		if !s.skipComment() {
-			break
-		}
-		last = at
-	}
+	comments, last := d.leadingComments(text, top)
 	if f.Header.Line > 0 {
 		header := lineStart(text, f.Header.Line, d.newline)
-		d.comments = notes > 0 && header > top
+		d.comments = comments > 0 && header > top
 		return f.sampleQuoted(d, header, true)
 	}
-	if notes == 0 {
+	if comments == 0 {
 		return f.sampleQuoted(d, start, false)
 	}
 	d.comments = true
 	below := f.sampleQuoted(d, start, false)
-	d.comments = notes > 1
+	d.comments = comments > 1
 	if with := f.sampleQuoted(d, last, true); with.startsTable(below) {
 		return with
 	}
@@ -104,6 +97,18 @@ func (f *file) sampleWith(comma byte, start int) sample {
 		return f.sampleQuoted(d, start, false)
 	}
 	return below
+}
+
+// leadingComments counts the comment lines from the offset top on, and returns where the last of them starts.
+func (d dialect) leadingComments(text string, top int) (n, last int) {
+	for s := (csvScanner{dialect: d, text: text, pos: top}); s.pos < len(text); n++ {
+		at := s.pos
+		if !s.skipComment() {
+			break
+		}
+		last = at
+	}
+	return n, last
 }
 
 // startsTable reports whether the first row, which looks like a comment, names
@@ -129,8 +134,8 @@ func lineStart(text string, line int, newline byte) (offset int) {
 	return offset
 }
 
-// sampleQuoted takes \" for a quote inside a cell if the rows of the head agree better that way,
-// and takes no quote for one if they would join rows.
+// sampleQuoted samples the rows with the quoting that suits them: \" as an escaped quote if more rows then agree
+// in width, and no quoting at all in a file of tabs whose quotes would join rows.
 func (f *file) sampleQuoted(d dialect, start int, atRow bool) sample {
 	const rows = 2000
 	if d.comma == '\t' && strings.Contains(f.head.text, `"`) {
@@ -147,8 +152,8 @@ func (f *file) sampleQuoted(d dialect, start int, atRow bool) sample {
 	return f.sampleRows(d, start, atRow, sampleRows)
 }
 
-// throughGaps returns the sample's rows, or all those of the head if an empty row further down may start another table.
-func (f *file) throughGaps(s sample) []row {
+// rowsPastGaps returns the sample's rows, or all those of the head if an empty row further down may start another table.
+func (f *file) rowsPastGaps(s sample) []row {
 	if len(s.rows) < sampleRows || len(f.head.raw) > headSize {
 		return s.rows
 	}

@@ -20,8 +20,8 @@ type cursor struct {
 	file   io.Closer
 	r      *bufio.Reader
 	offset int64
-	all    xxh3.Hasher
-	last   []byte // of a log
+	all    xxh3.Hasher // of the text so far, unless it is a log
+	last   []byte      // the last window bytes, if it is a log
 }
 
 func (c *cursor) advance(to int64) error {
@@ -39,14 +39,15 @@ func (c *cursor) advance(to int64) error {
 	return changedAtEOF(err)
 }
 
-// Write passes text.
+// Write moves the cursor over text.
 func (c *cursor) Write(text []byte) (int, error) {
 	c.pass(stream.View(text))
 	return len(text), nil
 }
 
 func (c *cursor) pass(text string) {
-	if c.offset += int64(len(text)); !c.g.Log {
+	c.offset += int64(len(text))
+	if !c.g.Log {
 		_, _ = c.all.WriteString(text) // It cannot fail.
 		return
 	}

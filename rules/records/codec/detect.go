@@ -17,11 +17,13 @@ func extension(name string) (ext string) {
 		ext = path.Ext(name)
 		name = strings.TrimSuffix(name, ext)
 		ext = strings.TrimPrefix(ext, ".")
-		bare := strings.TrimRight(ext, "0123456789-_")
-		if ext == "" || bare != "" && ext != "gz" && ext != "zst" && ext != "bz2" && ext != "xz" {
-			if strings.Contains(ext, "-") {
-				return bare
-			}
+		switch bare := strings.TrimRight(ext, "0123456789-_"); {
+		case ext == "":
+			return ""
+		case bare == "", ext == "gz", ext == "zst", ext == "bz2", ext == "xz": // The one before it counts.
+		case strings.Contains(ext, "-"):
+			return bare
+		default:
 			return ext
 		}
 	}
@@ -43,10 +45,20 @@ func formatOfExtension(ext string) string {
 		return XLSX
 	case "eml", "emlx", "mbox":
 		return Email
-	case "md", "markdown", "mdx", "qmd", "rmd", "pdf", "docx", "html", "htm", "xhtml":
+	}
+	if isMarkdownExtension(ext) || isDocumentExtension(ext) {
 		return Text
 	}
 	return ""
+}
+
+func isMarkdownExtension(ext string) bool {
+	return slices.Contains([]string{"md", "markdown", "mdx", "qmd", "rmd"}, ext)
+}
+
+// isDocumentExtension reports whether such a file's text must be converted.
+func isDocumentExtension(ext string) bool {
+	return slices.Contains([]string{"pdf", "docx", "html", "htm", "xhtml"}, ext)
 }
 
 func (f *file) format() string {
@@ -117,7 +129,7 @@ func (f *file) looksLikeJSON(text string) bool {
 	return end == len(text) || end < 0 && !f.head.whole && s.faultAt > len(text)-8
 }
 
-// looksLikeTable asks for column names over rows of the same width. Prose with
+// looksLikeTable reports whether the file has column names over rows of the same width. Prose with
 // a comma on each line has a space after it, which a table seldom has.
 func (f *file) looksLikeTable() bool {
 	s, err := f.sampleCSV(CSV)
@@ -138,28 +150,22 @@ func (f *file) looksLikeTable() bool {
 	}) {
 		return false
 	}
-	odd := 0
-	for _, r := range below {
-		if len(r.cells) != len(names.cells) {
-			odd++
-		}
-	}
-	return odd*10 <= len(below)
+	return count(below, func(r row) bool { return len(r.cells) != len(names.cells) })*10 <= len(below)
 }
 
-// isOneColumn knows a name over numbers, codes or addresses. Over plain words it
-// could as well be the first item of a list.
+// isOneColumn reports whether text is a name over numbers, codes or addresses. Over plain words,
+// the name could as well be the first item of a list.
 func isOneColumn(text string) bool {
 	name, cells, ok := strings.Cut(strings.ReplaceAll(text, "\r", ""), "\n")
 	isData := func(cell string) bool { return strings.ContainsAny(cell, "0123456789@") }
 	if !ok || isData(name) || strings.ContainsAny(text, " \t,;|:") {
 		return false
 	}
-	return !slices.ContainsFunc(strings.Fields(cells[:max(cutAtLine(cells), len(firstLine(cells)))]), func(cell string) bool { return !isData(cell) })
+	whole := max(cutAtLine(cells), len(firstLine(cells))) // The head may end within a line.
+	return every(strings.Fields(cells[:whole]), isData)
 }
 
-// looksLikeYAML knows only a list of mappings. One mapping reads as a document
-// with labels.
+// looksLikeYAML recognises only a list of mappings. One mapping is read as a document with labels.
 func looksLikeYAML(text string) bool {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "---"))
 	item, isItem := strings.CutPrefix(firstLine(text), "- ")
@@ -173,7 +179,7 @@ const zipMagic = "PK\x03\x04"
 // and "" for any other.
 func (f *file) documentKind() string {
 	switch text := f.head.text; {
-	case f.ext == "pdf" || f.ext == "docx" || f.ext == "html" || f.ext == "htm" || f.ext == "xhtml":
+	case isDocumentExtension(f.ext):
 		return f.ext
 	case strings.HasPrefix(text, "%PDF-"):
 		return "pdf"
@@ -189,7 +195,8 @@ func (f *file) documentKind() string {
 	return ""
 }
 
-// looksLikeHTML knows a page by its start. Web sites export a mere table under the name of an Office file, so that may be a part of one.
+// looksLikeHTML recognises a page by its start. With mayBePart a bare table will do,
+// as web sites export one under the name of an Office file.
 func looksLikeHTML(text string, mayBePart bool) bool {
 	start := strings.ToLower(strings.TrimSpace(text[:min(len(text), 8<<10)]))
 	if !strings.HasPrefix(start, "<") || strings.Contains(start, "<workbook") {

@@ -19,7 +19,7 @@ func isMbox(text string) bool {
 	return strings.HasPrefix(text, "From ") && isField && !strings.Contains(name, " ")
 }
 
-// looksLikeMail asks for a sender and for a header that only mail programs write. A memo
+// looksLikeMail reports whether the file has a sender and a header that only mail programs write. A memo
 // may have a date and a subject too, so those count only in a file that is not named .txt.
 func (f *file) looksLikeMail() bool {
 	text := strings.TrimSpace(f.head.text)
@@ -27,13 +27,19 @@ func (f *file) looksLikeMail() bool {
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(header, "\n"+name+":") })
 	}
-	if !has("from") || has("message-id", "mime-version") {
-		return has("from")
-	}
-	name, _, _ := strings.Cut(text, ":")
+	firstField, _, _ := strings.Cut(text, ":")
 	inMaildir := strings.Contains(f.Name, ":2,")
-	return !strings.ContainsAny(name, " \n") && (inMaildir || has("delivered-to", "return-path", "content-type", "content-transfer-encoding") ||
-		f.ext != "txt" && strings.Contains(header, "@") && has("date", "received") && has("subject", "to"))
+	switch {
+	case !has("from"):
+		return false
+	case has("message-id", "mime-version"):
+		return true
+	case strings.ContainsAny(firstField, " \n"):
+		return false
+	case inMaildir || has("delivered-to", "return-path", "content-type", "content-transfer-encoding"):
+		return true
+	}
+	return f.ext != "txt" && strings.Contains(header, "@") && has("date", "received") && has("subject", "to")
 }
 
 func (f *file) openEmail() stream.Source {

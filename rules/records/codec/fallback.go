@@ -25,7 +25,8 @@ func (f *file) settleEncoding() error {
 	return err
 }
 
-// isBareText is false of what names its own encoding, and of binary files, which any encoding would turn into text.
+// isBareText reports whether a job's encoding applies to the file. It does not to one that names
+// its own, nor to a binary file, which any encoding would turn into text.
 func (f *file) isBareText() bool {
 	switch {
 	case charset.HasUTF16Mark(f.head.raw) || f.documentKind() != "" || formatOfExtension(f.ext) == Email:

@@ -13,33 +13,17 @@ import (
 )
 
 // IsMarkdown reports whether a file of that name may have front matter.
-func IsMarkdown(name string) bool {
-	return slices.Contains([]string{"md", "markdown", "mdx", "qmd", "rmd"}, extension(name))
-}
+func IsMarkdown(name string) bool { return isMarkdownExtension(extension(name)) }
 
 // frontMatter returns the keys at the top of a Markdown text as a record, and where the body starts.
 // Text that merely starts with a rule has no front matter, and gives an empty record and 0.
 func (f *file) frontMatter(text string) (record *value.Record, body int, err error) {
 	record = &value.Record{Schema: &value.Schema{}, Line: 1}
-	isFence := func(line, fence string) bool { return strings.TrimRight(line, " \t\n") == fence }
-	end, opened, closed, keyed := 0, false, false, false
-	for line := range strings.Lines(text) {
-		body += len(line)
-		if !opened {
-			if opened = isFence(line, "---"); !opened && strings.TrimSpace(line) != "" {
-				break
-			}
-		} else if closed = isFence(line, "---") || isFence(line, "..."); closed {
-			break
-		} else if key, _, ok := strings.Cut(line, ":"); ok && !strings.ContainsAny(key, " *[<") {
-			keyed = true
-		}
-		end = body
-	}
+	end, body, keyed := findFrontMatter(text)
 	switch {
-	case !closed && keyed:
+	case body == 0 && keyed:
 		return nil, 0, atLine(1, "the front matter never ends; close it with a line of ---")
-	case !closed:
+	case body == 0:
 		return record, 0, nil
 	case end > yamlItemLimit:
 		return nil, 0, atLine(1, "the front matter is over the limit of %d MB", yamlItemLimit>>20)
@@ -59,6 +43,27 @@ func (f *file) frontMatter(text string) (record *value.Record, body int, err err
 		err = atLine(root.Line, `the front matter must be lines of "key: value", with a space after the colon`)
 	}
 	return nil, 0, err
+}
+
+// findFrontMatter returns where the line that closes the front matter starts and ends, or zeros
+// if there is no such line. keyed says that a line after the opening --- looks like "key:".
+func findFrontMatter(text string) (end, body int, keyed bool) {
+	opened := false
+	for line := range strings.Lines(text) {
+		switch bare := strings.TrimRight(line, " \t\n"); {
+		case opened && (bare == "---" || bare == "..."):
+			return end, end + len(line), keyed
+		case opened:
+			key, _, ok := strings.Cut(line, ":")
+			keyed = keyed || ok && !strings.ContainsAny(key, " *[<")
+		case bare == "---":
+			opened = true
+		case !isBlankLine(line):
+			return 0, 0, false
+		}
+		end += len(line)
+	}
+	return 0, 0, keyed
 }
 
 // openFrontMatter gives a Markdown file's front matter alone, as one record even if there is none.

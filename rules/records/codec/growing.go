@@ -44,7 +44,8 @@ func OpenGrowing(in Input, o Options, byLine bool) (*Growing, error) {
 		return nil, err
 	}
 	g := &Growing{f: f, format: f.format(), byLine: byLine, Packed: f.head.packed}
-	g.Log, g.Head = g.format == Log || f.ext == Log, xxh3.HashString(firstLine(f.head.text[:min(len(f.head.text), 1<<10)]))
+	g.Log = g.format == Log || f.ext == Log
+	g.Head = xxh3.HashString(firstLine(f.head.text[:min(len(f.head.text), 1<<10)]))
 	switch {
 	case g.format == Log, g.format == CSV, g.format == TSV:
 	case byLine && g.format != Email && g.format != XLSX && f.documentKind() == "":
@@ -87,8 +88,8 @@ type Ends struct {
 // ErrGrown says that a record which had no line break has become longer.
 var ErrGrown = errors.New("the last record has grown")
 
-// Ends reads the text after a place that the file holds. If that was All, and
-// not Line, cut must be true, and the error may be ErrGrown.
+// Ends reads the text after a place that the file holds. cut says that the record before that
+// place had no line break yet; if more has been written on its line since, the error is ErrGrown.
 func (g *Growing) Ends(ctx context.Context, after Place, cut bool) (Ends, error) {
 	from := after.Position
 	format, err := g.chunks()
@@ -166,7 +167,8 @@ func (g *Growing) placeEnds(ends *Ends, c *cursor, last stream.Chunk, format str
 	place := func(end int) Place {
 		c.pass(text[done:end])
 		lines := last.Line - 1 + strings.Count(text[:end], newline)
-		if done = end; end > 0 && !strings.HasSuffix(text[:end], newline) {
+		done = end
+		if end > 0 && !strings.HasSuffix(text[:end], newline) {
 			lines++
 		}
 		return Place{stream.Position{Offset: c.offset, Lines: lines}, c.sum()}
@@ -174,7 +176,7 @@ func (g *Growing) placeEnds(ends *Ends, c *cursor, last stream.Chunk, format str
 	ends.Entry, ends.Line, ends.All = place(entry), place(line), place(len(text))
 }
 
-// startsEntry is false only if the first line of text that is not blank starts no entry.
+// startsEntry reports whether the first line of text that is not blank starts an entry, or there is no such line.
 func startsEntry(text string, cut func(string) int) bool {
 	for line := range strings.Lines(text) {
 		if !isBlankLine(line) {

@@ -19,18 +19,13 @@ type row struct {
 	end   int  // and that of the next row
 }
 
+func (r row) firstFilled() int { return slices.IndexFunc(r.cells, isFilled) }
+
 // width is the number of cells from the row's first filled one to its last.
-func (r row) width() int { return extent(r.cells) - slices.IndexFunc(r.cells, isFilled) }
+func (r row) width() int { return extent(r.cells) - r.firstFilled() }
 
 // filled is the number of cells that are not empty.
-func (r row) filled() (n int) {
-	for _, cell := range r.cells {
-		if isFilled(cell) {
-			n++
-		}
-	}
-	return n
-}
+func (r row) filled() int { return count(r.cells, isFilled) }
 
 // at returns a cell's text without its outer spaces, and "" past the row's end.
 func (r row) at(column int) string {
@@ -40,6 +35,7 @@ func (r row) at(column int) string {
 	return strings.TrimSpace(r.cells[column].String())
 }
 
+// isOverData reports whether the row below rows[i] holds data, not names.
 func isOverData(rows []row, i int) bool { return i+1 < len(rows) && !readsAsNames(rows[i+1]) }
 
 // headerIndex picks the first row that is as wide as the table. Narrower rows
@@ -78,17 +74,19 @@ func blockStart(rows []row, i int) int {
 	return i
 }
 
-// hasNotes reports whether the rows from top are a table already, which has notes
-// beside some of its rows, the first at rows[noted]. It is sure if narrow rows lie on both sides of that.
+// hasNotes reports whether the narrow rows from top are a table already, and rows[noted] is wider only
+// because of a note beside it. That is sure if narrow rows lie both above and below it.
 func hasNotes(rows []row, top, noted int) (likely, sure bool) {
 	narrow := extent(rows[top].cells)
 	isNarrow := func(r row) bool { return extent(r.cells) == narrow }
-	if top == noted || slices.ContainsFunc(rows[top:noted], func(r row) bool { return !isNarrow(r) }) {
+	if top == noted || !every(rows[top:noted], isNarrow) {
 		return false, false
 	}
 	long, goesOn := noted-top >= 3, slices.ContainsFunc(rows[noted:], isNarrow)
 	padded := len(rows[top].cells) >= len(rows[noted].cells)
-	return padded && rows[noted].width() == 2 && (long || goesOn), goesOn && (long || padded && noted-top == 2 && narrow > 1)
+	likely = padded && rows[noted].width() == 2 && (long || goesOn)
+	sure = goesOn && (long || padded && noted-top == 2 && narrow > 1)
+	return likely, sure
 }
 
 // isTitle reports whether a row of one cell stands over a table of several
@@ -97,17 +95,17 @@ func isTitle(r row, rows []row) bool {
 	return extent(r.cells) > 2 && slices.ContainsFunc(rows, func(r row) bool { return r.width() > 2 })
 }
 
-// usualExtent returns the extent that covers the most cells, of those that
-// more than one row has if there are any.
+// usualExtent returns the table's likely width: the extent whose rows hold the most cells in all.
+// An extent above 1 that several rows have beats any other.
 func usualExtent(rows []row) int {
 	counts := map[int]int{}
 	for _, r := range rows {
 		counts[extent(r.cells)]++
 	}
 	best, bestScore := 0, 0
-	for n, count := range counts {
-		score := n * count
-		if count > 1 && n > 1 {
+	for n, times := range counts {
+		score := n * times
+		if times > 1 && n > 1 {
 			score += 1 << 30
 		}
 		if score > bestScore || score == bestScore && n > best {
@@ -117,8 +115,9 @@ func usualExtent(rows []row) int {
 	return best
 }
 
+// readsAsNames reports whether r could be a header: it has no number, amount or date.
 func readsAsNames(r row) bool {
-	cells := r.cells[slices.IndexFunc(r.cells, isFilled):extent(r.cells)]
+	cells := r.cells[r.firstFilled():extent(r.cells)]
 	if len(cells) == 2 && strings.HasPrefix(cells[1].String(), " ") {
 		return false // more likely one cell of prose: "Smith, John"
 	}

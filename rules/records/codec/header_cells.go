@@ -9,6 +9,7 @@ import (
 )
 
 // cellKind is what a cell looks like. A header differs in kind from what it stands over.
+// The kinds after word are data, which "kind > word" tests for.
 type cellKind int
 
 const (
@@ -67,8 +68,8 @@ func wordsOverData(r row, rows []row) (n int) {
 	return n
 }
 
-// judge says whether the first of the rows is data like those below it, and
-// whether there is any doubt that it is a header.
+// judge reports whether the first of the rows is data like those below it, and if it is not,
+// whether it is still unsure as a header.
 func judge(rows []row) (data, unsure bool) {
 	first, below := rows[0], rows[1:]
 	alike, unlike, unnamed := 0, 0, false
@@ -76,7 +77,8 @@ func judge(rows []row) (data, unsure bool) {
 	for i := range first.cells {
 		kind := kindOf(first.at(i))
 		if kind == blank && !named && usualKind(below, i) > word { // A value is missing, or a name is.
-			if unnamed = unnamed || i > 0; first.at(i) != "" {
+			unnamed = unnamed || i > 0
+			if first.at(i) != "" {
 				alike++
 			}
 		}

@@ -12,7 +12,9 @@ func namesGroups(rows []row, i int) (groups, needed bool) {
 		return false, false
 	}
 	upper, lower := rows[i], rows[i+1]
-	spans, shared, repeated := false, false, false
+	spans := false    // a name in upper covers several columns
+	shared := false   // a column has its only name in upper
+	repeated := false // a name stands twice in one of the rows
 	seen := map[string]bool{}
 	for c := range max(extent(upper.cells), extent(lower.cells)) {
 		above, name := upper.at(c), lower.at(c)
@@ -25,7 +27,8 @@ func namesGroups(rows []row, i int) (groups, needed bool) {
 		case c > 0 && (above == "" || above == upper.at(c-1)):
 			spans, repeated = true, repeated || above != ""
 		}
-		repeated, seen[name] = repeated || name != "" && seen[name], true
+		repeated = repeated || name != "" && seen[name]
+		seen[name] = true
 	}
 	if upper.at(0) == "" && lower.at(0) == "" && rows[i+2].at(0) != "" && upper.width() > 1 && upper.filled() == lower.filled() {
 		spans, shared = true, true // as pandas writes columns of two levels
@@ -42,7 +45,7 @@ func namesGroups(rows []row, i int) (groups, needed bool) {
 // namesIndex reports whether the first of the rows has only names for the
 // leading columns, which upper leaves empty. pandas ends a header of two levels so.
 func namesIndex(upper row, rows []row) bool {
-	leading := slices.IndexFunc(upper.cells, isFilled)
+	leading := upper.firstFilled()
 	return len(rows) > 1 && extent(rows[0].cells) == leading && upper.filled() == upper.width() && readsAsNames(rows[0])
 }
 

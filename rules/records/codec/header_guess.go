@@ -69,16 +69,16 @@ func guessHeader(rows []row) (top, body int, doubt string) {
 func belowPreamble(rows []row, top int) int {
 	for i := top + 1; i <= top+maxPreamble && i+1 < len(rows); i++ {
 		r, above, below := rows[i], rows[top:i], rows[i+1:]
-		if !rows[titleStart(rows, i)].apart || titleStart(rows, i) <= top || r.width() < 2 || !readsAsNames(r) || recurs(r, above) {
+		if title := titleStart(rows, i); !rows[title].apart || title <= top || r.width() < 2 || !readsAsNames(r) || recurs(r, above) {
 			continue
 		}
-		if !slices.ContainsFunc(above, func(r row) bool { return r.filled() > 1 && !r.isLabelled() }) && above[0].isLabelled() && !r.isLabelled() {
+		if every(above, func(r row) bool { return r.filled() <= 1 || r.isLabelled() }) && above[0].isLabelled() && !r.isLabelled() {
 			return i
 		}
 		if below[0].apart || !headsRows(r, below) {
 			continue
 		}
-		isPairs := len(above) > 1 && !slices.ContainsFunc(above, func(r row) bool { return r.filled() > 2 })
+		isPairs := len(above) > 1 && every(above, func(r row) bool { return r.filled() <= 2 })
 		words := wordsOverData(r, below)
 		if (isPairs || len(above) == 1 && words > 1) && wordsOverData(above[0], above[1:]) == 0 && wordsOverData(r, above) < words {
 			return i
@@ -89,11 +89,12 @@ func belowPreamble(rows []row, top int) int {
 
 // isLabelled reports whether a row starts with a label and its value, as "Account:,Current" does.
 func (r row) isLabelled() bool {
-	first := slices.IndexFunc(r.cells, isFilled)
+	first := r.firstFilled()
 	return strings.HasSuffix(r.at(first), ":") && !strings.HasSuffix(r.at(first+1), ":")
 }
 
-// recurs reports whether a word of r, past its first cell, is in the same column of one of the rows, as a value is and a name is not.
+// recurs reports whether one of the rows has a word of r, past its first cell, in the same column.
+// Values recur so, and a header's names do not.
 func recurs(r row, rows []row) bool {
 	for i := 1; i < len(r.cells); i++ {
 		if cell := r.at(i); kindOf(cell) == word && slices.ContainsFunc(rows, func(other row) bool { return other.at(i) == cell }) {
@@ -130,7 +131,8 @@ func extraNames(header row, rows []row) int {
 	return n
 }
 
-// loneGap returns the row below the only gap in two columns of words, if the few above it may be labels with their values. Else it is 0.
+// loneGap returns the index of the row after the only gap in two columns of words, if the few rows
+// above that may be labels with their values. Else it returns 0.
 func loneGap(rows []row) int {
 	isApart := func(r row) bool { return r.apart }
 	i := 1 + slices.IndexFunc(rows[1:], isApart)

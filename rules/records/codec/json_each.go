@@ -20,7 +20,7 @@ func (f *file) itemsOf(objects stream.Source) stream.Source {
 		inner.Worker = func() stream.Worker { return &itemWorker{Worker: sink.Worker(), json: newJSONReader(f), seen: &seen} }
 		err := objects.Run(ctx, inner)
 		if keys := seen.keys.Load(); err == nil && keys != nil && !seen.list.Load() && sink.Span == nil {
-			return fmt.Errorf("each: there is no list %q (the keys are %s)", f.Each, firstOf(*keys))
+			return fmt.Errorf("each: there is no list %q (the keys are %s)", f.Each, shortList(*keys))
 		}
 		return err
 	})
@@ -51,7 +51,7 @@ func (w *itemWorker) Flush() error {
 	return err
 }
 
-// follow hands on what path leads to from the value at i, through every item of the lists on the way. The text is valid JSON.
+// follow emits what path leads to from the value at i, through every item of the lists on the way. The text is valid JSON.
 func (w *itemWorker) follow(i int, path string) error {
 	r := w.json
 	if path == "" {
@@ -61,14 +61,14 @@ func (w *itemWorker) follow(i int, path string) error {
 	case r.at(i) == '[':
 		return w.members(i, func(_ string, item int) error {
 			if path == "" {
-				return w.hand(item)
+				return w.emitItem(item)
 			}
 			return w.follow(item, path)
 		})
 	case r.at(i) == 'n':
 		return nil
 	case path == "":
-		return w.hand(i)
+		return w.emitItem(i)
 	case r.at(i) != '{':
 		return nil
 	}
@@ -80,7 +80,7 @@ func (w *itemWorker) follow(i int, path string) error {
 	})
 }
 
-func (w *itemWorker) hand(i int) error {
+func (w *itemWorker) emitItem(i int) error {
 	_, err := w.json.emit(i, w.Worker.Record)
 	return err
 }
@@ -88,7 +88,7 @@ func (w *itemWorker) hand(i int) error {
 // members visits the offset of each value in the list or object at i. An empty list counts as the one that is looked for.
 func (w *itemWorker) members(i int, visit func(key string, at int) error) error {
 	r := w.json
-	closer := r.at(i) + 2 // of '[' and of '{'
+	closer := r.at(i) + 2 // ']' and '}' lie two past their openers
 	if i = r.space(i + 1); r.at(i) == ']' {
 		w.seen.list.Store(true)
 	}

@@ -45,7 +45,7 @@ func (s *jsonScanner) fail(i int, message string) int {
 	return -1
 }
 
-// expected fails at i, and names the slip where it is a usual one.
+// expected fails at i, and names the mistake where it is a usual one.
 func (s *jsonScanner) expected(i int, what string) int {
 	if i >= len(s.text) {
 		return s.fail(len(strings.TrimRight(s.text, " \r\n")), "it ends where "+what+" should follow; is the file cut short?")
@@ -89,7 +89,7 @@ func (s *jsonScanner) value(i int) (value.Value, int) {
 }
 
 func (s *jsonScanner) skip(i, depth int) int {
-	switch c := s.at(i); c {
+	switch s.at(i) {
 	case '"':
 		return s.string(i)
 	case '{', '[':
@@ -116,7 +116,7 @@ func (s *jsonScanner) nested(i, depth int) int {
 	if depth > maxDepth {
 		return s.fail(i, fmt.Sprintf("it is nested deeper than the limit of %d", maxDepth))
 	}
-	closer := s.text[i] + 2 // of '[' and of '{'
+	closer := s.text[i] + 2 // ']' and '}' lie two past their openers
 	if i = s.space(i + 1); s.at(i) == closer {
 		return i + 1
 	}

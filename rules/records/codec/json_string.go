@@ -42,6 +42,7 @@ func (s *jsonScanner) escape(i int) int {
 func plainRun(text string, i int) int {
 	for ; i+8 <= len(text); i += 8 {
 		w := wordAt(text, i)
+		// A byte's top bit ends up set if it equals one of the two marks, or is below a space.
 		if found := ((w ^ ones*'"' - ones) | (w ^ ones*'\\' - ones) | (w - ones*' ')) &^ w & tops; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}

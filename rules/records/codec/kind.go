@@ -41,7 +41,7 @@ func (f *file) withKind(entries stream.Source) stream.Source {
 // hasOwnKind looks at the first entries of a log in which each has its own keys.
 func hasOwnKind(ctx context.Context, entries stream.Source) (own bool) {
 	left := 50
-	_ = stream.Each(ctx, entries, func(r *value.Record) error { // Reading them in earnest meets a fault again.
+	_ = stream.Each(ctx, entries, func(r *value.Record) error { // A fault is reported when they are read for their records.
 		if own, left = r.Schema.Has(KindColumn), left-1; own || left == 0 {
 			return stream.ErrStop
 		}

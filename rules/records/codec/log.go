@@ -117,8 +117,6 @@ func cutBeforeEntry(layout *logs.Layout) func(string) int {
 	}
 }
 
-func logSchema() *value.Schema { return &value.Schema{Names: []string{"date", "level", "message"}} }
-
 // The columns that every entry begins with.
 const (
 	dateColumn = iota

@@ -47,6 +47,7 @@ func cutPadding(text string) (before, after string, found bool) {
 			return text, "", false
 		}
 		if at += n; at == 0 || text[at-1] == '\n' || strings.HasPrefix(text[at:], leastPadding) {
+			// Padding may be gigabytes long, so most of it is passed 32 bytes at a time.
 			const block = leastPadding + leastPadding + leastPadding + leastPadding + leastPadding + leastPadding + leastPadding + leastPadding
 			for after = text[at:]; strings.HasPrefix(after, block); {
 				after = after[len(block):]
@@ -122,7 +123,7 @@ func readPastPadding(r io.Reader, size int) (sample string, whole bool, err erro
 	return text.String(), false, nil
 }
 
-// withoutPadding ends the line that padding cut short.
+// withoutPadding returns text without its padding, and with a line end where padding cut a line short.
 func withoutPadding(text string) string {
 	if strings.IndexByte(text, 0) < 0 {
 		return text

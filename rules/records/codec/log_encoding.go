@@ -15,7 +15,7 @@ import (
 // lineEncoding is the encoding of the lines that are not UTF-8, or "".
 type lineEncoding string
 
-// decodesByLine reports whether the file is such a log, and if so sets it up.
+// decodesByLine reports whether the file is a log whose lines can be decoded one by one, and if so sets f.log.encoding.
 func (f *file) decodesByLine() bool {
 	// UTF-16 and the encodings with states make something else of these bytes.
 	const probe = "a\n\x1b$B~{"
@@ -33,7 +33,7 @@ func (f *file) decodesByLine() bool {
 	return false
 }
 
-// decode keeps the number of lines.
+// decode converts the lines of text that are not UTF-8. It keeps the number of lines.
 func (e lineEncoding) decode(text string) string {
 	if e == "" || utf8.ValidString(text) {
 		return text
@@ -48,7 +48,7 @@ func (e lineEncoding) decode(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// cutting lets cut, which cuts between lines, see them as the parser does.
+// cutting wraps cut so that it sees decoded lines, as the parser does, but returns an offset in the undecoded text.
 func (e lineEncoding) cutting(cut func(string) int) func(string) int {
 	if e == "" {
 		return cut

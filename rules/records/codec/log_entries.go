@@ -34,7 +34,7 @@ func (l *wrappedLog) newParser(wants []string) *wrappedParser {
 }
 
 func (p *wrappedParser) parse(chunk string, line int, emit stream.Emit) (unfit int, err error) {
-	// Padding parts a chunk, so the records of the last call may still be in use.
+	// One chunk takes several calls if it has padding, so the records of the last call may still be in use.
 	p.texts, p.outer.spare, p.inner.spare = unused(p.texts), unused(p.outer.spare), unused(p.inner.spare)
 	p.emit, p.first = emit, programLine{}
 	var above programLine
@@ -50,9 +50,10 @@ func (p *wrappedParser) parse(chunk string, line int, emit stream.Emit) (unfit i
 		next := p.read(text)
 		if above.by != nil && !p.starts(next, above) {
 			p.add(next.text, next.continues(above.wrapped))
-		} else if err := flush(); err != nil {
-			return err
 		} else {
+			if err := flush(); err != nil {
+				return err
+			}
 			p.begin(next, number)
 		}
 		above = next
@@ -64,6 +65,7 @@ func (p *wrappedParser) parse(chunk string, line int, emit stream.Emit) (unfit i
 	return unfit, err
 }
 
+// unused returns the room after buf's content, so that appending overwrites none of that.
 func unused(buf []byte) []byte { return buf[len(buf):] }
 
 func (p *wrappedParser) begin(first programLine, line int) {
@@ -128,7 +130,7 @@ func (p *wrappedParser) wrap(entry *value.Record) error {
 	return p.emit(&p.record)
 }
 
-// join keeps the wrapper's names, and numbers those of the program that they take.
+// join returns the columns of an entry followed by the wrapper's own. Where both have a name, the entry's is numbered.
 func (p *wrappedParser) join(inner, outer *value.Schema) *value.Schema {
 	key := [2]*value.Schema{inner, outer}
 	if schema := p.joined[key]; schema != nil {

@@ -44,17 +44,6 @@ func firstLines(text string, most int) (lines []string) {
 	return lines
 }
 
-func count(lines []string, ok func(string) bool) (n int) {
-	for _, line := range lines {
-		if ok(line) {
-			n++
-		}
-	}
-	return n
-}
-
-func mostly(lines []string, ok func(string) bool) bool { return 2*count(lines, ok) > len(lines) }
-
 // entryShape turns objects with one list of keys into log entries.
 type entryShape struct {
 	*logs.Object
@@ -63,7 +52,7 @@ type entryShape struct {
 }
 
 func newEntryShape(keys, asked []string) entryShape {
-	shape := entryShape{Object: logs.ObjectOf(keys), schema: logSchema()}
+	shape := entryShape{Object: logs.ObjectOf(keys), schema: logs.NewSchema()}
 	for i, key := range keys {
 		if !slices.Contains(shape.Keys[:], i) || slices.Contains(asked, key) && !slices.Contains(shape.schema.Names, key) {
 			shape.schema.Names, shape.others = append(shape.schema.Names, key), append(shape.others, i)
@@ -129,7 +118,7 @@ func (f *file) jsonLogParser(wants []string) logParser {
 	}
 }
 
-// isEntry tells an entry from the data that a message may go on with.
+// isEntry reports whether text is a JSON log entry, and not just data that was printed below a message.
 func (r *objectReader) isEntry(text string) bool {
 	entry, ok := r.read(text, 1)
 	if !ok {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"filemill/rules/level"
+	"filemill/rules/records/logs"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
@@ -50,7 +51,7 @@ type w3cLog struct {
 }
 
 func w3cReader(lists [][]string, sample string) logReader {
-	l := &w3cLog{lists: lists, columns: map[int][]int{}, schema: logSchema(), local: strings.Contains(sample, "#Time Format: Local"),
+	l := &w3cLog{lists: lists, columns: map[int][]int{}, schema: logs.NewSchema(), local: strings.Contains(sample, "#Time Format: Local"),
 		commas: strings.Contains(sample, strings.Join(lists[0], ","))}
 	for _, names := range lists {
 		for _, name := range names {
@@ -109,14 +110,17 @@ func (l *w3cLog) settle(values []value.Value, clock int, text string) {
 	stamp := values[dateColumn].String()
 	if clock >= 0 {
 		day, time := stamp, values[clock].String()
+		// Where the row starts with both, they are taken from it, which spares an allocation.
 		if size := len(day) + 1 + len(time); day != "" && size <= len(text) && text[len(day)] == ' ' && strings.HasPrefix(text, day) && strings.HasSuffix(text[:size], time) {
 			stamp = text[:size]
 		} else {
 			stamp = strings.TrimSpace(day + " " + time)
 		}
 	}
-	if values[dateColumn] = stampOrMissing(stamp); stamp != "" && !l.local {
+	if stamp != "" && !l.local {
 		values[dateColumn] = value.OfUTCStamp(stamp)
+	} else {
+		values[dateColumn] = stampOrMissing(stamp)
 	}
 }
 

@@ -70,7 +70,8 @@ func (f *file) learnWrapped(open func(*objectReader) unwrapper, lines []string) 
 		w, ok := unwrap(line)
 		if ok && !w.continues(above) {
 			text := trimReturns(w.text)
-			if all = append(all, text); len(inner) < mostPrograms || inner[w.program] != nil {
+			all = append(all, text)
+			if len(inner) < mostPrograms || inner[w.program] != nil {
 				inner[w.program] = append(inner[w.program], text)
 			}
 		}
@@ -78,7 +79,8 @@ func (f *file) learnWrapped(open func(*objectReader) unwrapper, lines []string) 
 	}
 	log.other = f.learnProgram(all)
 	for name, lines := range inner {
-		if log.programs[name] = log.other; len(inner) > 1 {
+		log.programs[name] = log.other
+		if len(inner) > 1 {
 			log.programs[name] = f.learnProgram(lines)
 		}
 	}
@@ -130,8 +132,8 @@ func (w wrapped) continues(above wrapped) bool {
 // programLine is a line of the file, unwrapped.
 type programLine struct {
 	wrapped
-	by    *program
-	level string // the wrapper's
+	by    *program // that wrote it
+	level string   // the wrapper's
 }
 
 // lineReader unwraps lines and says which start an entry. It belongs to one goroutine.
@@ -162,7 +164,7 @@ func (r *lineReader) read(text string) programLine {
 	return line
 }
 
-// starts depends on the line above alone, so that a chunk can be cut by it.
+// starts reports whether line begins an entry. It looks only at the line above, so that cut can use it too.
 func (r *lineReader) starts(line, above programLine) bool {
 	switch {
 	case line.continues(above.wrapped):

@@ -55,8 +55,7 @@ func (f *file) wrappers(lines []string) []wrapper {
 }
 
 func outerRecord(columns ...string) *value.Record {
-	schema := logSchema()
-	schema.Names = append(schema.Names, columns...)
+	schema := logs.NewSchema(columns...)
 	return &value.Record{Schema: schema, Values: make([]value.Value, len(schema.Names))}
 }
 
@@ -143,7 +142,7 @@ func cutService(line string) (service, text string, ok bool) {
 	return service, strings.TrimPrefix(text, " "), true
 }
 
-// isNumbered knows web-1 and shop_web_1.
+// isNumbered recognises the names that Compose gives, as web-1 and shop_web_1.
 func isNumbered(service string) bool {
 	name := strings.TrimRight(service, "0123456789")
 	return name != service && len(service)-len(name) < 3 && service[len(name)] != '0' && strings.TrimRight(name, "-_") != name

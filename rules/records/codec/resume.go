@@ -57,7 +57,7 @@ func changedAtEOF(err error) error {
 	return err
 }
 
-// exactly reads so many bytes, and fails if there are fewer: a bookmark would pass over what is missing.
+// exactly reads N bytes, and fails if there are fewer: a bookmark would pass over what is missing.
 type exactly struct{ io.LimitedReader }
 
 func (e *exactly) Read(p []byte) (int, error) {

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,19 +103,9 @@ func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream
 func (s *shaper) pad(cells []value.Value, end, line int) []value.Value {
 	if !s.short && len(cells) < s.margin+s.named {
 		s.short = true
-		s.file.warnOfTable("ragged_row", "line %d has fewer cells than the table has columns, so it has no %s", line, s.schema.Names[max(0, len(cells)-s.margin)])
+		s.file.warnPerCause("ragged_row", "line %d has fewer cells than the table has columns, so it has no %s", line, s.schema.Names[max(0, len(cells)-s.margin)])
 	}
 	return append(cells, make([]value.Value, end-len(cells))...)
-}
-
-// warnOfTable is warn for a code that has several causes: each is told once.
-func (f *file) warnOfTable(code, format string, args ...any) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.Warn != nil && !slices.Contains(f.warned, format) {
-		f.warned = append(f.warned, format)
-		f.Warn(code, fmt.Sprintf(format, args...))
-	}
 }
 
 func (s *shaper) widen(cells []value.Value, end int) {
@@ -129,7 +118,7 @@ func (s *shaper) widen(cells []value.Value, end int) {
 	numberRepeats(names)
 	if s.wide == nil || !slices.Equal(s.wide.Names, names) {
 		s.wide = &value.Schema{Names: names}
-		s.file.warnOfTable("ragged_row", "line %d has more cells than the header has names; the rest are kept, starting with %s",
+		s.file.warnPerCause("ragged_row", "line %d has more cells than the header has names; the rest are kept, starting with %s",
 			s.record.Line, names[len(s.schema.Names)])
 	}
 	s.record.Schema, s.record.Values = s.wide, values

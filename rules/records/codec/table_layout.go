@@ -2,7 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"filemill/rules/value"
@@ -49,10 +48,10 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 		}
 	}
 	if doubt != "" {
-		f.warnOfTable("header_unsure", "%s", doubt)
+		f.warnPerCause("header_unsure", "%s", doubt)
 	}
 	if titles != nil {
-		f.warnOfTable("header_unsure", "above a repeated header, %s left out as a title; header: false keeps every row", strings.Join(titles, " and "))
+		f.warnPerCause("header_unsure", "above a repeated header, %s left out as a title; header: false keeps every row", strings.Join(titles, " and "))
 	}
 	if body > top {
 		return t, body, nil
@@ -61,7 +60,7 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 		t.headings = [][]string{names}
 	}
 	if f.Header.Names != nil && !repeats(rows[0].cells, f.Header.Names) && readsAsNames(rows[0]) && wordsOverData(rows[0], rows[1:]) > 0 {
-		f.warnOfTable("header_unsure", "line %d looks like a header, but is read as a record, since header names the columns; set header: %[1]d to use it", rows[0].line)
+		f.warnPerCause("header_unsure", "line %d looks like a header, but is read as a record, since header names the columns; set header: %[1]d to use it", rows[0].line)
 	}
 	return t, body, nil
 }
@@ -69,7 +68,7 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 // describe names some rows that follow each other, as the subject of a sentence.
 func describe(rows []row) string {
 	first, last := rows[0], rows[len(rows)-1]
-	text := first.at(slices.IndexFunc(first.cells, isFilled))
+	text := first.at(first.firstFilled())
 	if len(rows) == 1 {
 		return fmt.Sprintf("line %d (%.40q) is", first.line, text)
 	}
@@ -81,7 +80,7 @@ func newTable(rows []row, headerRows int, given []string) table {
 	t := table{line: rows[0].line, sampled: rows[len(rows)-1].line, margin: len(rows[0].cells)}
 	widest := 0
 	for _, r := range rows {
-		t.margin, widest = min(t.margin, slices.IndexFunc(r.cells, isFilled)), max(widest, extent(r.cells))
+		t.margin, widest = min(t.margin, r.firstFilled()), max(widest, extent(r.cells))
 	}
 	var names []string
 	switch {

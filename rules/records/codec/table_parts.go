@@ -11,8 +11,10 @@ func (f *file) findParts(t *table, rows []row, titleRows int) (titles []string, 
 		top := titleStart(rows, i)
 		switch {
 		case len(t.headings) > 0 && repeats(r.cells, t.headings[0]):
-			for alike := top == i; alike && top > max(0, i-titleRows) && rows[top-1].width() == 1; {
-				top-- // With no gap to tell it by, the title is as long as the first.
+			if top == i { // With no gap to tell it by, the title is at most as long as the table's first.
+				for top > max(0, i-titleRows) && rows[top-1].width() == 1 {
+					top--
+				}
 			}
 			for _, title := range rows[top:i] {
 				t.titles, t.titled = append(t.titles, title.line), true
@@ -20,13 +22,22 @@ func (f *file) findParts(t *table, rows []row, titleRows int) (titles []string, 
 			if top < i {
 				titles = append(titles, describe(rows[top:i]))
 			}
-		case !f.Header.Stated() && top > 0 && rows[top].apart && i+1 < len(rows) && !rows[i+1].apart && readsAsNames(r) && headsRows(r, rows[i+1:]) &&
-			(wordsOverData(r, rows[:top]) > 0 || !recurs(r, rows[:top])):
+		case !f.Header.Stated() && startsAnotherTable(rows, top, i):
 			return nil, errAnotherTable(r.line, t.stated)
 		}
 	}
 	t.titled = t.titled && !f.Header.Stated()
 	return titles, nil
+}
+
+// startsAnotherTable reports whether rows[i], whose title starts at rows[top], follows a gap,
+// names the columns of the rows right below it, and is no record of the table above.
+func startsAnotherTable(rows []row, top, i int) bool {
+	r, above, below := rows[i], rows[:top], rows[i+1:]
+	if top == 0 || !rows[top].apart || len(below) == 0 || below[0].apart {
+		return false
+	}
+	return readsAsNames(r) && headsRows(r, below) && (wordsOverData(r, above) > 0 || !recurs(r, above))
 }
 
 // titleStart returns the first row of the title above rows[i], or i if there is none.
@@ -41,7 +52,8 @@ func titleStart(rows []row, i int) int {
 	return top
 }
 
-// headsRows reports whether r has names for the data in all the columns of the rows, so that it is no row with values missing.
+// headsRows reports whether r is a header for the rows: it has a name over each column of data.
+// A record with some values missing has not.
 func headsRows(r row, rows []row) bool {
 	for i := range r.cells {
 		if usualKind(rows, i) > word && kindOf(r.at(i)) == blank {

@@ -43,7 +43,7 @@ func (s *shaper) skipRepeat(line int) error {
 	if s.titled && line > s.sampled {
 		return atLine(line, "the header is repeated here, and a title above it cannot be told from a row; split the file, or set header: %s to read all else as rows", s.stated)
 	}
-	s.file.warnOfTable("header_unsure", "line %d repeats the header, so it is left out, as is any other that does; header: false keeps them", line)
+	s.file.warnPerCause("header_unsure", "line %d repeats the header, so it is left out, as is any other that does; header: false keeps them", line)
 	return nil
 }
 
@@ -61,7 +61,8 @@ func (s *shaper) reorders(cells []value.Value, names []string) bool {
 		case slices.Contains(texts(cells[:i]), text):
 			return false
 		default:
-			if moved = moved || i >= len(names) || names[i] != text; startsAsWord(text) {
+			moved = moved || i >= len(names) || names[i] != text
+			if startsAsWord(text) {
 				words++
 			}
 		}
@@ -75,6 +76,6 @@ func (s *shaper) refuseReordered(line int) error {
 	if !s.file.Header.Stated() {
 		return atLine(line, cause+", or header: %s if this row is data", line, s.stated)
 	}
-	s.file.warnOfTable("header_unsure", "line %d has the header's names in another order, but is read as data; if it is a header, the rows below are shifted: split the file there", line)
+	s.file.warnPerCause("header_unsure", "line %d has the header's names in another order, but is read as data; if it is a header, the rows below are shifted: split the file there", line)
 	return nil
 }

@@ -20,9 +20,6 @@ import (
 // ErrBinary says that a file is not text.
 var ErrBinary = errors.New("the file is not text")
 
-// ErrEncoding says, inside a LineError, that a file's bytes are not UTF-8.
-var ErrEncoding = charset.ErrUnnamed
-
 // OpenText returns the file as UTF-8 text.
 func OpenText(ctx context.Context, in Input, o Options) (io.ReadCloser, error) {
 	f, err := newFile(in, o)
@@ -75,7 +72,8 @@ func endsLinesInCR(text string) bool {
 	return !strings.Contains(text, "\n") && strings.Contains(strings.TrimSuffix(text, "\r"), "\r")
 }
 
-// isBinary lets text hold the odd NUL, as exports and crashes leave them.
+// isBinary reports whether the file's start has many NULs, or some among bytes that are not UTF-8.
+// Text may hold a few, as exports and crashes leave them.
 func (f *file) isBinary() bool {
 	start := f.head.text[:min(len(f.head.text), 4096)]
 	nuls := strings.Count(start, "\x00")
@@ -146,14 +144,14 @@ func (c *lineCounter) Read(b []byte) (int, error) {
 	n, err := c.r.Read(b)
 	c.line += bytes.Count(b[:n], []byte("\n"))
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		err = c.file.namingEncoding(&LineError{Line: c.line, Err: ErrEncoding})
+		err = c.file.namingEncoding(&LineError{Line: c.line, Err: charset.ErrUnnamed})
 	}
 	return n, err
 }
 
 // namingEncoding makes a fault about bad bytes name the encoding that they were read in.
 func (f *file) namingEncoding(err error) error {
-	if fault, ok := errors.AsType[*LineError](err); ok && f.Encoding != "" && errors.Is(fault.Err, ErrEncoding) {
+	if fault, ok := errors.AsType[*LineError](err); ok && f.Encoding != "" && errors.Is(fault.Err, charset.ErrUnnamed) {
 		return &LineError{Line: fault.Line, Err: charset.Invalid(f.Encoding)}
 	}
 	return err
@@ -179,5 +177,5 @@ func checkUTF8(text string, line int, newline byte) error {
 		}
 		line++
 	}
-	return &LineError{Line: line, Err: ErrEncoding}
+	return &LineError{Line: line, Err: charset.ErrUnnamed}
 }

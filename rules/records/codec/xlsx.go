@@ -67,25 +67,17 @@ func (f *file) rowEmitter(t table, above int, emit stream.Emit) func(workbook.Ro
 	shape := newShaper(t, f)
 	return func(r workbook.Row) error {
 		if r.Uncomputed {
-			f.warnOfTable("unsaved_formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)
+			f.warnPerCause("unsaved_formula", "row %d has a formula with no saved result, read as empty; open the workbook and save it again", r.Number)
 		}
 		if r.Stale {
-			f.warnOfTable("unsaved_formula", "row %d has a formula whose saved result may be out of date, as the workbook asks to be calculated afresh; open it and save it again", r.Number)
+			f.warnPerCause("unsaved_formula", "row %d has a formula whose saved result may be out of date, as the workbook asks to be calculated afresh; open it and save it again", r.Number)
 		}
 		if r.Number <= above {
 			return nil
 		}
 		text := strings.Join(texts(r.Cells), "\t")
-		return shape.emit(padded(r.Cells, t.margin+len(t.schema.Names)), r.Number, text, emit)
+		return shape.emit(workbook.Padded(r.Cells, t.margin+len(t.schema.Names)), r.Number, text, emit)
 	}
-}
-
-// padded gives a sheet's row the empty cells that the file has no need to store.
-func padded(cells []value.Value, width int) []value.Value {
-	for len(cells) < width {
-		cells = append(cells, value.OfText(""))
-	}
-	return cells
 }
 
 // chooseSheet returns the sheet that was asked for, else the first with cells.
@@ -141,7 +133,7 @@ func firstRows(ctx context.Context, book *workbook.Book, sheet string, merges wo
 	}
 	width := usualExtent(rows)
 	for i := range rows {
-		rows[i].cells = padded(rows[i].cells[:extent(rows[i].cells)], width)
+		rows[i].cells = workbook.Padded(rows[i].cells[:extent(rows[i].cells)], width)
 	}
 	return rows, nil
 }

@@ -18,7 +18,7 @@ const textKey = "text"
 
 func isXMLExtension(ext string) bool { return ext == "xml" || ext == "rss" || ext == "atom" }
 
-// isXML is asked of a file whose extension names no other format.
+// isXML reports whether a file whose extension names no other format is XML.
 func (f *file) isXML() bool {
 	text := strings.TrimSpace(f.head.text)
 	switch {
@@ -45,8 +45,8 @@ func (f *file) openXML() stream.Source {
 			f.warn("each_guessed", "%s", outline.doubt)
 		}
 		return stream.Serial(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
-			r := &xmlReader{each: outline.each, names: f.Paths, json: newJSONReader(f), emit: emit, open: []*node{{part: &part{element: outline.top}}}}
-			r.promised = outline.promised(f.Paths)
+			r := &xmlReader{each: outline.each, names: f.Paths, promised: outline.promised(f.Paths), json: newJSONReader(f), emit: emit}
+			r.open = []*node{{part: &part{element: outline.top}}}
 			err := f.scanXML(ctx, r.take)
 			if err == nil && r.records == 0 && f.Each != "" {
 				f.warn("field_not_found", "%s", outline.doubt)
@@ -98,10 +98,14 @@ func (r *xmlReader) take(s *xmlScanner, token xml.Token) error {
 				n.members = append(n.members, member{part: p, text: a.Value})
 			}
 		}
-		if r.open = append(r.open, n); r.record != nil {
+		r.open = append(r.open, n)
+		if r.record != nil {
 			in.members = append(in.members, member{part: n.part, child: n})
-		} else if r.text = r.text[:0]; r.isRecord() {
-			r.record, r.line = n, s.line
+		} else {
+			r.text = r.text[:0]
+			if r.isRecord() {
+				r.record, r.line = n, s.line
+			}
 		}
 		n.from = len(r.text)
 	case xml.CharData:
@@ -109,9 +113,11 @@ func (r *xmlReader) take(s *xmlScanner, token xml.Token) error {
 			r.text, in.isMixed = append(r.text, t...), in.isMixed || len(bytes.TrimSpace(t)) > 0
 		}
 	case xml.EndElement:
-		if r.open, in.to = r.open[:len(r.open)-1], len(r.text); in == r.record {
+		r.open, in.to = r.open[:len(r.open)-1], len(r.text)
+		if in == r.record {
 			return r.emitRecord(s.release())
 		}
+		// A plain element outside the records, such as channel.title, is kept for them if the job names it.
 		if parent := r.open[len(r.open)-1]; r.record == nil && !in.nested && !in.repeats && r.isAsked(parent.Local+"."+in.key) {
 			parent.members = append(parent.members, member{part: &part{key: in.key}, text: string(r.textOf(in))})
 		}

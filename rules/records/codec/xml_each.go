@@ -36,7 +36,7 @@ func (o *Outline) kind() xmlKind {
 func (o *Outline) promised(paths []string) []string {
 	kind := o.kind()
 	return slices.DeleteFunc(kind.objects, func(key string) bool {
-		return !strings.EqualFold(o.each[len(o.each)-1], kind.each) ||
+		return !strings.EqualFold(o.recordName(), kind.each) ||
 			!slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(strings.ToLower(path)+".", key+".") })
 	})
 }
@@ -60,7 +60,8 @@ func (o *Outline) chooseRecords(options Options) error {
 	return nil
 }
 
-// takeNamed allows for a file that has no such element, as a feed may have no items, but not for a slip of the pen.
+// takeNamed takes the elements that the option each names. A file may have none, as a feed may have
+// no items, but a name that looks misspelt is a fault.
 func (o *Outline) takeNamed(each string) error {
 	for _, name := range strings.FieldsFunc(each, func(r rune) bool { return r == '/' }) {
 		o.each = append(o.each, name[strings.IndexByte(name, ':')+1:])
@@ -72,14 +73,14 @@ func (o *Outline) takeNamed(each string) error {
 	for _, e := range o.elements {
 		names = append(names, e.name.Local)
 	}
-	name := o.each[len(o.each)-1]
+	name := o.recordName()
 	near := slices.IndexFunc(names, func(other string) bool { // Short names are one letter apart by chance, as line and link are.
 		return len(name) > 4 && !isListOf(other, name) && slip.Distance([]rune(strings.ToLower(name)), []rune(strings.ToLower(other))) == 1
 	})
 	if near >= 0 && len(o.records()) == 0 {
 		return fmt.Errorf("each: there is no element <%s> (did you mean %q?)", name, names[near])
 	}
-	o.doubt = fmt.Sprintf("it has no <%s>, and so no records (the elements are %s)", each, firstOf(names))
+	o.doubt = fmt.Sprintf("it has no <%s>, and so no records (the elements are %s)", each, shortList(names))
 	return nil
 }
 
@@ -146,7 +147,8 @@ func isListOf(list, item string) bool {
 	return slices.Contains([]string{item + "s", item + "es", strings.TrimSuffix(item, "y") + "ies", item + "list", item + "_list", item + "set", "arrayof" + item}, list)
 }
 
-func firstOf(names []string) string {
+// shortList joins names for a message, and leaves out all but the first few.
+func shortList(names []string) string {
 	const shown = 12
 	if len(names) > shown {
 		return strings.Join(names[:shown], ", ") + " and more"

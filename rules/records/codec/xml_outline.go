@@ -20,7 +20,7 @@ type Outline struct {
 	top      *element // stands for the file, and holds its root
 	elements []*element
 	each     []string // the name of the records, after those of any parents that they must have
-	doubt    string   // about each
+	doubt    string   // a warning about the choice of each, or ""
 	fault    error
 }
 
@@ -70,18 +70,23 @@ func Survey(ctx context.Context, in Input, o Options) *Outline {
 func (f *file) survey(ctx context.Context) *Outline {
 	type opened struct {
 		*part
-		number int
+		number int // counts the file's elements in order
 	}
 	o := &Outline{top: &element{byName: map[partName]*part{}}}
 	elements, prefixes := map[xml.Name]*element{}, map[string]string{}
 	open, number, names := []opened{{&part{element: o.top}, 1}}, 1, 0
+	// meet notes that the open element has an attribute or a child.
 	meet := func(in opened, name partName) *part {
 		p := in.element.byName[name]
 		if p == nil {
-			p, names = &part{partName: name}, names+1
+			p = &part{partName: name}
 			in.element.byName[name], in.element.parts = p, append(in.element.parts, p)
+			names++
 		}
-		in.nested, p.repeats, p.parent, p.count = true, p.repeats || p.parent == in.number, in.number, p.count+1
+		in.nested = true
+		p.repeats = p.repeats || p.parent == in.number
+		p.parent = in.number
+		p.count++
 		return p
 	}
 	o.fault = f.scanXML(ctx, func(s *xmlScanner, token xml.Token) error {
@@ -157,7 +162,8 @@ func (o *Outline) settleShapes(options Options) {
 			single := inRecord && slices.ContainsFunc(kind.objects, isKey)
 			p.isList = p.repeats && !single || inRecord && slices.ContainsFunc(kind.lists, isKey) || slices.ContainsFunc(options.Lists, isKey)
 			bare, text, inside := askedOf(options.Paths, p.key)
-			p.isSpread = p.nested && p.hasText && len(p.element.children) == 0 && len(p.element.parts) <= maxSpread && !single && bare && !text && !inside
+			isTextWithAttributes := p.nested && p.hasText && len(p.element.children) == 0
+			p.isSpread = isTextWithAttributes && len(p.element.parts) <= maxSpread && !single && bare && !text && !inside
 			p.isObject = (p.nested || single || text) && !p.isSpread
 		}
 	}
@@ -187,7 +193,7 @@ func (o *Outline) Unlike(other *Outline, name string) string {
 	if o.fault != nil || other.fault != nil || o.root().Name != other.root().Name {
 		return ""
 	}
-	if mine, theirs := o.each[len(o.each)-1], other.each[len(other.each)-1]; mine != theirs {
+	if mine, theirs := o.recordName(), other.recordName(); mine != theirs {
 		if len(o.records()) == 0 || len(other.records()) == 0 {
 			return ""
 		}
@@ -214,11 +220,12 @@ func (o *Outline) Unlike(other *Outline, name string) string {
 	return ""
 }
 
-func (o *Outline) root() *part { return o.top.children[0] }
+func (o *Outline) root() *part        { return o.top.children[0] }
+func (o *Outline) recordName() string { return o.each[len(o.each)-1] }
 
 // records returns the elements that have the records' name.
 func (o *Outline) records() []*element {
-	return slices.DeleteFunc(slices.Clone(o.elements), func(e *element) bool { return !strings.EqualFold(e.name.Local, o.each[len(o.each)-1]) })
+	return slices.DeleteFunc(slices.Clone(o.elements), func(e *element) bool { return !strings.EqualFold(e.name.Local, o.recordName()) })
 }
 
 // below returns the elements and all that they hold, each once and the nearest first.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"regexp"
@@ -118,7 +117,7 @@ func (f *file) scanXML(ctx context.Context, visit func(*xmlScanner, xml.Token) e
 	}
 }
 
-// xmlFault is nil at the proper end of a file.
+// xmlFault words a decoder's error for the user. It returns nil at the proper end of a file.
 func xmlFault(err error) error {
 	fault, ok := errors.AsType[*xml.SyntaxError](err)
 	switch {
@@ -156,7 +155,7 @@ func (s *xmlScanner) declare(doctype []byte) {
 // Read feeds the decoder.
 func (s *xmlScanner) Read(b []byte) (int, error) {
 	if len(s.kept)+s.grown > xmlLimit {
-		return 0, &LineError{Line: s.line, Err: fmt.Errorf("the record or text here is over the limit of %d MB; let each name a smaller element", xmlLimit>>20)}
+		return 0, atLine(s.line, "the record or text here is over the limit of %d MB; let each name a smaller element", xmlLimit>>20)
 	}
 	n, err := s.text.Read(b)
 	s.kept = append(s.kept, b[:n]...)
@@ -172,7 +171,7 @@ func (s *xmlScanner) release() []byte {
 	return text
 }
 
-// holdsData is false of the attributes that only declare a namespace or speak to a validator.
+// holdsData reports whether an attribute is more than a namespace's declaration or a hint for a validator.
 func holdsData(a xml.Attr) bool {
 	return a.Name.Space != "xmlns" && a.Name != xml.Name{Local: "xmlns"} && (a.Name.Space != schemaSpace || a.Name.Local == "type")
 }
