@@ -29,9 +29,11 @@ func amend(ctx context.Context, old *io.SectionReader, space scratch.Space, o Op
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
+	dialect := b.dialect()
+	spellCell := func(cell string) [][]byte { return waysToWrite(spell(ctx, cell, space, dialect), o.Format) }
 	edit := func(data []byte) []byte {
 		for _, c := range changes {
-			data = c.apply(data, func(cell string) []byte { return spell(ctx, cell, space, b.dialect()) })
+			data = c.apply(data, dialect, spellCell)
 		}
 		return data
 	}
@@ -93,29 +95,77 @@ func changesIn(ctx context.Context, b book, o Options) (changes []*change, err e
 }
 
 // apply makes the change in a ledger's bytes. It leaves them alone unless it is sure which cell is which.
-func (c *change) apply(data []byte, spell func(string) []byte) []byte {
-	for _, eol := range []string{"\n", "\r\n"} {
-		written := func(cell string) []byte { return bytes.ReplaceAll(spell(cell), []byte("\n"), []byte(eol)) }
-		old := written(c.old)
-		pieces := bytes.Split(data, old)
-		alike := len(slices.Compact(slices.Clone(c.cells))) == 1 // A workbook keeps equal cells once.
-		if len(old) == 0 || len(pieces) == 1 || len(pieces)-1 != len(c.cells) && !alike {
+func (c *change) apply(data []byte, o encode.Options, spell func(string) [][]byte) []byte {
+	// The cells of text are not counted, and a workbook may store equal cells once.
+	anyCount := (o.Format == encode.Text || o.Format == encode.XLSX) && len(slices.Compact(slices.Clone(c.cells))) == 1
+	for way, old := range spell(c.old) {
+		pieces := splitAtCells(data, old, o)
+		if found := len(pieces) - 1; found == 0 || found != len(c.cells) && !anyCount {
 			continue
 		}
 		edited := slices.Clone(pieces[0])
 		for i, piece := range pieces[1:] {
-			cell := written(c.cells[min(i, len(c.cells)-1)])
-			if len(cell) == 0 {
+			cell := spell(c.cells[min(i, len(c.cells)-1)])
+			if cell == nil {
 				return data
 			}
-			edited = append(append(edited, cell...), piece...)
+			edited = append(append(edited, cell[way]...), piece...)
 		}
 		return edited
 	}
 	return data
 }
 
-// spell returns a cell as the format writes it, or nil if it cannot: what a row has in place of a marker.
+// splitAtCells is bytes.Split, but passes over the places where cell is only a part of a longer text.
+func splitAtCells(data, cell []byte, o encode.Options) (pieces [][]byte) {
+	start := 0
+	for at := 0; ; at += len(cell) {
+		next := bytes.Index(data[at:], cell)
+		if next < 0 {
+			return append(pieces, data[start:])
+		}
+		if at += next; isWholeCell(stream.View(data[:at]), stream.View(data[at+len(cell):]), o) {
+			pieces, start = append(pieces, data[start:at]), at+len(cell)
+		}
+	}
+}
+
+// isWholeCell reports whether a cell can begin at the end of before, and end at the start of after.
+func isWholeCell(before, after string, o encode.Options) bool {
+	edges := "\r\n"
+	switch o.Format {
+	case encode.JSON, encode.JSONL:
+		return strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`)
+	case encode.XLSX: // A cell in several fonts has an <r> for each.
+		return strings.HasSuffix(before, ">") && strings.HasPrefix(after, "</t>") && !strings.HasPrefix(after, "</t></r>")
+	case encode.CSV, encode.TSV:
+		edges += string(o.Delimiter)
+	case encode.Markdown:
+		before, after, edges = strings.TrimRight(before, " \t"), strings.TrimLeft(after, " \t"), edges+"|"
+	default:
+		return true // YAML's quotes are part of the cell's spelling, and text has no cells.
+	}
+	return before != "" && strings.Contains(edges, before[len(before)-1:]) && (after == "" || strings.Contains(edges, after[:1]))
+}
+
+// waysToWrite returns a spelled cell as it is, with Windows line ends and, in CSV
+// and TSV, in quotes that it may not need. It returns nil if there is no spelling.
+func waysToWrite(cell []byte, format encode.Format) [][]byte {
+	if len(cell) == 0 {
+		return nil
+	}
+	ways := [][]byte{cell, bytes.ReplaceAll(cell, []byte("\n"), []byte("\r\n"))}
+	if format != encode.CSV && format != encode.TSV {
+		return ways
+	}
+	if cell[0] != '"' {
+		cell = []byte(`"` + string(cell) + `"`)
+	}
+	return append(ways, cell)
+}
+
+// spell returns a cell as the format writes it, or nil if it cannot. It writes one
+// row with the cell and one with a marker, and takes off what stands around the marker.
 func spell(ctx context.Context, cell string, space scratch.Space, o encode.Options) []byte {
 	const marker = "MARKER"
 	if o.Format == encode.XLSX {
