@@ -71,13 +71,11 @@ func (d *alignedDraft) Record(r *value.Record) error {
 	}
 	d.buf[len(d.buf)-1] = '\n'
 	d.records++
-	if len(d.buf) >= alignedBuffer {
+	if len(d.buf) >= bufferSize {
 		return d.Flush()
 	}
 	return nil
 }
-
-const alignedBuffer = 64 << 10
 
 func (d *alignedDraft) Flush() error {
 	_, err := d.out.Write(d.buf)
@@ -112,7 +110,7 @@ func (d *alignedDraft) columns(barred string) []column {
 // pad writes the header and the drafted rows to w, each cell in its place.
 func (d *alignedDraft) pad(ctx context.Context, w io.Writer, rows scratch.Content, o Options) error {
 	columns := d.columns(o.Bar)
-	l := line{out: bufio.NewWriterSize(w, alignedBuffer), eol: dialectOf(o).eol}
+	l := line{out: bufio.NewWriterSize(w, bufferSize), eol: dialectOf(o).eol}
 	if !o.Continues && len(columns) > 0 {
 		if err := l.writeHeader(columns, d.records > 0); err != nil {
 			return err

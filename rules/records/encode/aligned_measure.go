@@ -55,6 +55,7 @@ func (m *measure) add(cell string) {
 	}
 }
 
+// numberIn returns a cell's number, or 0: Float gives an infinity for one that is too large.
 func numberIn(cell string) (float64, bool) {
 	if n, ok := value.OfText(cell).Float(); ok {
 		return n, true

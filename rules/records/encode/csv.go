@@ -5,13 +5,14 @@ import (
 	"strings"
 	"sync"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
 // separated writes the cells of CSV and TSV.
 type separated struct {
 	delimiter byte // a comma, a semicolon or a tab
-	guard     bool
+	guard     bool // formulas get a ' in front
 }
 
 func (c separated) appendCells(dst []byte, row []value.Value) ([]byte, error) {
@@ -20,10 +21,10 @@ func (c separated) appendCells(dst []byte, row []value.Value) ([]byte, error) {
 		s := row[i].String()
 		switch {
 		case s == "":
-		case plainCSV(s) && !mayRun(s[0]):
+		case plainCSV(s) && !startsFormula(s[0]):
 			dst = append(dst, s...)
 		default:
-			dst = c.appendAwkward(dst, row[i])
+			dst = c.appendEscaped(dst, row[i])
 		}
 		dst = append(dst, c.delimiter)
 	}
@@ -33,7 +34,8 @@ func (c separated) appendCells(dst []byte, row []value.Value) ([]byte, error) {
 	return dst[:len(dst)-1], nil
 }
 
-func (c separated) appendAwkward(dst []byte, v value.Value) []byte {
+// appendEscaped adds a cell in quotes if it needs them, and with a ' before a formula.
+func (c separated) appendEscaped(dst []byte, v value.Value) []byte {
 	s := Cell(v)
 	guarded := c.guard && v.Kind() != value.Number && IsFormula(s)
 	quoted := c.needsQuotes(s)
@@ -73,8 +75,8 @@ func (c separated) needsQuotes(s string) bool {
 	return false
 }
 
-// mayRun reports whether a formula can start with c.
-func mayRun(c byte) bool {
+// startsFormula reports whether a formula can start with c.
+func startsFormula(c byte) bool {
 	const starts = 1<<'=' | 1<<'+' | 1<<'-' | 1<<' ' | 1<<'\t' | 1<<'\r' | 1<<'\n'
 	return c == '@' || c < 64 && uint64(starts)>>c&1 != 0
 }
@@ -95,16 +97,24 @@ var active = sync.OnceValue(func() *regexp.Regexp {
 // numbers and @names only look as if it might.
 func IsFormula(s string) bool {
 	s = strings.TrimLeft(s, " \t\r\n")
-	if len(s) < 2 || !mayRun(s[0]) {
+	if len(s) < 2 || !startsFormula(s[0]) {
 		return false
 	}
 	if s[0] == '=' {
 		return true
 	}
 	for i := 1; i < len(s); i++ {
-		if c := s[i]; c != '.' && (c < '0' || c > '9') {
+		if s[i] != '.' && !ascii.IsDigit(s[i]) {
 			return active().MatchString(s)
 		}
 	}
 	return false
+}
+
+// Unguarded returns a cell without the ' that CSV and TSV put before a formula.
+func Unguarded(cell string) string {
+	if rest, ok := strings.CutPrefix(cell, "'"); ok && IsFormula(rest) {
+		return rest
+	}
+	return cell
 }

@@ -79,8 +79,8 @@ type placedCell struct {
 	text   []byte
 }
 
-// rearrange moves the first of the rows to dst, as wide as width, with its cell i
-// at order[i]. It reuses the memory of spare.
+// rearrange appends the first of rows to dst as a row of width cells, with its cell
+// i in column order[i]. It returns dst and the other rows, and reuses spare's memory.
 func (d *dialect) rearrange(dst, rows []byte, order []int, width int, spare *[]placedCell) (moved, rest []byte) {
 	end := d.index(rows, "\n") + 1
 	row, cells := rows[len(d.open):end-len(d.shut)-len(d.eol)], (*spare)[:0]
@@ -89,6 +89,7 @@ func (d *dialect) rearrange(dst, rows []byte, order []int, width int, spare *[]p
 		if at >= 0 {
 			cell, row = row[:at], row[at+len(d.between):]
 		}
+		// An empty cell is written "" only where it is alone in its row.
 		if len(cell) > 0 && (width == 1 || !d.quotes || string(cell) != `""`) {
 			cells = append(cells, placedCell{column, cell})
 		}
@@ -107,7 +108,7 @@ func (d *dialect) rearrange(dst, rows []byte, order []int, width int, spare *[]p
 	return d.endRow(dst[:len(dst)-len(d.between)]), rows[end:]
 }
 
-// appendBlanks adds n empty cells, each with what follows a cell.
+// appendBlanks adds n empty cells, each followed by between, by doubling the first.
 func (d *dialect) appendBlanks(dst []byte, n int) []byte {
 	if n == 0 {
 		return dst
@@ -132,7 +133,7 @@ func Widen(w io.Writer, r io.Reader, extra int, o Options) error {
 		shut = d.shut
 	}
 	rows := bufio.NewScanner(r)
-	rows.Buffer(make([]byte, 64<<10), math.MaxInt)
+	rows.Buffer(make([]byte, bufferSize), math.MaxInt)
 	rows.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if at := d.index(data, "\n"); at >= 0 {
 			return at + 1, data[:at+1], nil
@@ -141,7 +142,7 @@ func Widen(w io.Writer, r io.Reader, extra int, o Options) error {
 		}
 		return 0, nil, nil
 	})
-	out := bufio.NewWriterSize(w, 64<<10)
+	out := bufio.NewWriterSize(w, bufferSize)
 	for rows.Scan() {
 		row := bytes.TrimSuffix(bytes.TrimRight(rows.Bytes(), "\r\n"), []byte(shut))
 		buf := append(out.AvailableBuffer(), row...)

@@ -59,6 +59,9 @@ func ByExt(ext string) (Format, bool) {
 	}
 }
 
+// bufferSize is how many bytes are gathered for one write.
+const bufferSize = 64 << 10
+
 // Options say how to write.
 type Options struct {
 	Format Format

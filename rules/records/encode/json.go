@@ -11,6 +11,7 @@ import (
 
 func jsonlKey(name string) string { return string(append(appendString([]byte{','}, name), ':')) }
 
+// appendJSONL writes one object. Each key starts with a comma, and the first comma becomes the {.
 func appendJSONL(dst []byte, keys []string, values []value.Value) []byte {
 	open := len(dst)
 	for i := range values {
@@ -55,7 +56,7 @@ func jsonStyle(lead, margin, end string) style {
 		dst[open] = '{'
 		return append(append(append(dst, '\n'), margin...), '}')
 	}
-	return style{key: key, record: record, end: end, hollow: "[]\n"}
+	return style{key: key, record: record, end: end, empty: "[]\n"}
 }
 
 func appendScalar(dst []byte, v value.Value) []byte {
@@ -102,14 +103,14 @@ func appendQuoted(dst []byte, s string, hidden func(rune) bool) []byte {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		stray := r == utf8.RuneError && size == 1
-		if r > '~' && !stray && !hidden(r) {
+		notUTF8 := r == utf8.RuneError && size == 1
+		if r > '~' && !notUTF8 && !hidden(r) {
 			i += size
 			continue
 		}
 		dst = append(dst, s[from:i]...)
-		if stray {
-			dst = appendStray(append(dst, '\\'), c)
+		if notUTF8 {
+			dst = appendBadByte(append(dst, '\\'), c)
 		} else {
 			dst = appendEscape(dst, r)
 		}
@@ -119,7 +120,7 @@ func appendQuoted(dst []byte, s string, hidden func(rune) bool) []byte {
 	return append(append(dst, s[from:]...), '"')
 }
 
-func appendStray(dst []byte, c byte) []byte {
+func appendBadByte(dst []byte, c byte) []byte {
 	return append(dst, '\\', 'x', hexDigits[c>>4], hexDigits[c&15])
 }
 

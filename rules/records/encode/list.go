@@ -15,8 +15,9 @@ type style struct {
 	key    func(name string) string
 	record func(dst []byte, keys []string, values []value.Value) []byte
 	// first, if set, replaces the first byte of the first record.
-	first       byte
-	end, hollow string // after the last record; instead of any
+	first byte
+	end   string // after the last record
+	empty string // the whole output if there are no records
 }
 
 func styleOf(o Options, single bool) style {
@@ -60,7 +61,7 @@ func writeList(ctx context.Context, w io.Writer, src stream.Source, o Options) (
 		return 0, err
 	}
 	if l.records == 0 {
-		l.end = l.hollow
+		l.end = l.empty
 	}
 	_, err = io.WriteString(w, l.end)
 	return l.records, err

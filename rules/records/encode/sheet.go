@@ -44,7 +44,7 @@ func SheetCell(v value.Value) (value.Value, error) {
 			return v, nil
 		}
 	case value.Date, value.DateTime:
-		// Spreadsheets disagree about the days before March 1900.
+		// Spreadsheets disagree about the days before March 1900, and end with the year 9999.
 		if day := serial(v); day >= 61 && day < 2958466 {
 			return v, nil
 		}
@@ -82,6 +82,7 @@ func serial(v value.Value) float64 {
 // SheetCells returns the XML of cells that hold no date.
 func SheetCells(row []value.Value) ([]byte, error) { return dateStyles{}.appendCells(nil, row) }
 
+// dateStyles is Options.DateStyles.
 type dateStyles [2]int
 
 func (styles dateStyles) appendCells(dst []byte, row []value.Value) ([]byte, error) {
@@ -130,7 +131,7 @@ func appendSheetText(dst []byte, s string) []byte {
 		case r < ' ' || r == 0xfffe || r == 0xffff || r == '_' && looksEscaped(s[i:]):
 			dst = append(appendHex(append(dst, "_x"...), r), '_')
 		case r == utf8.RuneError && !strings.HasPrefix(s[i:], "\ufffd"):
-			dst = appendStray(dst, s[i])
+			dst = appendBadByte(dst, s[i])
 		default:
 			dst = utf8.AppendRune(dst, r)
 		}

@@ -45,7 +45,7 @@ const (
 	DateTimeCode = "yyyy-mm-dd hh:mm:ss"
 )
 
-func (g *Table) writeWorkbook(w io.Writer) (err error) {
+func (t *Table) writeWorkbook(w io.Writer) (err error) {
 	book := zip.NewWriter(w)
 	var part io.Writer
 	for _, p := range [...][2]string{
@@ -60,7 +60,7 @@ func (g *Table) writeWorkbook(w io.Writer) (err error) {
 			return err
 		}
 	}
-	if err := g.WriteRows(part); err != nil {
+	if err := t.WriteRows(part); err != nil {
 		return err
 	}
 	if _, err := io.WriteString(part, sheetFoot); err != nil {

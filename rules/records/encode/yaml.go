@@ -32,7 +32,7 @@ func yamlStyle(single bool) style {
 		}
 		return dst
 	}
-	return style{key: key, record: record, hollow: "[]\n"}
+	return style{key: key, record: record, empty: "[]\n"}
 }
 
 func appendMargin(dst []byte, depth int) []byte {
@@ -56,7 +56,7 @@ func appendYAMLKey(dst []byte, name string, depth int) []byte {
 
 // appendYAMLMember writes what follows a key at the given depth.
 func appendYAMLMember(dst []byte, v value.Value, depth int) []byte {
-	if v.Kind() == value.JSON && !table.IsHollow(v.String()) {
+	if v.Kind() == value.JSON && !table.IsEmptyJSON(v.String()) {
 		dst = appendMargin(append(dst, '\n'), depth+1)
 	} else {
 		dst = append(dst, ' ')
@@ -73,7 +73,7 @@ func appendYAML(dst []byte, v value.Value, depth int) []byte {
 	case value.Number, value.Bool, value.Date, value.DateTime:
 		dst = append(dst, s...)
 	case value.JSON:
-		if !table.IsHollow(s) {
+		if !table.IsEmptyJSON(s) {
 			return appendYAMLBlock(dst, v, depth)
 		}
 		dst = append(dst, s[0], s[len(s)-1])

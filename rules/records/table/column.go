@@ -47,7 +47,7 @@ type Cells struct {
 // origin is where a column comes from in the records of one schema.
 type origin struct {
 	from  value.Place
-	fixed bool // value serves every record
+	fixed bool // value is the same for every record
 	value value.Value
 }
 
@@ -57,9 +57,9 @@ func (c *Cells) locate(s *value.Schema) []origin {
 	}
 	origins := make([]origin, len(c.Choice.Columns))
 	for i, column := range c.Choice.Columns {
-		at := &origins[i]
-		if at.from = value.Nowhere(); column.From != "" {
-			at.from = s.Locate(column.From)
+		origins[i].from = value.Nowhere()
+		if column.From != "" {
+			origins[i].from = s.Locate(column.From)
 		}
 	}
 	return origins

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"filemill/rules/records/stream"
@@ -45,12 +44,12 @@ func Concat(n int, file func(i int) (stream.Source, error), failed func(i int, e
 // what they know of the columns serve them all.
 type chain struct {
 	sink     stream.Sink
-	alone    bool
+	alone    bool // there is only one file
 	started  bool
 	stopped  atomic.Bool
 	broken   error // the sink's own fault, which no other file can mend
 	links    []*link
-	used     int
+	used     int               // how many of links this file has taken
 	spelling map[string]string // by folded name
 	from, to *value.Schema     // this file's header, and what it is passed on as
 }
@@ -81,6 +80,7 @@ func (c *chain) start(h stream.Header) error {
 	return c.sink.Begin(h)
 }
 
+// respell returns s with each name as the first file that had it spelled it.
 func (c *chain) respell(s *value.Schema) *value.Schema {
 	if c.spelling == nil {
 		c.spelling = map[string]string{}
@@ -97,9 +97,6 @@ func (c *chain) respell(s *value.Schema) *value.Schema {
 	return &value.Schema{Names: names}
 }
 
-// Fold returns the form in which two spellings of a column's name are equal.
-func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
-
 func (c *chain) worker() stream.Worker {
 	if c.used == len(c.links) {
 		c.links = append(c.links, &link{chain: c, next: c.sink.Worker()})
@@ -108,6 +105,7 @@ func (c *chain) worker() stream.Worker {
 	return c.links[c.used-1]
 }
 
+// link is one of the sink's workers, which gets the records under their respelled header.
 type link struct {
 	chain *chain
 	next  stream.Worker
@@ -152,29 +150,4 @@ func (l *link) failed(err error) bool {
 		return false
 	}
 	return err != nil
-}
-
-// Limit returns the first n records of src, and reads no further.
-func Limit(src stream.Source, n int) stream.Source {
-	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
-		limited := sink
-		limited.Serial = true
-		limited.Worker = func() stream.Worker { return &limiter{Worker: sink.Worker(), left: n} }
-		return src.Run(ctx, limited)
-	})
-}
-
-type limiter struct {
-	stream.Worker
-	left int
-}
-
-func (l *limiter) Record(r *value.Record) error {
-	if l.left > 0 {
-		l.left--
-		if err := l.Worker.Record(r); err != nil || l.left > 0 {
-			return err
-		}
-	}
-	return stream.ErrStop
 }

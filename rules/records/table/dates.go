@@ -12,11 +12,12 @@ import (
 // reading observes them; if it found any, a second one reads them as times.
 type keyDates struct {
 	Order
-	habits        value.Habits
-	found, settle bool
+	habits value.Habits
+	found  bool // some key is a date such as 03/04/2024
+	settle bool // this is the second reading
 }
 
-// dateWorker does that for a chunk of records on their way to the sorter.
+// dateWorker observes the dates among a chunk's keys or, once settle is set, reads them as times.
 type dateWorker struct {
 	stream.Worker
 	all    *keyDates

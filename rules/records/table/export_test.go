@@ -10,6 +10,5 @@ import (
 
 // SplitWithin is Split with another budget.
 func SplitWithin(ctx context.Context, src stream.Source, space scratch.Space, router func() func(*value.Record) (string, error), most, budget int) ([]Share, error) {
-	s := &splitter{most: most, runs: shareRuns{space: space, budget: budget}}
-	return s.split(ctx, src, router)
+	return newSplitter(space, most, budget).split(ctx, src, router)
 }

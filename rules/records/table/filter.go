@@ -13,7 +13,7 @@ func Filter(src stream.Source, where *lang.Expr, env lang.Env) stream.Source {
 	return filtered(src, where, env, true)
 }
 
-// Reject returns the other records.
+// Reject returns the records of src that do not meet where.
 func Reject(src stream.Source, where *lang.Expr, env lang.Env) stream.Source {
 	return filtered(src, where, env, false)
 }
@@ -42,4 +42,29 @@ func (f *filter) Record(r *value.Record) error {
 		return err
 	}
 	return f.Worker.Record(r)
+}
+
+// Limit returns the first n records of src, and reads no further.
+func Limit(src stream.Source, n int) stream.Source {
+	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error {
+		limited := sink
+		limited.Serial = true
+		limited.Worker = func() stream.Worker { return &limiter{Worker: sink.Worker(), left: n} }
+		return src.Run(ctx, limited)
+	})
+}
+
+type limiter struct {
+	stream.Worker
+	left int
+}
+
+func (l *limiter) Record(r *value.Record) error {
+	if l.left > 0 {
+		l.left--
+		if err := l.Worker.Record(r); err != nil || l.left > 0 {
+			return err
+		}
+	}
+	return stream.ErrStop
 }

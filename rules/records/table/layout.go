@@ -143,11 +143,11 @@ func isObject(v value.Value) bool {
 		return false
 	}
 	raw := v.String()
-	return raw[0] == '{' && !IsHollow(raw)
+	return raw[0] == '{' && !IsEmptyJSON(raw)
 }
 
-// IsHollow reports whether raw, a JSON object or list, holds nothing.
-func IsHollow(raw string) bool {
+// IsEmptyJSON reports whether raw, a JSON object or list, holds nothing.
+func IsEmptyJSON(raw string) bool {
 	for i := 1; i < len(raw)-1; i++ {
 		if raw[i] > ' ' {
 			return false

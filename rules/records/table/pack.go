@@ -20,11 +20,12 @@ type Packer struct {
 // their own names.
 const sharedSchemas = 4096
 
-// Tag returns the bytes that stand for s at the start of a packed record.
+// Tag returns the bytes that stand for s at the start of a packed record: its
+// number from 1, or else 0 and its names.
 func (p *Packer) Tag(s *value.Schema) string {
 	spelled := binary.AppendUvarint([]byte{0}, uint64(len(s.Names)))
 	for _, name := range s.Names {
-		spelled = appendText(spelled, name)
+		spelled = AppendText(spelled, name)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -65,7 +66,7 @@ func appendNumbered(dst []byte, tag string, values []value.Value, line int) []by
 	return dst
 }
 
-// frameSize is the length of the number with which a packed record starts.
+// frameSize is how many bytes at the start of a packed record hold its size.
 const frameSize = 4
 
 func rowSize(rows string) int {
@@ -116,9 +117,9 @@ const hasNumbers = 0x80
 func appendValue(dst []byte, v value.Value) []byte {
 	p := v.Parts()
 	if p.N == 0 && p.Aux == 0 {
-		return appendText(append(dst, byte(p.Kind)), p.Text)
+		return AppendText(append(dst, byte(p.Kind)), p.Text)
 	}
-	dst = appendText(append(dst, byte(p.Kind)|hasNumbers), p.Text)
+	dst = AppendText(append(dst, byte(p.Kind)|hasNumbers), p.Text)
 	return binary.AppendUvarint(binary.AppendUvarint(dst, uint64(p.N)), uint64(uint32(p.Aux)))
 }
 
@@ -134,7 +135,8 @@ func cutValue(s string) (value.Value, string) {
 	return p.Value(), rest
 }
 
-func appendText(dst []byte, s string) []byte {
+// AppendText adds s with its length in front, so that two lists of texts never give the same bytes.
+func AppendText(dst []byte, s string) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(s))), s...)
 }
 

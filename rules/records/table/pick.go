@@ -82,10 +82,12 @@ func widen(wants, more []string) []string {
 	return append(slices.Clip(wants), more...)
 }
 
+// mayNest reports whether c may give an object, which a table spreads over more columns.
 func mayNest(c Column) bool {
 	return c.From == "" && c.Expr != nil && (c.Expr.Kind() == value.Missing || c.Expr.Kind() == value.JSON)
 }
 
+// schema returns a record's own columns, numbered where they clash, and then the chosen ones.
 func (c *Choice) schema(own []string) *value.Schema {
 	names := slices.Clone(own)
 	for _, column := range c.Columns {

@@ -17,10 +17,9 @@ import (
 // writes them in runs, and then merges those. A run has one piece for each
 // share that is in it, in the order of their numbers.
 type shareRuns struct {
-	space  scratch.Space
 	budget int
 	totals []int64 // bytes of each share in all runs
-	runs   []scratch.Content
+	runs   Runs
 
 	rows   []byte  // not yet in a run
 	shares []int32 // of each of rows
@@ -59,7 +58,7 @@ func (s *shareRuns) add(share int, row string) error {
 // spill writes the records in memory as a run.
 func (s *shareRuns) spill() error {
 	s.run = slices.Grow(s.run[:0], len(s.rows)+labelSize*len(s.sizes))
-	next := s.sizes // Each size gives way to the place of its share's next record.
+	next := s.sizes // Reuses the memory: where in the run each share's next record goes.
 	for share, size := range s.sizes {
 		if at := len(s.run); size > 0 {
 			s.run = s.run[:at+labelSize+size]
@@ -76,11 +75,11 @@ func (s *shareRuns) spill() error {
 	}
 	clear(s.sizes)
 	s.rows, s.shares = s.rows[:0], s.shares[:0]
-	run, err := scratch.Fill(s.space, func(w io.Writer) error {
+	run, err := scratch.Fill(s.runs.Space, func(w io.Writer) error {
 		_, err := w.Write(s.run)
 		return err
 	})
-	s.runs = append(s.runs, run)
+	s.runs.All = append(s.runs.All, run)
 	return err
 }
 
@@ -90,18 +89,11 @@ func (s *shareRuns) join(ctx context.Context) (scratch.Content, error) {
 		return nil, err
 	}
 	s.rows, s.shares, s.run = nil, nil, nil
-	for len(s.runs) > 1 {
-		runs := s.runs
-		s.runs = nil
-		for group := range slices.Chunk(runs, fanIn) {
-			run, err := scratch.Fill(s.space, func(w io.Writer) error { return s.merge(ctx, w, group) })
-			if err != nil {
-				return nil, err
-			}
-			s.runs = append(s.runs, run)
-		}
+	err := s.runs.Reduce(1, fanIn, func(w *bufio.Writer, runs []scratch.Content) error { return s.merge(ctx, w, runs) })
+	if err != nil {
+		return nil, err
 	}
-	return s.runs[0], nil
+	return s.runs.All[0], nil
 }
 
 // merge writes runs as one.
@@ -113,13 +105,12 @@ func (s *shareRuns) merge(ctx context.Context, w io.Writer, runs []scratch.Conte
 			return err
 		}
 	}
-	out := bufio.NewWriterSize(w, writeBlock)
 	for share := range s.totals {
-		if err := cmp.Or(ctx.Err(), mergePieces(out, open, share)); err != nil {
+		if err := cmp.Or(ctx.Err(), mergePieces(w, open, share)); err != nil {
 			return err
 		}
 	}
-	return out.Flush()
+	return nil
 }
 
 // mergePieces writes as one piece those that are next in their runs and belong to share.

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"io"
 	"slices"
 	"time"
 
@@ -41,14 +40,15 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		var header stream.Header
 		dates := &keyDates{Order: order}
 		gather := func() error {
-			s = &sorter{Order: order, space: space}
+			s = &sorter{Order: order, runs: Runs{Space: space, Block: writeBlock}}
 			return src.Run(ctx, stream.Sink{
 				Start:  func(h stream.Header) error { header = h; return nil },
 				Worker: func() stream.Worker { return &dateWorker{Worker: &sortWorker{sorter: s}, all: dates} },
 			})
 		}
 		err := gather()
-		if dates.settle = dates.found; err == nil && dates.settle {
+		if err == nil && dates.found { // Only now is it known which way round they are written.
+			dates.settle = true
 			err = gather()
 		}
 		if err != nil {
@@ -57,10 +57,10 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		if header.Schema != nil {
 			header.Schema = s.withoutKeys(header.Schema)
 		}
-		return stream.Serial(ctx, sink, header, func(emit func(*value.Record) error) error {
+		return stream.Serial(ctx, sink, header, func(emit stream.Emit) error {
 			var r value.Record
-			return s.each(ctx, func(row string) error {
-				_, row = cutRow(row)
+			return s.each(ctx, func(entry string) error {
+				_, row := cutRow(entry[frameSize:]) // past the keys
 				s.packer.Unpack(&r, row)
 				return emit(&r)
 			})
@@ -68,16 +68,15 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 	})
 }
 
-// A sorter's entry is a frame around two packed rows: the keys, then the record.
+// sorter holds entries until they fill its budget, and then writes them as a sorted
+// run. An entry is its own size, then two packed rows: the keys, and the record.
 type sorter struct {
 	Order
-	space  scratch.Space
 	packer Packer
 	items  []item
 	keys   []value.Key
 	size   int
-	runs   []scratch.Content
-	out    *bufio.Writer
+	runs   Runs
 }
 
 type item struct {
@@ -90,7 +89,7 @@ func (s *sorter) withoutKeys(schema *value.Schema) *value.Schema {
 }
 
 func (s *sorter) appendKeys(keys []value.Key, entry string) []value.Key {
-	rest := entry[8:] // past the two frames
+	rest := entry[2*frameSize:] // past the sizes of the entry and of its keys
 	for range s.Descending {
 		var v value.Value
 		v, rest = cutValue(rest)
@@ -119,7 +118,7 @@ func (s *sorter) add(entries string) error {
 		s.items = append(s.items, item{entry: entry, keys: len(s.keys)})
 		s.keys = s.appendKeys(s.keys, entry)
 		if s.size += len(entry) + itemSize + keySize*len(s.Descending); s.size >= s.Budget {
-			if err := s.spill(s.eachHeld); err != nil {
+			if err := s.spill(); err != nil {
 				return err
 			}
 		}
@@ -136,7 +135,7 @@ func (s *sorter) eachHeld(visit func(entry string) error) error {
 		return a.keys - b.keys
 	})
 	for i, it := range s.items {
-		if i == s.Limit && i > 0 {
+		if s.Limit > 0 && i == s.Limit {
 			break
 		}
 		if err := visit(it.entry); err != nil {
@@ -149,40 +148,30 @@ func (s *sorter) eachHeld(visit func(entry string) error) error {
 	return nil
 }
 
-// spill adds a run of the entries that each visits.
-func (s *sorter) spill(each func(visit func(string) error) error) error {
-	if s.out == nil {
-		s.out = bufio.NewWriterSize(nil, writeBlock)
-	}
-	run, err := scratch.Fill(s.space, func(w io.Writer) error {
-		s.out.Reset(w)
-		return cmp.Or(each(func(entry string) error {
-			_, err := s.out.WriteString(entry)
-			return err
-		}), s.out.Flush())
-	})
-	s.runs = append(s.runs, run)
-	return err
+// spill moves the entries in memory to a new run.
+func (s *sorter) spill() error {
+	return s.runs.Add(func(w *bufio.Writer) error { return s.eachHeld(writeTo(w)) })
 }
 
-// each visits every entry in order, without its frame.
-func (s *sorter) each(ctx context.Context, visit func(rows string) error) error {
-	unframed := func(entry string) error { return visit(entry[4:]) }
-	if len(s.runs) == 0 {
-		return s.eachHeld(unframed)
+func writeTo(w *bufio.Writer) func(entry string) error {
+	return func(entry string) error {
+		_, err := w.WriteString(entry)
+		return err
 	}
-	if err := s.spill(s.eachHeld); err != nil {
+}
+
+// each visits every entry in order.
+func (s *sorter) each(ctx context.Context, visit func(entry string) error) error {
+	if len(s.runs.All) == 0 {
+		return s.eachHeld(visit)
+	}
+	if err := s.spill(); err != nil {
 		return err
 	}
 	s.items, s.keys = nil, nil
-	for len(s.runs) > fanIn {
-		runs := s.runs
-		s.runs = nil
-		for group := range slices.Chunk(runs, fanIn) {
-			if err := s.spill(func(visit func(string) error) error { return s.merge(ctx, group, visit) }); err != nil {
-				return err
-			}
-		}
+	err := s.runs.Reduce(fanIn, fanIn, func(w *bufio.Writer, runs []scratch.Content) error { return s.merge(ctx, runs, writeTo(w)) })
+	if err != nil {
+		return err
 	}
-	return s.merge(ctx, s.runs, unframed)
+	return s.merge(ctx, s.runs.All, visit)
 }

@@ -23,13 +23,13 @@ var ErrTooMany = errors.New("the records have too many different keys")
 const splitBudget = 2 << 20
 
 // Split reads src once and deals its records out by key, to at most most shares.
-// router is called once for each worker, and a key need hold only until the next.
+// router is called once for each worker. A key that its function returns need stay
+// valid only until that function's next call.
 //
 // Shares come in the order of their first records. Each keeps src's order and
-// header, and can be run as what Keep returns can.
+// header, and can be run any number of times, also at once.
 func Split(ctx context.Context, src stream.Source, space scratch.Space, router func() func(*value.Record) (string, error), most int) ([]Share, error) {
-	s := &splitter{most: most, runs: shareRuns{space: space, budget: splitBudget}}
-	return s.split(ctx, src, router)
+	return newSplitter(space, most, splitBudget).split(ctx, src, router)
 }
 
 type splitter struct {
@@ -39,9 +39,12 @@ type splitter struct {
 	runs    shareRuns
 }
 
+func newSplitter(space scratch.Space, most, budget int) *splitter {
+	return &splitter{most: most, numbers: map[string]int{}, runs: shareRuns{budget: budget, runs: Runs{Space: space, Block: writeBlock}}}
+}
+
 func (s *splitter) split(ctx context.Context, src stream.Source, router func() func(*value.Record) (string, error)) ([]Share, error) {
 	p := &packing{}
-	s.numbers = map[string]int{}
 	err := src.Run(ctx, stream.Sink{Start: p.start, Worker: func() stream.Worker {
 		return &routing{route: router(), chunkPacker: chunkPacker{packing: p, flush: s.deal}}
 	}})
@@ -72,7 +75,7 @@ func (w *routing) Record(r *value.Record) error {
 	if err != nil {
 		return atLine(r, err)
 	}
-	w.buf = appendText(w.buf, key)
+	w.buf = AppendText(w.buf, key)
 	return w.chunkPacker.Record(r)
 }
 

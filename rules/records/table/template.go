@@ -2,7 +2,6 @@ package table
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"filemill/rules/lang"
@@ -11,9 +10,15 @@ import (
 
 // SpansLines reports whether t has line breaks of its own, a last one aside.
 func SpansLines(t *lang.Template) bool {
-	last := len(t.Parts) - 1
-	return last >= 0 && (slices.ContainsFunc(t.Parts[:last], func(p lang.Part) bool { return p.Expr == nil && strings.Contains(p.Text, "\n") }) ||
-		t.Parts[last].Expr == nil && strings.Contains(strings.TrimSuffix(t.Parts[last].Text, "\n"), "\n"))
+	for i, part := range t.Parts {
+		if i == len(t.Parts)-1 {
+			part.Text = strings.TrimSuffix(part.Text, "\n")
+		}
+		if part.Expr == nil && strings.Contains(part.Text, "\n") {
+			return true
+		}
+	}
+	return false
 }
 
 // OneLine returns s with a space for each line break.

@@ -28,24 +28,24 @@ func (d Divider[Note]) Divide(ctx context.Context, ours, theirs List[Note]) erro
 	return d.divide(ctx, ours, theirs, ours.count, 0)
 }
 
-// divide goes by about, the entries that ours would have if all sums differed.
-// Its real size would never shrink where many entries have one sum.
-func (d Divider[Note]) divide(ctx context.Context, ours, theirs List[Note], about int, depth uint) error {
+// divide decides by expected, the size that ours would have if the sums were spread
+// evenly. Its real size would never shrink where many entries have one sum.
+func (d Divider[Note]) divide(ctx context.Context, ours, theirs List[Note], expected int, depth uint) error {
 	fit := cmp.Or(d.Fit, defaultFit)
 	switch {
 	case ctx.Err() != nil || ours.count == 0:
 		return ctx.Err()
-	case min(about, ours.count) <= fit:
+	case min(expected, ours.count) <= fit:
 		return d.Visit(ours, theirs)
 	}
-	n := min(about/fit+1, fanOut)
+	n := min(expected/fit+1, fanOut)
 	ourParts, err := d.deal(ours, n, depth)
 	if err != nil {
 		return err
 	}
 	theirParts, err := d.deal(theirs, n, depth)
 	for i := 0; i < n && err == nil; i++ {
-		err = d.divide(ctx, ourParts[i], theirParts[i], about/n, depth+1)
+		err = d.divide(ctx, ourParts[i], theirParts[i], expected/n, depth+1)
 	}
 	return err
 }
@@ -58,7 +58,8 @@ func (d Divider[Note]) deal(l List[Note], n int, depth uint) (parts []List[Note]
 	}
 	var one [1]Entry[Note]
 	unread := l.Each(func(e *Entry[Note]) {
-		if one[0] = *e; err == nil {
+		if err == nil {
+			one[0] = *e
 			err = drafts[uint16(e.Sum.Lo>>(12*depth))%uint16(n)].Add(one[:], 0)
 		}
 	})

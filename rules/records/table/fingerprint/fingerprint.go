@@ -37,7 +37,8 @@ func (s *Sum) add(v value.Value, seed uint64, depth int) {
 	case v.Kind() == value.JSON && depth < deepest:
 		items, list := 0, v.IsList()
 		for name, member := range v.Members() {
-			if s.add(member, xxh3.HashStringSeed(name, seed), depth+1); list {
+			s.add(member, xxh3.HashStringSeed(name, seed), depth+1)
+			if list {
 				items++
 			}
 		}

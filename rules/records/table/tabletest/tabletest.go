@@ -113,16 +113,11 @@ func (c *collector) Flush() error {
 // Drain runs src for a sink that does nothing.
 func Drain(t testing.TB, src stream.Source, sink stream.Sink) {
 	t.Helper()
-	sink.Worker = func() stream.Worker { return idle{} }
+	sink.Worker = stream.Discard
 	if err := src.Run(t.Context(), sink); err != nil {
 		t.Fatal(err)
 	}
 }
-
-type idle struct{}
-
-func (idle) Record(*value.Record) error { return nil }
-func (idle) Flush() error               { return nil }
 
 // Spy returns src, and stores in seen each sink that it is run for.
 func Spy(src stream.Source, seen *stream.Sink) stream.Source {

@@ -7,10 +7,10 @@ import (
 	"filemill/rules/value"
 )
 
-// gridWorker encodes a chunk by the columns that it knows, which are the grid's
+// tableWorker encodes a chunk by the columns that it knows, which are the table's
 // as of its last flush and those it has met since.
-type gridWorker struct {
-	grid    *Table
+type tableWorker struct {
+	table   *Table
 	columns table.Layout
 	buf     []byte
 	records int64
@@ -26,8 +26,10 @@ type sparseRow struct {
 	columns  []int // of its cells
 }
 
-func (w *gridWorker) Record(r *value.Record) error {
-	const wide = 128
+// A row is sparse if it has over sparseWidth columns, and over sparseRatio for each of its values.
+const sparseWidth, sparseRatio = 128, 16
+
+func (w *tableWorker) Record(r *value.Record) error {
 	if len(r.Values) == 0 {
 		return nil
 	}
@@ -39,14 +41,14 @@ func (w *gridWorker) Record(r *value.Record) error {
 		w.width = len(row)
 	}
 	var columns []int
-	if len(row) > wide && len(row) > 16*len(r.Values) {
+	if len(row) > sparseWidth && len(row) > sparseRatio*len(r.Values) {
 		columns, w.filled = slices.Clone(w.columns.Placed()), w.filled[:0]
 		for _, column := range columns {
 			w.filled = append(w.filled, row[column])
 		}
 		row = w.filled
 	}
-	buf, err := w.grid.dialect.appendRow(w.buf, row)
+	buf, err := w.table.dialect.appendRow(w.buf, row)
 	if err != nil {
 		return err
 	}
@@ -58,52 +60,53 @@ func (w *gridWorker) Record(r *value.Record) error {
 	return nil
 }
 
-func (w *gridWorker) Flush() error {
+func (w *tableWorker) Flush() error {
 	if w.records == 0 {
 		return nil
 	}
 	names := w.columns.Names()
-	err := w.hand(names)
+	err := w.handOver(names)
 	w.buf, w.records, w.sparse = w.buf[:0], 0, w.sparse[:0]
-	if all := w.grid.columns.Names(); !slices.Equal(names, all) {
+	if all := w.table.columns.Names(); !slices.Equal(names, all) {
 		w.columns.Reset(all)
 	}
 	return err
 }
 
-// hand gives the grid the chunk's rows, whose columns are the first of names or all of them.
-func (w *gridWorker) hand(names []string) error {
-	g := w.grid
+// handOver gives the table the chunk's rows, whose columns are the first of names or all of them.
+func (w *tableWorker) handOver(names []string) error {
+	t := w.table
+	// Adding its columns to the table may make the chunk fit, so this is asked again after that.
 	fits := func() bool {
-		return w.width == len(names) && len(w.sparse) == 0 && slices.Equal(names, g.columns.Names())
+		return w.width == len(names) && len(w.sparse) == 0 && slices.Equal(names, t.columns.Names())
 	}
 	var order []int
 	if !fits() {
 		for _, name := range names {
-			order = append(order, g.columns.Slot(name))
+			order = append(order, t.columns.Slot(name))
 		}
 	}
-	if err := g.begin(w.records); err != nil {
+	if err := t.begin(w.records); err != nil {
 		return err
 	}
 	if fits() {
-		return g.write(w.buf)
+		return t.write(w.buf)
 	}
 	done := 0
 	for _, row := range w.sparse {
 		for i, column := range row.columns {
 			row.columns[i] = order[column]
 		}
-		if err := g.writeRearranged(w.buf[done:row.from], order); err != nil {
+		if err := t.writeRearranged(w.buf[done:row.from], order); err != nil {
 			return err
 		}
-		if err := g.writeRearranged(w.buf[row.from:row.to], row.columns); err != nil {
+		if err := t.writeRearranged(w.buf[row.from:row.to], row.columns); err != nil {
 			return err
 		}
 		done = row.to
 	}
-	if err := g.writeRearranged(w.buf[done:], order); err != nil {
+	if err := t.writeRearranged(w.buf[done:], order); err != nil {
 		return err
 	}
-	return g.writeSpare()
+	return t.flushRearranged()
 }
