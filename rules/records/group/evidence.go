@@ -43,7 +43,7 @@ func (f *firstSeen) is(c class) bool {
 	return first != nil && first.class == c
 }
 
-// against returns the first value seen if it is not of class c, as v is.
+// against notes v, of class c, if it is the first. It returns the first if that is of another class.
 func (f *firstSeen) against(c class, v *value.Value) *example {
 	if f.Load() == nil {
 		f.CompareAndSwap(nil, &example{c, strings.Clone(v.String())})
@@ -62,7 +62,8 @@ func (e *evidence) sameClass(c class, v *value.Value) error {
 	return nil
 }
 
-// sameMark refuses a number in text that makes another's reading doubtful, or is made so itself.
+// sameMark refuses a column that has both a number like 1.234 and one like 9,50,
+// at whichever comes second: the point might then mark thousands.
 func (e *evidence) sameMark(v *value.Value) error {
 	mark, ambiguous := value.DecimalMark(v.String())
 	c := lonePoint

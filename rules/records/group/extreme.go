@@ -21,8 +21,9 @@ type extreme struct {
 	zone *time.Location
 }
 
-// leaders keeps the names of log levels apart from other text. They go by their
-// gravity only among themselves, so one leader would depend on the chunks.
+// leaders is a group's best log level and its best other value so far. Levels are
+// ordered by gravity among themselves but as text against other text, so with a
+// single best value the result would depend on where the chunks were cut.
 type leaders struct {
 	best  ranked
 	level string
@@ -35,15 +36,16 @@ type ranked struct {
 
 func (e *extreme) add(group int, v *value.Value) error {
 	rank, err := e.rank(v)
-	l := &e.of[group]
-	switch {
-	case err != nil:
+	if err != nil {
+		return err
+	}
+	switch l := &e.of[group]; {
 	case rank.Kind() == value.Text && level.Gravity(v.String()) > 0:
 		e.addLevel(l, v.String())
 	case e.beats(rank, l.best.rank):
 		l.best = ranked{*v, rank}
 	}
-	return err
+	return nil
 }
 
 func (e *extreme) addLevel(l *leaders, name string) {

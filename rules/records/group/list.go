@@ -20,6 +20,7 @@ type lister struct {
 	key    []byte
 }
 
+// appendList adds what all the keys of one list of one group start with.
 func appendList(key []byte, group string, list int) []byte {
 	return binary.BigEndian.AppendUint32(append(key, group...), uint32(list))
 }
@@ -57,7 +58,7 @@ func newPercentile(call int, share *big.Rat, count int64) percentile {
 	return percentile{call: call, place: place, towards: at.Sub(at, big.NewRat(place, 1))}
 }
 
-// see takes a value that fills the places before end that no earlier one did.
+// see takes the list's next different value, whose last place is end-1.
 func (p *percentile) see(ordered string, end int64) {
 	if p.low == nil && p.place < end {
 		p.low = readOrdered(ordered)
@@ -82,7 +83,8 @@ func (p *plan) readList(list int, group *tally, values *merger, results []value.
 	count := group.accumulators[p.keys+list].(*lister).of[0]
 	for i, c := range p.calls {
 		if c.list == list && c.Function == lang.Percentile {
-			if results[i] = (value.Value{}); count > 0 {
+			results[i] = value.Value{}
+			if count > 0 {
 				wanted = append(wanted, newPercentile(i, c.Share, count))
 			}
 		}

@@ -26,11 +26,12 @@ func (e *evidence) read(v *value.Value) (number, error) {
 	var n number
 	var err error
 	n.digits, n.scale = v.Decimal()
-	mayDoubt := n.scale == 0 || n.scale == 1000 && !e.mark.is(lonePoint)
+	// A number in other than plain form may have a decimal comma, and one with three decimals may be thousands.
+	checkMark := n.scale == 0 || n.scale == 1000 && !e.mark.is(lonePoint)
 	if n.scale == 0 {
 		n, err = readSlowly(*v)
 	}
-	if err == nil && mayDoubt && v.Kind() == value.Text {
+	if err == nil && checkMark && v.Kind() == value.Text {
 		err = e.sameMark(v)
 	}
 	if err != nil || e.class.is(aNumber) {
@@ -39,6 +40,7 @@ func (e *evidence) read(v *value.Value) (number, error) {
 	return n, e.sameClass(aNumber, v)
 }
 
+// readSlowly reads what Value.Decimal cannot: a long number, or one as people write it.
 func readSlowly(v value.Value) (n number, err error) {
 	typed, err := lang.NumberOf(v)
 	if err != nil {

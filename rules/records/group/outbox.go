@@ -26,16 +26,18 @@ type outbox struct {
 	entry  []value.Value
 }
 
+// makeRoom keeps the memory that one chunk takes within packAt and parkAt.
 func (o *outbox) makeRoom() {
 	if o.size() < min(packAt, o.to.budget) {
 		return
 	}
-	if o.pack(); len(o.packed) < min(parkAt, o.to.budget) {
+	o.pack()
+	if len(o.packed) < min(parkAt, o.to.budget) {
 		return
 	}
 	if o.err == nil {
 		var content scratch.Content
-		content, o.err = scratch.Fill(o.to.space, func(w io.Writer) error {
+		content, o.err = scratch.Fill(o.to.runs.Space, func(w io.Writer) error {
 			_, err := w.Write(o.packed)
 			return err
 		})
@@ -56,6 +58,7 @@ func (o *outbox) pack() {
 	o.reset()
 }
 
+// send gives the store all that the chunk has tallied, the earliest first.
 func (o *outbox) send() error {
 	o.pack()
 	err, start := o.err, uint32(0)

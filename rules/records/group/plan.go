@@ -16,6 +16,18 @@ type plan struct {
 	zone  *time.Location
 }
 
+// keyOf returns the text by which a key, or a value under distinct, equals another.
+func keyOf(v value.Value) string {
+	switch {
+	case v.Kind() == value.Number:
+		return value.Shortest(v.String())
+	case v.IsBlank():
+		return ""
+	default:
+		return v.String()
+	}
+}
+
 // call is a lang.Call, with what all the workers of a run share about it.
 type call struct {
 	lang.Call
@@ -60,7 +72,7 @@ func newPlan(keys int, calls []lang.Call, zone *time.Location) *plan {
 }
 
 // newGroups returns a tally with an accumulator for each key and then each call.
-// Only one that is to be given records needs values.
+// values, where percentile and distinct count, is nil for a tally that only merges.
 func (p *plan) newGroups(values *tally) *tally {
 	t := new(tally)
 	for range p.keys {

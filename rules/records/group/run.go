@@ -14,11 +14,11 @@ import (
 // defaultBudget leaves room for the workers and for the sort that follows.
 const defaultBudget = 5 << 20
 
-// shape makes a row of a group's keys and the results of its calls.
-type shape func(results []value.Value) ([]value.Value, error)
+// rowFunc makes a row of a group's keys and the results of its calls.
+type rowFunc func(results []value.Value) ([]value.Value, error)
 
 // run reads all of src, and then hands sink a row for each group, in an order that only the keys decide.
-func (p *plan) run(ctx context.Context, src stream.Source, space scratch.Space, budget int, sink stream.Sink, schema *value.Schema, row shape) error {
+func (p *plan) run(ctx context.Context, src stream.Source, space scratch.Space, budget int, sink stream.Sink, schema *value.Schema, row rowFunc) error {
 	groups, values, err := p.gather(ctx, src, space, cmp.Or(budget, defaultBudget))
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package group
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -21,16 +20,14 @@ const (
 // store gathers entries in the records' order, and gives them back merged and sorted by key.
 type store struct {
 	newTally func() *tally
-	space    scratch.Space
 	budget   int
 	packer   table.Packer
 	tag      string
 	held     *tally
-	runs     []scratch.Content // the earliest first
+	runs     table.Runs
 
 	entry  value.Record
 	sorted []keyed
-	out    *bufio.Writer
 }
 
 type keyed struct {
@@ -39,8 +36,8 @@ type keyed struct {
 }
 
 func newStore(newTally func() *tally, space scratch.Space, budget int) *store {
-	s := &store{newTally: newTally, space: space, budget: budget, held: newTally()}
-	sample := newTally()
+	s := &store{newTally: newTally, budget: budget, held: newTally(), runs: table.Runs{Space: space, Block: writeBlock}}
+	sample := newTally() // to learn how many values an entry has
 	sample.group("")
 	s.tag = s.packer.Tag(&value.Schema{Names: make([]string, len(sample.save(nil, 0)))})
 	return s
@@ -54,14 +51,12 @@ func (s *store) pack(packed []byte, entry []value.Value) []byte {
 // add takes one packed entry.
 func (s *store) add(packed string) error {
 	s.packer.Unpack(&s.entry, packed)
-	if s.held.merge(s.entry.Values); s.held.size() < s.budget {
+	s.held.merge(s.entry.Values)
+	if s.held.size() < s.budget {
 		return nil
 	}
-	return s.spill(s.takeHeld)
+	return s.spill()
 }
-
-// entries visits entries in the order of their keys.
-type entries func(visit func(entry []value.Value) error) error
 
 // sortHeld lists the groups in memory by key.
 func (s *store) sortHeld() {
@@ -72,56 +67,46 @@ func (s *store) sortHeld() {
 	slices.SortFunc(s.sorted, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
 }
 
-func (s *store) takeHeld(visit func([]value.Value) error) error {
-	s.sortHeld()
-	defer s.held.reset()
-	for _, k := range s.sorted {
-		s.entry.Values = s.held.save(s.entry.Values, k.group)
-		if err := visit(s.entry.Values); err != nil {
-			return err
-		}
-	}
-	return nil
+func (s *store) write(w *bufio.Writer, entry []value.Value) error {
+	_, err := w.Write(s.pack(w.AvailableBuffer(), entry))
+	return err
 }
 
-func (s *store) spill(each entries) error {
-	if s.out == nil {
-		s.out = bufio.NewWriterSize(nil, writeBlock)
-	}
-	run, err := scratch.Fill(s.space, func(w io.Writer) error {
-		s.out.Reset(w)
-		return cmp.Or(each(func(entry []value.Value) error {
-			_, err := s.out.Write(s.pack(s.out.AvailableBuffer(), entry))
-			return err
-		}), s.out.Flush())
+// spill moves the groups in memory to a new run.
+func (s *store) spill() error {
+	s.sortHeld()
+	defer s.held.reset()
+	return s.runs.Add(func(w *bufio.Writer) error {
+		for _, k := range s.sorted {
+			s.entry.Values = s.held.save(s.entry.Values, k.group)
+			if err := s.write(w, s.entry.Values); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
-	s.runs = append(s.runs, run)
-	return err
 }
 
 // finish ends the gathering. A store that never spilled does not touch scratch space.
 func (s *store) finish(ctx context.Context) (*merger, error) {
-	if len(s.runs) == 0 {
+	if len(s.runs.All) == 0 {
 		return newMerger(ctx, s.newTally(), []reader{s.readHeld()})
 	}
-	if err := s.spill(s.takeHeld); err != nil {
+	if err := s.spill(); err != nil {
 		return nil, err
 	}
 	s.held, s.sorted = nil, nil
-	for len(s.runs) > fanIn {
-		runs := s.runs
-		s.runs = nil
-		for some := range slices.Chunk(runs, fanIn) {
-			m, err := s.merge(ctx, some)
-			if err == nil {
-				err = s.spill(m.each)
-			}
-			if err != nil {
-				return nil, err
-			}
+	err := s.runs.Reduce(fanIn, fanIn, func(w *bufio.Writer, runs []scratch.Content) error {
+		m, err := s.merge(ctx, runs)
+		if err != nil {
+			return err
 		}
+		return m.each(func(entry []value.Value) error { return s.write(w, entry) })
+	})
+	if err != nil {
+		return nil, err
 	}
-	return s.merge(ctx, s.runs)
+	return s.merge(ctx, s.runs.All)
 }
 
 func (s *store) readHeld() reader {

@@ -37,19 +37,21 @@ func (a *adder) save(state []value.Value, group int) []value.Value {
 }
 
 func (a *adder) merge(group int, state []value.Value) []value.Value {
-	const ratSize = 160
+	const ratSize = 160 // about the bytes that a big.Rat takes
 	s, later := &a.of[group], number{digits: intIn(state[1]), scale: intIn(state[2])}
 	large, wasSmall := state[3].String(), s.large == nil
 	if large != "" {
 		later.large, _ = new(big.Rat).SetString(large)
 	}
 	s.count += intIn(state[0])
-	if s.add(later); wasSmall && s.large != nil {
+	s.add(later)
+	if wasSmall && s.large != nil {
 		a.held += ratSize + len(large)
 	}
 	return state[4:]
 }
 
+// result gives the sum, also for an average of numbers: see lang.Average.
 func (a *adder) result(group int) (value.Value, error) {
 	s := a.of[group]
 	switch {

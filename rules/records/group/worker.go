@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"filemill/rules/records/stream"
+	"filemill/rules/records/table"
 	"filemill/rules/value"
 )
 
@@ -23,7 +24,7 @@ func (p *plan) newWorker(groups, values *store) *worker {
 func (w *worker) Record(r *value.Record) error {
 	key := w.key[:0]
 	for i := range w.keys {
-		key = appendPart(key, w.spell(r.Values[i]))
+		key = table.AppendText(key, w.spell(r.Values[i])) // So no whole key starts another.
 	}
 	w.key = key
 	group, added := w.groups.group(stream.View(key))
