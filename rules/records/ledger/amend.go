@@ -21,15 +21,15 @@ type Amendment struct{ File, Old, New string }
 
 // amend returns the ledger with o.Amend made and every other byte as it was, or nil if nothing changes.
 func amend(ctx context.Context, old *io.SectionReader, space scratch.Space, o Options) ([]byte, error) {
-	if len(o.Amend) == 0 || old == nil || isBlank(old, o.Format) {
+	if len(o.Amend) == 0 || isBlank(old, o.Format) {
 		return nil, nil
 	}
-	b := open(existing{Options: o.Options, old: old, space: space})
-	changes, err := changesIn(ctx, b, o)
+	doc := open(existing{Options: o.Options, old: old, space: space})
+	changes, err := changesIn(ctx, doc, o)
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
-	dialect := b.dialect()
+	dialect := doc.dialect()
 	spellCell := func(cell string) [][]byte { return waysToWrite(spell(ctx, cell, space, dialect), o.Format) }
 	edit := func(data []byte) []byte {
 		for _, c := range changes {
@@ -56,7 +56,7 @@ type change struct {
 	cells []string
 }
 
-func changesIn(ctx context.Context, b book, o Options) (changes []*change, err error) {
+func changesIn(ctx context.Context, doc document, o Options) (changes []*change, err error) {
 	byOld, found := map[string][]Amendment{}, map[string]*change{}
 	for _, a := range o.Amend {
 		byOld[a.Old] = append(byOld[a.Old], a)
@@ -69,7 +69,7 @@ func changesIn(ctx context.Context, b book, o Options) (changes []*change, err e
 		}
 		return changes, nil
 	}
-	err = stream.Each(ctx, b, func(r *value.Record) error {
+	err = stream.Each(ctx, doc, func(r *value.Record) error {
 		for _, v := range r.Values {
 			amendments := byOld[strings.ReplaceAll(v.String(), "\r\n", "\n")]
 			if amendments == nil {
@@ -81,7 +81,8 @@ func changesIn(ctx context.Context, b book, o Options) (changes []*change, err e
 				changes = append(changes, found[cell])
 			}
 			c, at := found[cell], fileColumnOf(r.Schema)
-			if i := slices.IndexFunc(amendments, func(a Amendment) bool { return at >= 0 && plainText(a.File) == plainText(r.Values[at].String()) }); i >= 0 {
+			ofRow := func(a Amendment) bool { return at >= 0 && plainText(a.File) == plainText(r.Values[at].String()) }
+			if i := slices.IndexFunc(amendments, ofRow); i >= 0 {
 				cell = amendments[i].New
 			}
 			c.cells = append(c.cells, cell)
@@ -89,7 +90,7 @@ func changesIn(ctx context.Context, b book, o Options) (changes []*change, err e
 		return nil
 	})
 	if err != nil {
-		return nil, blame(ctx, err)
+		return nil, ledgerError(ctx, err)
 	}
 	return changes, nil
 }
@@ -200,7 +201,7 @@ func editWorkbook(data []byte, edit func([]byte) []byte) ([]byte, error) {
 	var book bytes.Buffer
 	out, changed := zip.NewWriter(&book), false
 	for _, part := range archive.File {
-		var before []byte
+		var before []byte // stays empty for the other parts
 		if strings.HasPrefix(part.Name, "xl/worksheets/") || strings.EqualFold(part.Name, "xl/sharedStrings.xml") {
 			if before, err = readPart(part); err != nil {
 				return nil, err

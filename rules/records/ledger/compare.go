@@ -18,7 +18,7 @@ func (o *offer) compareWith(ctx context.Context, ledger stream.Source) (Change, 
 	}
 	held, err := o.readLedger(ctx, ledger)
 	if err != nil {
-		return Change{}, blame(ctx, err)
+		return Change{}, ledgerError(ctx, err)
 	}
 	rows := &rowMatcher{leftOut: &o.leftOut, unfiled: held.unfiled, counts: map[fingerprint.Sum]int64{}}
 	byRow := fingerprint.Divider[fileNote]{Space: o.space, Fit: o.PartRows, Visit: rows.match}

@@ -31,7 +31,7 @@ func (s *separated) reader(from int64, delimiter byte) *csv.Reader {
 // findHeader settles the header and the delimiter. It is the first row with a
 // file column or, failing that, the first row, cut the way that gives most cells.
 func (s *separated) findHeader() error {
-	head, err := io.ReadAll(s.section(0, peek))
+	head, err := io.ReadAll(s.section(0, peekSize))
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (s *separated) findHeader() error {
 			if err != nil {
 				break
 			}
-			score := len(row)
+			score := len(row) // A file column outweighs any width, and an earlier row a later one.
 			if hasFileColumn(row) {
 				score = (titleRows-n)*table.MaxColumns + len(row)
 			} else if n > 0 {

@@ -14,7 +14,7 @@ import (
 	"filemill/rules/value"
 )
 
-// Earlier holds what an output has in the columns that do not tell one row from another.
+// Earlier holds the cells of an existing output's ignored columns, such as its summaries.
 type Earlier struct {
 	format  encode.Format
 	ignored []string                     // folded
@@ -44,13 +44,10 @@ func (e *Earlier) Cell(r *value.Record, column string) string {
 	if key == "" {
 		return ""
 	}
-	cell := strings.ReplaceAll(e.rows[key][table.Fold(column)], "\r\n", "\n")
-	if rest, ok := strings.CutPrefix(cell, "'"); ok && encode.IsFormula(rest) {
-		return rest
-	}
-	return cell
+	return encode.Unguarded(strings.ReplaceAll(e.rows[key][table.Fold(column)], "\r\n", "\n"))
 }
 
+// split returns r's ignored cells by their folded names, and a key made of its other cells.
 func (e *Earlier) split(r *value.Record) (key string, ignored map[string]string) {
 	var others []string
 	ignored = map[string]string{}

@@ -29,9 +29,12 @@ type heading struct {
 	record value.Record
 }
 
-func hasFileColumn(header []string) bool {
-	return slices.ContainsFunc(header, func(name string) bool { return table.Fold(name) == FileColumn })
-}
+func isFileColumn(name string) bool { return table.Fold(name) == FileColumn }
+
+func hasFileColumn(header []string) bool { return slices.ContainsFunc(header, isFileColumn) }
+
+// fileColumnOf returns -1 if s has none.
+func fileColumnOf(s *value.Schema) int { return slices.IndexFunc(s.Names, isFileColumn) }
 
 func (h *heading) setHeader(header []string) {
 	h.header, h.width = slices.Clone(header), len(header)
@@ -53,8 +56,8 @@ func (h *heading) columns(ours []string) []string {
 			continue
 		}
 		name := h.header[i]
-		if rest, ok := strings.CutPrefix(name, "'"); ok && encode.IsFormula(rest) && !slices.Contains(ours, name) {
-			name = rest
+		if !slices.Contains(ours, name) {
+			name = encode.Unguarded(name)
 		}
 		if at := (&value.Schema{Names: ours}).Find(name); at >= 0 && !slices.Contains(h.header, ours[at]) {
 			name = ours[at]
@@ -125,6 +128,7 @@ func (g *grid) writeHeader(w io.Writer, fresh []string) error {
 		return err
 	}
 	if len(fresh) > 0 {
+		// The x stands for the old header's cells, and is cut off again.
 		more, err := encode.Header(slices.Concat([]string{"x"}, make([]string, g.width-len(g.header)), fresh), g.Options)
 		if err != nil {
 			return err
@@ -135,5 +139,5 @@ func (g *grid) writeHeader(w io.Writer, fresh []string) error {
 			old = append(bytes.TrimRight(old, "\r\n"), more[len("x"):]...)
 		}
 	}
-	return encode.Widen(w, bytes.NewReader(old), 0, g.Options)
+	return encode.Widen(w, bytes.NewReader(old), 0, g.Options) // to end its last line
 }

@@ -29,8 +29,7 @@ type hasher struct {
 	roles     []role     // of each column
 	spellings []spelling // that each column has had
 	filled    []bool     // for each part of the key, in the latest row
-	lastFile  string
-	lastHash  uint64
+	files     lastFamily
 }
 
 // role is what a column means for an identity.
@@ -54,13 +53,14 @@ func (h *hasher) identify(r *value.Record) (identity, error) {
 	row, err := h.columns.Place(r)
 	for _, name := range h.columns.Names()[len(h.roles):] {
 		name = table.Fold(name)
-		h.roles, h.spellings = append(h.roles, role{h.seed(name), slices.Index(h.key, name)}), append(h.spellings, 0)
+		h.roles = append(h.roles, role{h.seed(name), slices.Index(h.key, name)})
+		h.spellings = append(h.spellings, 0)
 	}
 	clear(h.filled)
 	for i, v := range row {
 		role := h.roles[i]
 		if role.seed == ofFile {
-			id.file += h.file(v.String())
+			id.file += h.files.of(v.String())
 		}
 		if role.seed <= ofFile && role.part < 0 {
 			continue
@@ -90,13 +90,19 @@ func (h *hasher) seed(folded string) uint64 {
 	case folded == FileColumn:
 		return ofFile
 	default:
-		return xxh3.HashString(folded) | 2
+		return xxh3.HashString(folded) | 2 // above the other two
 	}
 }
 
-func (h *hasher) file(name string) uint64 {
-	if name != h.lastFile {
-		h.lastFile, h.lastHash = strings.Clone(name), uint64(FamilyOf(name))
+// lastFamily is FamilyOf for rows that mostly name the same file as the row before.
+type lastFamily struct {
+	name   string
+	family uint64
+}
+
+func (l *lastFamily) of(name string) uint64 {
+	if name != l.name {
+		l.name, l.family = strings.Clone(name), uint64(FamilyOf(name))
 	}
-	return h.lastHash
+	return l.family
 }

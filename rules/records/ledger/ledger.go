@@ -1,5 +1,8 @@
 // Package ledger adds to an existing output the rows that it lacks. What is
 // there stays as it is, however a spreadsheet or an editor has saved it since.
+//
+// The rows that Append is given are called offered, and those that the ledger
+// already has are called held. Both are hashed, and the hashes are compared.
 package ledger
 
 import (
@@ -23,7 +26,7 @@ type Options struct {
 	Ignore []string
 	// Key names the columns that alone tell one row from another. Text has none.
 	Key []string
-	// Amend says which cells of the rows that are there give way to others.
+	// Amend replaces cells in the rows that the ledger already has.
 	Amend []Amendment
 	// PartRows is how many rows are compared in memory at once; 0 for the default.
 	PartRows int
@@ -46,9 +49,9 @@ type Error struct{ Err error }
 func (e *Error) Error() string { return e.Err.Error() }
 func (e *Error) Unwrap() error { return e.Err }
 
-// book is an existing ledger in one format. Its Run gives the rows that it
+// document is an existing ledger in one format. Its Run gives the rows that it
 // holds, and comes before extend.
-type book interface {
+type document interface {
 	stream.Source
 	dialect() encode.Options // as Run found it
 	// extend adds rows, whose columns are among names. It writes either a tail
@@ -56,7 +59,7 @@ type book interface {
 	extend(ctx context.Context, w io.Writer, rows stream.Source, names []string) (tail bool, err error)
 }
 
-// existing is what all books have.
+// existing is what the documents of all formats have.
 type existing struct {
 	encode.Options
 	old   *io.SectionReader
@@ -82,9 +85,10 @@ func Append(ctx context.Context, w io.Writer, rows stream.Source, old *io.Sectio
 	var added bytes.Buffer
 	change, err := add(ctx, &added, rows, io.NewSectionReader(bytes.NewReader(amended), 0, int64(len(amended))), space, o)
 	if !change.Tail {
-		amended = nil
+		amended = nil // added is the whole ledger.
 	}
-	if change.Tail = false; err == nil {
+	change.Tail = false
+	if err == nil {
 		_, err = io.Copy(w, io.MultiReader(bytes.NewReader(amended), &added))
 	}
 	return change, err
@@ -92,7 +96,7 @@ func Append(ctx context.Context, w io.Writer, rows stream.Source, old *io.Sectio
 
 func add(ctx context.Context, w io.Writer, rows stream.Source, old *io.SectionReader, space scratch.Space, o Options) (Change, error) {
 	o.List = true
-	isNew := old == nil || isBlank(old, o.Format)
+	isNew := isBlank(old, o.Format)
 	if isNew && len(o.Key) == 0 {
 		added := Tally{}
 		records, err := encode.Write(ctx, w, added.of(unmarked(rows), o.Format), space, o.Options)
@@ -102,17 +106,17 @@ func add(ctx context.Context, w io.Writer, rows stream.Source, old *io.SectionRe
 	if err != nil {
 		return Change{Tail: !isNew}, err
 	}
-	var b book = unwritten{existing{Options: o.Options, space: space}}
+	var doc document = unwritten{existing{Options: o.Options, space: space}}
 	if !isNew {
-		b = open(existing{Options: o.Options, old: old, space: space})
+		doc = open(existing{Options: o.Options, old: old, space: space})
 	}
-	change, err := offered.compareWith(ctx, b)
+	change, err := offered.compareWith(ctx, doc)
 	if err != nil || change.Records == 0 && !isNew {
 		change.Tail = true
 		return change, err
 	}
 	change.Added = Tally{}
-	change.Tail, err = b.extend(ctx, w, change.Added.of(offered, o.Format), offered.columns.Names())
+	change.Tail, err = doc.extend(ctx, w, change.Added.of(offered, o.Format), offered.columns.Names())
 	return change, err
 }
 
@@ -127,14 +131,15 @@ func (u unwritten) extend(ctx context.Context, w io.Writer, rows stream.Source, 
 	return false, err
 }
 
-func blame(ctx context.Context, err error) error {
+// ledgerError marks err as a fault of the existing ledger, unless the run was cancelled.
+func ledgerError(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return err
 	}
 	return &Error{Err: err}
 }
 
-func open(e existing) book {
+func open(e existing) document {
 	switch e.Format {
 	case encode.CSV, encode.TSV:
 		return &separated{grid: grid{existing: e}}
@@ -152,15 +157,19 @@ func open(e existing) book {
 }
 
 const (
-	bom    = "\ufeff"
-	spaces = " \t\r\n"
-	peek   = 4 << 10
+	bom      = "\ufeff"
+	spaces   = " \t\r\n"
+	peekSize = 4 << 10 // how much of a ledger's start or end is read to see what it is like
 )
 
 var errEncoding = errors.New("it is not UTF-8 any more; save it again as UTF-8")
 
+// isBlank reports whether there is no ledger, or one with nothing but spaces or an empty list.
 func isBlank(old *io.SectionReader, format encode.Format) bool {
-	if old.Size() > peek {
+	if old == nil {
+		return true
+	}
+	if old.Size() > peekSize {
 		return false
 	}
 	all, err := io.ReadAll(io.NewSectionReader(old, 0, old.Size()))

@@ -47,7 +47,7 @@ func (e existing) eachLine(visit func(line string) error) error {
 // decode runs sink on the records in part of the ledger.
 func (e existing) decode(ctx context.Context, part *io.SectionReader, sink stream.Sink) error {
 	head := make([]byte, 2)
-	if _, err := part.ReadAt(head, 0); err == nil && (head[0] >= 0xfe || head[0] == 0 || head[1] == 0) {
+	if _, err := part.ReadAt(head, 0); err == nil && (head[0] >= 0xfe || head[0] == 0 || head[1] == 0) { // UTF-16
 		return errEncoding
 	}
 	file, err := codec.Open(ctx, codec.Input{
@@ -91,7 +91,7 @@ func (j jsonList) Run(ctx context.Context, sink stream.Sink) error {
 }
 
 func (j jsonList) extend(ctx context.Context, w io.Writer, rows stream.Source, _ []string) (bool, error) {
-	last, err := j.before(j.old.Size(), peek)
+	last, err := j.before(j.old.Size(), peekSize)
 	if err != nil {
 		return false, err
 	}
@@ -101,7 +101,7 @@ func (j jsonList) extend(ctx context.Context, w io.Writer, rows stream.Source, _
 	}
 	end := j.old.Size() - int64(len(last)-len(kept))
 	if j.Continues = kept[len(kept)-1] != '['; !j.Continues {
-		end--
+		end-- // The list is empty, and Write brings its own [.
 	}
 	if err := j.copy(w, 0, end); err != nil {
 		return false, err

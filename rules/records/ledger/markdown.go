@@ -16,6 +16,7 @@ import (
 // else the table that it starts with. Other text stays around it.
 type markdown struct{ grid }
 
+// errEnough ends a loop over lines or rows early.
 var errEnough = errors.New("the table has ended")
 
 // Run implements stream.Source.
@@ -83,7 +84,7 @@ func splitRow(cells []string, line string) []string {
 	return cells
 }
 
-// unescape undoes encode.AppendMarkdown.
+// unescape undoes display.AppendMarkdown.
 func unescape(cell string) string {
 	cell = strings.Trim(cell, spaces)
 	if !strings.ContainsAny(cell, `\<&`) {

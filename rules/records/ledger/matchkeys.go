@@ -35,7 +35,7 @@ type keyMatcher struct {
 	differing      int64
 	firstDiffering int64
 
-	keys   []offeredKey            // of one part; the first is unused
+	keys   []offeredKey            // of one part; keys[0] is unused, so that 0 can mean none
 	latest map[fingerprint.Sum]int // in keys, by plain form
 }
 
@@ -66,10 +66,12 @@ func (m *keyMatcher) match(offered, held keyList) error {
 		if !key.held && key.row == e.Row {
 			return
 		}
-		if m.leftOut.Add(e.Row); e.Note.content == key.content {
+		m.leftOut.Add(e.Row)
+		if e.Note.content == key.content {
 			return
 		}
-		if m.differing++; m.differing == 1 || e.Row < m.firstDiffering {
+		m.differing++
+		if m.differing == 1 || e.Row < m.firstDiffering {
 			m.firstDiffering = e.Row
 		}
 	})

@@ -57,6 +57,7 @@ func readOffer(ctx context.Context, src stream.Source, space scratch.Space, opti
 	return o, err
 }
 
+// counts reports whether a column helps to tell one row from another.
 func (o *offer) counts(folded string) bool {
 	return !slices.ContainsFunc(o.Ignore, func(name string) bool { return table.Fold(name) == folded })
 }
@@ -91,7 +92,7 @@ func (o *offer) each(wanted func(row int64) bool, emit stream.Emit) error {
 type offerWorker struct {
 	hasher
 	unmarker
-	former hasher // of the names that files had
+	former lastFamily // of the names that files had
 	offer  *offer
 	rows   io.Writer
 	draft  *entryDraft
@@ -117,7 +118,7 @@ func (w *offerWorker) Record(r *value.Record) error {
 		w.chunk.add(&id)
 	}
 	if name, moved := strings.CutPrefix(mark, formerly); moved && !id.keyed {
-		id.file = w.former.file(name)
+		id.file = w.former.of(name)
 		w.chunk.add(&id)
 	}
 	w.chunk.count++

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"filemill/rules/ascii"
 	"filemill/rules/records/encode"
 	"filemill/rules/value"
 )
@@ -49,9 +50,9 @@ func plainText(s string) string {
 	switch c := s[0]; {
 	case c == '\'':
 		return strings.TrimLeft(s, "' ")
-	case c == '-' || c >= '0' && c <= '9':
+	case c == '-' || ascii.IsDigit(c):
 		return plainNumber(s)
-	case c == '+' && len(s) > 1 && strings.Trim(s[1:], "0123456789") == "":
+	case c == '+' && len(s) > 1 && ascii.AllDigits(s[1:]):
 		return plainNumber(s[1:])
 	case s == "TRUE" || s == "FALSE" || s == "True" || s == "False":
 		return strings.ToLower(s)
@@ -66,13 +67,14 @@ func dropControl(r rune) rune {
 	return r
 }
 
+// plainNumber returns 007,50 as 7.5, and text that is no such number as it is.
 func plainNumber(s string) string {
 	mark := -1
 	for i := 1; i < len(s); i++ {
 		switch c := s[i]; {
 		case (c == '.' || c == ',') && mark < 0:
 			mark = i
-		case c < '0' || c > '9':
+		case !ascii.IsDigit(c):
 			return s
 		}
 	}

@@ -52,7 +52,10 @@ func spellingOf(s string) spelling {
 func (o *offer) checkSpelling(h *hasher, id identity) error {
 	defer clear(h.spellings)
 	for i, found := range h.spellings {
-		if found&(localDate|roundNumber) == 0 || id.keyed && h.roles[i].part < 0 || !id.keyed && !o.files[id.file] {
+		if found&(localDate|roundNumber) == 0 {
+			continue
+		}
+		if compared := id.keyed && h.roles[i].part >= 0 || !id.keyed && o.files[id.file]; !compared {
 			continue
 		}
 		name := h.columns.Names()[i]

@@ -21,16 +21,18 @@ type span struct{ from, to int64 }
 
 // outline is where a sheet changes when it gains rows.
 type outline struct {
-	dimension span // its stated size, which would be out of date
-	header    span // the empty cells at the end of the header
-	tail      span // the empty rows at the end of the sheet
-	lastRow   int  // the last that is not empty
-	hollow    bool // tail is all of <sheetData/>
+	dimension  span // its stated size, which would be out of date
+	header     span // the empty cells at the end of the header
+	tail       span // the empty rows at the end of the sheet
+	lastRow    int  // the last that is not empty
+	selfClosed bool // the sheet has only <sheetData/>, and tail is that tag
 }
 
+// outlineOf reads a sheet's XML, whose header is row top.
 func outlineOf(r io.Reader, top int) (o outline, err error) {
 	decoder := xml.NewDecoder(r)
 	row, filledRow, filledCell := 0, false, false
+	var dataTag int64 // where <sheetData> starts
 	for {
 		from := decoder.InputOffset()
 		token, err := decoder.RawToken()
@@ -44,7 +46,8 @@ func outlineOf(r io.Reader, top int) (o outline, err error) {
 			case xml.Name{Local: "dimension"}:
 				o.dimension.from = from
 			case xml.Name{Local: "sheetData"}:
-				o.tail, o.header = span{from: to, to: from}, span{to, to}
+				o.tail, o.header = span{from: to}, span{to, to}
+				dataTag = from
 			case xml.Name{Local: "row"}:
 				row, filledRow = cmp.Or(rowNumber(t), row+1), false
 			case xml.Name{Local: "v"}, xml.Name{Local: "is"}, xml.Name{Local: "f"}:
@@ -67,9 +70,8 @@ func outlineOf(r io.Reader, top int) (o outline, err error) {
 					o.tail.from, o.lastRow = to, row
 				}
 			case xml.Name{Local: "sheetData"}:
-				if o.hollow = from == to; o.hollow {
-					o.tail.from = o.tail.to
-					o.header = span{o.tail.from, o.tail.from}
+				if o.selfClosed = from == to; o.selfClosed {
+					o.tail.from, o.header = dataTag, span{dataTag, dataTag}
 				}
 				o.tail.to = from
 				return o, nil
@@ -94,7 +96,8 @@ func (s *sheet) splice(w io.Writer, part *zip.File, added *encode.Table) error {
 		return err
 	}
 	o, err := outlineOf(r, s.top)
-	if r.Close(); err != nil {
+	r.Close()
+	if err != nil {
 		return &Error{Err: err}
 	}
 	if err := encode.CheckSheet(int64(o.lastRow)+added.Records(), len(added.Columns())); err != nil {
@@ -120,10 +123,11 @@ func (s *sheet) splice(w io.Writer, part *zip.File, added *encode.Table) error {
 	e.replace(o.dimension, "")
 	e.replace(o.header, string(cells))
 	open, shut := "", ""
-	if o.hollow {
+	if o.selfClosed {
 		open, shut = "<sheetData>", "</sheetData>"
 	}
-	if e.replace(o.tail, open); e.err != nil {
+	e.replace(o.tail, open)
+	if e.err != nil {
 		return e.err
 	}
 	if err := added.WriteRows(w); err != nil {

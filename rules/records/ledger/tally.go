@@ -11,7 +11,6 @@ import (
 	"filemill/rules/records/encode"
 	"filemill/rules/records/scratch"
 	"filemill/rules/records/stream"
-	"filemill/rules/records/table"
 	"filemill/rules/value"
 )
 
@@ -32,7 +31,7 @@ type Tally map[Family]int64
 // Count returns the tally of a ledger, which may be nil.
 func Count(ctx context.Context, old *io.SectionReader, space scratch.Space, o encode.Options) (Tally, error) {
 	tally := Tally{}
-	if old == nil || isBlank(old, o.Format) {
+	if isBlank(old, o.Format) {
 		return tally, nil
 	}
 	_, err := stream.Count(ctx, tally.of(open(existing{Options: o, old: old, space: space}), o.Format))
@@ -55,19 +54,10 @@ func (t Tally) of(rows stream.Source, format encode.Format) stream.Source {
 type tallyWorker struct {
 	stream.Worker
 	all, chunk Tally
-	named      bool
+	named      bool // the format has a file column: it is not text
 	columns    value.Memo[int]
 	name       string // of the last rows, which are not yet in chunk
-	run        int64
-}
-
-func fileColumnOf(s *value.Schema) int {
-	for i, name := range s.Names {
-		if table.Fold(name) == FileColumn {
-			return i
-		}
-	}
-	return -1
+	run        int64  // how many those are
 }
 
 func (w *tallyWorker) Record(r *value.Record) error {

@@ -35,6 +35,8 @@ func cellTexts(texts []string, row workbook.Row) []string {
 	return texts
 }
 
+// findHeader settles the sheet and its header: the first row with a file column
+// near the top of any sheet, or else the first sheet's first row.
 func (s *sheet) findHeader(ctx context.Context) error {
 	names := s.book.Sheets()
 	s.name = names[0]
