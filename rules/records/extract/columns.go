@@ -12,7 +12,8 @@ import (
 )
 
 // HasColumn reports whether any record of the file, before the rules change it,
-// has the column. A document has only those of its front matter, and a file that cannot be read has none.
+// has the column. A document has only those of its front matter, and a file that
+// cannot be read has none.
 func (s *Source) HasColumn(ctx context.Context, name string) bool {
 	if s.rules.Regex != nil || s.format() == codec.Text && (!s.isMarkdown || strings.EqualFold(name, "text")) {
 		return false
@@ -69,5 +70,6 @@ func IsGrave(code string) bool { return code == codeNoLevels || code == codec.Ba
 // missedLevels reports whether the condition looked for levels in a log that may have some, and found none.
 func (p *pass) missedLevels() bool {
 	i := slices.Index(p.expected, "level")
-	return p.file.UnknownLayout && p.Where != nil && slices.Contains(p.Where.Columns(), "level") && i >= 0 && !p.seen[i] && p.records > 0 && !p.cut
+	sought := i >= 0 && p.Where != nil && slices.Contains(p.Where.Columns(), "level")
+	return sought && !p.seen[i] && p.file.UnknownLayout && p.records > 0 && !p.cut
 }

@@ -88,21 +88,24 @@ func (p *pass) trouble(names []string) string {
 	return strings.Join(causes, "; ")
 }
 
+// cause says why one field had no value, or returns "" if that needs no warning.
 func (p *pass) cause(name string, seen bool) string {
 	searched := p.findsByName(name) || slices.ContainsFunc(p.Fields, func(f Field) bool { return f.Name == name && f.Patterns != nil })
 	isColumn := (&value.Schema{Names: p.columns}).Has(name)
+	unknown := !searched && !isColumn && len(p.columns) > 0
+	unsure := p.file.Sources[name]
 	switch {
 	case p.clashes[name] != "":
 		return fmt.Sprintf("%s has no value because its finds differ (%s): set pick to first or last, or give it a regex", name, p.clashes[name])
 	case seen, p.records == 0 && p.file.Format == codec.Log: // An empty log shows no layout.
 		return ""
-	case p.file.Sources[name] != "" && slices.ContainsFunc(p.Given, func(g Given) bool { return g.Name == name && g.Optional && !slices.Contains(p.Required, name) }):
+	case unsure != "" && p.isOptional(name):
 		return ""
-	case p.file.Sources[name] != "":
-		return fmt.Sprintf("%s is unsure: %s", name, p.file.Sources[name])
-	case !searched && !isColumn && len(p.columns) > 0 && slices.Contains(p.inExpressions((*lang.Expr).Keyed), name):
+	case unsure != "":
+		return fmt.Sprintf("%s is unsure: %s", name, unsure)
+	case unknown && slices.Contains(p.inExpressions((*lang.Expr).Keyed), name):
 		return lang.NoTable(name)
-	case !searched && !isColumn && p.base.Schema != nil && len(p.columns) > 0:
+	case unknown && p.base.Schema != nil:
 		return fmt.Sprintf("there is no column %q%s", name, p.suggest(name))
 	case p.records == 0 || p.cut && !p.file.Document:
 		return ""
@@ -112,6 +115,10 @@ func (p *pass) cause(name string, seen bool) string {
 		return fmt.Sprintf("no record has %s", name)
 	}
 	return fmt.Sprintf("no record has %s%s", name, p.suggest(name))
+}
+
+func (r *Rules) isOptional(name string) bool {
+	return !slices.Contains(r.Required, name) && slices.ContainsFunc(r.Given, func(g Given) bool { return g.Name == name && g.Optional })
 }
 
 func (p *pass) suggest(name string) string {

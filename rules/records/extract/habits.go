@@ -87,6 +87,7 @@ func (w *worker) settleDate(v value.Value, text string) (value.Value, error) {
 // followFileOrder types the dates that an expression may read, in a file that shows
 // another order than the job's date_order. An expression knows only the job's.
 func (w *worker) followFileOrder(r *value.Record) error {
+	// The probe has two readings, so reading it shows which order the file and the job each go by.
 	probe, asDate := value.OfText("01/02/2003"), Typed{Type: value.TypeOf(value.Date)}
 	for _, name := range w.dated {
 		at := r.Schema.Find(name)
@@ -129,6 +130,7 @@ func (w *worker) settle(t Typed, v value.Value, text string) (value.Value, error
 	return t.Type.Read(v, &h.whole, w.Zone)
 }
 
+// learnColumns reads the file again, untyped, to observe each column that is typed or compared.
 func (p *pass) learnColumns() {
 	h, rules := &p.habits, p.rules
 	h.observed = slices.Concat(rules.Types, rules.compared())
@@ -148,6 +150,7 @@ func (p *pass) learnColumns() {
 	})
 }
 
+// learnWhole reads the file again, to observe all of its text.
 func (p *pass) learnWhole() {
 	h := &p.habits
 	h.whole.Otherwise = p.rules.DateOrder

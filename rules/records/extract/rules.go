@@ -39,7 +39,7 @@ type Field struct {
 type Given struct {
 	Name     string
 	Kind     value.Kind
-	Optional bool // it is no news when it has no value
+	Optional bool // no warning is given when it has no value
 }
 
 // Typed gives a field a type.
@@ -81,11 +81,7 @@ func (r *Rules) Variables() []string {
 
 // Named returns Variables, and then the other names in Types and Required.
 func (r *Rules) Named() []string {
-	names := r.Variables()
-	for _, t := range r.Types {
-		names = append(names, t.Name)
-	}
-	return distinct(names, r.Required)
+	return distinct(r.Variables(), namesOf(r.Types), r.Required)
 }
 
 // Columns returns the names that the rules look for in a file's records.
@@ -98,7 +94,7 @@ func (r *Rules) SearchesText() bool {
 	return r.Regex != nil || slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Patterns != nil }) || slices.Equal(r.kept(), []string{"text"})
 }
 
-// kept is nil if every column is.
+// kept returns the names of Fields, or nil if every column is kept.
 func (r *Rules) kept() (names []string) {
 	for _, f := range r.Fields {
 		names = append(names, f.Name)

@@ -17,7 +17,7 @@ type shape struct {
 	out      *value.Schema
 	searches []search
 	typed    []typedColumn
-	compared []typedColumn // only checked
+	compared []typedColumn // untyped, but read by an expression: see checkPoint
 	set      []int         // a column for each of Rules.Set
 	keep     []value.Place // nil if out is work
 	expected []value.Place

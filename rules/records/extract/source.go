@@ -38,7 +38,7 @@ type Source struct {
 	dated []string
 
 	mu        sync.Mutex
-	converted *codec.File
+	converted *codec.File // kept, since converting it again would be slow
 	warned    []string
 	habits    fileHabits
 	loose     bool
@@ -95,8 +95,8 @@ func (s *Source) warnOnce(code, message string) {
 	}
 }
 
-// file opens the file anew each time: keeping every file's start would cost
-// more than reading it again.
+// file opens the file anew each time, unless it had to be converted: keeping every
+// file's start would cost more than reading it again.
 func (s *Source) file(ctx context.Context) (*codec.File, error) {
 	s.mu.Lock()
 	file := s.converted
@@ -166,6 +166,7 @@ func (p *pass) narrow(bySink *stream.Span) {
 	p.partial = p.span.Empty() || p.span != nil && p.span.From.Offset > 0 || p.sieve != nil
 }
 
+// report gives the warnings of a reading that had no fault, and calls AtEnd.
 func (s *Source) report(p *pass) {
 	var untested error
 	if !p.partial { // What some records lack, others may have.
@@ -220,7 +221,7 @@ func (p *pass) Run(ctx context.Context, sink stream.Sink) (err error) {
 		return err
 	}
 	p.ctx = ctx
-	var usual *shape
+	var usual *shape // of the header's schema, if there is one
 	inner := sink
 	inner.Wants = p.wants(sink.Wants)
 	inner.Start = func(h stream.Header) error {

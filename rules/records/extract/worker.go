@@ -57,10 +57,11 @@ func (w *worker) Record(r *value.Record) error {
 	}
 	r, passes, err := w.apply(r)
 	if err != nil {
-		return w.placed(err, r.Line)
+		return w.atLine(err, r.Line)
 	}
 	if !passes {
-		// A record that was not widened is the reader's, with the value that was tested.
+		// Let the reader skip other records with this value. Only its own records have
+		// Mute, not widened copies, so the value is as the reader saw it.
 		if r.Mute != nil && w.shape.tested >= 0 && len(w.unseen) == 0 {
 			r.Mute(w.shape.tested)
 		}
@@ -81,10 +82,9 @@ func (w *worker) Flush() error {
 	return err
 }
 
-// placed gives an error the record's line, unless that says nothing.
-func (w *worker) placed(err error, line int) error {
-	var placed *stream.LineError
-	if w.file.Document || errors.As(err, &placed) {
+// atLine gives err the record's line, unless it has one or the record is a whole document.
+func (w *worker) atLine(err error, line int) error {
+	if _, placed := errors.AsType[*stream.LineError](err); placed || w.file.Document {
 		return err
 	}
 	return &stream.LineError{Line: line, Err: err}
@@ -160,6 +160,7 @@ func (w *worker) widened(r *value.Record) *value.Record {
 	return &w.work
 }
 
+// fill finds, types and computes the fields of r, in place.
 func (w *worker) fill(r *value.Record) (err error) {
 	s := w.shape
 	for i := range s.searches {
@@ -198,6 +199,7 @@ func (w *worker) fill(r *value.Record) (err error) {
 	return nil
 }
 
+// project returns r with only the columns that are kept.
 func (w *worker) project(r *value.Record) *value.Record {
 	s := w.shape
 	if s.keep == nil {

@@ -25,7 +25,7 @@ func textOf(key value.Value) string {
 	return string(s.spell(key))
 }
 
-// readyText returns textOf(key) if that is a part of the text that key holds, as it nearly always is.
+// readyText returns textOf(key) without copying. It reports false for a date and for text that is not in NFC.
 func readyText(key value.Value) (string, bool) {
 	if key.Kind() == value.Date || key.Kind() == value.DateTime {
 		return "", false
@@ -34,7 +34,7 @@ func readyText(key value.Value) (string, bool) {
 	return text, norm.NFC.QuickSpanString(text) == len(text)
 }
 
-// speller makes the text of the other keys, in memory that it keeps for the next.
+// speller makes the text of the keys that readyText refuses, in memory that it reuses.
 type speller struct {
 	composer norm.Iter
 	text     []byte

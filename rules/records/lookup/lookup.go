@@ -55,7 +55,7 @@ func (t *Table) rowByText(key value.Value) *value.Record {
 	return t.byText[string(s.spell(key))]
 }
 
-// enter makes row the row of key, whose text is its own.
+// enter files row under key. It keeps text, which must not lie in a reader's chunk.
 func (t *Table) enter(text string, key value.Value, row *value.Record) {
 	t.byText[text] = row
 	var room [keyRoom]byte

@@ -1,11 +1,11 @@
 package lookup
 
 import (
-	"encoding/binary"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"filemill/rules/records/table"
 	"filemill/rules/value"
 )
 
@@ -15,8 +15,8 @@ const (
 	valueName = "value"
 )
 
-// addMembers adds a row for each member of a file's one object. It goes by the
-// object's text, since the record has a repeated key under another name, and no member's line.
+// addMembers adds a row for each member of a file's one object. It parses the
+// object's text again, because the record renames a repeated key and does not know the members' lines.
 func (r *reader) addMembers(object *value.Record) (err error) {
 	r.addColumns(&value.Schema{Names: []string{keyName}})
 	schemas := map[string]*value.Schema{}
@@ -28,7 +28,10 @@ func (r *reader) addMembers(object *value.Record) (err error) {
 		counted = name.Index
 		key := value.OfText(name.Str)
 		names, row.Values = appendCells(append(names[:0], keyName), append(row.Values[:0], key), value.FromJSON(member.Raw))
-		spelled = appendNames(spelled[:0], names)
+		spelled = spelled[:0]
+		for _, name := range names {
+			spelled = table.AppendText(spelled, name)
+		}
 		if row.Schema = schemas[string(spelled)]; row.Schema == nil {
 			row.Schema = schemaOf(names)
 			schemas[string(spelled)] = row.Schema
@@ -53,14 +56,6 @@ func appendCells(names []string, cells []value.Value, member value.Value) ([]str
 		}
 	}
 	return names, cells
-}
-
-// appendNames spells names so that no other list is spelled alike.
-func appendNames(dst []byte, names []string) []byte {
-	for _, name := range names {
-		dst = append(binary.AppendUvarint(dst, uint64(len(name))), name...)
-	}
-	return dst
 }
 
 func schemaOf(names []string) *value.Schema {

@@ -57,7 +57,8 @@ type reader struct {
 }
 
 func (r *reader) start(h stream.Header) error {
-	if r.single = h.Single; h.Schema != nil {
+	r.single = h.Single
+	if h.Schema != nil {
 		r.keyColumn(h.Schema)
 	}
 	return nil
@@ -80,7 +81,8 @@ func (r *reader) Flush() error { return nil }
 func (r *reader) keyColumn(s *value.Schema) int {
 	at, ok := r.keyColumns[s]
 	if !ok {
-		if at = -1; len(s.Names) > 0 {
+		at = -1
+		if len(s.Names) > 0 {
 			r.addColumns(s)
 			at = s.Find(r.table.columns.Names[0])
 		}
@@ -91,7 +93,8 @@ func (r *reader) keyColumn(s *value.Schema) int {
 
 func (r *reader) addColumns(s *value.Schema) {
 	for _, name := range s.Names {
-		if r.bytes += cellSize + len(name); !r.named[name] {
+		r.bytes += cellSize + len(name)
+		if !r.named[name] {
 			r.named[name] = true
 			r.table.columns.Names = append(r.table.columns.Names, name)
 		}
@@ -101,9 +104,7 @@ func (r *reader) addColumns(s *value.Schema) {
 // add keeps a copy of record under key, unless that is blank.
 func (r *reader) add(key value.Value, record *value.Record) error {
 	if text := textOf(key); text != "" {
-		if rest, guarded := strings.CutPrefix(text, "'"); guarded && encode.IsFormula(rest) { // As format writes such a key.
-			text = rest
-		}
+		text = encode.Unguarded(text) // format may have written the table.
 		if first := r.table.byText[text]; first != nil {
 			return givenTwice(text, first.Line, record.Line)
 		}

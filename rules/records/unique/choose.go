@@ -56,7 +56,9 @@ func (c *chooser) drop(e *entry, kept keptRecord) {
 	if e.Note.content == kept.content {
 		return
 	}
-	if f.Differing++; f.Differing == 1 || e.Row < f.differing {
-		f.differing, f.Line, f.KeptIn, f.KeptLine = e.Row, e.Note.line, c.fileOf(kept.row), kept.line
+	f.Differing++
+	if f.Differing == 1 || e.Row < f.firstDiffering { // The parts do not come in the records' order.
+		f.firstDiffering, f.Line = e.Row, e.Note.line
+		f.KeptIn, f.KeptLine = c.fileOf(kept.row), kept.line
 	}
 }

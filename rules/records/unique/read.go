@@ -16,11 +16,11 @@ import (
 // reading is the one pass over all inputs.
 type reading struct {
 	*Rules
-	keys     *fingerprint.Draft[note]
-	unstored error // of scratch space, which is no input's fault
-	count    int64 // of the records so far
-	file     *file
-	line     int // of the file's latest record
+	keys       *fingerprint.Draft[note]
+	scratchErr error // is no input's fault, so it ends the reading
+	count      int64 // of the records so far
+	file       *file
+	line       int // of the file's latest record
 }
 
 // read returns the inputs' files, and an entry for each record that may equal another.
@@ -34,7 +34,7 @@ func (r *Rules) read(ctx context.Context, inputs []Input, space scratch.Space) (
 		files[i].Err = in.Records.Run(ctx, stream.Sink{Start: choice.Check, Worker: func() stream.Worker {
 			return &hasher{all: all, cells: table.Cells{Choice: choice}}
 		}})
-		if err := cmp.Or(ctx.Err(), all.unstored); err != nil {
+		if err := cmp.Or(ctx.Err(), all.scratchErr); err != nil {
 			return nil, list{}, err
 		}
 	}
@@ -108,8 +108,8 @@ func (h *hasher) Flush() error {
 	if h.jumbled || h.firstLine <= all.line {
 		all.file.byLine = false
 	}
-	all.unstored = all.keys.Add(h.entries, all.count)
+	all.scratchErr = all.keys.Add(h.entries, all.count)
 	all.count, all.line = all.count+h.count, h.lastLine
 	h.entries, h.count = h.entries[:0], 0
-	return all.unstored
+	return all.scratchErr
 }

@@ -77,9 +77,9 @@ type file struct {
 	start int64 // the number of its first record among those of all inputs
 	// byLine says that each record starts on a later line than the one before.
 	// Then dropped holds lines, and otherwise the records' numbers in the file.
-	byLine    bool
-	dropped   fingerprint.Set
-	differing int64 // the number of the record that Line is about
+	byLine         bool
+	dropped        fingerprint.Set
+	firstDiffering int64 // the number of the record that Line is about
 }
 
 // note is what is stored beside the hash of a record's key.

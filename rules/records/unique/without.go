@@ -32,7 +32,8 @@ type dropper struct {
 
 func (d *dropper) Record(r *value.Record) error {
 	place := d.count
-	if d.count++; d.byLine {
+	d.count++
+	if d.byLine {
 		place = int64(r.Line)
 	}
 	if d.dropped.Has(place) {
