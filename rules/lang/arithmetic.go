@@ -46,10 +46,11 @@ func Decimal(r *big.Rat) value.Value {
 	if math.Abs(f) >= 1e12 {
 		return value.OfNumber(r.FloatString(3))
 	}
-	return denoised(f)
+	return to15Digits(f)
 }
 
-func denoised(f float64) value.Value {
+// to15Digits rounds away the noise in a float's last digits.
+func to15Digits(f float64) value.Value {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'g', 15, 64), 64)
 	return value.OfFloat(rounded)
 }
@@ -72,7 +73,7 @@ func (o arithmetic) apply(x, y operand) operand {
 		return join(x, y)
 	case a.IsBlank() || b.IsBlank():
 		return nil
-	case isTimed(a.Kind()) || isTimed(b.Kind()) || o.operator == "-" && isDateText(a) && isDateText(b):
+	case isTimeOrLength(a.Kind()) || isTimeOrLength(b.Kind()) || o.operator == "-" && isDateText(a) && isDateText(b):
 		return o.onTimes(x, y)
 	case o.operator == "+" && (isWords(a) || isWords(b)):
 		failf("cannot add %s and %s: to join them as text, write string(a) + b", shown(valueOf(x)), shown(valueOf(y)))
@@ -108,7 +109,7 @@ func (o arithmetic) onShort(x, y operand) (operand, bool) {
 	}
 }
 
-// peek returns a value of x's kind without spelling a number out.
+// peek is valueOf for callers that need no digits: it gives 0 for a *big.Rat, which is slow to spell.
 func peek(x operand) value.Value {
 	if _, ok := x.(*big.Rat); ok {
 		return value.OfNumber("0")
@@ -152,7 +153,7 @@ func power(base, exponent *big.Rat) *big.Rat {
 	if exponent.IsInt() && n >= 0 && n*float64(base.Num().BitLen()+base.Denom().BitLen()) <= maxBits {
 		return new(big.Rat).SetFrac(new(big.Int).Exp(base.Num(), exponent.Num(), nil), new(big.Int).Exp(base.Denom(), exponent.Num(), nil))
 	}
-	result, ok := denoised(math.Pow(x, n)).Rat()
+	result, ok := to15Digits(math.Pow(x, n)).Rat()
 	if !ok {
 		failf("%g ** %g is not a number", x, n)
 	}

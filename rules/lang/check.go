@@ -12,11 +12,15 @@ import (
 
 const dateAgainstLength = "a date cannot be compared with a length of time: write age > days(30), or modified < now - days(30)"
 
+func areDateAndLength(a, b value.Kind) bool {
+	return isTime(a) && b == value.Duration || a == value.Duration && isTime(b)
+}
+
 // checkComparison refuses a comparison that could never do what was meant.
 func (l *lowerer) checkComparison(n *ast.BinaryNode, a, b term) {
 	if _, ok := orderings(n.Operator); ok {
 		l.checkBareNumber(n, a, b)
-		if isTime(a.kind) && b.kind == value.Duration || a.kind == value.Duration && isTime(b.kind) {
+		if areDateAndLength(a.kind, b.kind) {
 			l.refuse(n, dateAgainstLength)
 		}
 		l.checkConstant(n.Operator, a, b, n.Right)
@@ -34,6 +38,7 @@ func (l *lowerer) checkComparison(n *ast.BinaryNode, a, b term) {
 	}
 }
 
+// checkBareNumber refuses a plain number beside a date or a length of time, as in age > 30.
 func (l *lowerer) checkBareNumber(n *ast.BinaryNode, a, b term) {
 	timed, number := n.Left, n.Right
 	if a.kind == value.Number {
@@ -48,7 +53,7 @@ func (l *lowerer) checkBareNumber(n *ast.BinaryNode, a, b term) {
 	}
 }
 
-// checkConstant checks what is compared with x.
+// checkConstant refuses constant text that x could never be compared with, or never equal.
 func (l *lowerer) checkConstant(operator string, x, with term, at ast.Node) {
 	v := valueOf(with.operand)
 	if v.Kind() != value.Text || v.IsBlank() {

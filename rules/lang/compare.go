@@ -43,8 +43,10 @@ func orderings(operator string) (outcomes, bool) {
 	}
 }
 
+// mirrored swaps less and more: a < b is b > a.
 func (o outcomes) mirrored() outcomes { return o&(same|unlike) | o&less<<2 | o&more>>2 }
 
+// outcomeOf turns -1, 0 and 1 into less, same and more.
 func outcomeOf(order int) outcomes { return 1 << (order + 1) }
 
 func sameIf(equal bool) outcomes {
@@ -134,12 +136,12 @@ func (c comparison) compareAs(kind value.Kind, a, b value.Value) (outcomes, erro
 	case value.Number:
 		return compareRead(a, b, NumberOf, func(a, b value.Value) int { return value.Compare(a, b, nil) })
 	case value.DateTime:
-		return compareRead(a, b, func(v value.Value) (value.Value, error) { return c.dates.AsTime(v) }, compareTimes)
+		return compareRead(a, b, c.dates.AsTime, compareTimes)
 	case value.Duration:
 		return outcomeOf(cmp.Compare(durationOf(a), durationOf(b))), nil
 	}
 	switch {
-	case kind == value.Missing && (a.Kind() == value.Duration && isTime(b.Kind()) || isTime(a.Kind()) && b.Kind() == value.Duration):
+	case areDateAndLength(a.Kind(), b.Kind()):
 		failf(dateAgainstLength)
 	case kind == value.Missing && (a.Kind() == value.Duration || b.Kind() == value.Duration):
 		failf("cannot compare %s with %s: write a length of time as days(30), hours(2) or minutes(5)", shown(a), shown(b))
@@ -151,6 +153,7 @@ func (c comparison) compareAs(kind value.Kind, a, b value.Value) (outcomes, erro
 	return sameIf(kind == value.JSON && reflect.DeepEqual(plain(a), plain(b))), nil
 }
 
+// compareRead orders a and b after read has made numbers or times of them.
 func compareRead(a, b value.Value, read func(value.Value) (value.Value, error), order func(a, b value.Value) int) (outcomes, error) {
 	x, errA := read(a)
 	y, errB := read(b)
@@ -158,7 +161,7 @@ func compareRead(a, b value.Value, read func(value.Value) (value.Value, error), 
 		return outcomeOf(order(x, y)), nil
 	}
 	if errA == nil || errB != nil && errors.Is(errA, value.ErrAmbiguous) {
-		return unlike, errB // that one is no number or date at all says most
+		return unlike, errB // "it is no number or date at all" says more than "it is ambiguous"
 	}
 	return unlike, errA
 }

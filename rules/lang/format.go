@@ -22,17 +22,19 @@ type numberFormat struct {
 }
 
 func parseNumberFormat(format string) (f numberFormat, ok bool) {
-	rest := format
-	rest, f.signed = strings.CutPrefix(rest, "+")
+	var rest string
+	rest, f.signed = strings.CutPrefix(format, "+")
 	rest, f.zeros = strings.CutPrefix(rest, "0")
 	f.width, rest = cutCount(rest)
 	rest, f.grouped = strings.CutPrefix(rest, ",")
 	rest, hasPlaces := strings.CutPrefix(rest, ".")
-	if f.places = 6; hasPlaces {
+	switch {
+	case hasPlaces:
 		f.places, rest = cutCount(rest)
-	}
-	if f.whole = !hasPlaces && (rest == "d" || rest == "" && f.zeros); f.whole {
-		f.places = 0
+	case rest == "d" || rest == "" && f.zeros:
+		f.whole = true
+	default:
+		f.places = 6 // as in printf
 	}
 	fits := f.width <= maxWidth && f.places >= 0 && f.places <= maxWidth && (!f.zeros || f.width > 0)
 	return f, fits && (f.whole || rest == "f")
@@ -40,12 +42,12 @@ func parseNumberFormat(format string) (f numberFormat, ok bool) {
 
 // cutCount takes the digits off the start of s. With none, the count is -1.
 func cutCount(s string) (count int, rest string) {
-	rest = strings.TrimLeft(s, "0123456789")
-	if len(rest) == len(s) {
+	end := ascii.DigitsEnd(s, 0)
+	if end == 0 {
 		return -1, s
 	}
-	count, _ = strconv.Atoi(s[:len(s)-len(rest)]) // the largest int if out of range
-	return count, rest
+	count, _ = strconv.Atoi(s[:end]) // the largest int if out of range
+	return count, s[end:]
 }
 
 func (f numberFormat) apply(v value.Value) (string, error) {
@@ -155,8 +157,8 @@ func checkDirectives(format string) string {
 	}
 }
 
-// Format returns a value that is not missing as a placeholder with that format prints it.
-func Format(v value.Value, format string, dates value.Calendar) (string, error) {
+// formatted returns v, which is not missing, as a placeholder with that format prints it.
+func formatted(v value.Value, format string, dates value.Calendar) (string, error) {
 	if format == "" {
 		return printed(v), nil
 	}

@@ -12,11 +12,11 @@ import (
 	"filemill/rules/value"
 )
 
-// mistaken is a mistake in an expression that shows only when it runs.
-type mistaken struct{ error }
+// lateMistake is a mistake in an expression that shows only when it runs.
+type lateMistake struct{ error }
 
 // IsMistake reports whether err lies with how an expression is written, and not with the values that it met.
-func IsMistake(err error) bool { return errors.As(err, new(mistaken)) }
+func IsMistake(err error) bool { return errors.As(err, new(lateMistake)) }
 
 // lowerIndex lowers x[key], where x is no table. It is often meant to be one.
 func (l *lowerer) lowerIndex(n *ast.MemberNode) term {
@@ -35,18 +35,18 @@ func (l *lowerer) lowerIndex(n *ast.MemberNode) term {
 	}
 	return l.apply2(n, func(x, key operand) operand {
 		if v, k := peek(x), peek(key); v.Kind() == value.Text && k.Kind() == value.Text && !v.IsBlank() && !k.IsBlank() {
-			panic(fault{mistaken{fmt.Errorf("%s is the text %s, and no table: %s", name.Value, shown(v), advice)}})
+			panic(fault{lateMistake{fmt.Errorf("%s is the text %s, and no table: %s", name.Value, shown(v), advice)}})
 		}
 		return member(x, key)
 	}, base, l.lower(n.Property))
 }
 
-// Keyed returns those of Unknown that are written as a table would be.
+// Keyed returns those of Unknown that stand before a key, as in name[key], and so may be meant as tables.
 func (e *Expr) Keyed() []string {
 	return e.columns(func(r *ref) bool { return r.variable == nil && r.keyed })
 }
 
-// NoTable words the trouble with one of Keyed that no record has.
+// NoTable returns the message for a name in Keyed that no record has as a column.
 func NoTable(name string) string {
 	return fmt.Sprintf("there is no table or column %q: a table is named at the job's top, as in `tables: {%[1]s: %[1]s.csv}`", name)
 }

@@ -26,10 +26,10 @@ import (
 // Var is a name that a Scope offers.
 type Var struct {
 	Name    string
-	Slot    int        // the Scope's own
-	Key     string     // the Scope's own
+	Slot    int        // for the Scope's own use
+	Key     string     // for the Scope's own use
 	Kind    value.Kind // what it always holds; Missing where that is unknown
-	Traits  uint16     // the Scope's own
+	Traits  uint16     // for the Scope's own use
 	Choices []string   // all the values that it can have, if they are few
 	Table   Table      // set if the name is a table; read anew at each lookup
 }

@@ -49,7 +49,7 @@ func slice(args []operand) operand {
 	if args[0] == nil {
 		return nil
 	}
-	if _, isList := args[0].([]any); isList || valueOf(args[0]).IsList() {
+	if isList(args[0]) {
 		return sliceOf(listOf(args[0]), args[1], args[2])
 	}
 	return string(sliceOf([]rune(textOf(args[0])), args[1], args[2]))
@@ -131,7 +131,7 @@ func position(find func(text, part string) int) function {
 func spread(args []operand) []operand {
 	var items []operand
 	for _, arg := range args {
-		if _, isList := arg.([]any); isList || valueOf(arg).IsList() {
+		if isList(arg) {
 			items = append(items, spread(listOf(arg))...)
 		} else if !valueOf(arg).IsBlank() {
 			items = append(items, arg)

@@ -152,8 +152,7 @@ func (l *lowerer) lowerLet(n *ast.VariableDeclaratorNode) term {
 	l.testing, l.locals = testing, append(l.locals, n.Name)
 	body := l.lower(n.Expr)
 	l.locals = l.locals[:len(l.locals)-1]
-	node := &ast.VariableDeclaratorNode{Name: n.Name, Value: bound.node, Expr: body.node}
-	return term{node: opaque(node), kind: body.kind, boolean: body.boolean}
+	return let(n.Name, bound, body)
 }
 
 func (l *lowerer) lowerConditional(n *ast.ConditionalNode) term {
@@ -183,7 +182,7 @@ func (l *lowerer) lowerTest(node ast.Node) term {
 	case t.kind != value.Missing && t.kind != value.Bool && t.kind != value.Text:
 		return l.refuse(node, "%s is %s, not a condition: compare it, or write != nil to ask whether it has a value", node, kindName(t.kind))
 	}
-	return term{node: call(truth, t.node), kind: value.Bool, boolean: true}
+	return boolean(call(truth, t.node))
 }
 
 func truth(x operand) bool {

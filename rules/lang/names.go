@@ -144,13 +144,15 @@ func (l *lowerer) suggest(name string) string {
 		return ": it exists only in expressions about a record, such as where, set and columns"
 	case datePart(name) != "":
 		return ": for a part of a date, write {date:" + datePart(name) + "}"
-	case name == strings.ToUpper(name) && name != strings.ToLower(name) && l.testing == 0:
+	case inCapitals(name) && l.testing == 0:
 		return ": for the environment's, write env." + name
 	case near == "" || l.testing > 0 && slip.Distance([]rune(name), []rune(near)) > 1 && len(name) <= 4:
 		return ": if it is text, write " + value.Quote(name)
 	}
 	return ": did you mean " + near + "?"
 }
+
+func inCapitals(s string) bool { return s == strings.ToUpper(s) && s != strings.ToLower(s) }
 
 func partAdvice(r ref) string {
 	if directive := datePart(r.path); isTime(r.variable.Kind) && directive != "" {

@@ -169,6 +169,18 @@ func plainJSON(v value.Value) operand {
 	return members
 }
 
+// isList reports whether x is a list that an expression made, or a JSON array.
+func isList(x operand) bool {
+	_, made := x.([]any)
+	return made || valueOf(x).IsList()
+}
+
+// isText reports whether x is text, without spelling a list as JSON to find out.
+func isText(x operand) bool {
+	_, made := x.([]any)
+	return !made && valueOf(x).Kind() == value.Text
+}
+
 // listOf returns the items of a list.
 func listOf(x operand) []any {
 	if items, ok := x.([]any); ok {

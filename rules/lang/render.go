@@ -32,7 +32,7 @@ func (m *Machine) Part(p *Part, env Env, rec *value.Record) (string, error) {
 	if v.IsMissing() || p.Format != "" && v.IsBlank() {
 		return "", m.missing(p.Expr)
 	}
-	text, err := Format(v, p.Format, p.Expr.dates)
+	text, err := formatted(v, p.Format, p.Expr.dates)
 	if err != nil {
 		return "", p.Expr.failure(err)
 	}

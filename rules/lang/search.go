@@ -48,7 +48,7 @@ func isOneWord(t term) bool {
 
 // wordsOf makes a list of text such as --set kinds=docx,odt, so that doc is not in it.
 func wordsOf(x operand) operand {
-	if _, isList := x.([]any); isList || valueOf(x).Kind() != value.Text {
+	if !isText(x) {
 		return x
 	}
 	var words []any
@@ -59,10 +59,7 @@ func wordsOf(x operand) operand {
 }
 
 // isBlankText keeps an empty cell from being in every text.
-func isBlankText(x, y operand) bool {
-	_, isList := y.([]any)
-	return !isList && valueOf(y).Kind() == value.Text && valueOf(x).IsBlank()
-}
+func isBlankText(x, y operand) bool { return isText(y) && valueOf(x).IsBlank() }
 
 func regex(pattern string) *regexp.Regexp {
 	compiled, err := regexp.Compile(pattern)

@@ -16,7 +16,7 @@ func functionsOverGroup() map[string]Function {
 }
 
 // totalCalled returns the name and arguments of a call that group would work
-// out over its records. Those that also work on lists are shared with expr.
+// out over its records. shared says that expr has a function of that name for lists.
 func totalCalled(node ast.Node) (name string, args []ast.Node, shared, ok bool) {
 	switch n := node.(type) {
 	case *ast.BuiltinNode:
@@ -65,7 +65,7 @@ func (l *lowerer) lowerSubject(n *ast.BuiltinNode) term {
 		return l.refuse(n, complaint, n.Arguments[0], name, advice)
 	}
 	return l.apply(n, func(x operand) operand {
-		if _, isList := x.([]any); isList {
+		if isList(x) {
 			return x
 		}
 		switch v := valueOf(x); {

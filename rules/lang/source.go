@@ -16,7 +16,7 @@ import (
 // maxExactLiteral is the length of the longest number that expr's parser is sure to keep whole.
 const maxExactLiteral = 15
 
-// repaired is a source as expr's parser gets it.
+// repaired is a source, rewritten where people write what expr's parser would refuse or misread.
 type repaired struct {
 	source  string
 	text    []byte

@@ -12,12 +12,16 @@ import (
 	"filemill/rules/value"
 )
 
-const numberCharacters = "0123456789."
+const (
+	numberCharacters = "0123456789."
+	regexAdvice      = `to test with a regex, write matches, as in name matches "^IMG"`
+)
 
 // explainSyntax turns the parser's complaint into the cause and the fix.
 func explainSyntax(src string, at int, complaint string, records bool) *Error {
-	if before, format, ok := strings.Cut(src, ":%"); ok && strings.HasPrefix(before, "{") && strings.Index(format, "}") == len(format)-1 && format != "" {
-		return errorAt(0, "this is an expression, not a template: write %s.Format(%q)", before[1:], "%"+format[:len(format)-1])
+	before, after, _ := strings.Cut(src, ":%") // as in {date:%Y}
+	if format, rest, closed := strings.Cut(after, "}"); strings.HasPrefix(before, "{") && closed && rest == "" {
+		return errorAt(0, "this is an expression, not a template: write %s.Format(%q)", before[1:], "%"+format)
 	}
 	if mistake := oddCharacter(src, at, complaint); mistake != nil {
 		return mistake
@@ -46,14 +50,15 @@ func oddCharacter(src string, at int, complaint string) *Error {
 	if found, _ := fmt.Sscanf(complaint, "unrecognized character: %U", &c); found == 0 {
 		return nil
 	}
-	at = max(0, strings.IndexRune(src[max(0, at-utf8.UTFMax):], c)) + max(0, at-utf8.UTFMax)
+	from := max(0, at-utf8.UTFMax) // The parser may point just past the character.
+	at = from + max(0, strings.IndexRune(src[from:], c))
 	switch narrow := width.Fold.String(string(c)); {
 	case strings.ContainsRune("“”„‘’«»", c):
 		return errorAt(at, `%c is a curly quote: use a straight one, " or '`, c)
 	case narrow != string(c):
 		return errorAt(at, "%c is a full-width character: write %s", c, narrow)
 	case c == '~':
-		return errorAt(at, `to test with a regex, write matches, as in name matches "^IMG"`)
+		return errorAt(at, regexAdvice)
 	default:
 		return errorAt(at, "%q has no meaning here: put text in quotes", c)
 	}
@@ -67,7 +72,7 @@ func foreignOperator(src string, at int) *Error {
 	case strings.HasPrefix(src[at:], "=") && strings.HasSuffix(before, "="):
 		return errorAt(at, "one = too many: write == or !=")
 	case strings.HasPrefix(src[at:], "=~"):
-		return errorAt(at, `to test with a regex, write matches, as in name matches "^IMG"`)
+		return errorAt(at, regexAdvice)
 	case strings.HasPrefix(src[at:], "=>"), strings.HasPrefix(src[at:], "=<"):
 		return errorAt(at, "write %c=", src[at+1])
 	case strings.HasPrefix(src[at:], "="):

@@ -61,8 +61,8 @@ func members(node ast.Node) (base ast.Node, keys []ast.Node) {
 
 // followsDot tells the key of a.b from that of a["b"], which the parser gives alike.
 func (l *lowerer) followsDot(key ast.Node) bool {
-	_, isText := key.(*ast.StringNode)
-	return isText && leadingWord(l.text.source[l.text.origin(key.Location().From):]) != ""
+	_, isString := key.(*ast.StringNode)
+	return isString && leadingWord(l.text.source[l.text.origin(key.Location().From):]) != ""
 }
 
 // lowerLookup lowers table[key] and the names that follow it. It reports false for any other node.
@@ -161,7 +161,7 @@ func (r *ref) cell(x operand, name string) (operand, error) {
 func (r *ref) namedCell(x operand, name string) operand {
 	cell, err := r.cell(x, name)
 	if err != nil {
-		panic(fault{mistaken{err}})
+		panic(fault{lateMistake{err}})
 	}
 	return cell
 }

@@ -179,8 +179,7 @@ func foreignPlaceholder(text string, c Config) *Error {
 		switch {
 		case text[at] == '$' && v != nil:
 			return errorAt(at, "write {%s} for $%[1]s, or {%s} for the character", v.Name, literally)
-		case len(word) > 3 && !ascii.IsDigit(word[0]) && word == strings.ToUpper(word) && word != strings.ToLower(word) &&
-			(text[at] == '$' || strings.HasPrefix(text[at+1+len(word):], "%")):
+		case len(word) > 3 && !ascii.IsDigit(word[0]) && inCapitals(word) && (text[at] == '$' || strings.HasPrefix(text[at+1+len(word):], "%")):
 			return errorAt(at, "write {env.%s} for a variable of the environment, or {%s} for the character", word, literally)
 		case text[at] == '%' && strings.TrimRight(word, "_") == "Y":
 			return errorAt(at, "a date's format goes in a placeholder, as in {date:%%Y}; for the character, write {%s}", literally)

@@ -14,7 +14,7 @@ type term struct {
 	node    ast.Node
 	kind    value.Kind // Missing where unknown
 	ref     *ref       // set if it is only a name
-	fixed   bool       // it is the constant operand
+	fixed   bool       // it is a constant, whose value is operand
 	operand operand
 	joins   bool // it was written as text, so + joins it
 	boolean bool // it is always a Go bool
@@ -25,6 +25,7 @@ func constant(x operand) term {
 	return term{node: opaque(&ast.ConstantNode{Value: x}), kind: valueOf(x).Kind(), fixed: true, operand: x, boolean: boolean}
 }
 
+// of gives t a kind, unless it is a constant, whose kind is known.
 func (t term) of(kind value.Kind) term {
 	if !t.fixed {
 		t.kind = kind
@@ -85,7 +86,7 @@ func (l *lowerer) fold(at ast.Node, work func() operand) (t term) {
 		}
 	}()
 	result := work()
-	if _, isList := result.([]any); !isList && valueOf(result).Kind() == value.Number {
+	if !isList(result) && valueOf(result).Kind() == value.Number {
 		result = exactConstant(result)
 	}
 	return constant(result)
@@ -104,9 +105,13 @@ func exactConstant(x operand) operand {
 func (l *lowerer) naming(x term, body func(x term) term) term {
 	l.temporaries++
 	name := fmt.Sprint("#", l.temporaries)
-	result := body(term{node: opaque(&ast.IdentifierNode{Value: name})})
-	node := &ast.VariableDeclaratorNode{Name: name, Value: x.node, Expr: result.node}
-	return term{node: opaque(node), kind: result.kind, boolean: result.boolean}
+	return let(name, x, body(term{node: opaque(&ast.IdentifierNode{Value: name})}))
+}
+
+// let returns body, in which name stands for x.
+func let(name string, x, body term) term {
+	node := &ast.VariableDeclaratorNode{Name: name, Value: x.node, Expr: body.node}
+	return term{node: opaque(node), kind: body.kind, boolean: body.boolean}
 }
 
 // choose returns test ? yes : no.

@@ -23,9 +23,9 @@ func slug(text string) string {
 		switch {
 		case isApostrophe(r):
 		case r > unicode.MaxASCII && unicode.Is(unicode.Latin, r):
-			for _, ascii := range unidecode.Unidecode(string(r)) {
-				if unicode.IsLetter(ascii) {
-					add(ascii)
+			for _, latin := range unidecode.Unidecode(string(r)) {
+				if unicode.IsLetter(latin) {
+					add(latin)
 				}
 			}
 		case unicode.IsLetter(r) || unicode.IsDigit(r):

@@ -16,7 +16,7 @@ import (
 
 const day = 24 * time.Hour
 
-func isTimed(kind value.Kind) bool { return isTime(kind) || kind == value.Duration }
+func isTimeOrLength(kind value.Kind) bool { return isTime(kind) || kind == value.Duration }
 
 func isDateText(v value.Value) bool {
 	_, isNumber := v.Float()
@@ -25,6 +25,7 @@ func isDateText(v value.Value) bool {
 
 func (o arithmetic) onTimes(x, y operand) operand {
 	a, b := valueOf(x), valueOf(y)
+	// Turn 2 * days(1) and days(1) + date round, so that the cases below need only one order.
 	if b.Kind() == value.Duration && o.operator == "*" || a.Kind() == value.Duration && b.Kind() != value.Duration && o.operator == "+" {
 		x, y, a, b = y, x, b, a
 	}
@@ -35,10 +36,10 @@ func (o arithmetic) onTimes(x, y operand) operand {
 		return o.onNumbers(nanoseconds(a), nanoseconds(b))
 	case a.Kind() == value.Duration && bIsLength && (adds || o.operator == "%"):
 		return lengthOf(o.onNumbers(nanoseconds(a), nanoseconds(b)))
-	case a.Kind() == value.Duration && !isTimed(b.Kind()) && (o.operator == "*" || o.operator == "/"):
+	case a.Kind() == value.Duration && !isTimeOrLength(b.Kind()) && (o.operator == "*" || o.operator == "/"):
 		return lengthOf(o.onNumbers(nanoseconds(a), ratOf(y)))
 	case adds && bIsLength && a.Kind() != value.Number:
-		return shift(must(o.dates.AsTime(a)), lengthOf(o.onNumbers(new(big.Rat), nanoseconds(b))))
+		return shift(must(o.dates.AsTime(a)), lengthOf(o.onNumbers(new(big.Rat), nanoseconds(b)))) // by 0 + b or 0 - b
 	case o.operator == "-" && a.Kind() != value.Number && b.Kind() != value.Number:
 		return between(must(o.dates.AsTime(b)), must(o.dates.AsTime(a)))
 	}
@@ -155,7 +156,7 @@ func (l *lowerer) lowerFormat(n *ast.CallNode, date, layout term) term {
 		if !checked && checkLayout(text) != "" {
 			failf("%s", checkLayout(text))
 		}
-		t, _ := must(dates.AsTime(valueOf(x))).Time(dates.Zone)
+		t := timeOf(valueOf(x), dates)
 		if strings.Contains(text, "%") {
 			return timefmt.Format(t, text)
 		}
@@ -175,6 +176,7 @@ func checkLayout(layout string) string {
 	}
 }
 
+// receiverOf returns x as the Go value whose methods an expression may call.
 func receiverOf(x operand, dates value.Calendar) operand {
 	switch x.(type) {
 	case time.Month, time.Weekday, *time.Location:
@@ -186,9 +188,13 @@ func receiverOf(x operand, dates value.Calendar) operand {
 	case v.Kind() == value.Duration:
 		return v.Duration()
 	default:
-		t, _ := must(dates.AsTime(v)).Time(dates.Zone)
-		return t
+		return timeOf(v, dates)
 	}
+}
+
+func timeOf(v value.Value, dates value.Calendar) time.Time {
+	t, _ := must(dates.AsTime(v)).Time(dates.Zone)
+	return t
 }
 
 func argumentOf(x operand, dates value.Calendar) operand {

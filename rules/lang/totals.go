@@ -18,7 +18,7 @@ const (
 	Count     Function = iota // the values that are not blank, or with no Argument the records
 	CountTrue                 // the values that are neither blank nor false
 	Sum
-	// Average gives the sum of numbers, which the total divides with no digit lost.
+	// Average gives the sum of numbers, which Outside divides by their count with no digit lost.
 	// Of lengths of time, whose sum may be too long to hold, it gives the average.
 	Average
 	Min
@@ -173,6 +173,7 @@ func (l *lowerer) compileArgument(node ast.Node) *Expr {
 	return e
 }
 
+// result returns a read of the column in which group puts the result of c.
 func (l *lowerer) result(c Call) term {
 	c.Column = "#" + string('a'+rune(c.Function))
 	if c.Share != nil {
