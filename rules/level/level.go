@@ -7,11 +7,10 @@ import "strings"
 // or shortened, and whether word names a level at all.
 func Name(word string) (string, bool) {
 	word = strings.TrimSpace(word)
-	if len(word) == 1 {
-		name := OfLetter(capital(word[0]))
-		return name, name != ""
-	}
 	name := OfWord(word)
+	if len(word) == 1 {
+		name = OfLetter(capital(word[0]))
+	}
 	return name, name != ""
 }
 

@@ -6,23 +6,25 @@ import (
 	"unicode/utf8"
 )
 
-// Nearest returns the known word that word is most likely a slip for, or "".
+// Nearest returns the known word that word is most likely a slip for, or "". It
+// prefers one that is a single edit away, then one that starts word or starts with it,
+// then the closest within one edit for every three letters, and three at most.
 func Nearest(word string, known []string) string {
 	word = strings.ToLower(word)
 	size := utf8.RuneCountInString(word)
 	best, least := "", min((size+2)/3, 3)+1
-	begun := ""
+	byPrefix := ""
 	for _, candidate := range known {
 		lower := strings.ToLower(candidate)
 		if d := Distance([]rune(word), []rune(lower)); d < least && d < size {
 			best, least = candidate, d
 		}
-		if begun == "" && min(size, len(lower)) >= 3 && (strings.HasPrefix(word, lower) || strings.HasPrefix(lower, word)) {
-			begun = candidate
+		if byPrefix == "" && min(size, len(lower)) >= 3 && (strings.HasPrefix(word, lower) || strings.HasPrefix(lower, word)) {
+			byPrefix = candidate
 		}
 	}
-	if begun != "" && least > 1 {
-		return begun
+	if byPrefix != "" && least > 1 {
+		return byPrefix
 	}
 	return best
 }

@@ -38,11 +38,11 @@ func layoutAdvice(text string) string {
 	return "give it the type " + strings.Join(advice, ", or ") + ", or set date_order"
 }
 
-// layoutOf returns text with a directive for each part that varies. The numbers
-// that are no clock's are those of date, and any after them a clock's all the same.
-func layoutOf(text string, date []string, halves bool) string {
+// layoutOf returns text with a directive for each part that varies. The first numbers
+// that are not joined by colons get the directives in date, and all others a clock's.
+func layoutOf(text string, date []string, twelveHour bool) string {
 	clock := []string{"%H", "%M", "%S", "%f"}
-	if halves {
+	if twelveHour {
 		clock[0] = "%I"
 	}
 	pieces := regexp.MustCompile(`\d+(:\d\d){1,2}([.,]\d+\b)?( ?[+-]\d\d(:?\d\d)?$)?|\d+|[A-Za-z]+`)

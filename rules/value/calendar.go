@@ -79,6 +79,7 @@ func (m *moment) date(habit Order, logged bool) (d day, shown Order, result outc
 	return d, Unsettled, settled
 }
 
+// named returns the day of a date whose month is a word.
 func (m *moment) named() day {
 	d, year := m.numbers[0], m.numbers[1]
 	if len(d) == 4 {
@@ -87,6 +88,7 @@ func (m *moment) named() day {
 	return day{fullYear(year), m.month, atoi(d)}
 }
 
+// numeric is date for three numbers in an unknown order: it tries each order that is likely.
 func (m *moment) numeric(habit Order, logged bool) (d day, shown Order, result outcome) {
 	// People write a short year last, unless with hyphens; programs write it anywhere.
 	last := MonthFirst
@@ -101,7 +103,7 @@ func (m *moment) numeric(habit Order, logged bool) (d day, shown Order, result o
 			d, shown, result = reading, order, settled
 		case reading != d:
 			shown, result = Unsettled, unsettled
-		default:
+		default: // Two orders give the same day, as in 03/03/2024.
 			shown = Unsettled
 		}
 	}

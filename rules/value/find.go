@@ -96,8 +96,10 @@ var loneDate = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\d\d?[-./]\d\d?[-./]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d)(?:$|[ ,T])`)
 })
 
-// IsLoneDate reports whether v is text of that shape.
+// IsLoneDate reports whether v is text such as 03/04/2024, whose order of day and
+// month may need other dates to settle it.
 func (v Value) IsLoneDate() bool {
 	s := v.String()
+	// The first three bytes spare most texts the regexp: -, . and / sort before the digits.
 	return v.Kind() == Text && len(s) >= len("1/2/24") && s[0] <= '9' && (s[1] < '0' || s[2] < '0') && loneDate().MatchString(s)
 }

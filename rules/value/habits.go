@@ -62,7 +62,7 @@ func isAmount(before, digits, after string) bool {
 	if points+commas == 1 {
 		return len(digits) > 3 && isMark(digits[len(digits)-3])
 	}
-	return points != 3 || commas > 0
+	return points != 3 || commas > 0 // Three points make an IP address.
 }
 
 func (h *Habits) observeMark(w written) {
@@ -88,7 +88,7 @@ func (h *Habits) Merge(other Habits) {
 	}
 }
 
-// mark returns the file's one decimal mark, or 0.
+// mark returns the file's one decimal mark, or 0. mixed says that it shows both.
 func (h *Habits) mark() (mark byte, mixed bool) {
 	switch {
 	case h == nil || h.point == h.comma:
@@ -100,7 +100,7 @@ func (h *Habits) mark() (mark byte, mixed bool) {
 	}
 }
 
-// order returns the file's one order of dates, or Unsettled.
+// order returns the file's one order of dates, or Unsettled. mixed says that it shows several.
 func (h *Habits) order() (order Order, mixed bool) {
 	for o := DayFirst; h != nil && o <= YearFirst; o++ {
 		if !h.orders[o] {

@@ -14,12 +14,12 @@ type Memo[T any] struct {
 // Get returns work(s), calling it only for a schema that it does not remember.
 func (m *Memo[T]) Get(s *Schema, work func(*Schema) T) T {
 	if s != m.last {
-		m.turn(s, work)
+		m.switchTo(s, work)
 	}
 	return m.result
 }
 
-func (m *Memo[T]) turn(s *Schema, work func(*Schema) T) {
+func (m *Memo[T]) switchTo(s *Schema, work func(*Schema) T) {
 	if m.last != nil {
 		if m.older == nil || len(m.older) >= memoSize {
 			m.older = map[*Schema]T{}

@@ -29,7 +29,7 @@ func (m *moment) read(text string, logged bool) bool {
 	for ok := true; ok; {
 		switch t := ts.peek(0); {
 		case t.text == "":
-			return m.settleHalf()
+			return m.applyHalf()
 		case !t.number:
 			ok = m.readWord(&ts)
 		case m.startsOffset(t):
@@ -196,7 +196,8 @@ func (m *moment) readOffset(ts *tokens) bool {
 	return len(hours) <= 2 && len(minutes) <= 2 && atoi(hours) <= 14 && atoi(minutes) < 60
 }
 
-func (m *moment) settleHalf() bool {
+// applyHalf applies AM or PM to the hour, and reports whether the clock is a valid one.
+func (m *moment) applyHalf() bool {
 	switch {
 	case m.half == eveningWord && m.hour < 12:
 		m.hour += 12

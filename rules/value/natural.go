@@ -18,10 +18,11 @@ func CompareText(a, b string) int {
 			i++
 		}
 		start := i
-		for start > 0 && x[start-1]-'0' <= 9 {
+		for start > 0 && ascii.IsDigit(x[start-1]) {
 			start--
 		}
 		endX, endY := ascii.DigitsEnd(x, i), ascii.DigitsEnd(y, i)
+		// Unless both have a number here and it is the numbers that differ, the bytes decide.
 		if endX == start || endY == start || endX == i && endY == i {
 			return cmp.Or(strings.Compare(x[i:], y[i:]), strings.Compare(a, b))
 		}

@@ -35,7 +35,7 @@ func splitNumber(text string) (written, bool) {
 		return written{}, false
 	}
 	before, after := s[:from], s[to:]
-	if rest, sign, found := cutSide(before, digits, after); found {
+	if rest, sign, found := cutCreditOrDebit(before, digits, after); found {
 		before, after = sign+before, rest
 	}
 	negative, ok := readAffixes(before, after)
@@ -63,6 +63,8 @@ func plainForms(s string) string {
 	}, width.Fold.String(s))
 }
 
+// readAffixes reads the sign from the text around a number's digits: a minus or
+// brackets. It reports false if there is more than a sign and a currency.
 func readAffixes(before, after string) (negative, ok bool) {
 	for _, noCents := range [...]string{",--", ".--", ",-", ".-"} {
 		after = strings.TrimPrefix(after, noCents)
@@ -90,7 +92,7 @@ func isCurrency(s string) bool {
 	switch strings.ToLower(name) {
 	case "eur", "usd", "gbp", "chf", "euro", "euros", "dollar", "dollars", "rmb", "cn", "kr", "fr", "sfr", "rs", "rp",
 		"zł", "kč", "ft", "lei", "руб", "元", "円", "圆", "원", "人民币":
-		return name != "ft"
+		return name != "ft" // Ft is forints, but ft is feet.
 	}
 	if len(name) != 3 || name != strings.ToUpper(name) {
 		return false

@@ -105,11 +105,3 @@ func epoch(text string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 }
-
-// Duration returns the length of a Duration, and 0 for any other kind.
-func (v Value) Duration() time.Duration {
-	if v.kind != Duration {
-		return 0
-	}
-	return time.Duration(v.n) * time.Microsecond
-}

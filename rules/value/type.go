@@ -108,7 +108,8 @@ func (t Type) time(v Value, h *Habits, zone *time.Location) (time.Time, error) {
 	if t.layout != "" && v.text != "" {
 		return t.byLayout(v.text, zone)
 	}
-	// Only from 2001 to 2033: other ten digits are more likely a day and an hour.
+	// Seconds since 1970 count only from 2001 to 2033. Other runs of ten digits are
+	// more likely a day and an hour, such as 2024050313.
 	text := strings.TrimSpace(v.text)
 	if read, ok := epoch(text); ok && text[0] == '1' && ascii.DigitsEnd(text, 0) > 9 {
 		return read.In(zone), nil
@@ -162,13 +163,14 @@ func (t Type) byLayout(text string, zone *time.Location) (time.Time, error) {
 	}
 	// The parser turns 31 February into 2 or 3 March. Written out again, that
 	// has other digits, whatever the padding.
-	if read.Day() <= 3 && significant(timefmt.Format(read, t.layout)) != significant(plainForms(text)) {
+	if read.Day() <= 3 && nonZeroDigits(timefmt.Format(read, t.layout)) != nonZeroDigits(plainForms(text)) {
 		return time.Time{}, notInCalendar(text)
 	}
 	return read, nil
 }
 
-func significant(s string) string {
+// nonZeroDigits returns the digits of s that no padding can add or remove.
+func nonZeroDigits(s string) string {
 	return strings.ReplaceAll(strings.Map(onlyDigits, s), "0", "")
 }
 

@@ -83,6 +83,22 @@ func (v Value) Kind() Kind { return v.kind }
 // IsMissing reports whether v is missing or null.
 func (v Value) IsMissing() bool { return v.kind <= Null }
 
+// IsBlank reports whether v is missing, or text such as an empty cell.
+func (v Value) IsBlank() bool {
+	if v.text != "" && v.text[0]-'!' <= '~'-'!' { // It starts with visible ASCII.
+		return false
+	}
+	return v.IsMissing() || v.kind == Text && strings.TrimSpace(v.text) == ""
+}
+
+// Duration returns the length of a Duration, and 0 for any other kind.
+func (v Value) Duration() time.Duration {
+	if v.kind != Duration {
+		return 0
+	}
+	return time.Duration(v.n) * time.Microsecond
+}
+
 // Clone returns v with memory of its own.
 func (v Value) Clone() Value {
 	v.text = strings.Clone(v.text)
@@ -104,7 +120,7 @@ func (v Value) spell() string {
 	case DateTime:
 		return v.instant().Format(time.RFC3339Nano)
 	case Duration:
-		return (time.Duration(v.n) * time.Microsecond).Round(time.Second).String()
+		return v.Duration().Round(time.Second).String()
 	default:
 		return ""
 	}

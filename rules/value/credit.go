@@ -2,10 +2,10 @@ package value
 
 import "strings"
 
-// cutSide takes a bookkeeper's CR or DR off what follows the digits, and returns
-// the sign that it stands for: a credit is negative, as on a bill. The number must
-// look like money, and not be in rupees, where "Cr" may also mean ten million.
-func cutSide(before, digits, after string) (rest, sign string, found bool) {
+// cutCreditOrDebit takes a bookkeeper's CR or DR off what follows the digits, and
+// returns the sign that it stands for: a credit is negative, as on a bill. The number
+// must look like money, and not be in rupees, where "Cr" may also mean ten million.
+func cutCreditOrDebit(before, digits, after string) (rest, sign string, found bool) {
 	rest = strings.TrimRight(after, " \t\r\n.")
 	for _, side := range [...][2]string{{"cr", "-"}, {"credit", "-"}, {"dr", "+"}, {"debit", "+"}} {
 		at := len(rest) - len(side[0])
