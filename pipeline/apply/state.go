@@ -9,6 +9,7 @@ package apply
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -58,18 +59,25 @@ type State struct {
 	index   index
 }
 
-// Open returns the state kept in dir. It touches nothing.
+// Open returns the state kept in dir. It touches nothing. A dir of "" says that
+// there is no state folder: the state is then empty, and cannot be written.
 func Open(dir string, o Options) *State {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	if absolute, err := filepath.Abs(dir); err == nil {
+	if absolute, err := filepath.Abs(dir); err == nil && dir != "" {
 		dir = absolute
 	}
 	return &State{dir: dir, options: o, disk: realDisk{}, workers: min(runtime.GOMAXPROCS(0), 8)}
 }
 
-func (s *State) path(parts ...string) string { return filepath.Join(s.dir, filepath.Join(parts...)) }
+// path returns a path in the state folder. If there is none it returns "", which no system call finds or makes.
+func (s *State) path(parts ...string) string {
+	if s.dir == "" {
+		return ""
+	}
+	return filepath.Join(s.dir, filepath.Join(parts...))
+}
 
 // Claim marks key, a job on an input, as being worked on until release is
 // called or the process dies. If another process has claimed it, busy is true.
@@ -129,6 +137,9 @@ func (s *State) isLocked() bool {
 func (s *State) unwritable(err error) error {
 	if err == nil {
 		return nil
+	}
+	if s.dir == "" {
+		return errors.New("there is no state folder, so a run could not be undone: set HOME or XDG_STATE_HOME to an absolute path")
 	}
 	return fmt.Errorf("cannot write to the state folder %s, so a run could not be undone: %w; make room there, or set XDG_STATE_HOME to a folder that you can write to", s.dir, err)
 }
