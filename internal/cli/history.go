@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -119,16 +118,20 @@ func (s *session) historyOf(id string) error {
 	}
 	report := preview.NewReport(made, run.ID, run.Changes > 0)
 	if s.flags.Bool("json") {
-		return preview.WriteJSON(os.Stdout, struct {
+		return printJSON(struct {
 			Version int `json:"version"`
 			pastRun
 			Changes  []preview.Change  `json:"changes"`
 			Warnings []preview.Problem `json:"warnings"`
 			Errors   []preview.Problem `json:"errors"`
-		}{1, pastRuns([]apply.Run{run})[0], report.Changes, report.Warnings, report.Errors}, "  ")
+		}{1, pastRuns([]apply.Run{run})[0], report.Changes, report.Warnings, report.Errors})
 	}
 	out := bufio.NewWriter(os.Stdout)
 	fmt.Fprintf(out, "Run %s of %s, %s: %s, exit code %s\n", run.ID, preview.Escape(run.Job), run.Time.Local().Format(time.DateTime), statusText(run), exitText(run))
+	// The notes come first, since the changes may run to thousands of lines.
+	if err := preview.Notes(out, run.Notes, s.options(os.Stdout)); err != nil {
+		return err
+	}
 	for _, change := range report.Changes {
 		if change.Append {
 			change.Op = "append"
@@ -139,15 +142,10 @@ func (s *session) historyOf(id string) error {
 			fmt.Fprintln(out, change.Op, preview.Escape(change.From), "->", preview.Escape(change.To))
 		}
 	}
-	return errors.Join(preview.Notes(out, run.Notes, s.options(os.Stdout)), out.Flush())
+	return out.Flush()
 }
 
-func printJSON[T any](v T) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
-}
+func printJSON[T any](v T) error { return preview.WriteJSON(os.Stdout, v, "  ") }
 
 // columns aligns rows of text, which it escapes.
 func columns(rows [][]string) string {

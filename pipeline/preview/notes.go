@@ -20,12 +20,19 @@ func Notes(w io.Writer, notes []plan.Note, o Options) error {
 		if note.Level == plan.Failed {
 			label = t.paint(removed, "error:")
 		}
-		if place != "" {
+		if startsWithPlace(note) {
+			place = ""
+		} else if place != "" {
 			place += ": "
 		}
 		t.line("filemill: ", label, " ", place, Escape(note.Message))
 	}
 	return t.out.Flush()
+}
+
+// startsWithPlace reports whether the message itself starts with PATH:LINE, as that of a mistake in a job does.
+func startsWithPlace(note plan.Note) bool {
+	return note.Line > 0 && strings.HasPrefix(note.Message, note.Path+":"+strconv.Itoa(note.Line)+":")
 }
 
 // place returns PATH:LINE, or as much of it as the note has.
