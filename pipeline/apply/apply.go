@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"filemill/pipeline/plan"
@@ -51,9 +50,9 @@ func (e *StaleError) Error() string {
 // stopped, as with ctx's own; the Result then tells what was done before.
 // progress, if not nil, gets the count of finished ops, one call at a time.
 //
-// An undo should be applied even if it is empty, so that the next one walks on.
+// An undo should be applied even if it is empty, so that the next one goes on to the run before.
 func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done int)) (Result, error) {
-	if p.Undoes == "" { // It comes first, since the run may need the room.
+	if p.Undoes == "" { // Expiry comes first, since the run may need the room.
 		s.Expire()
 	}
 	r, err := s.state.newRun(p)
@@ -68,7 +67,7 @@ func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done in
 		return Result{Done: make([]bool, len(p.Ops))}, err
 	}
 	if err = r.execute(ctx); err == nil {
-		s.state.expire()
+		s.state.expireDaily()
 		if r.interrupted {
 			err = ctx.Err()
 		}
@@ -90,7 +89,7 @@ func (s *State) newRun(p *plan.Plan) (*run, error) {
 		id: id, path: s.path(activeDir, id), token: strings.ToLower(rand.Text()[:8]),
 		job: p.Job, inputs: p.Inputs, time: now.UnixNano(), undoes: p.Undoes,
 		ops: make([]op, len(p.Ops)), version: journalVersion,
-		faulty: slices.ContainsFunc(p.Notes, func(n plan.Note) bool { return n.Level == plan.Failed }),
+		hadErrors: p.HasErrors(),
 	})
 	r.plan = p
 	if p.Undoes != "" {
@@ -132,7 +131,7 @@ func (r *run) result() Result {
 		case !o.complete() && r.ended && !r.interrupted:
 			r.note(plan.Failed, codeFailed, o.subject(), "%s: a change that goes with it failed", o.failure())
 		case o.complete() && o.extra != nil && o.extra.warning != nil && !warned[folderOf(o.to)]:
-			warned[folderOf(o.to)] = true // One disk refuses all alike.
+			warned[folderOf(o.to)] = true // One warning for a folder is enough: its disk refuses the same for every file.
 			r.note(plan.Warning, codeMetadata, o.to, "written, but %v", o.extra.warning)
 		}
 	}

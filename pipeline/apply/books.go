@@ -149,7 +149,7 @@ func (r *run) finishTogether() error {
 		for _, move := range b.Moves {
 			begun := r.undoes == "" && slices.ContainsFunc(move.Needs, func(need int) bool { return r.ops[need].complete() })
 			for _, i := range move.Needs {
-				if o := &r.ops[i]; begun && !chosen[i] && o.pending() && !o.leaves() && o.more().fresh != (plan.Stamp{}) {
+				if o := &r.ops[i]; begun && !chosen[i] && o.pending() && !o.leaves() && o.needExtra().fresh != (plan.Stamp{}) {
 					chosen[i], hops = true, append(hops, r.chains([]int{i})...)
 				}
 			}

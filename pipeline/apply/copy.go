@@ -136,5 +136,5 @@ func (s *State) readUnpacked(ctx context.Context, path string, pack plan.Packing
 		return err
 	}
 	defer unpacked.Close()
-	return pour(ctx, w, unpacked)
+	return copyUntilDone(ctx, w, unpacked)
 }

@@ -68,7 +68,7 @@ func TestDeletedFilesAreHeldOnTheirOwnDiskUntilTheirTime(t *testing.T) {
 		held []string
 	}{{day, []string{"1", "22", "333"}}, {day, []string{"333"}}, {150 * day, []string{"333"}}, {50 * day, nil}} {
 		w.now = w.now.Add(then.wait)
-		w.expire() // The journal must outlast its usual time.
+		w.expireDaily() // The journal must outlast its usual time.
 		w.want(w.session().Expire() == nil && !w.IsDue(), "expiry has failed")
 		w.wantHeld(then.held...)
 	}
@@ -92,7 +92,7 @@ func TestPurgeReachesOtherDisks(t *testing.T) {
 	w, _ := memWorld(t, flavor{})
 	w.write("b/y", "22")
 	w.run(deletion("b/y", day))
-	purge, err := w.PlanPurge(time.Time{})
+	purge, err := w.PlanPurge(w.now.Add(time.Hour))
 	w.check(err)
 	w.want(len(purge.Files) == 1 && purge.Files[0].Path == w.abs("b/y") && purge.Bytes == 2, "%+v", purge)
 	w.check(w.session().Purge(purge))

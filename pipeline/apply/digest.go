@@ -21,8 +21,8 @@ type buffer [128 << 10]byte
 
 var buffers = sync.Pool{New: func() any { return new(buffer) }}
 
-// pour is io.Copy that stops when ctx does.
-func pour(ctx context.Context, w io.Writer, r io.Reader) error {
+// copyUntilDone is io.Copy that stops when ctx does.
+func copyUntilDone(ctx context.Context, w io.Writer, r io.Reader) error {
 	b := buffers.Get().(*buffer)
 	defer buffers.Put(b)
 	for ctx.Err() == nil {
@@ -47,7 +47,7 @@ func (s *State) read(ctx context.Context, path string, w io.Writer) error {
 		return err
 	}
 	defer file.Close()
-	return pour(ctx, w, file)
+	return copyUntilDone(ctx, w, file)
 }
 
 // digest returns the Sum of a file's bytes, or one that stands for a symlink or a whole folder.

@@ -49,11 +49,9 @@ type cursor interface {
 
 type realDisk struct{ fsys.Disk }
 
-func (realDisk) Writable(dir string) error { return fsys.Writable(dir) }
-
 func (realDisk) cursor() cursor { return new(fsys.Cursor) }
 
-// each calls work with every index below n, side by side, grain in a row on one worker.
+// each calls work with every index below n, side by side. A worker takes grain of them at a time.
 func (s *State) each(n, grain int, work func(c cursor, i int)) {
 	parallel.Loop{N: n, Grain: grain, Workers: s.workers}.Run(context.Background(), func(q *parallel.Queue) {
 		c := s.disk.cursor()

@@ -38,7 +38,7 @@ type Run struct {
 	Status  Status
 	Undoes  string      // for an undo, the id of the run that it took back
 	Exit    int         // its exit code, or NoExit
-	Times   int         // how many runs have Failed just so; Time is that of the last
+	Times   int         // how many runs have Failed in the same way; Time is that of the last
 	Notes   []plan.Note // from Settle and Details, and of a run that Failed
 }
 
@@ -96,10 +96,11 @@ func (s *State) withExit(run Run) Run {
 
 // Details returns a run with its notes, and the changes that it made as a plan without content.
 func (s *State) Details(id string) (Run, *plan.Plan, error) {
+	noRun := fmt.Errorf("%w %q: see filemill history", ErrNoRun, id)
+	if !IsRunID(id) {
+		return Run{}, nil, noRun
+	}
 	for _, dir := range []string{runsDir, activeDir} {
-		if !IsRunID(id) {
-			break
-		}
 		j, err := s.readJournal(dir, id)
 		if isAbsent(err) {
 			continue
@@ -108,7 +109,7 @@ func (s *State) Details(id string) (Run, *plan.Plan, error) {
 		}
 		run := s.withHeld(s.withExit(j.describe()), j)
 		if e, ok := s.readExit(id); ok {
-			r, _ := s.readReport(e.report) // It may have had to make room.
+			r, _ := s.readReport(e.report) // The report may have expired; the run then has no notes.
 			run.Notes = r.Notes
 		}
 		return run, j.asPlan(run.Notes), nil
@@ -118,7 +119,7 @@ func (s *State) Details(id string) (Run, *plan.Plan, error) {
 			return run, &plan.Plan{Job: run.Job, Inputs: run.Inputs, Notes: run.Notes}, nil
 		}
 	}
-	return Run{}, nil, fmt.Errorf("%w %q: see filemill history", ErrNoRun, id)
+	return Run{}, nil, noRun
 }
 
 // ErrNoRun says that an id is no run's.
@@ -154,7 +155,7 @@ func (j *journal) describe() Run {
 	switch {
 	case j.version == 1 || j.interrupted || !j.ended:
 		run.Exit = NoExit
-	case j.faulty || slices.ContainsFunc(j.ops, func(o op) bool { return !o.complete() }):
+	case j.hadErrors || !j.allComplete():
 		run.Exit = 1
 	}
 	return run
@@ -178,10 +179,11 @@ func (j *journal) changes() (count int) {
 }
 
 func (j *journal) status() Status {
-	var failed, undone, left bool
+	var undone, left bool // some change has been taken back; some has not
 	for i := range j.ops {
 		o := &j.ops[i]
-		failed, undone, left = failed || !o.complete(), undone || o.undone, left || o.changed() && !o.undone
+		undone = undone || o.undone
+		left = left || o.changed() && !o.undone
 	}
 	j.taken(func(_ string, isUndone bool) { undone, left = undone || isUndone, left || !isUndone })
 	switch {
@@ -193,9 +195,9 @@ func (j *journal) status() Status {
 		return PartlyUndone
 	case j.interrupted:
 		return Interrupted
-	case failed:
+	case !j.allComplete():
 		return PartlyDone
-	case j.faulty:
+	case j.hadErrors:
 		return HadErrors
 	}
 	return Done

@@ -29,15 +29,16 @@ const (
 	rescueHop                 // a parked original to a name in plain sight
 )
 
-// link is how a hop hangs on the one before it in the batch.
+// link is how a hop depends on the one before it in the batch.
 type link uint8
 
 const (
-	alone   link = iota
-	follows      // it is made only if that one was
-	takes        // it takes the name that that one left, so it cannot outlive it in a crash
+	alone   link = iota // it does not
+	follows             // it is made only if that one was
+	takes               // it takes the name that that one freed, so if it survives a crash, that one has too
 )
 
+// ends returns the old and new names of a hop.
 func (j *journal) ends(h *hop) (from, to string) {
 	i := int(h.op)
 	switch o := &j.ops[i]; h.kind {
@@ -58,15 +59,15 @@ func (j *journal) ends(h *hop) (from, to string) {
 	return from, to
 }
 
-// cargo returns the stamp of the entry that the hop renames.
-func (j *journal) cargo(h *hop) plan.Stamp {
+// stampOf returns the stamp of the entry that the hop renames.
+func (j *journal) stampOf(h *hop) plan.Stamp {
 	if h.kind == publishHop || h.kind == swapHop {
-		return j.ops[h.op].more().fresh
+		return j.ops[h.op].needExtra().fresh
 	}
 	return j.original(int(h.op))
 }
 
-// markDone moves the hop's op on. Each hop flips the same bits either way.
+// markDone enters a hop in its op's progress. A hop back flips the same bits, and so clears them.
 func (j *journal) markDone(h *hop) {
 	h.done = true
 	j.ops[h.op].progress ^= [...]progress{
@@ -97,7 +98,7 @@ func (r *run) commit(ctx context.Context, hops []hop, workers int) error {
 		case errors.Is(h.err, errUnsure):
 			return h.err
 		case fsys.CrossesDevices(h.err) && !h.back && (h.kind == moveHop || h.kind == landHop):
-			r.ops[h.op].copying, r.ops[h.op].staged = true, false
+			r.ops[h.op].copying, r.ops[h.op].staged = true, false // A later batch moves it by a copy.
 		default:
 			r.fail(int(h.op), h.err)
 		}
@@ -119,6 +120,7 @@ func (r *run) closeBatch() error {
 	return nil
 }
 
+// groups cuts the batch, never inside a chain, into parts that can run side by side.
 func (r *run) groups(workers int) (groups [][]hop) {
 	start, last := 0, ""
 	for i := 0; i < len(r.batch) && workers > 1; i++ {
@@ -169,7 +171,7 @@ func (r *run) lastLook(h *hop) error {
 	i := int(h.op)
 	switch o := &r.ops[i]; {
 	case h.back && h.kind == publishHop:
-		return r.state.expect(o.to, o.more().fresh)
+		return r.state.expect(o.to, o.needExtra().fresh)
 	case h.back || h.kind == rescueHop || h.kind == parkHop && o.progress == 0:
 		return nil
 	case o.kind == plan.Trash:
@@ -192,12 +194,13 @@ func (r *run) lookAtOriginal(i int) error {
 		return err
 	}
 	outline, err := r.state.outline(path)
-	if err == nil && outline != o.more().outline {
+	if err == nil && outline != o.needExtra().outline {
 		return errChanged
 	}
 	return err
 }
 
+// expect returns errChanged if the content at path is no longer what was stamped.
 func (s *State) expect(path string, was plan.Stamp) error {
 	now, err := s.disk.Lstat(path)
 	if err == nil && !alike(was, now) {

@@ -86,7 +86,7 @@ func decodePage(data []byte) page {
 	if len(data) == 0 {
 		return nil
 	}
-	data, _, _ = wire.CutMagic(data, indexMagic, indexVersion) // Each fault leaves nothing for the next step.
+	data, _, _ = wire.CutMagic(data, indexMagic, indexVersion) // On a fault these return no data, which the reader then takes for damage.
 	payload, _, _ := wire.CutFrame(data)
 	var list []entry
 	c := wire.Reader(payload)
@@ -114,6 +114,9 @@ type indexEdit struct {
 	err   error
 }
 
+func (s *State) editIndex() *indexEdit { return &indexEdit{state: s, pages: map[int]page{}} }
+
+// page returns the copy of the page that path belongs in.
 func (e *indexEdit) page(path string) page {
 	n := pageOf(path)
 	if e.pages[n] == nil {
@@ -135,11 +138,14 @@ func (e *indexEdit) set(path string, entries []entry) {
 	}
 }
 
+// remove is the reverse of set.
 func (e *indexEdit) remove(path string, entries []entry) {
 	for _, removed := range entries {
-		delete(e.page(path+removed.path), path+removed.path)
+		e.forget(path + removed.path)
 	}
 }
+
+func (e *indexEdit) forget(path string) { delete(e.page(path), path) }
 
 // save replaces the changed pages, each whole or not at all. The caller syncs their folder.
 func (e *indexEdit) save(sync func(files []string) error) error {

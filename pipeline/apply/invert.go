@@ -11,7 +11,7 @@ import (
 	"filemill/pipeline/plan"
 )
 
-// inversion works out the plan that takes a run back. Its lists go by the run's ops.
+// inversion works out the plan that takes a run back. Its lists have the same indexes as the run's ops.
 type inversion struct {
 	state    *State
 	run      *journal
@@ -92,8 +92,8 @@ func (v *inversion) invertOp(c cursor, i int) (taken bool) {
 func (v *inversion) checkMove(i int) {
 	first, o := &v.run.ops[i], &v.ops[i]
 	left := v.run.original(i)
-	if first.progress == parked|published {
-		left, o.pack = first.more().fresh, first.pack
+	if first.movedByCopy() {
+		left, o.pack = first.needExtra().fresh, first.pack
 	}
 	restored := first.rewrite != none && v.run.ops[first.rewrite].undone
 	switch {
@@ -111,7 +111,7 @@ func (v *inversion) checkMove(i int) {
 	}
 }
 
-// bornAfter tells a new file that was given a deleted one's inode number.
+// bornAfter reports whether the file at path is newer than the one that the run left, and has merely been given its inode number.
 func (v *inversion) bornAfter(path string, left plan.Stamp) bool {
 	born, known := v.state.disk.Born(path)
 	return known && born.UnixNano() > left.Changed
@@ -119,7 +119,7 @@ func (v *inversion) bornAfter(path string, left plan.Stamp) bool {
 
 func (v *inversion) checkOutput(i int, path string) error {
 	sum, err := v.state.digest(context.Background(), path)
-	if err != nil || sum == v.run.ops[i].more().sum {
+	if err != nil || sum == v.run.ops[i].needExtra().sum {
 		return err
 	}
 	if written, ours := v.state.Wrote(path); ours && written.Sum == sum {
@@ -150,15 +150,15 @@ func (v *inversion) checkReplace(i int) {
 		}
 	}
 	if o.failed == nil {
-		v.recall(i, fileAt{v.state.disk, source})
+		v.setEarlierContent(i, fileAt{v.state.disk, source})
 	}
 }
 
 // errLater is for a file that was rewritten and then packed, which takes two undos.
 var errLater = errors.New("it is unpacked first; undo again to put its earlier content back")
 
-// recall sets the content that the inverse of Replace i writes.
-func (v *inversion) recall(i int, source io.ReaderAt) {
+// setEarlierContent sets the content that the inverse of Replace i writes.
+func (v *inversion) setEarlierContent(i int, source io.ReaderAt) {
 	first := &v.run.ops[i]
 	if !first.appends {
 		if held, err := v.state.disk.Lstat(v.state.heldPath(v.run, i)); isAbsent(err) {

@@ -16,7 +16,7 @@ func (v *inversion) planBooks(p *plan.Plan) {
 	for _, b := range v.run.books {
 		entries, _, _ := v.state.readBook(b.Name) // Applying meets the error again.
 		back := plan.Book{Name: b.Name, Was: entries.Sum()}
-		lapsed, held := len(entries) == 0, false
+		lapsed, someStay := len(entries) == 0, false
 		for i, made := range slices.Backward(v.run.movesMade(b)) {
 			if !made || b.undone[i] {
 				continue
@@ -25,20 +25,20 @@ func (v *inversion) planBooks(p *plan.Plan) {
 			move := plan.BookmarkMove{Drop: first.Add, Add: first.Drop, Path: first.Path, Reverts: i}
 			switch {
 			case v.keeps(first), !v.needsGo(first.Needs, inverse, &move):
-				held = true
+				someStay = true
 			case first.Path != "" && !lapsed && slices.ContainsFunc(first.Add, func(entry string) bool { return !entries[entry] }):
 				p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: codeConflict, Path: first.Path,
 					Message: "not undone: a later run has moved its bookmark on; undo that run first"})
-				held = true
+				someStay = true
 			default:
 				entries.Move(move)
 				back.Moves = append(back.Moves, move)
 			}
 		}
-		if held && v.isPartial() { // The idle moves may be those of the files that stay, so they go with the last.
+		if someStay && v.isPartial() { // The idle moves may be those of the files that stay, so they go with the last.
 			back.Moves = slices.DeleteFunc(back.Moves, func(m plan.BookmarkMove) bool { return m.Path == "" && len(b.Moves[m.Reverts].Needs) == 0 })
 		}
-		if len(back.Moves) > 0 && (!held || !back.Idle()) {
+		if len(back.Moves) > 0 && (!someStay || !back.Idle()) {
 			p.Books = append(p.Books, back)
 		}
 	}

@@ -15,16 +15,16 @@ func (v *inversion) planFolders(p *plan.Plan) {
 			p.Folders = append(p.Folders, f.path)
 		}
 	}
-	needed, left := folderSet{}, folderSet{}
+	needed, emptied := folderSet{}, folderSet{}
 	for i := range v.ops {
 		if o := &v.ops[i]; v.isPartial() && v.stays[i] || o.failed != nil && o.was != (plan.Stamp{}) {
 			needed.add(filepath.Dir(v.whereNow(i)))
 		} else if v.isPartial() && o.kind != 0 {
-			left.add(filepath.Dir(v.whereNow(i)))
+			emptied.add(filepath.Dir(v.whereNow(i)))
 		}
 	}
 	for _, f := range slices.Backward(v.run.made) {
-		if v.isPartial() && (f.listed || !left[f.path]) {
+		if v.isPartial() && (f.listed || !emptied[f.path]) {
 			needed.add(f.path)
 		}
 		if _, err := v.state.disk.Lstat(f.path); f.done && !f.own && err == nil && !needed[f.path] {

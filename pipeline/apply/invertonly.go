@@ -75,7 +75,7 @@ func (v *inversion) keepSetsTogether() {
 	}
 }
 
-// keepsABookmark reports whether one that no output depends on is of a file that is not wanted.
+// keepsABookmark reports whether the undo keeps any move of a bookmark.
 func (v *inversion) keepsABookmark() bool {
 	for _, b := range v.run.books {
 		for i, move := range b.Moves {
@@ -87,7 +87,7 @@ func (v *inversion) keepsABookmark() bool {
 	return false
 }
 
-// keeps reports whether move is past printed records of a file that is not wanted.
+// keeps reports whether move stays: it passed records that were only printed, and --only does not match their file.
 func (v *inversion) keeps(move plan.BookmarkMove) bool {
 	return v.isPartial() && len(move.Needs) == 0 && move.Path != "" && !v.wants(move.Path)
 }

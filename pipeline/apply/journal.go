@@ -13,7 +13,7 @@ import (
 
 const journalVersion = 2
 
-// journal is a run as its file tells it. Records gather in memory, and each
+// journal is the record of a run. Records gather in memory, and each
 // flush adds them as one frame, so that only the last frame can be torn.
 type journal struct {
 	version int
@@ -29,9 +29,9 @@ type journal struct {
 	books   []book
 	batch   []hop // begun, and without an outcome
 
-	begun, wound, ended bool
+	begun, wound, ended bool // it has the record of that name
 	interrupted         bool
-	faulty              bool // its plan had errors
+	hadErrors           bool // its plan had errors
 	undoEnded           bool // an undo of it has run to its end
 
 	path    string
@@ -72,7 +72,7 @@ func (s *State) flush(j *journal) error {
 	if j.size == 0 {
 		data = wire.AppendFrame(wire.Magic("journal", journalVersion), j.pending.Bytes())
 		folders = []string{s.path(activeDir)}
-		if _, err := s.disk.Lstat(s.path(runsDir)); err != nil { // No run has ended, so the way here may be new.
+		if _, err := s.disk.Lstat(s.path(runsDir)); err != nil { // No run has ended yet, so the state folder and those above it may be new too.
 			folders = above(folders[0])
 		}
 		err = s.writeBytes(j.path, data)

@@ -68,7 +68,7 @@ func (r *run) lookAtKeeper(i int) error {
 	if keeper == "" {
 		return nil
 	}
-	return keeperError(keeper, r.state.expect(keeper, r.ops[i].more().keeper))
+	return keeperError(keeper, r.state.expect(keeper, r.ops[i].needExtra().keeper))
 }
 
 func keeperError(keeper string, err error) error {

@@ -3,6 +3,7 @@ package apply
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,7 +31,7 @@ type op struct {
 	to       string // for a Trash, the place in the trash
 	was      plan.Stamp
 	grace    time.Duration
-	blocker  int32  // the op that must leave to first
+	blocker  int32  // the op that must first free the name in to
 	taker    int32  // the op whose blocker this is
 	rewrite  int32  // the Replace whose content this Move or Trash carries
 	reverts  int32  // in an undo, the op that this takes back
@@ -42,20 +43,21 @@ type op struct {
 	staged   bool   // not journaled
 }
 
-// extra is what a plain rename does without.
+// extra is the fields that a plain rename has no use for. They are kept apart so that a large run stays small.
 type extra struct {
-	info    string  // the .trashinfo file
-	carried []entry // the index's entries at and below the subject, by what follows its path
-	fresh   plan.Stamp
-	sum     plan.Sum // the digest of what was staged
+	info    string     // the .trashinfo file
+	carried []entry    // the index's entries at and below the subject, by what follows its path
+	fresh   plan.Stamp // of what was staged
+	sum     plan.Sum   // the digest of what was staged
 	// The rest is not journaled.
-	source  plan.Sum // the digest of what was copied
-	outline plan.Sum // of a folder, when it was copied
-	keeper  plan.Stamp
-	warning error
+	source  plan.Sum   // the digest of what was copied
+	outline plan.Sum   // of a folder, when it was copied
+	keeper  plan.Stamp // of the keeper, when it was compared
+	warning error      // the attributes that the disk refused
 }
 
-func (o *op) more() *extra {
+// needExtra returns o.extra, which it makes if there is none.
+func (o *op) needExtra() *extra {
 	if o.extra == nil {
 		o.extra = new(extra)
 	}
@@ -76,7 +78,7 @@ func (o *op) info() string {
 	return o.extra.info
 }
 
-// progress says which of an op's names have changed hands.
+// progress says which of an op's renames have been made.
 type progress uint8
 
 const (
@@ -91,9 +93,17 @@ func (o *op) leaves() bool { return o.kind == plan.Move || o.kind == plan.Trash 
 
 func (o *op) complete() bool {
 	if o.leaves() {
-		return o.progress == moved || o.progress == parked|published
+		return o.progress == moved || o.movedByCopy()
 	}
 	return o.progress == published
+}
+
+// movedByCopy reports whether a copy has taken the original's place, as in a move to another disk or one that packs.
+func (o *op) movedByCopy() bool { return o.progress == parked|published }
+
+// allComplete reports whether every op of the run has been carried out.
+func (j *journal) allComplete() bool {
+	return !slices.ContainsFunc(j.ops, func(o op) bool { return !o.complete() })
 }
 
 // changed reports whether the op, in a run that has ended, left something to undo.
@@ -101,8 +111,10 @@ func (o *op) changed() bool { return o.complete() || o.progress&rescued != 0 }
 
 func (o *op) pending() bool { return o.failed == nil && !o.complete() }
 
+// vacated reports whether the old name is free.
 func (o *op) vacated() bool { return o.progress&(moved|parked) != 0 }
 
+// arrived reports whether the new name is filled.
 func (o *op) arrived() bool { return o.progress&(moved|published) != 0 }
 
 // subject returns the path that messages name: the original's, else the output's.
@@ -140,7 +152,7 @@ func (j *journal) current(i int) string {
 // original returns the stamp of the entry that op i moves or replaces.
 func (j *journal) original(i int) plan.Stamp {
 	if rewrite := j.ops[i].rewrite; rewrite != none {
-		return j.ops[rewrite].more().fresh
+		return j.ops[rewrite].needExtra().fresh
 	}
 	return j.ops[i].was
 }

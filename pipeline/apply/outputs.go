@@ -35,7 +35,7 @@ func (r *run) consultIndex() error {
 		}
 		if e, ok := entries[o.subject()]; ok && o.was.Mode.IsRegular() {
 			e.path = ""
-			o.more().carried = []entry{e}
+			o.needExtra().carried = []entry{e}
 			known = append(known, i)
 		}
 	}
@@ -54,7 +54,7 @@ func (r *run) carryBelow(folders map[string]int) error {
 		for _, dir := range above(folderOf(e.path)) {
 			if i, ok := folders[dir]; ok {
 				e.path = e.path[len(dir):]
-				r.ops[i].more().carried = append(r.ops[i].carried(), e)
+				r.ops[i].needExtra().carried = append(r.ops[i].carried(), e)
 				return
 			}
 		}
@@ -76,14 +76,14 @@ func (r *run) recallIndex() {
 	for i := 0; i < len(r.ops) && r.origin != nil; i++ {
 		o := &r.ops[i]
 		if first := &r.origin.ops[o.reverts]; first.kind == plan.Replace || first.kind == plan.Trash || o.unpack {
-			o.more().carried = first.carried()
+			o.needExtra().carried = first.carried()
 		}
 	}
 }
 
 // updateIndex enters what the run wrote and moved, and lets old versions go.
 func (r *run) updateIndex() error {
-	edit := &indexEdit{state: r.state, pages: map[int]page{}}
+	edit := r.state.editIndex()
 	// In this order, a name that changes hands ends with its last holder's entry.
 	for _, step := range []func(*indexEdit, int){r.enterReplace, r.enterLeaving, r.enterArrival} {
 		for i := range r.ops {
@@ -112,7 +112,7 @@ func (r *run) enterReplace(edit *indexEdit, i int) {
 	if o.kind != plan.Replace {
 		return
 	}
-	edit.remove(o.to, []entry{{}})
+	edit.forget(o.to)
 	edit.set(o.to, r.entriesAfter(i))
 	if versions := r.versions(i); len(versions) > keptVersions {
 		oldest := r.state.path(heldDir, versions[0])
@@ -146,7 +146,7 @@ func (r *run) entriesAfter(i int) []entry {
 	versions := r.versions(i)
 	generated := o.kind != plan.Copy && !o.inPlace && (!o.appends || o.ours)
 	return []entry{{
-		Written:  Written{Sum: o.more().sum, Job: r.job, Generated: generated},
+		Written:  Written{Sum: o.needExtra().sum, Job: r.job, Generated: generated},
 		versions: versions[max(0, len(versions)-keptVersions):],
 	}}
 }

@@ -30,7 +30,7 @@ type Held struct {
 	Size int64
 }
 
-// PlanPurge lists what the runs that started before the given time hold. The zero time means all.
+// PlanPurge lists what the runs that started before the given time hold.
 func (s *State) PlanPurge(before time.Time) (*Purge, error) {
 	ids, err := s.runIDs(heldDir)
 	if err != nil {
@@ -43,7 +43,7 @@ func (s *State) PlanPurge(before time.Time) (*Purge, error) {
 	purge := new(Purge)
 	for _, id := range slices.Backward(slices.Compact(ids)) {
 		start, _ := runTime(id)
-		if _, err := s.disk.Lstat(s.path(activeDir, id)); !isAbsent(err) || !before.IsZero() && !start.Before(before) {
+		if _, err := s.disk.Lstat(s.path(activeDir, id)); !isAbsent(err) || !start.Before(before) {
 			continue
 		}
 		if err := s.addToPurge(purge, id, start); err != nil {
@@ -113,9 +113,9 @@ func (s *State) purge(id string) (err error) {
 	return err
 }
 
-// expire deletes, at most once a day, the generated versions, journals and
+// expireDaily deletes, at most once a day, the generated versions, journals and
 // bookmarks that have had their time. What it cannot delete waits for another day.
-func (s *State) expire() {
+func (s *State) expireDaily() {
 	now := s.options.Now()
 	marker, today := s.path("expired"), now.UTC().Format(time.DateOnly)
 	last, _ := s.readFile(marker)
@@ -131,7 +131,11 @@ func (s *State) expire() {
 	}
 	for _, id := range ids {
 		start, _ := runTime(id)
-		if age := now.Sub(start); age > versionLife && !s.expireVersions(id) && age > journalLife && !waiting[id] {
+		age := now.Sub(start)
+		if age <= versionLife {
+			continue
+		}
+		if holds := s.expireVersions(id); !holds && age > journalLife && !waiting[id] {
 			_ = s.disk.Remove(s.path(exitsDir, id))
 			_ = s.disk.Remove(s.path(runsDir, id))
 		}
@@ -144,18 +148,18 @@ func (s *State) expire() {
 
 // expireIndex forgets the outputs that have been deleted from a folder that is still there.
 func (s *State) expireIndex() {
-	edit := &indexEdit{state: s, pages: map[int]page{}}
+	edit := s.editIndex()
 	_ = s.allEntries(func(e entry) {
 		if _, err := s.disk.Lstat(e.path); isAbsent(err) {
 			if _, err := s.disk.Lstat(folderOf(e.path)); err == nil {
-				edit.remove(e.path, []entry{{}})
+				edit.forget(e.path)
 			}
 		}
 	})
 	_ = edit.save(func(files []string) error { return s.sync(files, nil) })
 }
 
-// expireVersions reports whether the run may still hold something afterwards.
+// expireVersions deletes the generated versions that a run holds, and reports whether it may hold anything else.
 func (s *State) expireVersions(id string) (holds bool) {
 	dir := s.path(heldDir, id)
 	if _, err := s.disk.Lstat(dir); isAbsent(err) {

@@ -92,7 +92,7 @@ func (j *journal) codeBegin(c *wire.Coder) {
 		c.Require(j.isOp(o.blocker) && j.isOp(o.taker) && j.isOp(o.rewrite))
 	}
 	if j.version > 1 {
-		c.Flags(&j.faulty)
+		c.Flags(&j.hadErrors)
 		wire.List(c, &j.books, func(b *book) {
 			b.Code(c)
 			c.Require(b.Check(len(j.ops)) == nil)
@@ -132,7 +132,7 @@ func (j *journal) codeHop(c *wire.Coder, h *hop) {
 		return
 	}
 	if h.kind == publishHop || h.kind == swapHop {
-		x := j.ops[h.op].more()
+		x := j.ops[h.op].needExtra()
 		x.fresh.Code(c)
 		c.Raw(x.sum[:])
 	}

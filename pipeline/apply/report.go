@@ -45,7 +45,7 @@ func (r *report) code(c *wire.Coder) {
 	wire.Int(c, &r.last)
 }
 
-// exit ties a run that changed something to its report, and outlasts that.
+// exit is the exit code of a run that changed something, and the name of its report, which may expire sooner.
 type exit struct {
 	number int
 	report string
@@ -123,7 +123,7 @@ func (s *State) failures() (runs []Run) {
 	return runs
 }
 
-// expireReports deletes the reports that no run has shared for longest, past the most that are kept.
+// expireReports keeps the mostReports that were last written, and none that is older than journalLife.
 func (s *State) expireReports() {
 	entries, _ := s.disk.List(s.path(reportsDir))
 	paths, used := make([]string, len(entries)), map[string]int64{}

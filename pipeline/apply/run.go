@@ -33,6 +33,7 @@ type run struct {
 
 func (s *State) runOf(j *journal) *run { return &run{journal: j, state: s, dirty: map[string]bool{}} }
 
+// execute stages and commits one batch after another, and then winds up.
 func (r *run) execute(ctx context.Context) error {
 	r.pending = wire.Writer(1024 + 96*len(r.ops))
 	r.add(beginRecord)
@@ -59,7 +60,7 @@ func (r *run) execute(ctx context.Context) error {
 	if err := r.start(); err != nil {
 		return err
 	}
-	r.interrupted = ctx.Err() != nil && slices.ContainsFunc(r.ops, func(o op) bool { return !o.complete() })
+	r.interrupted = ctx.Err() != nil && !r.allComplete()
 	return r.windUp()
 }
 

@@ -96,6 +96,7 @@ func (r *run) ready() []int {
 	return ready
 }
 
+// copySize returns how many bytes op i has to copy.
 func (r *run) copySize(i int) int64 {
 	if o := &r.ops[i]; o.kind == plan.Copy {
 		stamp, _ := r.state.disk.Lstat(o.from) // Staging reports a missing source.
@@ -190,6 +191,7 @@ func (r *run) chains(ready []int) []hop {
 	return hops
 }
 
+// appendTakers adds the plain rename that waits for o's name, the one that waits for that one's, and so on.
 func (r *run) appendTakers(hops []hop, o *op) []hop {
 	for next := o.taker; next != none; next = o.taker {
 		if o = &r.ops[next]; o.kind != plan.Move || o.copying || o.parks || !o.pending() || !r.needsMet(int(next)) {

@@ -100,10 +100,10 @@ func (r *run) infer() error {
 	hops := r.batch
 	done := make([]bool, len(hops))
 	for i := range hops {
-		first := hops[i].link != takes || done[i-1]
-		done[i] = r.wasMade(&hops[i], sights[i], first)
+		nameFree := hops[i].link != takes || done[i-1]
+		done[i] = r.wasMade(&hops[i], sights[i], nameFree)
 	}
-	// In a chain every name but one is filled, so a hop that was made vouches for those before it.
+	// In a chain every name but one is filled, so if a hop was made, those before it were too.
 	for i := len(hops) - 1; i > 0; i-- {
 		done[i-1] = done[i-1] || done[i] && hops[i].link == takes
 	}
@@ -121,20 +121,20 @@ func (r *run) infer() error {
 	return nil
 }
 
-// wasMade judges a hop by its own ends. first says that nothing stood in its way.
-func (r *run) wasMade(h *hop, at sight, first bool) bool {
-	cargo := r.cargo(h)
+// wasMade judges a hop by what is at its two names. nameFree says that no earlier hop still had to free its new one.
+func (r *run) wasMade(h *hop, at sight, nameFree bool) bool {
+	renamed := r.stampOf(h)
 	switch {
 	case h.kind == swapHop:
 		return !at.hasFrom
 	case !at.hasTo:
 		return false
 	case !at.hasFrom:
-		return first || alike(cargo, at.to)
+		return nameFree || alike(renamed, at.to)
 	case h.kind == parkHop && !h.back || h.kind == publishHop && h.back:
-		return !at.isHalfLink() || !first // Nobody else fills a temporary name.
+		return !at.isHalfLink() || !nameFree // Nobody else fills a temporary name.
 	}
-	return alike(cargo, at.to) && !alike(cargo, at.from) // Something else has the old name now.
+	return alike(renamed, at.to) && !alike(renamed, at.from) // Something else has the old name now.
 }
 
 // isHalfLink reports whether a rename by link and unlink may have stopped between the two.
@@ -142,6 +142,8 @@ func (at sight) isHalfLink() bool {
 	return at.hasFrom && at.hasTo && sameInode(at.from, at.to) && !at.from.Mode.IsDir()
 }
 
+// survey looks at both names of each hop of the last batch. Until awayLimit has passed, it takes a
+// folder that cannot be read, or is empty where a file should be, for a disk that is not mounted.
 func (r *run) survey() ([]sight, error) {
 	c := r.state.disk.cursor()
 	defer c.Close()

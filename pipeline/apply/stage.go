@@ -47,14 +47,14 @@ func (r *run) stage(ctx context.Context, ready []int) error {
 	return nil
 }
 
-// unstaged returns the ops to stage now. Once the copies are under way that is
-// every output, so that none can fail for lack of room after a file made way for it.
+// unstaged returns the ops to stage now: the ready ones and, once the copies are done, all outputs.
+// So no output can fail for lack of room after a file has made way for it.
 func (r *run) unstaged(ready []int) (todo []int) {
 	add := func(i int) {
 		o := &r.ops[i]
 		if o.pending() && !o.staged && !o.mustPark() && (o.writes() || o.kind == plan.Trash) {
 			o.staged = true
-			o.more()
+			o.needExtra()
 			todo = append(todo, i)
 		}
 	}
@@ -131,7 +131,7 @@ func (r *run) stageMove(w *writer, i int) (err error) {
 	how := copying{owner: true, pack: o.pack, unpack: o.unpack}
 	if r.origin != nil && o.kind == plan.Move {
 		// Coming back unedited, it regains what the other disk could not keep.
-		if first := &r.origin.ops[o.reverts]; first.progress == parked|published && first.rewrite == none && alike(first.extra.fresh, o.was) {
+		if first := &r.origin.ops[o.reverts]; first.movedByCopy() && first.rewrite == none && alike(first.extra.fresh, o.was) {
 			how.as = &first.was
 		}
 	}
@@ -167,7 +167,7 @@ func (r *run) stageContent(w *writer, i int) error {
 				return err
 			}
 		}
-		return pour(w.ctx, io.MultiWriter(out, added), content.Open())
+		return copyUntilDone(w.ctx, io.MultiWriter(out, added), content.Open())
 	})
 	if o.extra.sum = whole.Sum128().Bytes(); err == nil && added.Sum128().Bytes() != content.Sum {
 		return errContent

@@ -5,6 +5,24 @@
 // a temporary name. Hops run in batches, and a batch is in the journal before
 // it starts, so after a crash only the last batch is in doubt, and a look at
 // its names settles it. An op that is half done is then taken back.
+//
+// The order of the system calls is what makes that safe: see "The write order"
+// in docs/safety.md, and run.execute and run.windUp, which follow it.
+//
+// These words are used throughout:
+//
+//	original  the entry that an op moves, trashes or replaces
+//	stage     write new content under a temporary name; fresh is its stamp
+//	publish   rename staged content to its real name
+//	park      rename an original to a temporary name, to free its own
+//	blocker   the op whose original has the name that this op wants
+//	taker     the reverse: the op that wants this op's old name
+//	keeper    the file that stays when its duplicate is trashed
+//	hold      keep a replaced or removed file for undo
+//	touch     note that a folder has changed, so that the next sync covers it
+//	wind up   take back what is half done, clean up, and end the journal
+//	settle    wind up a run that was killed
+//	origin    in an undo, the run that is taken back; first is one of its ops
 package apply
 
 import (
@@ -16,17 +34,17 @@ import (
 	"runtime"
 	"time"
 
-	"filemill/pipeline/fsys"
-
 	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
+
+	"filemill/pipeline/fsys"
 )
 
 // The folders of the state folder.
 const (
 	activeDir  = "active" // journals of runs that have not ended
 	runsDir    = "runs"   // journals of the others
-	heldDir    = "held"   // a folder a run, of what it holds for undo
+	heldDir    = "held"   // a folder for each run, with what it holds for undo
 	dueDir     = "due"    // reminders of when deleted files expire
 	indexDir   = "wrote"
 	locksDir   = "locks"
@@ -87,7 +105,8 @@ func (s *State) Claim(key string) (release func(), busy bool, err error) {
 		return func() {}, err == nil, err
 	}
 	return func() {
-		// A rival that opened it just now may miss a third, but then waits for it at Lock.
+		// A process that has just opened this file locks a removed one, so a third can
+		// claim the key too. That does no harm: the two then take turns at Lock.
 		_ = s.disk.Remove(lock.Path())
 		lock.Close()
 	}, false, nil

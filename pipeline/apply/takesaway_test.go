@@ -28,7 +28,7 @@ func TestAFedOpIsRememberedForItsJobAndInput(t *testing.T) {
 	w.now = w.now.Add(100 * 24 * time.Hour)
 	w.run(create("a/d/out", ""))
 	w.run(move("a/d", "b/d"))
-	purge, err := w.PlanPurge(time.Time{})
+	purge, err := w.PlanPurge(w.now.Add(time.Hour))
 	w.check(err)
 	w.check(w.session().Purge(purge))
 	w.want(w.takesAway(), "it was forgotten")

@@ -90,10 +90,10 @@ func (r *run) remove(path string) error {
 // tidyFolders removes the folders that were made for nothing and those to be
 // pruned, if they are empty, and notes what became of each.
 func (r *run) tidyFolders() error {
-	spare := slices.ContainsFunc(r.ops, func(o op) bool { return !o.complete() })
+	mayBeUnused := !r.allComplete()
 	for i := range slices.Backward(r.made) {
 		f := &r.made[i]
-		gone, err := r.rmdir(f.path, spare && !f.listed)
+		gone, err := r.rmdir(f.path, mayBeUnused && !f.listed)
 		if f.done = !gone; err != nil {
 			return err
 		}

@@ -42,7 +42,7 @@ func userTrash(home string, getenv func(string) string) Trash {
 
 // placeTrash chooses where each Trash op puts its file.
 func (r *run) placeTrash(folders *folderPlan) {
-	cans, reserved := map[uint64]string{}, map[string]bool{}
+	trashDirs, reserved := map[uint64]string{}, map[string]bool{}
 	for i := range r.ops {
 		o := &r.ops[i]
 		if o.kind != plan.Trash || o.failed != nil {
@@ -52,26 +52,26 @@ func (r *run) placeTrash(folders *folderPlan) {
 			r.placeDeleted(folders, i)
 			continue
 		}
-		can, known := cans[o.was.Device]
+		trashDir, known := trashDirs[o.was.Device]
 		if !known && !o.held {
-			can = r.state.findCan(folderOf(o.from), o.was.Device)
-			cans[o.was.Device] = can
+			trashDir = r.state.findTrash(folderOf(o.from), o.was.Device)
+			trashDirs[o.was.Device] = trashDir
 		}
-		if o.held = o.held || can == ""; o.held {
+		if o.held = o.held || trashDir == ""; o.held {
 			o.to, o.failed = r.state.heldPath(r.journal, i), folders.needHolding()
 			continue
 		}
 		name := filepath.Base(o.from)
-		if r.place(o, can, name); len(name) > 240 || reserved[naming.Fold(o.to)] || r.exists(o.to) || r.exists(o.info()) {
-			r.place(o, can, r.token+"-"+shortName(i, name))
+		if r.place(o, trashDir, name); len(name) > 240 || reserved[naming.Fold(o.to)] || r.exists(o.to) || r.exists(o.info()) {
+			r.place(o, trashDir, r.token+"-"+shortName(i, name))
 		}
 		reserved[naming.Fold(o.to)] = true
 	}
 }
 
-func (r *run) place(o *op, can, name string) {
-	if o.to = filepath.Join(can, name); r.state.options.Trash.Freedesktop {
-		o.to, o.more().info = filepath.Join(can, "files", name), filepath.Join(can, "info", name+".trashinfo")
+func (r *run) place(o *op, trashDir, name string) {
+	if o.to = filepath.Join(trashDir, name); r.state.options.Trash.Freedesktop {
+		o.to, o.needExtra().info = filepath.Join(trashDir, "files", name), filepath.Join(trashDir, "info", name+".trashinfo")
 	}
 }
 
@@ -80,14 +80,14 @@ func (r *run) exists(path string) bool {
 	return path != "" && !isAbsent(err)
 }
 
-// findCan returns the trash on the device of dir, making it if need be, or "".
-func (s *State) findCan(dir string, device uint64) string {
+// findTrash returns the trash on the device of dir, making it if need be, or "".
+func (s *State) findTrash(dir string, device uint64) string {
 	trash := s.options.Trash
 	if trash.Dir == "" {
 		return ""
 	}
 	for _, at := range above(trash.Dir) {
-		if stamp, err := s.folderStamp(at); err == nil && stamp.Device == device && s.prepareCan(trash.Dir) {
+		if stamp, err := s.folderStamp(at); err == nil && stamp.Device == device && s.prepareTrash(trash.Dir) {
 			return trash.Dir
 		} else if !isAbsent(err) {
 			break
@@ -97,26 +97,26 @@ func (s *State) findCan(dir string, device uint64) string {
 	if !trash.Freedesktop || top == "" {
 		return ""
 	}
-	cans := []string{filepath.Join(top, ".Trash-"+uid)}
+	trashDirs := []string{filepath.Join(top, ".Trash-"+uid)}
 	if shared, err := s.disk.Lstat(filepath.Join(top, ".Trash")); err == nil && shared.Mode.IsDir() && shared.Mode&fs.ModeSticky != 0 {
-		cans = []string{filepath.Join(top, ".Trash", uid), cans[0]}
+		trashDirs = []string{filepath.Join(top, ".Trash", uid), trashDirs[0]}
 	}
-	for _, can := range cans {
-		if s.makeFolder(can) != nil {
+	for _, trashDir := range trashDirs {
+		if s.makeFolder(trashDir) != nil {
 			continue
 		}
 		// Someone else may have put a folder or a symlink there first.
-		if stamp, err := s.disk.Lstat(can); err == nil && stamp.Mode.IsDir() && int(stamp.Owner) == trash.UID && s.prepareCan(can) {
-			return can
+		if stamp, err := s.disk.Lstat(trashDir); err == nil && stamp.Mode.IsDir() && int(stamp.Owner) == trash.UID && s.prepareTrash(trashDir) {
+			return trashDir
 		}
 	}
 	return ""
 }
 
-func (s *State) prepareCan(can string) bool {
-	folders := []string{can}
+func (s *State) prepareTrash(trashDir string) bool {
+	folders := []string{trashDir}
 	if s.options.Trash.Freedesktop {
-		folders = []string{filepath.Join(can, "files"), filepath.Join(can, "info")}
+		folders = []string{filepath.Join(trashDir, "files"), filepath.Join(trashDir, "info")}
 	}
 	for _, folder := range folders {
 		if _, err := s.disk.Lstat(folder); err != nil && (s.makeFolder(folder) != nil || s.sync(nil, above(folder)) != nil) {
@@ -160,9 +160,9 @@ func (r *run) stageTrash(w *writer, i int) error {
 // trashInfo returns an op's .trashinfo. A disk's own trash gives paths from
 // the disk's top, so that they hold wherever it is mounted next.
 func (r *run) trashInfo(o *op) []byte {
-	path, can := o.from, folderOf(folderOf(o.info()))
-	if can != r.state.options.Trash.Dir {
-		top := folderOf(can)
+	path, trashDir := o.from, folderOf(folderOf(o.info()))
+	if trashDir != r.state.options.Trash.Dir {
+		top := folderOf(trashDir)
 		if filepath.Base(top) == ".Trash" {
 			top = folderOf(top)
 		}

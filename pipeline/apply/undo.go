@@ -56,7 +56,7 @@ func (s *State) PlanUndoOnly(runOrJob string, only Only) (*plan.Plan, error) {
 	return nil, ErrNothingToUndo
 }
 
-// planUndoOf returns nil for a run to walk past.
+// planUndoOf returns nil if the run has nothing left to undo, so that the one before is tried.
 func (s *State) planUndoOf(j *journal, named bool, only Only) (*plan.Plan, error) {
 	switch {
 	case !j.ended:

@@ -235,7 +235,7 @@ func TestPurge(t *testing.T) {
 	old := w.run(replace("a/old", "new"), move("a/moved", "a/m"))
 	w.now = w.now.Add(48 * time.Hour)
 	w.run(replace("a/recent", "new"))
-	all, err := w.PlanPurge(time.Time{})
+	all, err := w.PlanPurge(w.now.Add(time.Hour))
 	w.want(err == nil && all.Bytes == 8 && len(all.Runs) == 2, "got %+v, %v", all, err)
 	part, err := w.PlanPurge(w.now.Add(-24 * time.Hour))
 	w.want(err == nil && slices.Equal(part.Files, []Held{{old, w.abs("a/old"), 5}}), "got %+v, %v", part, err)

@@ -17,7 +17,7 @@ type vacancies struct {
 }
 
 func (s *State) findVacancies(ops []plan.Op) *vacancies {
-	// A listing costs less than the questions where the folder is not far larger than what arrives.
+	// One listing is cheaper than an Lstat for each arrival, unless the folder already holds far more than arrives.
 	const fewest, bytesPerArrival = 64, 256
 	arrivals := map[plan.Dir]int64{}
 	var busy []plan.Dir

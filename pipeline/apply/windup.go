@@ -54,6 +54,8 @@ func (r *run) halfDone(i int) bool {
 		(!o.complete() || o.held && o.taker != none && !r.ops[o.taker].complete())
 }
 
+// takeBack reverses the ops that are half done, each after those that have taken its name.
+// An original that cannot get its old name back is given a visible one beside it.
 func (r *run) takeBack() error {
 	var roots []int32
 	inner := map[int32]bool{}
@@ -109,7 +111,8 @@ func (r *run) reverse(line []int32) (hops []hop) {
 	return hops
 }
 
-// commitBack is commit for winding up, which a passing fault must put off rather than cut short.
+// commitBack is commit for winding up. It cannot be interrupted, and a rename that might
+// work later is an error, so that the journal stays open and settling tries again.
 func (r *run) commitBack(hops []hop) error {
 	if err := r.commit(context.Background(), hops, 1); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package fsys
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -39,6 +40,9 @@ func (Disk) Born(path string) (time.Time, bool) { return Born(path) }
 // List is the package's List.
 func (Disk) List(dir string) ([]Entry, error) { return list(dir) }
 
+// Writable is the package's Writable.
+func (Disk) Writable(dir string) error { return writable(dir) }
+
 // Resolve returns path with every symlink followed.
 func (Disk) Resolve(path string) (string, error) { return filepath.EvalSymlinks(path) }
 
@@ -66,10 +70,7 @@ func (Disk) SetTail(path string, offset int64, data []byte) error {
 	if err = file.Truncate(offset); err == nil {
 		_, err = file.WriteAt(data, offset)
 	}
-	if closeErr := closeWritten(file); err == nil {
-		err = closeErr
-	}
-	return err
+	return cmp.Or(err, closeWritten(file))
 }
 
 // Mkdir makes a folder, under the umask.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -129,12 +130,7 @@ func probeName(dir, name string) (folds, known bool) {
 
 func isListed(dir, name string) bool {
 	entries, _ := list(dir) // An unreadable folder lists nothing.
-	for _, entry := range entries {
-		if entry.Name == name {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(entries, func(entry Entry) bool { return entry.Name == name })
 }
 
 func flipCase(r rune) rune {

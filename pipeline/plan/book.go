@@ -33,8 +33,8 @@ type BookmarkMove struct {
 	Reverts int
 }
 
-// Idle reports whether the move passes over nothing that the run delivers. To
-// lose such a move costs only time, so by itself it needs no journal.
+// Idle reports whether the move passes no record that the run writes or prints.
+// To lose such a move costs only time, so by itself it needs no journal.
 func (m BookmarkMove) Idle() bool { return m.Path == "" && len(m.Needs) == 0 }
 
 // Idle reports whether all of the book's moves are.
@@ -68,7 +68,7 @@ func (e Entries) Move(m BookmarkMove) {
 	}
 }
 
-// MoveTo returns the move that makes other of e.
+// MoveTo returns the move that turns e into other.
 func (e Entries) MoveTo(other Entries) BookmarkMove {
 	return BookmarkMove{Drop: e.without(other), Add: other.without(e)}
 }

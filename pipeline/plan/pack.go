@@ -40,7 +40,7 @@ type borrowed struct {
 func (b *borrowed) Close() error {
 	err := b.compressor.Close()
 	b.spares.Put(b.compressor)
-	b.compressor = nil // It is another's now.
+	b.compressor = nil // Another writer may take it from the pool now.
 	return err
 }
 

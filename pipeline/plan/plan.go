@@ -4,6 +4,7 @@ package plan
 
 import (
 	"io/fs"
+	"slices"
 	"time"
 
 	"filemill/rules/cost"
@@ -133,6 +134,11 @@ type Kept struct {
 
 // Empty reports whether the plan changes nothing.
 func (p *Plan) Empty() bool { return len(p.Ops)+len(p.Folders)+len(p.Prune)+len(p.Taken()) == 0 }
+
+// HasErrors reports whether any note is Failed.
+func (p *Plan) HasErrors() bool {
+	return slices.ContainsFunc(p.Notes, func(n Note) bool { return n.Level == Failed })
+}
 
 // Level is how grave a Note is.
 type Level uint8

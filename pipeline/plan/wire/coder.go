@@ -1,5 +1,5 @@
-// Package wire is the binary encoding that plans, journals and the ledger
-// share. Strings are bytes, so any file name survives it.
+// Package wire is the binary encoding that plans, journals and the index of
+// outputs share. Strings are bytes, so any file name survives it.
 package wire
 
 import (
@@ -120,14 +120,14 @@ func (c *Coder) take(n int) (b []byte) {
 	return b
 }
 
-// MaxList is the most items that a list may have when it is read.
-const MaxList = 10_000_000
+// maxList is the most items that a list may have when it is read.
+const maxList = 10_000_000
 
 // List codes a count and then each item, which must take at least one byte.
 func List[T any](c *Coder, list *[]T, item func(*T)) {
 	count := len(*list)
 	if Int(c, &count); c.reading {
-		if *list = nil; count == 0 || !c.Require(0 < count && count <= min(len(c.data), MaxList)) {
+		if *list = nil; count == 0 || !c.Require(0 < count && count <= min(len(c.data), maxList)) {
 			return
 		}
 		*list = make([]T, 0, min(count, 1<<17)) // A false count must not cost memory.
