@@ -172,8 +172,8 @@ func butEOF(err error) error {
 	return err
 }
 
-// hunks returns the diff. Of a partial comparison only the first hunk is sure:
-// a later one may come from where the two sides were cut.
+// hunks returns the diff. Of a partial comparison with several hunks it drops the
+// last, which may only come from where the two sides were cut.
 func (c *comparison) hunks() []hunk {
 	all := hunks(c.before, c.after, c.skipped)
 	if c.partial && len(all) > 1 {

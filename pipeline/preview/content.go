@@ -23,8 +23,8 @@ func (t *printer) content(ops []plan.Op) {
 	writes := ofKind(ops, plan.Create, plan.Replace)
 	diffs, listed := t.shown(len(writes), mostDiffs), t.shown(len(writes), mostFiles)
 	if t.allLosses && listed < len(writes) {
-		rest := slices.DeleteFunc(writes[listed:], func(op *plan.Op) bool { return !isLoss(op) })
-		listed += len(rest) // They have moved up in writes.
+		// This works in place, so the remaining losses now follow the listed ops in writes.
+		listed += len(slices.DeleteFunc(writes[listed:], func(op *plan.Op) bool { return !isLoss(op) }))
 	}
 	for i, op := range writes[:listed] {
 		if i <= diffs {
@@ -175,9 +175,5 @@ func (t *printer) escapeText(line string) string {
 	if t.Terminal || !strings.Contains(line, "\t") {
 		return Escape(line)
 	}
-	cells := strings.Split(line, "\t")
-	for i, cell := range cells {
-		cells[i] = Escape(cell)
-	}
-	return strings.Join(cells, "\t")
+	return EscapeLines(line)
 }

@@ -23,15 +23,6 @@ type folder struct {
 	ops  []*plan.Op
 }
 
-// folderOf is filepath.Dir for a clean path, which needs no second cleaning.
-func folderOf(path string) string {
-	i := strings.LastIndexByte(path, filepath.Separator)
-	if i <= len(filepath.VolumeName(path)) {
-		return path[:i+1]
-	}
-	return path[:i]
-}
-
 // byFolder groups ops by the folder of a path, in the order in which the folders first come.
 func byFolder(ops []*plan.Op, dirOf func(*plan.Op) plan.Dir) []folder {
 	var folders []folder
@@ -45,7 +36,7 @@ func byFolder(ops []*plan.Op, dirOf func(*plan.Op) plan.Dir) []folder {
 			folders[i].ops = append(folders[i].ops, ops[:n]...)
 		} else {
 			index[dir] = len(folders)
-			folders = append(folders, folder{folderOf(dir.String()), ops[:n:n]})
+			folders = append(folders, folder{filepath.Dir(dir.String()), ops[:n:n]})
 		}
 		ops = ops[n:]
 	}
@@ -56,14 +47,14 @@ func source(op *plan.Op) plan.Dir { return op.From.Dir }
 func target(op *plan.Op) plan.Dir { return op.To.Dir }
 
 func ofKind(ops []plan.Op, kinds ...plan.Kind) []*plan.Op {
-	return those(ops, func(op *plan.Op) bool { return slices.Contains(kinds, op.Kind) })
+	return matching(ops, func(op *plan.Op) bool { return slices.Contains(kinds, op.Kind) })
 }
 
 func withVerb(ops []plan.Op, verb string) []*plan.Op {
-	return those(ops, func(op *plan.Op) bool { return op.Verb() == verb })
+	return matching(ops, func(op *plan.Op) bool { return op.Verb() == verb })
 }
 
-func those(ops []plan.Op, matches func(*plan.Op) bool) []*plan.Op {
+func matching(ops []plan.Op, matches func(*plan.Op) bool) []*plan.Op {
 	var some []*plan.Op
 	for i := range ops {
 		if matches(&ops[i]) {
@@ -82,6 +73,7 @@ func (t *printer) list(ops []*plan.Op) {
 	prefix := func(dir plan.Dir) string {
 		text, ok := shown[dir]
 		if !ok {
+			// The NUL stands for a name, so that the folder is shown as it is before one: empty, or with a last separator.
 			text = Escape(strings.TrimSuffix(t.show(dir.String()+"\x00"), "\x00"))
 			shown[dir] = text
 		}
@@ -144,7 +136,7 @@ func (t *printer) table(all []*plan.Op) {
 		t.section()
 		t.line(t.paint(bold, heading(f)+t.title(f.path)), t.paint(dim, " ("+number(len(f.ops))+")"))
 		n := t.shown(len(f.ops), each)
-		t.rows(f.ops[:n], f.path)
+		t.rows(f.ops[:n])
 		t.unlisted(f.ops[n:], f.path)
 	}
 	if rest := folders[shown:]; len(rest) > 0 {
@@ -210,24 +202,24 @@ func (t *printer) title(dir string) string {
 	return Escape(o.showFolder(dir))
 }
 
-func (t *printer) rows(ops []*plan.Op, dir string) {
+func (t *printer) rows(ops []*plan.Op) {
 	rows := make([]row, len(ops))
 	for i, op := range ops {
 		r := row{left: Escape(op.From.Name), remark: t.remark(op)}
 		if op.Kind != plan.Trash {
-			r.right = Escape(t.nameFrom(dir, op.To.String()))
+			r.right = Escape(t.newName(op))
 		}
 		rows[i] = r
 	}
 	t.align(rows)
 }
 
-// nameFrom shows path in the list of dir. A bare name always means that folder.
-func (t *printer) nameFrom(dir, path string) string {
-	if folderOf(path) == dir {
-		return filepath.Base(path)
+// newName shows where op's file goes. A bare name always means that it stays in its folder.
+func (t *printer) newName(op *plan.Op) string {
+	if op.To.Dir == op.From.Dir {
+		return op.To.Name
 	}
-	shown := t.show(path)
+	shown := t.show(op.To.String())
 	if !strings.Contains(shown, separator) {
 		return "." + separator + shown
 	}

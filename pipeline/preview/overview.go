@@ -22,7 +22,7 @@ func countLosses(ops []plan.Op) (trashed, replaced int) {
 }
 
 // overview opens a long preview on a terminal with the number of files that go to each folder.
-// Where a plan also does other things, it has all that is trashed or replaced listed.
+// It also sets allLosses if the plan mixes losses with other changes, among which they could be overlooked.
 func (t *printer) overview(ops []plan.Op) {
 	if !t.Terminal {
 		return

@@ -149,6 +149,7 @@ func newChange(op, from, to string) Change {
 	return c
 }
 
+// exact returns s as JSON can hold it and, if that is not s itself, s in base 64.
 func exact(s string) (text, encoded string) {
 	if utf8.ValidString(s) {
 		return s, ""

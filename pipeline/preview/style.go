@@ -35,6 +35,22 @@ func (o *Options) paint(s style, text string) string {
 // Escape returns s as a preview shows a name or a message: see display.Escape.
 func Escape(s string) string { return display.Escape(s) }
 
+// EscapeLines is Escape that keeps tabs and line feeds.
+func EscapeLines(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	for {
+		end := strings.IndexAny(text, "\t\n")
+		if end < 0 {
+			out.WriteString(Escape(text))
+			return out.String()
+		}
+		out.WriteString(Escape(text[:end]))
+		out.WriteByte(text[end])
+		text = text[end+1:]
+	}
+}
+
 // width returns the columns that s takes on a terminal.
 func width(s string) int {
 	if display.IsPlain(s) {

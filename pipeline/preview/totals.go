@@ -15,7 +15,7 @@ func (t *printer) totals(p *plan.Plan) {
 		t.fitted("Summaries: ", modelCost(m))
 	}
 	var items []string
-	forGood := len(those(p.Ops, (*plan.Op).ForGood))
+	forGood := len(matching(p.Ops, (*plan.Op).ForGood))
 	for _, total := range []struct {
 		n          int
 		unit, what string
