@@ -20,7 +20,8 @@ func (b *bounds) admit(p *plan.Plan, isHeld func(path string) bool) error {
 	paths := slices.Concat(p.Folders, p.Prune)
 	for i := range p.Ops {
 		op := &p.Ops[i]
-		if paths = append(paths, op.To.String(), op.Keeper); op.Kind != plan.Move || !isHeld(op.From.String()) {
+		paths = append(paths, op.To.String(), op.Keeper)
+		if op.Kind != plan.Move || !isHeld(op.From.String()) {
 			paths = append(paths, op.From.String())
 		}
 		if op.Kind == plan.Move || op.Kind == plan.Copy {

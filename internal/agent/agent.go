@@ -34,7 +34,7 @@ func New(configFile string, roots []string) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	agent := &Agent{configFile: configFile, links: newLinkGuard(), progress: silent{}}
+	agent := &Agent{configFile: configFile, links: newLinkGuard(), progress: app.NoProgress{}}
 	for _, root := range roots {
 		actual, err := filepath.EvalSymlinks(a.Abs(root))
 		if info, statErr := os.Stat(actual); err != nil || statErr != nil || root == "" || !info.IsDir() {
@@ -48,17 +48,12 @@ func New(configFile string, roots []string) (*Agent, error) {
 // Roots returns the folders that the agent stays below.
 func (a *Agent) Roots() []string { return slices.Clone(a.roots) }
 
-// Telling returns the same agent, which tells progress how its calls get on.
-func (a *Agent) Telling(progress step.Progress) *Agent {
-	telling := *a
-	telling.progress = progress
-	return &telling
+// WithProgress returns a copy of the agent that reports the progress of its calls.
+func (a *Agent) WithProgress(progress step.Progress) *Agent {
+	copied := *a
+	copied.progress = progress
+	return &copied
 }
-
-type silent struct{}
-
-func (silent) Begin(string, int) {}
-func (silent) Advance(int)       {}
 
 // turn is one call at work.
 type turn struct {
@@ -79,7 +74,7 @@ func (a *Agent) answer(ctx context.Context, do func(*turn) (*Answer, error)) *An
 	if err != nil {
 		answer = refusal(err)
 	}
-	if answer.Omitted != nil { // A piece from more has been fitted.
+	if answer.Omitted != nil { // The action more has already cut its answer to size.
 		return answer
 	}
 	return answer.fitted(t.store())
@@ -87,7 +82,7 @@ func (a *Agent) answer(ctx context.Context, do func(*turn) (*Answer, error)) *An
 
 func (a *Agent) begin(ctx context.Context) (*turn, error) {
 	opened, err := app.Open(a.configFile)
-	if err != nil && len(a.roots) > 0 { // The config is out of bounds, and its mistakes quote it.
+	if err != nil && len(a.roots) > 0 { // The error may quote the config, which the agent must not read.
 		return nil, tree.Failf("run_failed", "filemill's config cannot be used: `filemill jobs`, in a terminal, shows why")
 	} else if err != nil {
 		return nil, err
@@ -108,7 +103,7 @@ func (a *Agent) Process(ctx context.Context, call []byte) *Answer {
 
 // ProcessFrom is Process for the call that r holds.
 func (a *Agent) ProcessFrom(ctx context.Context, r io.Reader) *Answer {
-	const overLimit = 32 << 20 // The JSON reader states the limit.
+	const overLimit = 32 << 20 // More than option.ReadJSON takes, so that it is the one to refuse.
 	call, err := io.ReadAll(io.LimitReader(r, overLimit))
 	if err != nil {
 		return Refusal(err)

@@ -95,9 +95,9 @@ func (t *turn) carryOut(session *apply.Session, p *plan.Plan, isHeld func(string
 		p.Notes = append(p.Notes, app.Notes(err)...)
 	}
 	outcome := apply.Outcome{Run: result.Run, Job: p.Job, Inputs: p.Inputs, Notes: p.Notes}
-	if slices.ContainsFunc(p.Notes, func(n plan.Note) bool { return n.Level == plan.Failed }) {
+	if p.HasErrors() {
 		outcome.Exit = 1
 	}
-	_ = t.State.Record(outcome) // The answer says more than a failure to keep it would.
+	_ = t.State.Record(outcome) // The run is done, and is to be answered even if the history misses it.
 	return &Answer{Report: app.Report(p, &result)}, nil
 }

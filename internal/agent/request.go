@@ -11,7 +11,8 @@ import (
 
 // request turns a call into the run that it asks for.
 func (t *turn) request(c *call) (req app.Request, err error) {
-	if req.Agent = true; t.bounds != nil {
+	req.Agent = true
+	if t.bounds != nil {
 		req.Allow = t.bounds.allow
 	}
 	if now := take(c.options, "now"); now != nil {
@@ -20,7 +21,7 @@ func (t *turn) request(c *call) (req app.Request, err error) {
 	if afresh := take(c.options, "afresh"); afresh != nil {
 		req.Afresh = afresh.Text == "true"
 	}
-	if err := c.aim(&req); err != nil {
+	if err := c.setTarget(&req); err != nil {
 		return req, err
 	}
 	if c.action == "run" || c.action == "" && (c.options.Get("job") != nil || c.options.Get("steps") != nil) {
@@ -34,8 +35,8 @@ func (t *turn) request(c *call) (req app.Request, err error) {
 	return req, err
 }
 
-// aim sets what the run works on: the target's paths, or its text.
-func (c *call) aim(req *app.Request) error {
+// setTarget sets what the run works on: the target's paths, or its text.
+func (c *call) setTarget(req *app.Request) error {
 	isText := false
 	switch text := c.options.Get("text"); {
 	case text == nil:

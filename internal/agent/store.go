@@ -13,7 +13,7 @@ import (
 	"filemill/pipeline/plan"
 )
 
-// storeLife is how long a plan waits for its yes, and the rest of an answer for its reader.
+// storeLife is how long a saved plan, and what was cut from an answer, are kept.
 const storeLife = 24 * time.Hour
 
 const planExt = ".plan"

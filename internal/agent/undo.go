@@ -52,7 +52,9 @@ func (t *turn) planUndo(runOrJob string) (*plan.Plan, error) {
 	}
 	for _, run := range runs {
 		named := run.ID == runOrJob
-		if !named && (run.Undoes != "" || run.Status == apply.Damaged || run.Status == apply.Failed || runOrJob != "" && runOrJob != run.Job) {
+		undoable := run.Undoes == "" && run.Status != apply.Damaged && run.Status != apply.Failed
+		ofJob := runOrJob == "" || runOrJob == run.Job
+		if !named && (!undoable || !ofJob) {
 			continue
 		}
 		if !t.bounds.allowsAll(run.Inputs) {

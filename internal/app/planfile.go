@@ -1,7 +1,6 @@
 package app
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -30,8 +29,7 @@ func SavePlan(p *plan.Plan, path string) error {
 		return fmt.Errorf("the plan cannot be saved: %w", err)
 	}
 	defer os.Remove(f.Name())
-	w := bufio.NewWriter(f)
-	if err := errors.Join(p.Save(w), w.Flush(), f.Close()); err != nil {
+	if err := errors.Join(p.Save(f), f.Close()); err != nil {
 		return fmt.Errorf("the plan cannot be saved: %w", err)
 	}
 	return os.Rename(f.Name(), path)
@@ -47,7 +45,7 @@ func LoadPlan(path string) (*Proposal, error) {
 	return p, err
 }
 
-// LoadAnyPlan is LoadPlan for a person.
+// LoadAnyPlan opens any plan that SavePlan wrote. Only a person may be given it.
 func LoadAnyPlan(path string) (*Proposal, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -65,5 +63,5 @@ func LoadAnyPlan(path string) (*Proposal, error) {
 		f.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return Propose(p, f), nil
+	return newProposal(p, f), nil
 }

@@ -37,11 +37,11 @@ type Request struct {
 	Set                  []option.Pair
 	Now, Settle          option.Text
 	Reading              jobs.Reading
-	Afresh               bool // no bookmark holds
+	Afresh               bool // the bookmarks of earlier runs are ignored
 	Recursive, GitIgnore bool
 	Whole                bool // the folders in Paths are taken, not looked into
 	ShowPrompt           bool
-	// Narrowing and Corrections hold for this run alone.
+	// Narrowing and Corrections apply to this run alone.
 	Narrowing   jobs.Narrowing
 	Corrections pipeline.Corrections
 	// Never lists files that the job must not take: the other jobs of its folder.
@@ -77,8 +77,8 @@ type Proposal struct {
 	closer    io.Closer
 }
 
-// Propose wraps a plan that no job made. closer, which may be nil, holds its content.
-func Propose(p *plan.Plan, closer io.Closer) *Proposal {
+// newProposal wraps a plan that no job made. closer, which may be nil, holds its content.
+func newProposal(p *plan.Plan, closer io.Closer) *Proposal {
 	return &Proposal{Plan: p, PrintData: func() error { return nil }, closer: closer}
 }
 
@@ -118,7 +118,7 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	prints := job.Does.Print || job.Does.Filter && req.Text != nil
 	proposal := &Proposal{JobInputs: job.Inputs, Prints: prints || req.ShowPrompt, closer: setup.Stage}
 	if req.Progress == nil {
-		req.Progress = silent{}
+		req.Progress = NoProgress{}
 	}
 	scan, err := a.scanRequest(req, setup.Stage)
 	if err == nil {
@@ -182,10 +182,14 @@ func (a *App) scanRequest(req Request, stage *plan.Stage) (pipeline.Request, err
 	return scan, err
 }
 
-type silent struct{}
+// NoProgress is the step.Progress that shows nothing.
+type NoProgress struct{}
 
-func (silent) Begin(string, int) {}
-func (silent) Advance(int)       {}
+// Begin implements step.Progress.
+func (NoProgress) Begin(string, int) {}
+
+// Advance implements step.Progress.
+func (NoProgress) Advance(int) {}
 
 // Freeze notes how each file that p moves or trashes looks now, where planning
 // had no need to look. A plan that waits for a yes is then refused if one changes.

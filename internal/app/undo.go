@@ -24,13 +24,13 @@ func (a *App) PlanUndo(runOrJob string, killed []apply.Run, only ...string) (*Pr
 		runOrJob = job.Name
 	}
 	if TookBack(killed, runOrJob) {
-		return Propose(&plan.Plan{}, nil), nil
+		return newProposal(&plan.Plan{}, nil), nil
 	}
 	p, err := a.State.PlanUndoOnly(runOrJob, chosen)
 	if err != nil {
 		return nil, err
 	}
-	return Propose(p, nil), nil
+	return newProposal(p, nil), nil
 }
 
 // TookBack reports whether settling the killed runs has done all that an undo
@@ -57,7 +57,7 @@ func (a *App) chosenBy(texts []string) (apply.Only, error) {
 			return nil, option.Pos{}.Errorf("--only is empty: is a shell variable unset?")
 		}
 		// What is no glob can still be a name.
-		for _, reading := range []string{text, literally.Replace(filepath.ToSlash(text))} {
+		for _, reading := range []string{text, escapeBrackets.Replace(filepath.ToSlash(text))} {
 			if g, err := glob.New(reading); err == nil {
 				globs = append(globs, g)
 			}
@@ -65,21 +65,26 @@ func (a *App) chosenBy(texts []string) (apply.Only, error) {
 		named = append(named, a.Abs(text))
 	}
 	return func(path string, inputs []string) bool {
+		root := filepath.VolumeName(path) + string(filepath.Separator)
 		return slices.ContainsFunc(named, func(dir string) bool { return naming.Within(path, dir) }) ||
-			matchesBelow(globs, path, a.Work) || matchesBelow(globs, path, filepath.VolumeName(path)+string(filepath.Separator)) ||
-			slices.ContainsFunc(inputs, func(input string) bool {
-				for at := path; naming.Within(at, input) && at != input; at = filepath.Dir(at) {
-					if matchesBelow(globs, at, input) {
-						return true
-					}
-				}
-				return false
-			})
+			matchesBelow(globs, path, a.Work) || matchesBelow(globs, path, root) ||
+			slices.ContainsFunc(inputs, func(input string) bool { return matchesInInput(globs, path, input) })
 	}, nil
 }
 
-var literally = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+var escapeBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
+// matchesInInput reports whether globs match path, or one of the folders between input and it.
+func matchesInInput(globs glob.List, path, input string) bool {
+	for at := path; naming.Within(at, input) && at != input; at = filepath.Dir(at) {
+		if matchesBelow(globs, at, input) {
+			return true
+		}
+	}
+	return false
+}
+
+// matchesBelow reports whether globs match path, taken relative to base.
 func matchesBelow(globs glob.List, path, base string) bool {
 	rel, below := naming.Below(path, base)
 	dir, name := filepath.Split(rel)

@@ -18,7 +18,7 @@ func Serve(ctx context.Context, a *agent.Agent, actions step.Registry, version s
 	return newServer(ctx, a, actions, version).Run(ctx, &sdk.StdioTransport{})
 }
 
-// newServer works on each call as it comes. The end of life, as on Ctrl-C, stops those in hand.
+// newServer works on each call as it comes. When life ends, as on Ctrl-C, the calls at work are cancelled.
 func newServer(life context.Context, a *agent.Agent, actions step.Registry, version string) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "filemill", Version: version},
 		&sdk.ServerOptions{Instructions: instructions(a.Roots()), Capabilities: &sdk.ServerCapabilities{}})
@@ -38,7 +38,7 @@ func handle(life context.Context, a *agent.Agent, tool func(context.Context, *ag
 		defer context.AfterFunc(life, cancel)()
 		p := &progress{label: req.Params.Name}
 		defer p.report(ctx, req)()
-		result, err := tool(ctx, a.Telling(p), req.Params.Arguments)
+		result, err := tool(ctx, a.WithProgress(p), req.Params.Arguments)
 		if err != nil {
 			return answered(agent.Refusal(err))
 		}
@@ -46,7 +46,7 @@ func handle(life context.Context, a *agent.Agent, tool func(context.Context, *ag
 	}
 }
 
-// answered is an error unless something came of the call.
+// answered marks the result as an error if the call was refused, or gave errors and nothing else.
 func answered(a *agent.Answer) (*sdk.CallToolResult, error) {
 	return resultOf(a, a.Refused || len(a.Errors) > 0 && a.Stats.Changes == 0 && a.Output == "")
 }
