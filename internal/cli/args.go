@@ -59,6 +59,10 @@ func withImpliedValue(arg string, rest []string) string {
 	return arg + "=true"
 }
 
+func isYAML(name string) bool {
+	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml")
+}
+
 func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 
 // findCommand takes the words that name a command out of args. It finds none in `help` or `--version`.
@@ -98,7 +102,7 @@ func named(commands []*cli.Command, name string) (*cli.Command, error) {
 			names = append(names, c.Name)
 		}
 	}
-	if strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml") {
+	if isYAML(name) {
 		return nil, usagef("%s is a job: run it with `filemill run %[1]s`", name)
 	}
 	return nil, option.Unknown(&option.Node{Text: name}, "command", "", names)
@@ -126,21 +130,26 @@ func spell(command *cli.Command, arg string) (flags []string, needsValue bool, e
 	if len(flags) > 0 && len(flags) == len(name) {
 		return flags, false, nil
 	}
+	return nil, false, unknownFlag(command, name, arg, strings.TrimSuffix(arg, "="+value))
+}
+
+// unknownFlag words the mistake of arg, and suggests a flag that command has. typed is arg without its value, and name without its dashes too.
+func unknownFlag(command *cli.Command, name, arg, typed string) error {
 	if command.Name == "format" && (name == "where" || name == "fields") {
-		return nil, false, usagef("--%s is a flag of extract, which takes all of format's too: use `filemill extract`", name)
+		return usagef("--%s is a flag of extract, which takes all of format's too: use `filemill extract`", name)
 	}
 	// These are other tools' words for ours.
 	for _, ours := range map[string][]string{"format": {"as"}, "f": {"as"}, "to": {"pattern"}, "o": {"to", "pattern"}, "out": {"to", "pattern"},
 		"output": {"to", "pattern"}, "force": {"yes"}, "exec": {"yes"}, "filter": {"where", "when"}}[name] {
 		if flagNamed(command, ours) != nil {
-			return nil, false, usagef("unknown flag %q for %s: did you mean \"--%s\"?", arg, command.Name, ours)
+			return usagef("unknown flag %q for %s: did you mean \"--%s\"?", arg, command.Name, ours)
 		}
 	}
 	var known []string
 	for _, flag := range command.Flags {
 		known = append(known, "--"+flag.Names()[0])
 	}
-	return nil, false, option.Unknown(&option.Node{Text: strings.TrimSuffix(arg, "="+value)}, "flag", "for "+command.Name, known)
+	return option.Unknown(&option.Node{Text: typed}, "flag", "for "+command.Name, known)
 }
 
 func flagNamed(command *cli.Command, name string) cli.Flag {

@@ -32,7 +32,7 @@ func Version() string {
 	return "0.1.0-dev"
 }
 
-// exit is an exit code, as the error of a command that has said all there is to say.
+// exit is an exit code. A command returns it as its error when it has already printed its own messages.
 type exit int
 
 // The exit codes.
@@ -83,15 +83,15 @@ func Program() *cli.App {
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError:   usageError,
 	}
-	tame(commands)
+	adjust(commands)
 	return program
 }
 
-// tame keeps a path named help from being taken for a command, and reports flag mistakes our way.
-func tame(commands []*cli.Command) {
+// adjust keeps a path named help from being taken for a command, and reports flag mistakes our way.
+func adjust(commands []*cli.Command) {
 	for _, c := range commands {
 		c.HideHelpCommand, c.OnUsageError = true, usageError
-		tame(c.Subcommands)
+		adjust(c.Subcommands)
 	}
 }
 

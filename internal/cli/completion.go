@@ -163,7 +163,7 @@ func (s *session) jobNames() (names []string) {
 	}
 	files, _ := os.ReadDir(s.Work) // Then there are none to offer.
 	for _, f := range files {
-		if strings.HasSuffix(f.Name(), ".yaml") || strings.HasSuffix(f.Name(), ".yml") {
+		if isYAML(f.Name()) {
 			names = append(names, f.Name())
 		}
 	}

@@ -20,7 +20,8 @@ type conductor struct {
 	yes, dryRun, check         bool
 	quiet, strict, json, patch bool
 	save                       string
-	// replans says that under --yes the plan can be made again without the files that changed.
+	// replans says that this is a job on files, and not an undo, a saved plan or piped text.
+	// Under --yes its plan can be made again without the files that changed.
 	replans bool
 	editor  *editor       // nil unless a person can correct the plan
 	data    *bytes.Buffer // what the job printed, under --json
@@ -66,7 +67,7 @@ func (c *conductor) conduct(propose func(without []string) (*app.Proposal, error
 		if err != nil {
 			return err
 		}
-		p.Notes = slices.Concat(c.ofKilled(p.Plan), overdue, p.Notes)
+		p.Notes = slices.Concat(c.killedNotes(p.Plan), overdue, p.Notes)
 		err = c.carryOut(p)
 		p.Close()
 		if errors.Is(err, errCorrected) {
@@ -91,8 +92,8 @@ func (c *conductor) settle() (err error) {
 	return err
 }
 
-// ofKilled returns what is to be said of the killed runs, other than one which p undoes.
-func (c *conductor) ofKilled(p *plan.Plan) (notes []plan.Note) {
+// killedNotes returns the warnings about the killed runs, other than one which p undoes.
+func (c *conductor) killedNotes(p *plan.Plan) (notes []plan.Note) {
 	for _, run := range c.killed {
 		message := "run %s was killed part way; nothing is lost, and `filemill undo %[1]s` takes back what it did"
 		if run.Status == apply.Unsettled || run.Status == apply.Damaged {
@@ -111,26 +112,27 @@ func (c *conductor) ofKilled(p *plan.Plan) (notes []plan.Note) {
 func (c *conductor) waiting() { c.say("Waiting for another run to finish...") }
 
 func (c *conductor) carryOut(p *app.Proposal) error {
-	if c.strict {
-		harden(p.Plan, c.replans)
+	c.applyStrict(p.Notes)
+	if c.strict && c.replans && p.Stats.Files == 0 && len(p.Notes) == 0 {
+		p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: "no_match", Message: "no file matched"})
 	}
-	if err := c.keep(p.Plan); err != nil {
+	if err := c.saveOrFreeze(p.Plan); err != nil {
 		return err
 	}
-	c.planned(p.Plan, nil)
-	// New records are printed before their bookmarks move: if that fails, they are still new. Likewise before their files are gone for good.
+	c.recordPlan(p.Plan, nil)
+	// Data is printed before its bookmarks move or its files are deleted for good, so that nothing is lost if printing fails.
 	if !c.yes || len(p.Taken()) > 0 || p.DeletesForGood() {
 		if err := p.PrintData(); err != nil {
 			return err
 		}
 	}
-	apply, err := c.present(p)
+	agreed, err := c.present(p)
 	if err != nil {
 		return err
 	}
 	// An undo with nothing left to do must still be recorded, or the next would not walk back.
-	if !apply || p.Empty() && p.Undoes == "" {
-		if apply {
+	if !agreed || p.Empty() && p.Undoes == "" {
+		if agreed {
 			c.State.KeepIdle(p.Books)
 		}
 		return c.finish(p, nil, nil)
@@ -138,8 +140,8 @@ func (c *conductor) carryOut(p *app.Proposal) error {
 	return c.apply(p)
 }
 
-// keep readies a plan that will wait: for an answer, or in a file.
-func (c *conductor) keep(p *plan.Plan) error {
+// saveOrFreeze readies a plan that is not applied at once, so that it is refused if its files change meanwhile.
+func (c *conductor) saveOrFreeze(p *plan.Plan) error {
 	switch {
 	case c.save != "":
 		return app.SavePlan(p, c.Abs(c.save))
@@ -150,13 +152,10 @@ func (c *conductor) keep(p *plan.Plan) error {
 	}
 }
 
-// harden makes the warnings errors. Of a job, it also wants at least one file.
-func harden(p *plan.Plan, isJob bool) {
-	for i := range p.Notes {
-		p.Notes[i].Level = plan.Failed
-	}
-	if isJob && p.Stats.Files == 0 && len(p.Notes) == 0 {
-		p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: "no_match", Message: "no file matched"})
+// applyStrict turns warnings into errors, under --strict.
+func (c *conductor) applyStrict(notes []plan.Note) {
+	for i := 0; c.strict && i < len(notes); i++ {
+		notes[i].Level = plan.Failed
 	}
 }
 
@@ -171,11 +170,7 @@ func (c *conductor) apply(p *app.Proposal) error {
 	if c.applied != nil {
 		c.applied(p.Plan, result.Done)
 	}
-	for i := range result.Notes {
-		if c.strict {
-			result.Notes[i].Level = plan.Failed
-		}
-	}
+	c.applyStrict(result.Notes)
 	return c.finish(p, &result, err)
 }
 
@@ -189,7 +184,7 @@ func (c *conductor) finish(p *app.Proposal, result *apply.Result, stopped error)
 		late = append(late, app.Notes(stopped)...)
 	}
 	p.Notes = append(p.Notes, late...)
-	c.planned(p.Plan, result)
+	c.recordPlan(p.Plan, result)
 	if err := p.PrintData(); err != nil {
 		return err
 	}
@@ -199,10 +194,10 @@ func (c *conductor) finish(p *app.Proposal, result *apply.Result, stopped error)
 	if os.Getenv("GITHUB_ACTIONS") == "true" {
 		c.annotate(p.Plan, c.check)
 	}
-	return c.code(p.Plan)
+	return c.exitCode(p.Plan)
 }
 
-func (c *conductor) code(p *plan.Plan) exit {
+func (c *conductor) exitCode(p *plan.Plan) exit {
 	isFailure := func(n plan.Note) bool { return n.Level == plan.Failed && (!c.check || n.Code != output.NotOurs) }
 	switch {
 	case c.ctx.Err() != nil:

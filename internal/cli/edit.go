@@ -47,7 +47,7 @@ func (e *editor) planWith(corrections pipeline.Corrections) (*app.Proposal, erro
 // edit opens p in the editor until what is saved can be planned, and then returns
 // errCorrected. It returns nil if p stands, because the person has given up.
 func (e *editor) edit(p *plan.Plan) error {
-	open := e.sheet.Of(p, e.feeders, e.look(p, os.Stderr).Base, e.Home)
+	open := e.sheet.Of(p, e.feeders, e.previewOptions(p, os.Stderr).Base, e.Home)
 	for text := open.Text(); ; {
 		saved, err := editText(text)
 		if err != nil {

@@ -56,9 +56,9 @@ func (s *session) explain() error {
 	}
 	fmt.Println()
 	c := s.conductor()
-	if _, err := preview.Text(os.Stdout, p.Plan, c.look(p.Plan, os.Stdout)); err != nil {
+	if _, err := preview.Text(os.Stdout, p.Plan, c.previewOptions(p.Plan, os.Stdout)); err != nil {
 		return err
 	}
 	c.notes(p.Notes)
-	return c.code(p.Plan)
+	return c.exitCode(p.Plan)
 }

@@ -58,7 +58,7 @@ func (s *session) runFolder() error {
 	if err != nil {
 		return err
 	}
-	byGravity, worst := []exit{done, wouldChange, failed, badUsage, interrupted}, 0
+	bySeverity, worst := []exit{done, wouldChange, failed, badUsage, interrupted}, 0
 	for _, e := range entries {
 		if s.ctx.Err() != nil {
 			return interrupted
@@ -70,9 +70,9 @@ func (s *session) runFolder() error {
 		if !said && err != nil {
 			code = own.fail(err, s.flags.Bool("json"))
 		}
-		worst = max(worst, slices.Index(byGravity, code))
+		worst = max(worst, slices.Index(bySeverity, code))
 	}
-	return byGravity[worst]
+	return bySeverity[worst]
 }
 
 func (s *session) watchFolder() error {

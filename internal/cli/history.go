@@ -87,7 +87,12 @@ func (s *session) history() error {
 		if r.Undoes != "" {
 			job = "undo " + r.Undoes
 		}
-		rows = append(rows, []string{r.ID, r.Time.Local().Format("2006-01-02 15:04"), job, strconv.Itoa(r.Changes), preview.Size(r.Held), exitText(r), statusText(r), strings.Join(r.Inputs[:min(len(r.Inputs), 1)], "")})
+		input := ""
+		if len(r.Inputs) > 0 {
+			input = r.Inputs[0]
+		}
+		rows = append(rows, []string{r.ID, r.Time.Local().Format("2006-01-02 15:04"), job, strconv.Itoa(r.Changes),
+			preview.Size(r.Held), exitText(r), statusText(r), input})
 		held += r.Held
 	}
 	_, err = fmt.Printf("%s\n%s held for undo, in %s or on a deleted file's own disk. `filemill purge` frees it.\n", columns(rows), preview.Size(held), preview.Escape(s.StateDir))

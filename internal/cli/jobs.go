@@ -91,7 +91,7 @@ func initCommand() *cli.Command {
 
 func (s *session) initJob() error {
 	file := s.args[0]
-	if ext := filepath.Ext(file); ext != ".yaml" && ext != ".yml" {
+	if !isYAML(file) {
 		file += ".yaml"
 	}
 	text, err := s.template(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))

@@ -22,7 +22,8 @@ func (c *conductor) screen(p *app.Proposal) *os.File {
 	return os.Stdout
 }
 
-func (c *conductor) look(p *plan.Plan, to *os.File) preview.Options {
+// previewOptions returns how p is shown on to.
+func (c *conductor) previewOptions(p *plan.Plan, to *os.File) preview.Options {
 	o := c.options(to)
 	o.Home, o.Full, o.Base = c.Home, c.flags.Bool("full"), c.Work
 	if len(p.Inputs) == 1 {
@@ -40,13 +41,14 @@ func (c *conductor) present(p *app.Proposal) (bool, error) {
 	var err error
 	switch {
 	case c.patch:
-		err = preview.Patch(os.Stdout, p.Plan, c.look(p.Plan, os.Stdout))
-	case c.quiet && !c.asks(), p.Prints && p.Empty() && p.Stats.Files > 0 && p.Stats.Model == cost.Model{}:
+		err = preview.Patch(os.Stdout, p.Plan, c.previewOptions(p.Plan, os.Stdout))
+	case c.quiet && !c.asks():
+	case p.Prints && p.Empty() && p.Stats.Files > 0 && p.Stats.Model == cost.Model{}: // The printed data is the whole result.
 	default:
 		c.announce(screen)
-		look := c.look(p.Plan, screen)
-		look.Printed = p.Prints && p.Stats.Files > 0
-		cut, err = preview.Text(screen, p.Plan, look)
+		options := c.previewOptions(p.Plan, screen)
+		options.Printed = p.Prints && p.Stats.Files > 0
+		cut, err = preview.Text(screen, p.Plan, options)
 		if screen == os.Stderr || isTerminal(screen) && isTerminal(os.Stderr) { // The reader has just seen them.
 			notes = slices.DeleteFunc(slices.Clone(notes), func(n plan.Note) bool { return n.Level == plan.Skipped })
 		}
@@ -63,7 +65,7 @@ func (c *conductor) present(p *app.Proposal) (bool, error) {
 		choices = append(choices, choice{"edit", "[e]dit", func() error { return c.editor.edit(p.Plan) }})
 	}
 	if cut {
-		all := c.look(p.Plan, screen)
+		all := c.previewOptions(p.Plan, screen)
 		all.Full = true
 		choices = append(choices, seeItAll(screen, func(w io.Writer) error {
 			_, err := preview.Text(w, p.Plan, all)
@@ -109,16 +111,8 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 	switch {
 	case c.save != "" && result == nil:
 		return c.lastLine(screen, "Nothing was changed. To carry out this plan: filemill apply %s", preview.Escape(c.save))
-	case p.Undoes != "" && result != nil && c.ctx.Err() == nil && failsOnlyForGood(p.Notes):
-		return c.lastLine(screen, "What run %s deleted for good cannot come back. The rest is undone.", p.Undoes)
-	case p.Undoes != "" && result != nil && c.code(p.Plan) != done:
-		return c.lastLine(screen, "Run %s is not wholly undone. Clear the conflicts and undo again, or name an earlier run from `filemill history`.", p.Undoes)
-	case p.Undoes != "" && result != nil && c.flags.IsSet("only"):
-		return c.lastLine(screen, "That part of run %s is undone. For any that is left: filemill undo %[1]s", p.Undoes)
-	case p.Undoes != "" && result != nil && slices.ContainsFunc(c.killed, func(run apply.Run) bool { return run.ID == p.Undoes }):
-		return c.lastLine(screen, "Run %s, which was killed part way, is undone.", p.Undoes)
 	case p.Undoes != "" && result != nil:
-		return c.lastLine(screen, "Run %s is undone.", p.Undoes)
+		return c.lastLine(screen, "%s", c.undoOutcome(p.Plan))
 	case result != nil && result.Run != "" && p.DeletesForGood():
 		return c.lastLine(screen, "%s What was deleted for good cannot come back. To undo any other change: filemill undo %s", outcome(result), result.Run)
 	case result != nil && result.Run != "":
@@ -135,6 +129,22 @@ func (c *conductor) report(p *app.Proposal, result *apply.Result, late []plan.No
 	default:
 		return c.lastLine(screen, "Preview only: nothing was changed, because there is no terminal to ask at. Add --yes to apply.")
 	}
+}
+
+// undoOutcome returns the last line of an undo that has been applied.
+func (c *conductor) undoOutcome(p *plan.Plan) string {
+	format := "Run %s is undone."
+	switch {
+	case c.ctx.Err() == nil && failsOnlyForGood(p.Notes):
+		format = "What run %s deleted for good cannot come back. The rest is undone."
+	case c.exitCode(p) != done:
+		format = "Run %s is not wholly undone. Clear the conflicts and undo again, or name an earlier run from `filemill history`."
+	case c.flags.IsSet("only"):
+		format = "That part of run %s is undone. For any that is left: filemill undo %[1]s"
+	case slices.ContainsFunc(c.killed, func(run apply.Run) bool { return run.ID == p.Undoes }):
+		format = "Run %s, which was killed part way, is undone."
+	}
+	return fmt.Sprintf(format, p.Undoes)
 }
 
 // failsOnlyForGood reports whether an undo has errors, all about files that are gone for good.

@@ -30,11 +30,10 @@ func (c *conductor) purge() (err error) {
 			return flagPos("--older-than").Errorf("%v", err)
 		}
 	}
-	err = c.settle()
-	if err != nil {
+	if err := c.settle(); err != nil {
 		return err
 	}
-	c.notes(c.ofKilled(&plan.Plan{}))
+	c.notes(c.killedNotes(&plan.Plan{}))
 	p, err := c.State.PlanPurge(time.Now().Add(-age))
 	if err != nil {
 		return err

@@ -10,8 +10,8 @@ import (
 	"filemill/pipeline/plan"
 )
 
-// about says whose run this is, in case it fails before it has a plan.
-func (c *conductor) about(job string, paths []string) {
+// recordJob notes the job and its paths for the history, in case the run fails before it has a plan.
+func (c *conductor) recordJob(job string, paths []string) {
 	c.outcome.Job = job
 	for _, path := range paths {
 		c.outcome.Inputs = append(c.outcome.Inputs, c.Abs(path))
@@ -27,20 +27,21 @@ func (c *conductor) record(err error) error {
 		code, o.Notes = exitOf(err), slices.Concat(o.Notes, app.Notes(err))
 	}
 	if o.Exit = int(code); o.Run != "" || c.yes && o.Job != "" && code != interrupted {
-		_ = c.State.Record(o) // The run's own words say more than a failure to keep them would.
+		_ = c.State.Record(o) // A failure to write the history must not hide the run's own result.
 	}
 	return err
 }
 
-// planned notes what a plan has to say.
-func (c *conductor) planned(p *plan.Plan, result *apply.Result) {
+// recordPlan notes p for the history. result is nil until p has been applied.
+func (c *conductor) recordPlan(p *plan.Plan, result *apply.Result) {
 	if p.Undoes == "" {
 		c.outcome.Job = cmp.Or(p.Job, c.outcome.Job)
 	}
 	if c.outcome.Inputs == nil {
 		c.outcome.Inputs = p.Inputs
 	}
-	if c.outcome.Notes = p.Notes; result != nil {
+	c.outcome.Notes = p.Notes
+	if result != nil {
 		c.outcome.Run = result.Run
 	}
 }

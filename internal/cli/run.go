@@ -40,7 +40,7 @@ func (s *session) runJob(ref, name string, never []string) error {
 	req, err := s.jobRequest(ref, s.args[1:])
 	if err != nil {
 		c := s.conductor()
-		c.about(name, s.args[1:])
+		c.recordJob(name, s.args[1:])
 		return c.record(err)
 	}
 	req.Never = never
@@ -68,7 +68,8 @@ func oneStepCommand(registry step.Registry, a step.Action) *cli.Command {
 			category = "Choosing files"
 		}
 		for _, spec := range group.Specs {
-			if flagNamed(command, spec.Flag()) == nil && !slices.Contains([]string{"recursive", "gitignore", "settle", "encoding", "date_order", "ocr"}, spec.Name) && spec.Type != option.Steps {
+			inJobFlags := slices.Contains([]string{"recursive", "gitignore", "settle", "encoding", "date_order", "ocr"}, spec.Name)
+			if flagNamed(command, spec.Flag()) == nil && !inJobFlags && spec.Type != option.Steps {
 				specs, command.Flags = append(specs, spec), append(command.Flags, optionFlag(category, spec))
 			}
 		}
@@ -126,7 +127,8 @@ func (s *session) oneStepRequest(a step.Action, specs []*option.Spec) (app.Reque
 }
 
 func (s *session) request(job jobs.Definition, paths, set []string) (app.Request, error) {
-	req := app.Request{Job: job, Recursive: s.flags.Bool("recursive"), GitIgnore: s.flags.Bool("gitignore"), ShowPrompt: s.flags.Bool("show-prompt"), Afresh: s.flags.Bool("afresh"), Stdout: os.Stdout}
+	req := app.Request{Job: job, Recursive: s.flags.Bool("recursive"), GitIgnore: s.flags.Bool("gitignore"),
+		ShowPrompt: s.flags.Bool("show-prompt"), Afresh: s.flags.Bool("afresh"), Stdout: os.Stdout}
 	if slices.Contains(paths, "") {
 		return req, usagef("a path is empty: is a shell variable unset?")
 	}
@@ -174,7 +176,7 @@ func (s *session) run(req app.Request) error {
 		}
 	}
 	c.replans = req.Text == nil
-	c.about(req.Job.Name, req.Paths)
+	c.recordJob(req.Job.Name, req.Paths)
 	if c.asks() && c.replans {
 		c.editor = &editor{conductor: c, req: req}
 		return c.conduct(func([]string) (*app.Proposal, error) { return c.editor.propose() })

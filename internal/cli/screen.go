@@ -42,16 +42,6 @@ func (s *screen) Write(p []byte) (int, error) {
 		}
 	}
 	s.begun, s.held = true, bytes.Clone(data[whole:])
-	var shown strings.Builder
-	for text := strings.ReplaceAll(string(data[:whole]), "\r\n", "\n"); text != ""; {
-		end := strings.IndexAny(text, "\t\n")
-		if end < 0 {
-			shown.WriteString(preview.Escape(text))
-			break
-		}
-		shown.WriteString(preview.Escape(text[:end]) + text[end:end+1])
-		text = text[end+1:]
-	}
-	_, err := io.WriteString(s.w, shown.String())
+	_, err := io.WriteString(s.w, preview.EscapeLines(strings.ReplaceAll(string(data[:whole]), "\r\n", "\n")))
 	return len(p), err
 }

@@ -79,15 +79,7 @@ func (s *session) showSkill() error {
 	if err != nil {
 		return usagef("%v", err)
 	}
-	var text strings.Builder
-	for line := range strings.Lines(skill.Source) {
-		cells := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		for i, cell := range cells {
-			cells[i] = preview.Escape(cell)
-		}
-		text.WriteString(strings.Join(cells, "\t") + "\n")
-	}
-	_, err = fmt.Print(text.String())
+	_, err = fmt.Println(preview.EscapeLines(strings.TrimSuffix(skill.Source, "\n")))
 	return err
 }
 

@@ -16,16 +16,18 @@ import (
 
 // story is the pipeline.Trace of one file.
 type story struct {
-	lines   []string
-	told    map[*step.Node]bool // whose headings have been printed
+	lines []string
+	told  map[*step.Node]bool // whose headings have been printed
+	// These are the file as the step before left it, to tell what the next one changes.
 	path    string
 	body    *facts.Content
 	made    int
 	trail   uint64
 	flowing *facts.Records
 	fields  map[string]value.Value
-	frozen  bool
-	rescued bool
+
+	frozen  bool // no more lines are added
+	rescued bool // on_error has had the file
 	// compared is the file's path, if it has come to a step that judges it by other files.
 	compared string
 }
@@ -40,7 +42,7 @@ func (t *story) addf(depth int, format string, args ...any) {
 
 func (t *story) Left(why string) { t.addf(0, "The job does not take this file: %s.", why) }
 
-// Pass keeps the first pass: there is another only if the file dropped out, and it has nothing to tell.
+// Pass keeps the lines of the first pass. A second comes only if the file dropped out, and so has nothing to add.
 func (t *story) Pass() { t.frozen = len(t.lines) > 0 }
 
 // Rescue goes on with the story, from the file as it was.

@@ -42,7 +42,7 @@ func (*terminal) options(f *os.File) preview.Options {
 	return preview.Options{Terminal: true, Width: width, Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && showsColor(f)}
 }
 
-// announce names the job on w, before the first that its run has to say.
+// announce names the job on w, once, before its run's first message.
 func (t *terminal) announce(w io.Writer) {
 	if t.job != "" && !t.announced {
 		t.announced = true

@@ -65,8 +65,8 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	if err != nil {
 		return watch.Scope{}, err
 	}
-	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(), OnlyReads: !job.Does.Move && !job.Does.Unpack, Sets: job.Does.Sets}
-	scope.Settle = job.Settle
+	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(),
+		OnlyReads: !job.Does.Move && !job.Does.Unpack, Sets: job.Does.Sets, Settle: job.Settle}
 	for _, path := range req.Paths {
 		scope.Inputs = append(scope.Inputs, w.Abs(path))
 	}
@@ -104,8 +104,9 @@ func (w *watchedJob) Run(round *watch.Round) {
 		w.greet(c)
 	}
 	req := w.req
-	c.about(req.Job.Name, req.Paths)
-	if req.Gate = round.Gate; w.job != "" {
+	c.recordJob(req.Job.Name, req.Paths)
+	req.Gate = round.Gate
+	if w.job != "" {
 		req.Never = w.jobFiles()
 	}
 	err := c.conduct(func(without []string) (*app.Proposal, error) {
@@ -113,7 +114,7 @@ func (w *watchedJob) Run(round *watch.Round) {
 		if err != nil {
 			return nil, err
 		}
-		round.Hush(p.Plan)
+		round.DropPassingNotes(p.Plan)
 		if w.dropRepeats(p.Plan); p.Empty() && len(p.Notes) == 0 && (!p.Prints || p.Stats.Files == 0) {
 			if c.yes {
 				w.State.KeepIdle(p.Books)

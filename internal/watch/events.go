@@ -11,7 +11,7 @@ type events struct {
 func newEvents() (*events, error) {
 	w, err := fsnotify.NewWatcher()
 	if err != nil {
-		return nil, explain(err)
+		return nil, explainLimit(err)
 	}
 	return &events{Watcher: w, users: map[string]map[*folders]bool{}}, nil
 }

@@ -22,38 +22,38 @@ const (
 type files struct {
 	settle  time.Duration
 	pending map[string]change
-	// calm are the stamps that look recent but are known to be final: those that
+	// final has the stamps that look recent but are known not to be changing: those that
 	// the last run left, and those from a clock that is ahead. An absent file has the zero stamp.
-	calm map[string]plan.Stamp
+	final map[string]plan.Stamp
 	// heldSince is when a shared output began to wait for files; zero if none does.
 	heldSince time.Time
 	lastRun   time.Time
-	kin       kin
+	families  families
 }
 
-// change is a file's unrest since a run last took it.
+// change is when a file was first and last seen to change since a run took it.
 type change struct {
 	first, last time.Time
 	stamp       plan.Stamp // as a run last saw it
 }
 
-// newFiles has a time to settle that holds until the job has been read.
+// newFiles starts with a settle of one second, until the job has been read.
 func newFiles() *files {
-	return &files{settle: time.Second, pending: map[string]change{}, calm: map[string]plan.Stamp{}, kin: kin{written: map[string]time.Time{}}}
+	return &files{settle: time.Second, pending: map[string]change{}, final: map[string]plan.Stamp{}, families: families{written: map[string]time.Time{}}}
 }
 
-// notice takes an event at path, unless it is the echo of the last run.
+// notice takes an event at path, unless the last run itself caused it.
 func (f *files) notice(path string, onlyAttributes bool, now time.Time) {
-	if left, known := f.calm[path]; known || onlyAttributes {
+	if left, known := f.final[path]; known || onlyAttributes {
 		// Some systems report that a file was read as a change of its attributes.
 		if stamp := look(path); known && stamp == left || onlyAttributes && changedAt(stamp).Before(f.lastRun.Add(-f.settle)) {
 			return
 		}
 	}
-	f.stir(path, now)
+	f.markChanging(path, now)
 }
 
-func (f *files) stir(path string, now time.Time) {
+func (f *files) markChanging(path string, now time.Time) {
 	c, known := f.pending[path]
 	if c.last = now; !known {
 		c.first = now
@@ -78,7 +78,7 @@ func (f *files) overdue(since, now time.Time) bool {
 	return !since.IsZero() && now.Sub(since) >= patience*f.settle
 }
 
-// changedAt prefers the time that a copy cannot put back.
+// changedAt prefers ctime, since a copy can set the modified time back.
 func changedAt(s plan.Stamp) time.Time {
 	if s.Changed != 0 {
 		return time.Unix(0, s.Changed)
@@ -92,11 +92,11 @@ func look(path string) plan.Stamp {
 	if err != nil {
 		return plan.Stamp{}
 	}
-	return whole(path, stamp)
+	return withContents(path, stamp)
 }
 
-// whole makes a folder's stamp change with anything below it.
-func whole(path string, stamp plan.Stamp) plan.Stamp {
+// withContents makes a folder's stamp change with anything below it.
+func withContents(path string, stamp plan.Stamp) plan.Stamp {
 	if !stamp.Mode.IsDir() {
 		return stamp
 	}

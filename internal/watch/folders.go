@@ -18,6 +18,7 @@ import (
 	"filemill/jobs"
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/gitignore"
+	"filemill/rules/files/naming"
 	"filemill/rules/files/sets"
 )
 
@@ -27,7 +28,7 @@ type Scope struct {
 	Inputs []string
 	File   string   // the job's own; "" if it has none
 	Never  []string // filemill's own folders
-	// Logs are the files that the watch's own words go to. Were it woken by them, it would never rest.
+	// Logs are the files that the watch's own output is redirected to. Writes to them must not start a run.
 	Logs []fs.FileInfo
 	// OnlyReads says that the job leaves its files where and as they are, and copies none.
 	OnlyReads bool
@@ -109,12 +110,12 @@ func (f *folders) add(dir string) error {
 	case err == nil:
 		f.watched[dir] = true
 	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission): // A run reports a folder that it cannot read.
-		return fmt.Errorf("%s cannot be watched: %w", dir, explain(err))
+		return fmt.Errorf("%s cannot be watched: %w", dir, explainLimit(err))
 	}
 	return nil
 }
 
-func explain(err error) error {
+func explainLimit(err error) error {
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE) {
 		return fmt.Errorf("the system allows no more watches (%w): exclude some folders, or raise the limit "+
 			"(fs.inotify.max_user_watches and max_user_instances on Linux, ulimit -n on macOS)", err)
@@ -140,7 +141,7 @@ func (f *folders) descend(dir string, git *gitignore.Rules) (paths []string, err
 	if err := f.add(dir); err != nil || !f.scope.Recursive {
 		return nil, err
 	}
-	entries, _ := fsys.List(dir) // As in add.
+	entries, _ := fsys.List(dir) // A run reports a folder that it cannot read.
 	for _, e := range entries {
 		path := filepath.Join(dir, e.Name)
 		if e.Type.IsDir() == f.scope.Folders && f.judge(path, f.scope.Refuses) == "" {
@@ -231,9 +232,8 @@ func (f *folders) affected(event fsnotify.Event) (paths []string, err error) {
 
 // leave drops the watches at and below dir, which would go on reporting under the old name.
 func (f *folders) leave(dir string) {
-	prefix := dir + string(filepath.Separator)
 	for path := range f.watched {
-		if path == dir || strings.HasPrefix(path, prefix) {
+		if naming.Within(path, dir) {
 			f.events.remove(f, path)
 			delete(f.watched, path)
 		}

@@ -16,7 +16,7 @@ type Round struct {
 	now       time.Time
 	onlyReads bool
 	waiting   map[string]bool       // the files that it left out
-	left      map[string]plan.Stamp // the next calm
+	left      map[string]plan.Stamp // files.final after this round
 	holds     bool                  // a shared output waits for those files
 }
 
@@ -28,7 +28,7 @@ func (f *files) begin(now time.Time, onlyReads bool) *Round {
 // Where that has gone on too long, a job that only reads takes them as they
 // are, as it would from cron, and any other job goes on without them.
 func (r *Round) Gate(path string, stamp plan.Stamp) pipeline.Passage {
-	if r.atRest(path, whole(path, stamp)) {
+	if r.atRest(path, withContents(path, stamp)) {
 		return pipeline.Take
 	}
 	overdue := r.overdue(r.heldSince, r.now)
@@ -44,18 +44,18 @@ func (r *Round) Gate(path string, stamp plan.Stamp) pipeline.Passage {
 // atRest goes by the file's own time, since events lag and get lost. A file
 // whose time is ahead of ours must be seen twice with the same stamp.
 func (r *Round) atRest(path string, stamp plan.Stamp) bool {
-	c, stirred := r.pending[path]
-	rested := !stirred || r.now.Sub(c.last) >= r.settle
+	c, isPending := r.pending[path]
+	rested := !isPending || r.now.Sub(c.last) >= r.settle
 	switch {
-	case stirred && r.kin.restless(path, r.now, r.settle):
+	case isPending && r.families.isChanging(path, r.now, r.settle):
 	case rested && r.now.Sub(changedAt(stamp)) >= r.settle:
 		return true
-	case stamp == r.calm[path] || rested && stamp == c.stamp:
+	case stamp == r.final[path] || rested && stamp == c.stamp:
 		r.left[path] = stamp
 		return true
 	}
 	if rested {
-		r.stir(path, r.now)
+		r.markChanging(path, r.now)
 	}
 	c = r.pending[path]
 	c.stamp = stamp
@@ -63,28 +63,29 @@ func (r *Round) atRest(path string, stamp plan.Stamp) bool {
 	return false
 }
 
-// Hush takes out of p what it says only because files are still changing. They get a later run.
-func (r *Round) Hush(p *plan.Plan) {
+// DropPassingNotes takes out of p what it says only because files are still changing. They get a later run.
+func (r *Round) DropPassingNotes(p *plan.Plan) {
 	p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool {
-		if n.Code == "in_use" { // No event tells when it is closed, so it is looked at again and again.
-			r.stir(n.Path, r.now)
+		switch n.Code {
+		case "in_use": // No event tells when it is closed, so it is looked at again and again.
+			r.markChanging(n.Path, r.now)
 			return false
-		} else if n.Code == "changed" {
+		case "changed":
 			r.waiting[n.Path] = true
-			r.stir(n.Path, r.now)
-		} else if stamp, err := fsys.Lstat(n.Path); err == nil && stamp.Mode.IsRegular() && n.Level != plan.Warning {
-			r.Gate(n.Path, stamp) // The job's own `when` comes before the gate, and may have failed on half a file.
+			r.markChanging(n.Path, r.now)
+		default:
+			if stamp, err := fsys.Lstat(n.Path); err == nil && stamp.Mode.IsRegular() && n.Level != plan.Warning {
+				r.Gate(n.Path, stamp) // The job's own `when` comes before the gate, and may have failed on half a file.
+			}
 		}
 		return r.waiting[n.Path]
 	})
 	if len(r.waiting) > 0 {
 		said := len(p.Notes)
-		p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool { return n.Code == outputKept })
+		p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool { return n.Code == "output_kept" })
 		r.holds = len(p.Notes) < said
 	}
 }
-
-const outputKept = "output_kept"
 
 // Applied notes how the run left the files of p, so that its own changes wake nothing.
 // done tells the ops that were carried out.
@@ -93,7 +94,7 @@ func (r *Round) Applied(p *plan.Plan, done []bool) {
 		r.left[dir] = plan.Stamp{}
 	}
 	for i := range p.Ops {
-		// What is at a name that was vacated is a newcomer. A failed op may have touched its file, and put it back.
+		// Whatever is now at a name that the run freed has arrived since. A failed op may have touched its file, and put it back.
 		if op := &p.Ops[i]; op.Subject() != "" && done[i] {
 			r.left[op.Subject()] = plan.Stamp{}
 		} else if op.Subject() != "" {
@@ -113,7 +114,7 @@ func (r *Round) Applied(p *plan.Plan, done []bool) {
 func (r *Round) end() {
 	maps.DeleteFunc(r.pending, func(path string, c change) bool { return !r.waiting[path] && r.now.Sub(c.last) >= r.settle })
 	r.pending = maps.Collect(maps.All(r.pending)) // A map never shrinks.
-	r.calm, r.lastRun = r.left, r.now
+	r.final, r.lastRun = r.left, r.now
 	if !r.holds {
 		r.heldSince = time.Time{}
 	} else if r.heldSince.IsZero() {

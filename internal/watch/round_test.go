@@ -20,7 +20,7 @@ func judge(f *files, now float64, onlyReads bool, stamp plan.Stamp, notes ...pla
 	r := f.begin(second(now), onlyReads)
 	defer r.end()
 	passage := r.Gate("a", stamp)
-	r.Hush(&plan.Plan{Notes: notes})
+	r.DropPassingNotes(&plan.Plan{Notes: notes})
 	return passage
 }
 
@@ -32,7 +32,7 @@ func TestFileIsTakenOnceItRests(t *testing.T) {
 	if f.notice("a", false, second(1.2)); f.due(second(2)) || !f.due(second(2.2)) {
 		t.Error("a run is not due exactly when the file has rested")
 	}
-	if judge(f, 2.2, false, writtenAt(1.2)) != pipeline.Take || len(f.pending)+len(f.calm) > 0 {
+	if judge(f, 2.2, false, writtenAt(1.2)) != pipeline.Take || len(f.pending)+len(f.final) > 0 {
 		t.Errorf("a rested file was not taken and forgotten: %+v", f)
 	}
 }
@@ -56,7 +56,7 @@ func TestRestlessFileHoldsUpNoOther(t *testing.T) {
 }
 
 func TestFileThatNeverRests(t *testing.T) {
-	kept := plan.Note{Code: outputKept, Path: "all.csv"}
+	kept := plan.Note{Code: "output_kept", Path: "all.csv"}
 	for _, c := range []struct {
 		onlyReads bool
 		notes     []plan.Note
@@ -74,7 +74,7 @@ func TestFileThatNeverRests(t *testing.T) {
 func TestFileWaitsForItsSidecar(t *testing.T) {
 	f := newFiles()
 	f.notice("a", false, second(0))
-	f.kin.notice("a.xmp", second(0.9), time.Second)
+	f.families.notice("a.xmp", second(0.9), time.Second)
 	if judge(f, 1, false, writtenAt(0)) != pipeline.Await || judge(f, 2, false, writtenAt(0)) != pipeline.Take {
 		t.Error("the file was not taken just when its sidecar had rested")
 	}

@@ -53,7 +53,7 @@ func (w *watcher) notice(event fsnotify.Event, now time.Time) {
 		return
 	}
 	if event.Has(fsnotify.Create|fsnotify.Write) && isAwaited(event.Name, w.folders.scope.Sets) { // include need not match a sidecar.
-		w.files.kin.notice(event.Name, now, w.files.settle)
+		w.files.families.notice(event.Name, now, w.files.settle)
 	}
 	paths, err := w.folders.affected(event)
 	if err != nil {

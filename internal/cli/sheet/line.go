@@ -20,6 +20,9 @@ const (
 	use    verb = "use" // anything else: it is rewritten, or something is made from it
 )
 
+// takesAway reports whether the file leaves its place.
+func (v verb) takesAway() bool { return v == move || v == trash || v == remove }
+
 const arrow = "->"
 
 // line is `VERB FILE`, or `VERB FILE -> TARGET`.

@@ -59,7 +59,6 @@ func (s Sheet) take(text string, number int) error {
 	if l.to != "" {
 		l.to = s.target(l.to, r)
 	}
-	ends := func(v verb) bool { return v == move || v == trash || v == remove }
 	switch {
 	case !known:
 		return errors.New("the plan has no such file: change only what follows ->")
@@ -70,7 +69,7 @@ func (s Sheet) take(text string, number int) error {
 		return errors.New("this line can only be kept as it was, or deleted")
 	case l.verb == remove:
 		return errors.New("only the job can delete a file: write trash, or move with -> and where it goes")
-	case l.verb != r.verb && (!ends(l.verb) || !ends(r.verb)):
+	case l.verb != r.verb && (!l.verb.takesAway() || !r.verb.takesAway()):
 		return errors.New("only move and trash can be swapped: start this line with " + string(r.verb))
 	case l.to != l.file:
 		r.line, r.corrected = l, true

@@ -43,8 +43,8 @@ func (s Sheet) Of(p *plan.Plan, feeders []string, base, home string) Sheet {
 				l = line{verb: use, file: l.file}
 			}
 		}
-		// Where the file itself ends says the most.
-		if was := next.rows[l.file].verb; l.file != "" && was != move && was != trash && was != remove {
+		// A file has one line. One that moves or removes it wins over one that copies or uses it.
+		if was := next.rows[l.file].verb; l.file != "" && !was.takesAway() {
 			next.rows[l.file] = row{line: l}
 		}
 	}
@@ -82,7 +82,14 @@ const help = `# Delete a line to leave that file alone, or put # before it.
 // Text returns what the editor is given. The files to trash come first, and those left alone last.
 func (s Sheet) Text() string {
 	rank := func(r row) int {
-		return slices.Index([]bool{(r.verb == trash || r.verb == remove) && !r.left, !r.left, true}, true)
+		switch {
+		case r.left:
+			return 2
+		case r.verb == trash || r.verb == remove:
+			return 0
+		default:
+			return 1
+		}
 	}
 	rows := slices.SortedFunc(maps.Values(s.rows), func(a, b row) int {
 		if rank(a) != rank(b) {

@@ -9,9 +9,9 @@ import (
 	"filemill/rules/files/sets"
 )
 
-// kin knows when each family of files, such as a.cr2 and a.xmp, was last
+// families knows when each family of files, such as a.cr2 and a.xmp, was last
 // written to, so that the members of a set are taken in one run.
-type kin struct {
+type families struct {
 	written map[string]time.Time
 	swept   time.Time
 }
@@ -26,15 +26,15 @@ func isAwaited(path string, tables []sets.Table) bool {
 	return slices.ContainsFunc(tables, func(t sets.Table) bool { return t.Ties(filepath.Base(path)) })
 }
 
-func (k *kin) notice(path string, now time.Time, settle time.Duration) {
-	if now.Sub(k.swept) > settle {
-		maps.DeleteFunc(k.written, func(_ string, at time.Time) bool { return now.Sub(at) >= settle })
-		k.swept = now
+func (f *families) notice(path string, now time.Time, settle time.Duration) {
+	if now.Sub(f.swept) > settle {
+		maps.DeleteFunc(f.written, func(_ string, at time.Time) bool { return now.Sub(at) >= settle })
+		f.swept = now
 	}
-	k.written[family(path)] = now
+	f.written[family(path)] = now
 }
 
-func (k *kin) restless(path string, now time.Time, settle time.Duration) bool {
-	at, known := k.written[family(path)]
+func (f *families) isChanging(path string, now time.Time, settle time.Duration) bool {
+	at, known := f.written[family(path)]
 	return known && now.Sub(at) < settle
 }
