@@ -21,9 +21,10 @@ type amount struct {
 	mark     string // the currency's sign or code beside it
 	bare     bool   // it has neither cents nor such a mark
 	role     role
-	headed   bool // its role comes from above
+	headed   bool // its role comes from the heading of its column
 }
 
+// size is the amount without its sign.
 func (a *amount) size() int64 { return max(a.mills, -a.mills) }
 
 // spellAmount writes two decimals, and a third if there is one.
@@ -56,7 +57,9 @@ var (
 	percentage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d{1,2}(?:[.,]\d{1,3})?) ?%`) })
 )
 
-// withoutDates blanks out what has figures and is no money, and leaves the rest in its place.
+func hasCents(text string) bool { return cents().MatchString(text) }
+
+// withoutDates puts spaces in place of dates, times and percentages, which have figures and are no money.
 func withoutDates(text string) string {
 	blank := func(part string) string { return strings.Repeat(" ", len(part)) }
 	for _, date := range value.FindDates(text) {
@@ -74,8 +77,9 @@ func (s *sheet) findAmounts() (all []*amount) {
 			continue
 		}
 		if s.scanned {
-			c = &cell{Piece: c.Piece, words: c.words, page: c.page, row: c.row, column: c.column, line: c.line}
-			c.Text = brokenCents().ReplaceAllString(c.Text, "$1$3.$2$4")
+			mended := *c // Only the amounts see the mended text.
+			mended.Text = brokenCents().ReplaceAllString(c.Text, "$1$3.$2$4")
+			c = &mended
 		}
 		text := withoutDates(c.Text)
 		for _, at := range figure().FindAllStringIndex(text, -1) {
@@ -85,42 +89,59 @@ func (s *sheet) findAmounts() (all []*amount) {
 		}
 	}
 	// Where some amounts have cents, a whole number is a quantity or a code.
-	if slices.ContainsFunc(all, func(a *amount) bool { return cents().MatchString(a.cell.Text[a.from:a.to]) }) {
+	if slices.ContainsFunc(all, func(a *amount) bool { return hasCents(a.cell.Text[a.from:a.to]) }) {
 		return slices.DeleteFunc(all, func(a *amount) bool { return a.bare })
 	}
+	// Elsewhere it is money if it has three digits or more and ends its cell, but never in a scan.
 	return slices.DeleteFunc(all, func(a *amount) bool { return a.bare && (s.scanned || a.to-a.from < 3 || a.to < len(a.cell.Text)) })
 }
 
+// amountAt reads the figure at text[from:to], and returns nil if it is no money. text is c's, without dates.
 func (s *sheet) amountAt(c *cell, text string, from, to int, habits *value.Habits) *amount {
-	digits, before, after := text[from:to], text[:from], text[to:]
-	a := &amount{cell: c, from: from, to: to}
-	a.mark, before, after = cutCurrency(before, after)
-	a.bare = (a.mark == "" || a.mark == "R") && !cents().MatchString(digits[max(0, len(digits)-4):]) && !strings.HasPrefix(after, ",-") && !strings.HasPrefix(after, ".-")
+	digits := text[from:to]
+	mark, before, after := cutCurrency(text[:from], text[to:])
+	hasMark := mark != "" && mark != "R" // An R is seldom the rand.
+	hasDashForCents := strings.HasPrefix(after, ",-") || strings.HasPrefix(after, ".-")
+	bare := !hasMark && !hasCents(lastBytes(digits, 4)) && !hasDashForCents
+
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
-	isGlued := func(c rune) bool { return c == '/' || unicode.IsLetter(c) && !isHan(c) && (a.bare || !s.scanned) }
-	if a.mark == "" && (isGlued(last) || isGlued(next)) || a.bare && len(digits) > 1 && digits[0] == '0' {
+	// A figure that touches a letter or a slash is part of a code. But OCR also loses the space beside an amount.
+	isGlued := func(c rune) bool { return c == '/' || unicode.IsLetter(c) && !isHan(c) && (bare || !s.scanned) }
+	isCode := mark == "" && (isGlued(last) || isGlued(next)) || bare && len(digits) > 1 && digits[0] == '0'
+	hasLostDigit := s.scanned && len(digits) < 5 && strings.ContainsAny(digits, ".,") && !hasCents(digits) // "12.5"
+	if isCode || hasLostDigit {
 		return nil
 	}
-	number, err := value.TypeOf(value.Number).Read(value.OfText(digits), habits, nil)
-	if errors.Is(err, value.ErrAmbiguous) && !hasThreeDecimals().MatchString(s.text) {
-		number, err = value.OfNumber(strings.NewReplacer(".", "", ",", "").Replace(digits)), nil
-	} else if errors.Is(err, value.ErrAmbiguous) {
-		number, err = value.OfNumber(strings.Replace(digits, ",", ".", 1)), nil
-	}
-	var ok bool
-	if a.mills, ok = readMills(number); err != nil || !ok || s.scanned && !cents().MatchString(digits) && strings.ContainsAny(digits, ".,") && len(digits) < 5 {
+	mills, ok := s.readFigure(digits, habits)
+	if !ok {
 		return nil
 	}
-	isMinus := strings.HasSuffix(before, "-") && !hasDigit(lastBytes(before, 2)) || strings.TrimSpace(before) == "-" && !s.scanned || strings.HasSuffix(text[:from], "-") && a.mark != ""
-	if isMinus || after == "-" && !s.scanned || last == '(' && next == ')' && !hasLetters(before) || strings.EqualFold(strings.TrimSpace(after), "CR") {
-		a.mills = -a.mills
+
+	hasMinus := strings.HasSuffix(before, "-") && !hasDigit(lastBytes(before, 2)) || // "-5.00", but not "1-5.00"
+		mark != "" && strings.HasSuffix(text[:from], "-") // "$-5.00"
+	hasLooseMinus := !s.scanned && (strings.TrimSpace(before) == "-" || after == "-") // In a scan, that may be dirt.
+	inBrackets := last == '(' && next == ')' && !hasLetters(before)
+	if hasMinus || hasLooseMinus || inBrackets || strings.EqualFold(strings.TrimSpace(after), "CR") {
+		mills = -mills
 	}
-	return a
+	return &amount{mills: mills, cell: c, from: from, to: to, mark: mark, bare: bare}
 }
 
-func lastBytes(text string, n int) string { return text[max(0, len(text)-n):] }
-
-func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+// readFigure returns a figure in thousandths. Where the document does not show what the mark
+// in 1,234 or 1.234 is, it parts thousands, unless a currency with three decimals is named.
+func (s *sheet) readFigure(digits string, habits *value.Habits) (mills int64, ok bool) {
+	number, err := value.TypeOf(value.Number).Read(value.OfText(digits), habits, nil)
+	switch {
+	case err == nil:
+	case !errors.Is(err, value.ErrAmbiguous):
+		return 0, false
+	case hasThreeDecimals().MatchString(s.text):
+		number = value.OfNumber(strings.Replace(digits, ",", ".", 1))
+	default:
+		number = value.OfNumber(strings.NewReplacer(".", "", ",", "").Replace(digits))
+	}
+	return readMills(number)
+}
 
 func (a *amount) String() string { return spellAmount(a.mills) }

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// codes are the currencies that are known by their ISO code. The rarer ones spell words, as ALL, TOP and CUP do.
+// codes are the currencies that are known by their ISO code. Rarer ones are left out, since many spell words, as ALL, TOP and CUP do.
 const codes = `EUR|USD|GBP|CHF|CAD|AUD|NZD|JPY|CNY|HKD|TWD|SGD|MYR|INR|IDR|THB|PHP|VND|KRW|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|BGN|TRY|UAH|RUB|ILS|AED|SAR|QAR|ZAR|NGN|KES|` +
 	`EGP|MAD|XOF|XAF|AOA|MZN|BRL|MXN|ARS|CLP|COP|PEN|UYU|PKR|` + threeDecimals
 
@@ -45,8 +45,10 @@ func cutCurrency(before, after string) (mark, restBefore, restAfter string) {
 	if at := marks().before.FindStringSubmatchIndex(tail); at != nil {
 		mark, before = tail[at[2]:at[3]], before[:len(before)-len(tail)+at[2]]
 	}
-	if at := marks().after.FindStringSubmatchIndex(after); at != nil && marks().code[mark] == "" && after[at[2]:at[3]] != "R" { // After an amount, R is a tax code.
-		mark, after = after[at[2]:at[3]], after[at[3]:]
+	if at := marks().after.FindStringSubmatchIndex(after); at != nil && marks().code[mark] == "" {
+		if sign := after[at[2]:at[3]]; sign != "R" { // After an amount, R is a tax code.
+			mark, after = sign, after[at[3]:]
+		}
 	}
 	return mark, before, after
 }
@@ -80,14 +82,14 @@ var sharedSigns = sync.OnceValue(func() map[string]map[string]*regexp.Regexp {
 
 // currency takes the sign beside the total, else the one on its line, else the only one beside an amount, else the only one in the document.
 func (s *sheet) currency(total *amount) Field {
-	places := [][]*cell{slices.DeleteFunc(slices.Clone(s.cells), func(c *cell) bool { return !cents().MatchString(c.Text) }), s.cells}
+	places := [][]*cell{slices.DeleteFunc(slices.Clone(s.cells), func(c *cell) bool { return !hasCents(c.Text) }), s.cells}
 	if total != nil {
 		if code := marks().code[total.mark]; code != "" && (code != "ZAR" || !s.scanned) { // In a scan, R may be half of RM.
 			return s.found(code, total.cell)
 		}
 		places = slices.Insert(places, 0, s.rows[total.cell.row])
 	}
-	var shared Field
+	var shared Field // the first sign that several currencies share
 	if total != nil && total.mark != "" {
 		shared = s.found(total.mark, total.cell)
 	}
@@ -96,8 +98,7 @@ func (s *sheet) currency(total *amount) Field {
 		for _, c := range cells {
 			for _, m := range marks().anywhere.FindAllStringSubmatch(c.Text, -1) {
 				switch code := marks().code[m[1]]; {
-				case !cents().MatchString(withoutDates(c.Text)) && (s.scanned && len([]rune(m[1])) == 1 || isAlsoAWord(m[1])): // OCR sees signs in dirt.
-				case m[1] == "R": // Only beside the total is that the rand.
+				case !s.isCurrencyIn(c, m[1]):
 				case code == "" && shared.Text == "":
 					shared = s.found(m[1], c)
 				case code == "" || total != nil && !mayStandFor(total.mark, code):
@@ -112,24 +113,34 @@ func (s *sheet) currency(total *amount) Field {
 			return named
 		}
 	}
+	if shared.Text == "" {
+		return absent("it names none")
+	}
+	return s.currencyByCountry(shared)
+}
+
+// isCurrencyIn reports whether a sign or code that c has, away from the total, stands for a currency.
+func (s *sheet) isCurrencyIn(c *cell, mark string) bool {
+	mayBeDirt := s.scanned && len([]rune(mark)) == 1
+	isAlsoAWord := slices.Contains([]string{"Fr.", "Rp", "Rs", "Rs.", "kr", "DH", "元", "Euro", "EURO"}, mark) // Fr. is Friday too.
+	if (mayBeDirt || isAlsoAWord) && !hasCents(withoutDates(c.Text)) {
+		return false
+	}
+	return mark != "R" // Only beside the total is that the rand.
+}
+
+// currencyByCountry settles a shared sign, if the document shows one country that uses it.
+func (s *sheet) currencyByCountry(shared Field) Field {
 	var countries []string
 	for code, shows := range sharedSigns()[shared.Text] {
 		if shows.MatchString(s.text) {
 			countries = append(countries, code)
 		}
 	}
-	switch {
-	case shared.Text == "":
-		return absent("it names none")
-	case len(countries) != 1:
+	if len(countries) != 1 {
 		return absent("%s is the sign of several currencies, and the addresses do not say which", shared.Text)
 	}
 	return Field{Text: countries[0], Source: shared.Source}
-}
-
-// isAlsoAWord knows the signs that count only beside an amount, as Fr. is Friday too.
-func isAlsoAWord(sign string) bool {
-	return slices.Contains([]string{"Fr.", "Rp", "Rs", "Rs.", "kr", "DH", "元", "Euro", "EURO"}, sign)
 }
 
 // mayStandFor reports whether a shared sign, or none, may be that of a currency.

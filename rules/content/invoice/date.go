@@ -9,17 +9,18 @@ import (
 	"sync"
 	"time"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
 // What a date is, by its label. From bareDate on, a higher one is more surely the document's own.
 const (
 	unlabelled = iota
-	otherDate
+	otherDate  // of a delivery, an order or the like
 	dueDate
-	bareDate
+	bareDate  // it stands by itself
 	plainDate // "Date"
-	issueDate
+	issueDate // "Invoice date"
 )
 
 type dateFind struct {
@@ -44,7 +45,7 @@ func (s *sheet) dates(t title, otherwise value.Order) (issued, due Field) {
 			if f.role == issueDate && t.amends && c != t.cell && s.isOfInvoice(c) {
 				f.role = bareDate
 			}
-			if isPacked := !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' }); isPacked && f.role < plainDate {
+			if ascii.AllDigits(text) && f.role < plainDate { // 20240305 may be any number.
 				continue
 			}
 			if f.role != otherDate || !s.scanned {
@@ -66,9 +67,11 @@ func (s *sheet) dates(t title, otherwise value.Order) (issued, due Field) {
 }
 
 var (
+	// rangeAfter matches what follows the first date of a period.
 	rangeAfter = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^ ?(?:-|to|bis|au|al|a|t/m|至|~) ?(?:zum )?(?:\d\d?[./ -]\w+[./ -]|\d{4}\D|\pL{3,9} \d)`)
 	})
+	// placeBefore matches the start of a letter's date line, as in "Paris, le".
 	placeBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL .'-]{1,30}, (?:le|den|am|il|a|lì|em)? ?$`) })
 )
 
@@ -78,19 +81,20 @@ func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
 	if next := value.FindDates(after); next != nil {
 		after, _, _ = strings.Cut(after, next[0])
 	}
-	following := " " + strings.Join(strings.Fields(fold(after))[:min(3, len(strings.Fields(fold(after))))], " ") + " "
+	following := firstWords(fold(after), 3)
+	hasCondition := terms("mit, with, avec, con, met").starts(following) || strings.HasPrefix(after, " ") && strings.Contains(firstBytes(after, 20), "%")
 	switch role := roleOfDate(before, wordCount(before) > 5); {
-	case (terms("mit, with, avec, con, met").starts(following) || strings.Contains(after[:min(len(after), 20)], "%") && after[0] == ' ') && discountWords.in(fold(after)):
+	case hasCondition && discountWords.in(fold(after)): // "By 3 May with 2% discount"
 		return otherDate
 	case role == dueDate, terms("fallig, te voldoen, te betalen, ohne abzug").starts(following):
 		return dueDate
-	case rangeAfter().MatchString(c.Text[end:]), from > 0 && wordCount(before) == 0 && role == unlabelled:
+	case rangeAfter().MatchString(c.Text[end:]), from > 0 && wordCount(before) == 0 && role == unlabelled: // A period's start, or its end.
 		return otherDate
 	case t.amends && c != t.cell && invoiceWords.in(before) && !creditWords.in(before) && hasDigit(before): // The invoice that it takes back.
 		return otherDate
 	case role != unlabelled:
 		return role
-	case from == 0 && onWords.is(before) && t.cell != nil && c.row == t.cell.row+1:
+	case from == 0 && onWords.is(before) && t.cell != nil && c.row == t.cell.row+1: // "vom 3. Mai", below the title.
 		return issueDate
 	}
 	if words := strings.TrimSpace(before); words == "" || value.IsWeekday(words) {
@@ -98,19 +102,22 @@ func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
 			return role
 		}
 	}
+	hasOtherLabel := strings.Contains(c.Text[:at], ":") && !paidWords.in(before)
+	followsSmallWord := wordCount(before) == 0 && strings.TrimSpace(before) != "" && !hasDigit(before)
 	switch {
 	case placeBefore().MatchString(c.Text[:at]) && end == len(c.Text):
 		return plainDate
 	case s.scanned && wordCount(c.words) < 6:
 		return bareDate
-	case s.hasAmount(c.row) || wordCount(before)+wordCount(fold(c.Text[end:])) > 1 || strings.Contains(c.Text[:at], ":") && !paidWords.in(before):
+	case s.hasAmount(c.row) || wordCount(before)+wordCount(fold(c.Text[end:])) > 1 || hasOtherLabel:
 		return otherDate
-	case wordCount(before) == 0 && strings.TrimSpace(before) != "" && !s.scanned && !hasDigit(before) && !terms("le, den, il").is(before): // "am 3. Mai", in a sentence.
+	case followsSmallWord && !s.scanned && !terms("le, den, il").is(before): // "am 3. Mai", in a sentence.
 		return otherDate
 	}
 	return bareDate
 }
 
+// dateRoleFromAround reads the label of a date that starts its cell: the cell on its left, else the one above.
 func (s *sheet) dateRoleFromAround(c *cell) int {
 	if left := s.left(c); left != nil && value.FindDates(left.Text) == nil {
 		if role := roleOfDate(left.words, wordCount(left.words) > 5); role != unlabelled {
@@ -131,7 +138,9 @@ func (s *sheet) dateRoleFromAround(c *cell) int {
 		return otherDate
 	case !s.hasAmount(c.row):
 		return plainDate
-	case below != nil && value.FindDates(below.Text) != nil || slices.ContainsFunc(s.rows[above.row], func(c *cell) bool { return isItemHeading(c) || paidWords.is(c.words) }):
+	case below != nil && value.FindDates(below.Text) != nil: // A column of dates.
+		return otherDate
+	case slices.ContainsFunc(s.rows[above.row], func(c *cell) bool { return isItemHeading(c) || paidWords.is(c.words) }): // A table of items or payments.
 		return otherDate
 	}
 	return bareDate
@@ -146,10 +155,11 @@ func (s *sheet) isOfInvoice(c *cell) bool {
 
 func isItemHeading(c *cell) bool { return itemWords.in(c.words) }
 
+// roleOfDate reads a label, which is folded. The first case that fits wins, and most look only at its last few words.
 func roleOfDate(label string, inSentence bool) int {
 	near := lastWords(label, 4)
 	isInvoiceDate := invoiceWords.in(lastWords(label, 2)) && dateWords.ends(label) && !dueWords.in(lastWords(label, 2))
-	names := invoiceWords.in(label) || creditWords.in(label) || receiptWords.in(label) || documentWords.in(label) || correctionWords.in(label)
+	namesDocument := invoiceWords.in(label) || creditWords.in(label) || receiptWords.in(label) || documentWords.in(label) || correctionWords.in(label)
 	switch {
 	case discountWords.in(lastWords(label, 7)), nextWords.in(lastWords(label, 7)):
 		return otherDate
@@ -159,15 +169,15 @@ func roleOfDate(label string, inSentence bool) int {
 		return dueDate
 	case inSentence && !dateWords.ends(label):
 		return unlabelled
-	case terms("original, previous, last, ursprung*, origine, anterior, originale, zur, zu, sur, for").in(label) && names:
+	case terms("original, previous, last, ursprung*, origine, anterior, originale, zur, zu, sur, for").in(label) && namesDocument: // "Original invoice date"
 		return otherDate
 	case issueWords.in(near), (invoiceWords + "," + creditWords).in(near) && dateWords.in(near) && !hasDigit(near):
 		return issueDate
 	case otherDateWords.in(lastWords(label, 3)) || otherPapers.in(near) || onWords.ends(label) && otherPapers.in(label):
 		return otherDate
-	case names && (dateWords.in(near) || onWords.ends(label)):
+	case namesDocument && (dateWords.in(near) || onWords.ends(label)):
 		return issueDate
-	case paidWords.in(near) && dateWords.in(near):
+	case paidWords.in(near) && dateWords.in(near): // "Date paid" is a receipt's own, if it has no better.
 		return bareDate
 	case dateWords.in(lastWords(label, 1)) || dateWords.in(label) && wordCount(label) <= 2 && terms("time, hour, uhrzeit, heure, hora, ora, tijd").in(label):
 		return plainDate
@@ -179,7 +189,7 @@ var paymentTerm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // order returns the order of day and month for the dates that no other date's figures settle.
 func (s *sheet) order(own, dues []dateFind, otherwise value.Order) value.Order {
-	words := fold(s.text[:min(len(s.text), 20_000)])
+	words := fold(firstBytes(s.text, 20_000))
 	if foreign := dayFirstWords.count(words); foreign >= 3 && foreign > englishWords.count(words) {
 		return value.DayFirst
 	}
@@ -206,9 +216,9 @@ func (s *sheet) order(own, dues []dateFind, otherwise value.Order) value.Order {
 		isSameDay := func(text string) bool {
 			day, err := readDay(text, nil)
 			return err == nil && slices.ContainsFunc(slices.Concat(own, dues), func(f dateFind) bool {
-				_, open := readDay(f.text, nil)
+				_, unsettled := readDay(f.text, nil)
 				read, _ := readDay(f.text, habits)
-				return open != nil && read.Equal(day)
+				return unsettled != nil && read.Equal(day)
 			})
 		}
 		if slices.ContainsFunc(paymentTerm().FindAllStringSubmatch(s.text, -1), isTerm) || slices.ContainsFunc(value.FindDates(s.text), isSameDay) {
@@ -238,10 +248,11 @@ var smudge = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^
 // isSmudged reports whether OCR has lost the end of a year, or made nonsense of what follows it.
 func isSmudged(f dateFind) bool {
 	_, after, _ := strings.Cut(f.cell.Text, f.text)
-	return smudge().MatchString(after) || strings.HasSuffix(f.text, "20") && !hasDigit(f.text[len(f.text)-3:][:1])
+	isHalfAYear := strings.HasSuffix(f.text, "20") && !hasDigit(lastBytes(f.text, 3)[:1]) // "05/03/20" may have been 2018.
+	return isHalfAYear || smudge().MatchString(after)
 }
 
-// oneDate returns the day that all of finds name.
+// oneDate returns the day that all of finds name. none is the reason to give if there are none.
 func (s *sheet) oneDate(finds []dateFind, habits *value.Habits, none string) Field {
 	field := absent("%s", none)
 	for _, f := range finds {

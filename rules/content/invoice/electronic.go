@@ -9,8 +9,9 @@ import (
 	"filemill/rules/value"
 )
 
-// The paths of the fields in the two syntaxes of an e-invoice, the best first. Each is the end of a path, or with "/" a whole one
-// below the root. CII is that of ZUGFeRD, Factur-X and one XRechnung; the other XRechnung and Peppol are UBL.
+// paths returns where the fields are in an e-invoice with this root element, the best place first. A path that starts
+// with "/" starts at the root, and any other is the end of a path. The first syntax is CII, which
+// ZUGFeRD, Factur-X and one XRechnung use. The second is UBL, of the other XRechnung and Peppol.
 func paths(root string) (fields [fieldCount][]string, typeCode string, known bool) {
 	switch root {
 	case "CrossIndustryInvoice", "CrossIndustryDocument":
@@ -75,7 +76,8 @@ func (x *Electronic) Take(token xml.Token) error {
 		e := x.open
 		e.text = strings.Join(strings.Fields(e.text), " ")
 		for _, path := range x.wanted {
-			if (e.path == path || path[0] != '/' && strings.HasSuffix(e.path, path)) && e.text != "" && len(x.found[path]) < 10 {
+			matches := e.path == path || path[0] != '/' && strings.HasSuffix(e.path, path)
+			if matches && e.text != "" && len(x.found[path]) < 10 {
 				x.found[path] = append(x.found[path], e)
 			}
 		}
@@ -126,7 +128,7 @@ func readElement(field int, e element) Field {
 	switch field {
 	case Date, Due:
 		digits := strings.Replace(e.text, "-", "", 2) // A zone or a time may follow.
-		day, err := time.Parse("20060102", digits[:min(len(digits), 8)])
+		day, err := time.Parse("20060102", firstBytes(digits, 8))
 		if read.Text = day.Format(time.DateOnly); err != nil {
 			return absent("%s is no date", read.Source)
 		}

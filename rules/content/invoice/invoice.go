@@ -1,11 +1,13 @@
 // Package invoice reads who billed how much, and when, from an invoice or a receipt.
 // It knows what such documents have in common and nothing of any one vendor.
 // A field that the document does not settle is absent, with the reason.
+//
+// The text becomes a sheet of cells in rows (sheet.go). Labels are known by lists of words
+// (words.go), which are compared with folded text (terms.go). Each field has its own file of rules.
 package invoice
 
 import (
 	"fmt"
-	"slices"
 
 	"filemill/rules/content/page"
 	"filemill/rules/value"
@@ -45,8 +47,9 @@ func absent(format string, args ...any) Field { return Field{Source: fmt.Sprintf
 
 // NotOne is the error for a document that is no invoice.
 type NotOne struct {
-	Why     string
-	byTitle bool
+	Why string
+	// certain says that another reading of a scan would not change the answer.
+	certain bool
 }
 
 func (e *NotOne) Error() string { return "it is no invoice: " + e.Why }
@@ -58,7 +61,7 @@ const (
 )
 
 func tooLong() error {
-	return &NotOne{Why: "it has over 1 MB of text, the most that is read as one", byTitle: true}
+	return &NotOne{Why: "it has over 1 MB of text, the most that is read as one", certain: true}
 }
 
 // FromText reads a document that has no pages.
@@ -80,27 +83,39 @@ func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
 	s := newSheet(pages)
 	title := s.title()
 	if title.kind == otherPaper {
-		return Invoice{}, &NotOne{Why: "its title is " + value.Quote(title.cell.Text), byTitle: true}
+		return Invoice{}, &NotOne{Why: "its title is " + value.Quote(title.cell.Text), certain: true}
 	}
 	var in Invoice
 	sums := s.readSums()
 	total := sums.total()
 	number, several := s.number(title)
 	in[Date], in[Due] = s.dates(title, order)
-	isOwed := total.amount != nil && (number.Text != "" || len(sums.with(tax, paid, change)) > 0 || sums.taxAtRate(total.amount.size()) != nil) || in[Due].Text != "" && len(sums.with(payable, plainTotal, grandTotal)) > 0
-	if title.kind == untitled && (!isOwed || len(pages) > longestUntitled || slices.ContainsFunc(s.cells, func(c *cell) bool { return wageWords.in(c.words) })) {
-		return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its number, tax or payment"}
+	if title.kind == untitled {
+		isBill := sums.looksLikeBill(total.amount, number.Text != "", in[Due].Text != "")
+		if !isBill || len(pages) > longestUntitled || s.has(wageWords) {
+			return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its number, tax or payment"}
+		}
 	}
-	in[Total], in[Tax], in[Currency] = total.Field, sums.tax(total.amount), s.currency(total.amount)
-	if in[Number] = number; several {
-		in[Total], in[Tax] = absent("the file may hold several invoices"), absent("the file may hold several invoices")
+	in[Vendor], in[Number], in[Currency] = s.vendor(), number, s.currency(total.amount)
+	in[Total], in[Tax] = total.Field, sums.tax(total.amount)
+	if several {
+		in[Total] = absent("the file may hold several invoices")
+		in[Tax] = in[Total]
 	}
-	in[Vendor] = s.vendor()
-	isRefund := title.amends && slices.ContainsFunc(s.cells, func(c *cell) bool { return refundWords.in(c.words) })
-	if title.kind == creditNote || isRefund || total.amount != nil && total.amount.mills < 0 {
+	isNegative := total.amount != nil && total.amount.mills < 0
+	if title.kind == creditNote || title.amends && s.has(refundWords) || isNegative {
 		in.makeCredit()
 	}
 	return in, nil
+}
+
+// looksLikeBill reports whether a document with no title asks for money: it has a total together
+// with a number, a tax or a payment, or a due date together with an amount that is labelled as a total.
+func (m *sums) looksLikeBill(total *amount, hasNumber, hasDueDate bool) bool {
+	if total != nil && (hasNumber || len(m.with(tax, paid, change)) > 0 || m.taxAtRate(total.size()) != nil) {
+		return true
+	}
+	return hasDueDate && len(m.with(payable, plainTotal, grandTotal)) > 0
 }
 
 // makeCredit makes the amounts negative, whichever sign they were written with.

@@ -27,6 +27,7 @@ func stemOf(words string) (stem string, isCompany bool) {
 }
 
 var (
+	// nameEnd matches what parts a name from an address or a remark after it.
 	nameEnd = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(` [-|·•*/] |, |[|·•]| ?[({\[] ?\d|\. (?:Registered|All rights)`)
 	})
@@ -43,13 +44,17 @@ var (
 	})
 )
 
+// nameLabels stand before a name.
+const nameLabels = sellerWords + "," + buyerWords + "," + nameWords
+
 // nameIn returns the name in a cell, with the words that lead up to it, folded, and the rest of the cell.
+// The name is "" if there is none.
 func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
 	if left := s.left(c); left != nil && bankWords.in(left.words) && wordCount(left.words) < 3 {
 		return "", "", ""
 	}
 	text := c.Text
-	if label, after, found := strings.Cut(text, ":"); found && (sellerWords + "," + buyerWords + "," + nameWords).ends(s.fold(label)) && !bankWords.in(s.fold(label)) {
+	if label, after, found := strings.Cut(text, ":"); found && nameLabels.ends(s.fold(label)) && !bankWords.in(s.fold(label)) {
 		text = after
 	}
 	text = strings.TrimLeftFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
@@ -57,7 +62,9 @@ func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
 		if above := s.above(c); above != nil && s.continues(above, c) {
 			name = above.Text + " " + name
 		}
-		if stem, _ := stemOf(s.fold(name)); totalWords.is(stem) || bankWords.in(lead) || bankWords.in(s.fold(name)) && c.line > 6 {
+		stem, _ := stemOf(s.fold(name))
+		isBankAccount := bankWords.in(lead) || bankWords.in(s.fold(name)) && c.line > 6 // At the top, a bank may be the vendor.
+		if isBankAccount || totalWords.is(stem) {                                       // "Total Inc." goes on with "GST".
 			return "", "", ""
 		}
 		return lead, name, rest
@@ -74,45 +81,76 @@ func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
 	return lead, name, rest
 }
 
-// companyIn finds the words in capitals, or all of a few, that end in a legal form.
+// companyIn is nameIn for a name that ends in a legal form.
 func (s *sheet) companyIn(text string) (lead, name, rest string) {
 	if !legalForms.in(s.fold(text)) {
 		return "", "", ""
 	}
-	words, end := strings.Fields(text), 0
-	isCapital := func(word string) bool { return !unicode.IsLower([]rune(word)[0]) }
+	words := strings.Fields(text)
+	end := s.companyEnd(words)
+	if end == 0 {
+		return "", "", ""
+	}
+	start, last := companyStart(words[:end]), words[end-1]
+	isFormAlone := start == end-1 && !hasHan(last)
+	hasOtherLabel := start > 0 && strings.HasSuffix(words[start-1], ":") // nameIn has cut off a party's.
+	if isFormAlone || hasOtherLabel || end-start > 9 {
+		return "", "", ""
+	}
+	name = strings.TrimRight(strings.Join(words[start:end], " "), ",;")
+	if strings.Count(last, ".") == 1 && len(last) > 5 { // The full stop of a sentence.
+		name = strings.TrimSuffix(name, ".")
+	}
+	if first, _, _ := strings.Cut(name, " "); strings.ContainsAny(name, "@=") || hasCents(name) || postcode().MatchString(first) {
+		return "", "", ""
+	}
+	if strings.HasSuffix(last, ",") {
+		rest = ","
+	}
+	return fold(strings.Join(words[:start], " ")), name, rest + " " + strings.Join(words[end:], " ")
+}
+
+// companyEnd returns the index after the first legal form in words, or 0. A form may have several parts, as "GmbH & Co. KG" has.
+func (s *sheet) companyEnd(words []string) (end int) {
 	for i, word := range words {
-		if _, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " "))); isCompany && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " "))) && (word != strings.ToLower(word) || i == end && hasLetters(word) || terms("plc, inc, ltd, ltee, llc, b v, n v").is(fold(word))) ||
-			strings.HasSuffix(word, "公司") || i > 0 && i == end && terms("haftungsbeschrankt").is(fold(word)) {
+		_, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " ")))
+		// In small letters most forms are everyday words, as "se" and "sa" are.
+		mayBeForm := word != strings.ToLower(word) || i == end && hasLetters(word) || terms("plc, inc, ltd, ltee, llc, b v, n v").is(fold(word))
+		endsForm := isCompany && mayBeForm && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " ")))
+		if endsForm || strings.HasSuffix(word, "公司") || i > 0 && i == end && terms("haftungsbeschrankt").is(fold(word)) {
 			end = i + 1
 		} else if end > 0 && i > end+1 {
 			break
 		}
 	}
-	start := end - 1
-	endsInLabel := func(n int) bool { return n > 1 && sellerWords.is(fold(words[n-2]+" "+words[n-1])) }
-	for start > 0 && !endsInLabel(start) && !postcode().MatchString(words[start-1]) && !strings.ContainsAny(words[start-1], ":|·•©") && words[start-1] != "-" && (isCapital(words[start-1]) || end <= 3 && start == 1 ||
-		start > 1 && isCapital(words[start-2]) && terms("and, of, und, am, de, du, des, la, le, et, y, del, e, di, da, do, van, en").is(fold(words[start-1]))) {
-		start--
+	return end
+}
+
+// companyStart returns the index at which a name starts, in words that end with its legal form.
+// It goes back over the words with a capital, and the small words that join two of them.
+func companyStart(words []string) int {
+	const joining terms = "and, of, und, am, de, du, des, la, le, et, y, del, e, di, da, do, van, en"
+	isCapital := func(word string) bool { return !unicode.IsLower([]rune(word)[0]) }
+	followsLabel := func(i int) bool { return i > 1 && sellerWords.is(fold(words[i-2]+" "+words[i-1])) } // "Sold By"
+	start := len(words) - 1
+	for ; start > 0 && !followsLabel(start); start-- {
+		word := words[start-1]
+		isBreak := word == "-" || strings.ContainsAny(word, ":|·•©") || postcode().MatchString(word)
+		startsShortName := start == 1 && len(words) <= 3 // "eBay GmbH"
+		joins := start > 1 && isCapital(words[start-2]) && joining.is(fold(word))
+		if belongs := isCapital(word) || startsShortName || joins; isBreak || !belongs {
+			break
+		}
 	}
-	if before := fold(strings.Join(words[:max(start, 0)], " ")); end <= 5 && start > 0 && isCapital(words[0]) && !endsInLabel(start) && !strings.ContainsAny(strings.Join(words[:start], " "), ":,|·•©-") &&
-		!(sellerWords + "," + buyerWords + ", by, is, at, von, bei, par, por, door").in(before) { // "Au bon pain SARL"
-		start = 0
+	// A few words that start with a capital are all one name, as in "Au bon pain SARL", unless the first of them lead up to it.
+	if len(words) > 5 || !isCapital(words[0]) || followsLabel(start) {
+		return start
 	}
-	if end == 0 || start == end-1 && strings.IndexFunc(words[start], isHan) < 0 || end-start > 9 {
-		return "", "", ""
+	const leading = sellerWords + "," + buyerWords + ", by, is, at, von, bei, par, por, door"
+	if before := strings.Join(words[:start], " "); strings.ContainsAny(before, ":,|·•©-") || leading.in(fold(before)) {
+		return start
 	}
-	lead, name = fold(strings.Join(words[:start], " ")), strings.TrimRight(strings.Join(words[start:end], " "), ",;")
-	if strings.Count(words[end-1], ".") == 1 && len(words[end-1]) > 5 { // The full stop of a sentence.
-		name = strings.TrimSuffix(name, ".")
-	}
-	if before, _, _ := strings.Cut(name, " "); strings.ContainsAny(name, "@=") || cents().MatchString(name) || postcode().MatchString(before) || start > 0 && strings.HasSuffix(words[start-1], ":") {
-		return "", "", ""
-	}
-	if strings.HasSuffix(words[end-1], ",") {
-		rest = ","
-	}
-	return lead, name, rest + " " + strings.Join(words[end:], " ")
+	return 0
 }
 
 // mayBeName tells a name that has no legal form from a label, an address or a sentence.
@@ -122,21 +160,27 @@ func (s *sheet) mayBeName(name string) bool {
 	switch first, _ := utf8.DecodeRuneInString(name); {
 	case utf8.RuneCountInString(squeeze(words)) < 2 || wordCount(words) == 0 || wordCount(words) > 6 && !isHan(first) || len(name) > 90:
 		return false
-	case strings.ContainsAny(name, "@=:!?") || cents().MatchString(name) || postcode().MatchString(name) || domain().MatchString(name) || value.FindDates(name) != nil:
+	case strings.ContainsAny(name, "@=:!?") || hasCents(name) || postcode().MatchString(name) || domain().MatchString(name) || value.FindDates(name) != nil:
 		return false
-	case isCompany:
+	case isCompany: // companyIn has found those whose legal form comes last.
 		return leadingForms.starts(words) && wordCount(words) < 5 && !imprintWords.in(words)
 	case hasDigit(name) && (streetWords.in(words) || value.IsMonth(strings.TrimSpace(firstWord(words))) || unicode.IsDigit(first)):
 		return false
 	}
-	return kindOf(words, true) == untitled && roleOf(words) < maybeTotal && !subWords.is(words) && !taxWords.is(words) && !(sellerWords + "," + buyerWords + "," + nameWords).is(words) &&
-		!(invoiceWords + "," + stockWords + "," + dateWords + "," + numberWords + "," + imprintWords).in(words)
+	if kindOf(words, true) != untitled || roleOf(words) >= maybeTotal {
+		return false
+	}
+	isLabel := subWords.is(words) || taxWords.is(words) || nameLabels.is(words)
+	return !isLabel && !(invoiceWords + "," + stockWords + "," + dateWords + "," + numberWords + "," + imprintWords).in(words)
 }
 
 // continues reports whether a name that was too long for one line starts in above and ends in c.
 func (s *sheet) continues(above, c *cell) bool {
 	_, isCompany := stemOf(above.words)
 	stem, _ := stemOf(c.words)
-	return !isCompany && c.row-above.row <= 2 && above.Bottom-c.Top < c.Height()/2 && !hasDigit(above.Text) && !strings.Contains(above.Text, ":") &&
-		(strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-") || legalForms.is(stem) || len(squeeze(stem)) < 2)
+	isClose := c.row-above.row <= 2 && above.Bottom-c.Top < c.Height()/2
+	mayStartName := !isCompany && !hasDigit(above.Text) && !strings.Contains(above.Text, ":")
+	breaksOff := strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-")
+	isFormAlone := legalForms.is(stem) || len(squeeze(stem)) < 2
+	return isClose && mayStartName && (breaksOff || isFormAlone)
 }

@@ -8,17 +8,18 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
 // How surely a label names the document's own number.
 const (
-	noNumber    = iota
-	bareNumber  // "No.", close to the title
-	paperNumber // "Receipt no.", "Document no."
-	afterTitle  // "Invoice"
-	invoiceNumber
-	creditNumber
+	noNumber      = iota
+	bareNumber    // "No.", close to the title
+	paperNumber   // "Receipt no.", "Document no."
+	afterTitle    // "Invoice"
+	invoiceNumber // "Invoice no."
+	creditNumber  // "Credit note no.", which outranks the invoice that it takes back
 )
 
 // number finds the document's number. several says that its pages have different ones.
@@ -45,7 +46,8 @@ func (s *sheet) number(t title) (_ Field, several bool) {
 	if at := slices.IndexFunc(finds, func(f find) bool { return squeeze(f.code) != squeeze(first.code) }); at >= 0 {
 		return absent("both %s and %s are labelled as its number", value.Quote(first.code), value.Quote(finds[at].code)), finds[at].cell.page != first.cell.page
 	}
-	if t.kind == creditNote && best >= afterTitle && best != creditNumber && first.cell.row > t.cell.row+1 && s.mentions(first.code) {
+	isOfInvoice := best == afterTitle || best == invoiceNumber
+	if t.kind == creditNote && isOfInvoice && first.cell.row > t.cell.row+1 && s.mentions(first.code) {
 		return absent("%s may be the number of the invoice that it takes back", value.Quote(first.code)), false
 	}
 	return s.found(first.code, first.cell), false
@@ -63,10 +65,12 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 	}
 	for at, char := range c.Text {
 		end := at + utf8.RuneLen(char)
-		if !strings.ContainsRune(" :#.°", char) && !isHan(char) || end == len(c.Text) || char == '.' && hasDigit(lastBytes(c.Text[:at], 1)) {
+		mayEndLabel := strings.ContainsRune(" :#.°", char) || isHan(char)
+		isInFigure := char == '.' && hasDigit(lastBytes(c.Text[:at], 1))
+		if !mayEndLabel || isInFigure || end == len(c.Text) {
 			continue
 		}
-		code, rest := s.codeAt(c.Text[end:])
+		code, rest := codeAt(c.Text[end:])
 		if code == "" {
 			continue
 		}
@@ -77,29 +81,34 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 	if rank = s.rankLabel(c.words, c, t); rank == noNumber {
 		return "", nil, noNumber
 	}
-	for i, next := range []*cell{s.right(c), s.below(c)} {
-		if next == nil || i > 0 && slices.ContainsFunc(s.rows[c.row], isItemHeading) { // Such a "No." heads the column of items.
-			continue
+	isSure := rank > afterTitle
+	if right := s.right(c); right != nil {
+		code, rest := codeAt(right.Text)
+		fits := code != "" && (isSure || len(code) > 2) && (rest == "" || isSure && !streetWords.in(right.words))
+		isPostcode := fits && s.isAddressLine(right) && isCode(s.below(c))
+		if fits && !isPostcode {
+			return code, right, rank
 		}
-		if i == 0 && s.isAddressLine(next) && s.isCode(s.below(c)) {
-			continue
-		}
-		if left := s.left(next); i > 0 && left != nil && strings.HasSuffix(left.Text, ":") { // It has a label of its own.
-			continue
-		}
-		code, rest := s.codeAt(next.Text)
-		if code != "" && (rest == "" || i == 0 && rank > afterTitle && !streetWords.in(next.words)) && (rank > afterTitle || len(code) > 2) {
-			return code, next, rank
+	}
+	if below := s.below(c); below != nil {
+		code, rest := codeAt(below.Text)
+		fits := code != "" && (isSure || len(code) > 2) && rest == ""
+		headsItems := slices.ContainsFunc(s.rows[c.row], isItemHeading)
+		left := s.left(below)
+		hasOwnLabel := left != nil && strings.HasSuffix(left.Text, ":")
+		if fits && !headsItems && !hasOwnLabel {
+			return code, below, rank
 		}
 	}
 	return "", nil, noNumber
 }
 
-func (s *sheet) isCode(c *cell) bool {
+// isCode reports whether there is a cell, with a code and nothing else.
+func isCode(c *cell) bool {
 	if c == nil {
 		return false
 	}
-	code, rest := s.codeAt(c.Text)
+	code, rest := codeAt(c.Text)
 	return code != "" && rest == ""
 }
 
@@ -110,7 +119,7 @@ func (s *sheet) isAddressLine(c *cell) bool {
 
 var typeCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \d{3} $`) })
 
-// rankLabel says what the end of label, which is folded, names.
+// rankLabel says how surely the end of label, which is folded text of c, names the document's own number.
 func (s *sheet) rankLabel(label string, c *cell, t title) int {
 	name, numbered := numberWords.cutEnd(label)
 	if again, ok := numberWords.cutEnd(name); ok { // "No. #"
@@ -121,7 +130,11 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 	for _, noun := range []struct {
 		words terms
 		rank  int
-	}{{creditWords + ", credit," + correctionWords, creditNumber}, {invoiceWords, invoiceNumber}, {receiptWords + "," + documentWords, paperNumber}} {
+	}{
+		{creditWords + ", credit," + correctionWords, creditNumber},
+		{invoiceWords, invoiceNumber},
+		{receiptWords + "," + documentWords, paperNumber},
+	} {
 		before, found := noun.words.cutEnd(name)
 		isQualified := numbered && wordCount(name) == 2 && noun.words.starts(name) && !(othersWords + "," + buyerWords + "," + itemWords).in(name) // "Fattura elettronica n."
 		if !found && !isQualified && (!isTitle || !noun.words.in(name)) {
@@ -132,9 +145,9 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 			before, numbered = numberWords.cutEnd(before)
 		}
 		switch near := lastWords(before, 2); {
-		case othersWords.in(near) && !terms("vat, gst").ends(near), otherPapers.in(near), earlierWords.in(near):
+		case othersWords.in(near) && !terms("vat, gst").ends(near), otherPapers.in(near), earlierWords.in(near): // "Original invoice"
 			return noNumber
-		case noun.rank == creditNumber && t.kind != creditNote && !correctionWords.in(name):
+		case noun.rank == creditNumber && t.kind != creditNote && !correctionWords.in(name): // An invoice may name a credit note.
 			return noNumber
 		case noun.rank == paperNumber && s.hasAmount(c.row): // An item may name a receipt.
 			return noNumber
@@ -151,17 +164,23 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 		}
 		return noNumber
 	}
-	if terms("serie y folio, folio").is(label) {
+	if terms("serie y folio, folio").is(label) { // Mexico's word for the number.
 		return paperNumber
 	}
-	isNearTitle := t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4
-	if numbered && name == " " && (isNearTitle && !terms("id, ref, reference").in(label) || c.page == 0 && c.line <= 12 && terms("number, nummer, numero").is(label)) {
-		if t.amends && isNearTitle {
-			return creditNumber
-		}
-		return bareNumber
+	if !numbered || name != " " {
+		return noNumber
 	}
-	return noNumber
+	// The label is "No." or the like, and no more.
+	isNearTitle := t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4
+	inHead := c.page == 0 && c.line <= 12
+	isOwn := isNearTitle && !terms("id, ref, reference").in(label) || inHead && terms("number, nummer, numero").is(label)
+	switch {
+	case !isOwn:
+		return noNumber
+	case t.amends && isNearTitle:
+		return creditNumber
+	}
+	return bareNumber
 }
 
 var codeShape = sync.OnceValue(func() *regexp.Regexp {
@@ -170,29 +189,35 @@ var codeShape = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // codeAt returns the code that text starts with, such as INV-0042 or FT 2024/17, and what follows it.
-func (s *sheet) codeAt(text string) (code, rest string) {
-	text = strings.TrimLeft(text, " :#.")
-	for _, date := range value.FindDates(text) {
-		if at := strings.Index(text, date); len(date) > 0 && strings.ContainsFunc(date, func(c rune) bool { return !unicode.IsDigit(c) }) && (at == 0 || text[at-1] == ' ') && !continuesCode(text[at+len(date):]) {
-			text, rest = text[:at], text[at:]
-			break
-		}
-	}
+func codeAt(text string) (code, rest string) {
+	text, rest = cutAtDate(strings.TrimLeft(text, " :#."))
 	parts := codeShape().FindStringSubmatch(text)
 	if parts == nil {
 		return "", ""
 	}
 	code, rest = strings.TrimRight(parts[1], "./_-"), strings.TrimSpace(parts[2]+rest)
-	first, _ := utf8.DecodeRuneInString(parts[2])
-	if !hasDigit(code) || len(code) > 40 || numberWords.in(firstWord(fold(code))) && len(code) > 3 && strings.ContainsAny(code[1:4], " .") ||
-		unicode.IsLetter(first) && !isHan(first) || strings.ContainsRune(",%€$", first) && hasDigit(parts[2][:min(len(parts[2]), 2)]) || first == '%' || isNoCode().MatchString(code) {
+	next, _ := utf8.DecodeRuneInString(parts[2])
+	hasLabel := len(code) > 3 && strings.ContainsAny(code[1:4], " .") && numberWords.in(firstWord(fold(code))) // "No. 17"
+	endsInWord := unicode.IsLetter(next) && !isHan(next)
+	isFigure := next == '%' || strings.ContainsRune(",€$", next) && hasDigit(firstBytes(parts[2], 2)) // "19%", "12,50"
+	if !hasDigit(code) || len(code) > 40 || hasLabel || endsInWord || isFigure || isNoCode().MatchString(code) {
 		return "", ""
 	}
 	return code, rest
 }
 
-func continuesCode(rest string) bool {
-	return len(rest) > 1 && strings.ContainsRune("/-_", rune(rest[0]))
+// cutAtDate cuts text before its first date. What looks like one may be a code, as 20240305, INV-2024-03-05 and 2024-03-05/7 are.
+func cutAtDate(text string) (before, rest string) {
+	for _, date := range value.FindDates(text) {
+		at := strings.Index(text, date)
+		after := text[at+len(date):]
+		startsWord := at == 0 || text[at-1] == ' '
+		goesOn := len(after) > 1 && strings.ContainsRune("/-_", rune(after[0]))
+		if startsWord && !goesOn && !ascii.AllDigits(date) {
+			return text[:at], text[at:]
+		}
+	}
+	return text, ""
 }
 
 // isNoCode matches an amount that does not look like a year, and a version such as "CFDI 4.0".

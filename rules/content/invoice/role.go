@@ -17,20 +17,20 @@ const (
 	tax
 	discount
 	rounding
-	paid
-	change
-	// The roles from here on may be the total.
+	paid   // a payment, or a balance from before
+	change // what a till gives back
+	// The roles from here on may be the total, each more surely than the one before.
 	maybeTotal // "Net total", or a total in a sentence
-	payable
-	plainTotal
-	grandTotal
+	payable    // "Amount due"
+	plainTotal // "Total"
+	grandTotal // "Total incl. VAT"
 )
 
 // label gives each amount its role: by the words before it in its row, else by the heading of its column.
 func (s *sheet) label(all []*amount) {
 	for rest := all; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && rest[n].cell.row == rest[0].cell.row {
+		for !endsRow(rest, n-1) {
 			n++
 		}
 		s.labelRow(rest[:n])
@@ -44,8 +44,10 @@ func (s *sheet) label(all []*amount) {
 	}
 	hasPlainLabel := slices.ContainsFunc(all, func(a *amount) bool { return a.role > payable && !a.headed })
 	for _, a := range all {
-		// A heading may be that of the items. And no tax is as large as what it is levied on: "incl." has been lost.
-		if a.headed && a.role > payable && hasPlainLabel || a.role == tax && largest > 0 && 10*a.size() > 9*largest {
+		mayHeadItems := a.headed && a.role > payable && hasPlainLabel
+		// No tax is as large as what it is levied on: such a label has lost its "incl.".
+		isTooLarge := a.role == tax && largest > 0 && 10*a.size() > 9*largest
+		if mayHeadItems || isTooLarge {
 			a.role = maybeTotal
 		}
 	}
@@ -54,6 +56,7 @@ func (s *sheet) label(all []*amount) {
 // aside matches a remark with an amount in it, as in "Total (includes 5.00 VAT)".
 var aside = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\pL[^()]*\d[.,]\d\d[^()%]*\)`) })
 
+// labelRow gives the amounts of one row their roles. One in an aside is a tax or an extra, and takes no part in the rest.
 func (s *sheet) labelRow(row []*amount) {
 	row = slices.DeleteFunc(slices.Clone(row), func(a *amount) bool {
 		at := aside().FindStringIndex(a.cell.Text)
@@ -71,29 +74,34 @@ func (s *sheet) labelRow(row []*amount) {
 		for end < len(row) && wordCount(s.wordsBefore(row, end)) == 0 {
 			end++
 		}
-		run := row[first:end]
-		last := run[len(run)-1]
-		switch r := roleOf(lastWords(label, 7)); {
-		case r == unnamed, len(run) > 2 && wordCount(label) > 2 && s.roleFromAbove(last) >= payable:
-			for _, a := range run {
-				a.role, a.headed = s.roleFromAbove(a), true
-			}
-		case r >= maybeTotal && cashDiscountWords.in(last.cell.words): // What is due if one pays early.
-			last.role = extra
-		case r >= maybeTotal && wordCount(last.cell.words) > 6:
-			last.role = maybeTotal
-		case len(run) == 2 && last.size()*3 < run[0].size() && (r == subtotal || r >= maybeTotal): // The foot of a table of taxes.
-			run[0].role, last.role = subtotal, tax
-		case len(run) == 2 && r == tax && run[0].size()*3 < last.size(): // The tax, and then what it is levied on.
-			run[0].role = tax
-		case len(run) > 2 && r == tax && run[0].mills+run[len(run)-2].mills == last.mills: // Net, tax and gross at one rate.
-			run[len(run)-2].role = tax
-		case r < maybeTotal || len(run) == 1 || len(run) > 2 && run[0].mills+run[len(run)-2].mills == last.mills:
-			last.role = r
-		default:
-			last.role = maybeTotal
-		}
+		s.labelRun(row[first:end], label)
 		first = end
+	}
+}
+
+// labelRun gives roles to amounts that follow one label. Mostly it is the last of them that the label names.
+func (s *sheet) labelRun(run []*amount, label string) {
+	first, last := run[0], run[len(run)-1]
+	isNetTaxGross := len(run) > 2 && first.mills+run[len(run)-2].mills == last.mills
+	switch r := roleOf(lastWords(label, 7)); {
+	case r == unnamed, len(run) > 2 && wordCount(label) > 2 && s.roleFromAbove(last) >= payable: // No label, or the text of an item.
+		for _, a := range run {
+			a.role, a.headed = s.roleFromAbove(a), true
+		}
+	case r >= maybeTotal && cashDiscountWords.in(last.cell.words): // What is due if one pays early.
+		last.role = extra
+	case r >= maybeTotal && wordCount(last.cell.words) > 6: // In a sentence.
+		last.role = maybeTotal
+	case len(run) == 2 && last.size()*3 < first.size() && (r == subtotal || r >= maybeTotal): // The foot of a table of taxes.
+		first.role, last.role = subtotal, tax
+	case len(run) == 2 && r == tax && first.size()*3 < last.size(): // The tax, and then what it is levied on.
+		first.role = tax
+	case r == tax && isNetTaxGross:
+		run[len(run)-2].role = tax
+	case r < maybeTotal || len(run) == 1 || isNetTaxGross:
+		last.role = r
+	default:
+		last.role = maybeTotal
 	}
 }
 
@@ -105,21 +113,22 @@ func (s *sheet) wordsBefore(row []*amount, i int) string {
 		if column == a.cell.column {
 			text = a.cell.Text[:a.from]
 		}
-		isLast := i > 0 && row[i-1].cell.column == column
-		if isLast && column == a.cell.column {
+		hasPrevious := i > 0 && row[i-1].cell.column == column
+		if hasPrevious && column == a.cell.column {
 			text = text[row[i-1].to:]
-		} else if isLast {
+		} else if hasPrevious {
 			text = row[i-1].cell.Text[row[i-1].to:]
 		}
 		words := withoutCurrency(s.fold(aside().ReplaceAllString(text, "")))
-		if nearest = strings.TrimRight(words, " ") + nearest; isLast || roleOf(nearest) != unnamed && !isQualifier(nearest) || wordCount(nearest) > 2 {
+		nearest = strings.TrimRight(words, " ") + nearest
+		if hasPrevious || roleOf(nearest) != unnamed && !isQualifier(nearest) || wordCount(nearest) > 2 {
 			break
 		}
 	}
 	return nearest
 }
 
-// isQualifier knows the second half of a label, such as "incl. VAT".
+// isQualifier reports whether words are only the second half of a label, such as "incl. VAT".
 func isQualifier(words string) bool { return (withWords + "," + withoutWords).starts(words) }
 
 // roleFromAbove reads the heading of a's column. Over a list of items, "Total" names no total of the document.
@@ -129,80 +138,81 @@ func (s *sheet) roleFromAbove(a *amount) role {
 	if hasWords(a.cell) {
 		return unnamed
 	}
-	heading, steps := s.above(a.cell), 0
-	for ; isFigure(heading) && steps < 5; steps++ {
+	heading, between := s.above(a.cell), 0 // how many figures stand between the two
+	for ; isFigure(heading) && between < 5; between++ {
 		heading = s.above(heading)
 	}
-	if heading == nil || cents().MatchString(withoutDates(heading.Text)) || wordCount(heading.words) > 4 {
+	if heading == nil || hasCents(withoutDates(heading.Text)) || wordCount(heading.words) > 4 {
 		return unnamed
 	}
-	isItem := slices.ContainsFunc(s.rows[heading.row], isItemHeading) || slices.ContainsFunc(s.rows[a.cell.row][:a.cell.column], func(c *cell) bool {
+	headsItems := slices.ContainsFunc(s.rows[heading.row], isItemHeading)
+	isItem := headsItems || slices.ContainsFunc(s.rows[a.cell.row][:a.cell.column], func(c *cell) bool {
 		above := s.above(c) // Words with nothing above them are a remark beside the table.
-		return hasWords(c) && (steps > 0 || above != nil && above.row == heading.row)
+		return hasWords(c) && (between > 0 || above != nil && above.row == heading.row)
 	})
 	switch r := roleOf(heading.words); {
-	case (r == tax || r == subtotal) && (!isItem || totalWords.in(heading.words) && !slices.ContainsFunc(s.rows[heading.row], isItemHeading)):
+	case (r == tax || r == subtotal) && (!isItem || totalWords.in(heading.words) && !headsItems):
 		return r
 	case r < maybeTotal || isFigure(s.below(a.cell)) || r == maybeTotal && isItem:
 		return unnamed
-	case !isItem || r == payable && steps == 0:
+	case !isItem || r == payable && between == 0:
 		return r
-	case steps == 0 && r > payable:
+	case between == 0 && r > payable:
 		return maybeTotal
 	}
 	return unnamed
 }
 
-// roleOf reads a label, which is folded. The order of the cases settles one with words of several kinds.
+// roleOf reads a label, which is folded. Where it has words of several kinds, the first case that fits wins.
 func roleOf(label string) role {
-	isTotal, isAmount := totalWords.in(label), amountWords.in(label)
-	isGross := grossWords.in(label) || (isTotal || isAmount) && (invoiceWords+", nota*, credito, credit").in(label) && !taxWords.in(label)
-	with := withWords.in(label) && !strings.Contains(label, "不含税")
+	if len(label) < 3 {
+		return unnamed
+	}
+	isTotal, isTax := totalWords.in(label), taxWords.in(label)
+	isSum := isTotal || amountWords.in(label)
+	isGross := grossWords.in(label) || isSum && !isTax && (invoiceWords+", nota*, credito, credit").in(label)
+	with := withWords.in(label) && !strings.Contains(label, "不含税") // "Without tax" has "with tax" in it.
 	isInclusive := with && isTotal
 	switch {
-	case len(label) < 3:
-		return unnamed
 	case changeWords.in(label):
 		return change
-	case roundingWords.in(label) && isTotal:
+	case roundingWords.in(label) && isTotal: // "Rounded total"
 		return grandTotal
 	case roundingWords.in(label):
 		return rounding
-	case containedWords.in(label) && taxWords.in(label):
+	case isTax && containedWords.in(label): // "Total includes VAT of"
 		return tax
 	case earlierWords.in(label) && !terms("carried").in(label) && (payableWords.in(label) || isGross || !subWords.in(label)):
-		return paid
-	case discountWords.in(label) && paidWords.in(label) && !terms("cash").in(label):
+		return paid // "Previous balance", but not a page's subtotal that is "brought forward"
+	case discountWords.in(label) && paidWords.in(label) && !terms("cash").in(label): // "Less deposit", but not "Cash discount"
 		return paid
 	case discountWords.in(label) && !isInclusive:
 		return discount
-	case extraWords.in(label) && !isInclusive:
+	case extraWords.in(label) && !isInclusive, priceWords.in(label) && !isTotal:
 		return extra
-	case priceWords.in(label) && !isTotal:
-		return extra
-	case withoutWords.in(label) && !isGross || withoutWords.in(label) && taxWords.in(label) || terms("ht, h t").in(label):
+	case withoutWords.in(label) && (!isGross || isTax), terms("ht, h t").in(label): // "Total excl. VAT"
 		return subtotal
-	case payableWords.in(label) && (!taxWords.in(label) || with || isTotal && !taxWords.ends(label)):
+	case payableWords.in(label) && (!isTax || with || isTotal && !taxWords.ends(label)): // "Amount due", but not "VAT due"
 		return payable
 	case subWords.in(label) && !with:
 		return subtotal
-	case paidWords.in(label) && (isTotal || isAmount) && !terms("cash, tender*, received, payments").in(label):
+	case isSum && paidWords.in(label) && !terms("cash, tender*, received, payments").in(label): // "Amount paid" is a receipt's total.
 		return maybeTotal
 	case paidWords.in(label) && !isGross:
 		return paid
-	case with && subWords.in(label):
+	case with && subWords.in(label): // "Subtotal incl. VAT"
 		return maybeTotal
-	case isGross && (with || !taxWords.in(label)) || with && (isTotal || isAmount) && taxWords.in(label) && !isQualifier(label):
+	case isGross && (with || !isTax), with && isSum && isTax && !isQualifier(label): // "Grand total", "Total incl. VAT"
 		return grandTotal
-	case taxWords.in(label) && with && !isQualifier(label) && !withWords.ends(label):
+	case isTax && with && !isQualifier(label) && !withWords.ends(label): // "Sales incl. VAT"
 		return maybeTotal
-	case taxWords.in(label):
+	case isTax:
 		return tax
 	case netWords.in(label):
 		return maybeTotal
 	case isTotal:
 		return plainTotal
-	case isAmount && wordCount(label) <= 2:
+	case isSum && wordCount(label) <= 2: // "Amount"
 		return maybeTotal
 	}
 	return unnamed

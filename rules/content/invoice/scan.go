@@ -19,8 +19,11 @@ func FromPaper(ctx context.Context, docs *doc.Reader, ext string, f *io.SectionR
 		return Invoice{}, err
 	}
 	in, notOne := FromPages(written, order)
+	if !docs.HasOCR() && page.Text(written) == "" {
+		return in, ErrScan
+	}
 	if in[Total].Text != "" || !docs.HasOCR() {
-		return in, orScan(notOne, written, docs)
+		return in, notOne
 	}
 	var readings []Invoice
 	for attempt := range doc.Attempts {
@@ -35,9 +38,10 @@ func FromPaper(ctx context.Context, docs *doc.Reader, ext string, f *io.SectionR
 			continue
 		}
 		read, err := FromPages(pages, order)
-		if refused, ok := errors.AsType[*NotOne](err); ok && (refused.byTitle || attempt > 0 && readings == nil) {
-			return Invoice{}, err
-		} else if ok {
+		if refused, ok := errors.AsType[*NotOne](err); ok {
+			if refusedTwice := attempt > 0 && readings == nil; refused.certain || refusedTwice {
+				return Invoice{}, err
+			}
 			notOne = err
 			continue
 		}
@@ -56,13 +60,6 @@ func FromPaper(ctx context.Context, docs *doc.Reader, ext string, f *io.SectionR
 // ErrScan says that a file shows no text, and that OCR is off.
 var ErrScan = errors.New("it holds no text: set `ocr: true`, or give --ocr, to read a scan")
 
-func orScan(notOne error, pages []page.Page, docs *doc.Reader) error {
-	if !docs.HasOCR() && page.Text(pages) == "" {
-		return ErrScan
-	}
-	return notOne
-}
-
 // votes is what one reading of a field counts for.
 func (f Field) votes() int {
 	switch {
@@ -74,32 +71,39 @@ func (f Field) votes() int {
 	return 2
 }
 
+// ballot is one value that a field was read as.
+type ballot struct {
+	Field
+	key   string // what two readings must share to be the same value
+	votes int
+}
+
+// countVotes returns the values that the readings have for a field, the one with the most votes first.
+func countVotes(readings []Invoice, field int) (ballots []ballot) {
+	for _, r := range readings {
+		key := r[field].Text
+		if field == Vendor {
+			key = squeeze(fold(key))
+		}
+		if key == "" {
+			continue
+		}
+		at := slices.IndexFunc(ballots, func(b ballot) bool { return b.key == key })
+		if at < 0 {
+			at, ballots = len(ballots), append(ballots, ballot{Field: r[field], key: key})
+		}
+		ballots[at].votes += r[field].votes()
+	}
+	slices.SortStableFunc(ballots, func(a, b ballot) int { return b.votes - a.votes })
+	return ballots
+}
+
 // agree merges the readings of one scan. A value needs more votes than one unchecked reading
-// has, and twice as many as any other value. Settled says that no further reading is needed.
+// has, and twice as many as any other value. settled says that no further reading is needed.
 func agree(readings []Invoice) (agreed Invoice, settled bool) {
 	settled = len(readings) > 1
 	for i := range agreed {
-		type ballot struct {
-			Field
-			key   string
-			votes int
-		}
-		var ballots []ballot
-		for _, r := range readings {
-			key := r[i].Text
-			if i == Vendor {
-				key = squeeze(fold(key))
-			}
-			if key == "" {
-				continue
-			}
-			at := slices.IndexFunc(ballots, func(b ballot) bool { return b.key == key })
-			if at < 0 {
-				at, ballots = len(ballots), append(ballots, ballot{Field: r[i], key: key})
-			}
-			ballots[at].votes += r[i].votes()
-		}
-		slices.SortStableFunc(ballots, func(a, b ballot) int { return b.votes - a.votes })
+		ballots := countVotes(readings, i)
 		switch {
 		case len(ballots) == 0:
 			agreed[i], settled = readings[0][i], settled && i != Date && i != Total

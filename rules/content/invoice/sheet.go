@@ -22,16 +22,16 @@ const longestCell = 400
 type sheet struct {
 	rows    [][]*cell
 	cells   []*cell
-	scanned bool
-	text    string
+	scanned bool   // OCR read one of its pages or more
+	text    string // all the cells, each on a line
 }
 
 // cell is text with no wide gap in it.
 type cell struct {
 	page.Piece
 	words             string // Text, folded
-	page, row, column int
-	line              int // on its page, from 1
+	page, row, column int    // from 0; row counts through all the pages
+	line              int    // on its page, from 1
 }
 
 func newSheet(pages []page.Page) *sheet {
@@ -47,7 +47,7 @@ func newSheet(pages []page.Page) *sheet {
 				if piece.Text = plain(piece.Text); p.Scanned {
 					piece.Text = numeroSign().ReplaceAllString(piece.Text, "$1°$2")
 				}
-				if last := len(row) - 1; last >= 0 && (isLonePunctuation(piece.Text) || isWideApart(row[last].Text, piece.Text)) {
+				if last := len(row) - 1; last >= 0 && (piece.Text == ":" || isSpreadLabel(row[last].Text, piece.Text)) {
 					row[last].Text, row[last].Right = row[last].Text+piece.Text, piece.Right
 				} else if piece.Text != "" {
 					row = append(row, &cell{Piece: piece, page: n, row: len(s.rows), column: len(row), line: line + 1})
@@ -71,7 +71,7 @@ var numeroSign = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // plain returns text without full-width forms, ligatures, the typographer's dashes and spaces, and the icons before it.
 func plain(text string) string {
-	text = strings.ToValidUTF8(text[:min(len(text), longestCell)], "")
+	text = strings.ToValidUTF8(firstBytes(text, longestCell), "")
 	text = strings.Map(func(c rune) rune {
 		switch {
 		case c == '−' || unicode.Is(unicode.Pd, c):
@@ -88,10 +88,8 @@ func plain(text string) string {
 	return strings.ReplaceAll(strings.Join(strings.Fields(norm.NFKC.String(text)), " "), " , ", ", ")
 }
 
-func isLonePunctuation(text string) bool { return text == ":" }
-
-// isWideApart knows the characters of a Chinese label that is spread out, as 名 称 is.
-func isWideApart(before, after string) bool {
+// isSpreadLabel reports whether two pieces are one Chinese label with its characters spread out, as in 名 称.
+func isSpreadLabel(before, after string) bool {
 	first := []rune(before)
 	return len(first) == 1 && unicode.Is(unicode.Han, first[0]) && strings.IndexFunc(after, isHan) == 0
 }
@@ -106,6 +104,12 @@ func (s *sheet) fold(text string) string {
 	return fold(text)
 }
 
+// has reports whether one of the terms is anywhere in the document.
+func (s *sheet) has(t terms) bool {
+	return slices.ContainsFunc(s.cells, func(c *cell) bool { return t.in(c.words) })
+}
+
+// The neighbours of a cell, or nil.
 func (s *sheet) left(c *cell) *cell  { return s.at(c.row, c.column-1) }
 func (s *sheet) right(c *cell) *cell { return s.at(c.row, c.column+1) }
 func (s *sheet) above(c *cell) *cell { return s.inColumn(c, -1, 2) }
@@ -118,7 +122,8 @@ func (s *sheet) at(row, column int) *cell {
 	return s.rows[row][column]
 }
 
-// inColumn returns the next cell up or down that overlaps c, if no more than so many line heights lie between them.
+// inColumn returns the next cell above c (step -1) or below it (step 1) on its page.
+// It returns nil if the gap between them is higher than so many lines, or than six rows.
 func (s *sheet) inColumn(c *cell, step int, lines float64) *cell {
 	for row := c.row + step; row >= 0 && row < len(s.rows) && (row-c.row)*step <= 6 && s.rows[row][0].page == c.page; row += step {
 		var best *cell
@@ -139,11 +144,12 @@ func (s *sheet) inColumn(c *cell, step int, lines float64) *cell {
 	return nil
 }
 
-func (s *sheet) hasAmount(row int) bool {
-	return slices.ContainsFunc(s.rows[row], func(c *cell) bool { return cents().MatchString(c.Text) && cents().MatchString(withoutDates(c.Text)) })
-}
+func (s *sheet) hasAmount(row int) bool { return slices.ContainsFunc(s.rows[row], (*cell).hasAmount) }
 
-// found returns a field with the line that c is in as its source.
+// hasAmount reports whether c has a figure with cents that is no part of a date, a time or a percentage.
+func (c *cell) hasAmount() bool { return hasCents(c.Text) && hasCents(withoutDates(c.Text)) }
+
+// found returns a field whose source is c, quoted with the cell on its left, which is often its label.
 func (s *sheet) found(text string, c *cell) Field {
 	parts := make([]string, 0, len(s.rows[c.row]))
 	for _, other := range s.rows[c.row][max(0, c.column-1) : c.column+1] {
@@ -155,6 +161,14 @@ func (s *sheet) found(text string, c *cell) Field {
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
+func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+func hasHan(text string) bool { return strings.ContainsFunc(text, isHan) }
+
+func firstBytes(text string, n int) string { return text[:min(len(text), n)] }
+
+func lastBytes(text string, n int) string { return text[max(0, len(text)-n):] }
+
 // wordCount counts the words of three letters or more in folded text. Two Chinese characters are one.
 func wordCount(words string) (n int) {
 	for word := range strings.FieldsSeq(words) {
@@ -165,6 +179,12 @@ func wordCount(words string) (n int) {
 		}
 	}
 	return n
+}
+
+// firstWords returns the start of folded text.
+func firstWords(words string, n int) string {
+	all := strings.Fields(words)
+	return " " + strings.Join(all[:min(len(all), n)], " ") + " "
 }
 
 // lastWords returns the end of folded text, which is where a label in a sentence is.

@@ -5,64 +5,87 @@ import (
 	"slices"
 )
 
-// isNearlySum reports whether an amount and the tax make size, once that is rounded.
-func (m *sums) isNearlySum(size, taxes int64) bool {
-	return slices.ContainsFunc(m.with(rounding), func(r *amount) bool { return m.counts[size-taxes-r.size()]+m.counts[size-taxes+r.size()] > 0 })
-}
-
-// tax finds the tax in a total: one amount, or the sum of one for each rate.
+// tax finds the tax in a total: one amount, or the sum of one for each rate. What the sums bear out comes first.
 func (m *sums) tax(total *amount) Field {
 	if total == nil {
 		return absent("there is no total to check it by")
 	}
-	size := total.size()
-	var taxes []*amount
-	var sum int64
-	for _, t := range m.with(tax) {
-		if 2*t.size() < size && !slices.ContainsFunc(taxes, func(other *amount) bool { return other.size() == t.size() }) {
-			taxes, sum = append(taxes, t), sum+t.size()
-		}
-	}
-	slices.SortStableFunc(taxes, func(a, b *amount) int { return cmp.Compare(b.size(), a.size()) })
 	found := func(mills int64, t *amount, checked bool) Field {
 		field := m.found(spellAmount(mills), t.cell)
 		field.checked = checked
 		return field
 	}
-	nets := m.with(subtotal, maybeTotal, plainTotal)
-	isLabelledNet := func(size int64) bool {
-		return slices.ContainsFunc(nets, func(a *amount) bool { return a.size() == size })
-	}
-	isNet := func(size int64) bool { return isLabelledNet(size) || m.counts[size] > 0 && len(m.with(subtotal)) == 0 }
+	gross, all := total.size(), m.with(tax)
+	taxes := distinctTaxes(all, gross)
+	sum := sumOf(taxes)
+
+	// One amount is all the tax.
 	for _, t := range taxes {
-		if m.isAtRate(t, size) || isLabelledNet(size-t.size()) || m.isNearlySum(size, t.size()) || m.counts[size-t.size()] > 0 && (len(taxes) == 1 || 2*t.size() == sum) {
+		net := gross - t.size()
+		isWhole := len(taxes) == 1 || 2*t.size() == sum // It is the only one, or the sum of the others.
+		if m.isAtRate(t, gross) || m.isLabelledNet(net) || m.isOnPageOnceRounded(net) || isWhole && m.isOnPage(net) {
 			return found(t.size(), t, true)
 		}
 	}
-	var each, levied int64 // with repeats, since India's CGST and SGST are the same amount; and the amounts before them
-	all := m.with(tax)
-	for _, t := range all {
-		if each += t.size(); m.all[0] != t {
-			levied += m.all[slices.Index(m.all, t)-1].size()
+	// Several add up to it. Equal ones may all count, as India's CGST and SGST do.
+	if len(taxes) > 0 && len(all) > 1 {
+		for _, added := range []int64{sum, sumOf(all), 2 * sum} {
+			if net := gross - added; net != added && m.isNetOf(all, net) {
+				return found(added, taxes[0], true)
+			}
 		}
 	}
-	for _, sum := range []int64{sum, each, 2 * sum} {
-		if len(taxes) > 0 && len(all) > 1 && size != 2*sum && (isNet(size-sum) || levied+sum == size || m.isNearlySum(size, sum)) {
-			return found(sum, taxes[0], true)
-		}
-	}
-	if t := m.taxAtRate(size); t != nil {
+	// An amount that may have no label fits a stated rate.
+	if t := m.taxAtRate(gross); t != nil {
 		return found(t.size(), t, true)
 	}
-	isTotalOfOthers := len(taxes) > 1 && 2*taxes[0].size() == sum
-	if isTotalOfOthers || len(taxes) > 0 && len(taxes) <= 2 && sum == each && !m.scanned && (len(all) == 1 || !slices.ContainsFunc(all, func(t *amount) bool { return t.headed })) {
-		if isTotalOfOthers {
-			sum /= 2
-		}
-		return found(sum, taxes[0], isTotalOfOthers)
+	// The largest is the sum of the others.
+	if len(taxes) > 1 && 2*taxes[0].size() == sum {
+		return found(taxes[0].size(), taxes[0], true)
 	}
-	if at := slices.IndexFunc(m.all, func(a *amount) bool { return a.role == tax }); at >= 0 && len(m.with(tax)) == 0 {
+	// Nothing checks them, so only one or two count, and two not from a column, which may be that of the items.
+	inColumn := len(all) > 1 && slices.ContainsFunc(all, func(t *amount) bool { return t.headed })
+	if len(taxes) > 0 && len(taxes) <= 2 && sum == sumOf(all) && !m.scanned && !inColumn {
+		return found(sum, taxes[0], false)
+	}
+	// Each tax that it states is zero.
+	if at := slices.IndexFunc(m.all, func(a *amount) bool { return a.role == tax }); at >= 0 && len(all) == 0 {
 		return found(0, m.all[at], false)
 	}
 	return absent("it states none that fits its total")
+}
+
+// distinctTaxes returns one tax of each size that is under half of gross, the largest first.
+func distinctTaxes(all []*amount, gross int64) (taxes []*amount) {
+	for _, t := range all {
+		if 2*t.size() < gross && !hasSize(taxes, t.size()) {
+			taxes = append(taxes, t)
+		}
+	}
+	slices.SortStableFunc(taxes, func(a, b *amount) int { return cmp.Compare(b.size(), a.size()) })
+	return taxes
+}
+
+func sumOf(all []*amount) (sum int64) {
+	for _, a := range all {
+		sum += a.size()
+	}
+	return sum
+}
+
+// isNetOf reports whether the page shows net to be what the taxes are levied on:
+// it states that amount, or the amounts that stand before each tax add up to it.
+func (m *sums) isNetOf(taxes []*amount, net int64) bool {
+	var levied int64
+	for _, t := range taxes {
+		if at := slices.Index(m.all, t); at > 0 {
+			levied += m.all[at-1].size()
+		}
+	}
+	return m.isLabelledNet(net) || m.isOnPage(net) && len(m.with(subtotal)) == 0 || levied == net || m.isOnPageOnceRounded(net)
+}
+
+// isOnPageOnceRounded reports whether an amount on the page differs from size by a rounding that it states.
+func (m *sums) isOnPageOnceRounded(size int64) bool {
+	return slices.ContainsFunc(m.with(rounding), func(r *amount) bool { return m.isOnPage(size-r.size()) || m.isOnPage(size+r.size()) })
 }

@@ -12,8 +12,8 @@ import (
 	"filemill/rules/slip"
 )
 
-// fold returns text as labels are compared: words in lower case and without
-// accents, with one space between them and one at each end.
+// fold returns text as labels are compared: words in lower case and without accents, with one space
+// between them and one at each end. "N° de Facture:" becomes " no de facture ", and text with no words " ".
 func fold(text string) string {
 	var out []rune
 	gap := true
@@ -33,7 +33,8 @@ func fold(text string) string {
 		}
 	}
 	words := string(out) + " "
-	if len(out) >= 10 && strings.Count(words, " ") == len(out)/2+1 && !hasDigit(words) { // I N V O I C E
+	isSpacedOut := len(out) >= 10 && strings.Count(words, " ") == len(out)/2+1 // I N V O I C E
+	if isSpacedOut && !hasDigit(words) {
 		return " " + squeeze(words) + " "
 	}
 	return words
@@ -47,8 +48,11 @@ func mend(words string) string {
 		"payable", "discount", "summe", "gesamt", "rechnung", "facture", "factura", "fattura", "fatura", "factuur", "totale", "totaal", "datum", "charge"}
 	all := strings.Split(words, " ")
 	for i, word := range all {
-		if short, ok := map[string]string{"6st": "gst", "tota": "total"}[word]; ok {
-			all[i] = short
+		switch word { // These are too short for the rule below.
+		case "6st":
+			all[i] = "gst"
+		case "tota":
+			all[i] = "total"
 		}
 		if len(word) < 5 || len(word) > 10 || slices.Contains(known, word) {
 			continue
@@ -64,12 +68,14 @@ func mend(words string) string {
 // stands for the rest of a compound word, and Chinese matches anywhere.
 type terms string
 
-// needles are terms as they are looked for in folded text, with a space at each end that is closed.
+// needles are terms as they are looked for in folded text: with a space at each end that has no star.
 type needles struct {
-	byWord         map[string][]string // by their first word, where that is whole
-	stems, chinese []string
+	byWord  map[string][]string // by their first word, where that is whole
+	stems   []string            // those with a star in their first word
+	chinese []string
 }
 
+// compiled has the needles of each list of terms that has been used.
 var compiled = sync.OnceValue(func() *sync.Map { return new(sync.Map) })
 
 func (t terms) needles() *needles {
@@ -93,7 +99,7 @@ func (t terms) needles() *needles {
 	return n
 }
 
-// each calls try with each needle that folded text may have, until try is content.
+// each calls try with each needle that folded text may have. It stops, and reports true, when try does.
 func (t terms) each(words string, try func(needle string) bool) bool {
 	n := t.needles()
 	for word := range strings.SplitSeq(words, " ") {
@@ -101,7 +107,7 @@ func (t terms) each(words string, try func(needle string) bool) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(n.stems, try) || strings.ContainsFunc(words, isHan) && slices.ContainsFunc(n.chinese, try)
+	return slices.ContainsFunc(n.stems, try) || hasHan(words) && slices.ContainsFunc(n.chinese, try)
 }
 
 // in reports whether folded text has one of the terms.
@@ -130,7 +136,9 @@ func (t terms) cutEnd(words string) (before string, found bool) {
 			return false
 		}
 		rest := words[at+len(needle):]
-		if isOpen := !strings.HasSuffix(needle, " ") && needle[0] < 0x80; rest != "" && rest != " " && (!isOpen || strings.Count(rest, " ") > 1) {
+		endsInStar := !strings.HasSuffix(needle, " ") && needle[0] < utf8.RuneSelf
+		isAtEnd := rest == "" || rest == " " || endsInStar && strings.Count(rest, " ") <= 1
+		if !isAtEnd {
 			return false
 		}
 		if cut := strings.TrimRight(words[:at], " ") + " "; !found || len(cut) < len(before) {

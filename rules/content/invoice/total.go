@@ -13,7 +13,7 @@ const (
 	mostParts = 7
 	// mostTotals bounds the work on a long document, whose own total is at its start or its end.
 	mostTotals = 60
-	cent       = 10
+	cent       = 10 // in mills
 )
 
 // sums is the arithmetic of a document.
@@ -50,16 +50,45 @@ func (m *sums) with(roles ...role) []*amount {
 // contender is one value that may be the total.
 type contender struct {
 	amount *amount // where it has its surest label
-	addsUp bool
-	beaten bool // the sums show it to be a step on the way to the total, or what is left to pay of it
+	addsUp bool    // other amounts on the page come to it
+	beaten bool    // the sums show it to be a step on the way to the total, or what is left to pay of it
 	score  int
 }
 
-// labelWeight is what a role counts for. A repeat counts 1, and a sum that adds up 3.
-func labelWeight(r role) int {
-	return map[role]int{maybeTotal: 1, payable: 2, plainTotal: 2, grandTotal: 3}[r]
+// contenders has one contender for each size of amount.
+type contenders []*contender
+
+// enter returns the contender of a's size, which it adds if there is none.
+func (all *contenders) enter(a *amount) *contender {
+	at := slices.IndexFunc(*all, func(c *contender) bool { return c.amount.size() == a.size() })
+	if at < 0 {
+		at, *all = len(*all), append(*all, &contender{amount: a})
+	}
+	c := (*all)[at]
+	if a.role >= c.amount.role {
+		c.amount = a
+	}
+	return c
 }
 
+// score counts up to 3 for a contender's label, 1 for each of two repeats, and 3 if it adds up.
+func (m *sums) score(c *contender) int {
+	score := min(m.counts[c.amount.size()]-1, 2)
+	switch c.amount.role {
+	case maybeTotal:
+		score++
+	case payable, plainTotal:
+		score += 2
+	case grandTotal:
+		score += 3
+	}
+	if c.addsUp {
+		score += 3
+	}
+	return score
+}
+
+// settledTotal is the field, and the amount that it was read from, which is nil if it is absent.
 type settledTotal struct {
 	Field
 	amount *amount
@@ -70,13 +99,10 @@ func (m *sums) total() settledTotal {
 	all := m.contenders()
 	for _, c := range all {
 		c.addsUp = c.addsUp || m.isSum(c.amount.size()) || c.amount.role <= maybeTotal && m.endsList(c.amount)
-		c.score = labelWeight(c.amount.role) + min(m.counts[c.amount.size()]-1, 2)
-		if c.addsUp {
-			c.score += 3
-		}
+		c.score = m.score(c)
 	}
 	all = slices.DeleteFunc(all, func(c *contender) bool { return c.beaten || c.amount.role < maybeTotal && !c.addsUp })
-	for _, c := range slices.Clone(all) { // What only a heading or a sum calls a total is a part of the one that is labelled so.
+	for _, c := range slices.Clone(all) { // An amount that is plainly labelled as the total rules out the smaller ones that are not.
 		if c.amount.role >= plainTotal && !m.scanned {
 			all = slices.DeleteFunc(all, func(part *contender) bool {
 				return part.amount.role <= maybeTotal && part.amount.size() < c.amount.size()
@@ -87,6 +113,7 @@ func (m *sums) total() settledTotal {
 		return cmp.Or(b.score-a.score, cmp.Compare(b.amount.size(), a.amount.size()))
 	})
 	if len(all) == 0 {
+		// A total of zero is never a contender, and counts only here.
 		if at := slices.IndexFunc(m.all, func(a *amount) bool { return a.role >= plainTotal }); at >= 0 && m.all[at].mills == 0 && !m.scanned {
 			return settledTotal{m.found(spellAmount(0), m.all[at].cell), m.all[at]}
 		}
@@ -106,7 +133,8 @@ func (m *sums) total() settledTotal {
 	return settledTotal{field, best.amount}
 }
 
-// outweighs asks more against a larger rival, since the totals of sections and pages are smaller than the whole.
+// outweighs reports whether best is far enough ahead of a rival. It must be further ahead
+// of a larger one, since the totals of sections and pages are smaller than the whole.
 func (m *sums) outweighs(best, rival *contender) bool {
 	lead := best.score - rival.score
 	switch {
@@ -122,75 +150,102 @@ func (m *sums) isBeforeTax(a *amount) bool {
 	return slices.ContainsFunc(m.with(tax), func(t *amount) bool { return t.cell.row > a.cell.row })
 }
 
-func (m *sums) contenders() (all []*contender) {
-	of := func(a *amount) *contender {
-		at := slices.IndexFunc(all, func(c *contender) bool { return c.amount.size() == a.size() })
-		if at < 0 {
-			at, all = len(all), append(all, &contender{amount: a})
-		}
-		if a.role >= all[at].amount.role {
-			all[at].amount = a
-		}
-		return all[at]
-	}
+// contenders returns the amounts that may be the total, marked with what the sums show of them.
+func (m *sums) contenders() (all contenders) {
 	totals := m.with(maybeTotal, payable, plainTotal, grandTotal)
 	for _, a := range totals {
-		of(a)
+		all.enter(a)
 	}
 	for _, a := range m.with(unnamed, subtotal, paid, rounding) {
 		isRounded := a.role == rounding && slices.ContainsFunc(totals, func(exact *amount) bool { return m.isRounded(exact.size(), a.size()) })
-		if isRounded || m.isNetPlusTax(a.size(), true) || m.isPaidLessChange(a.size()) {
-			of(a)
+		if isRounded || m.isLabelledNetPlusTax(a.size()) || m.isPaidLessChange(a.size()) {
+			all.enter(a)
 		}
 	}
-	if rowEnds := m.rowEnds(); len(all) == 0 && len(rowEnds) > 0 && rowEnds[len(rowEnds)-1].role == unnamed && m.endsList(rowEnds[len(rowEnds)-1]) {
-		of(rowEnds[len(rowEnds)-1])
+	if len(all) == 0 {
+		all = m.lastResort()
 	}
-	if largest := m.with(unnamed); len(all) == 0 && len(largest) > 0 { // In any language, the largest amount is a sum and its tax.
-		if a := slices.MaxFunc(largest, func(a, b *amount) int { return cmp.Compare(a.size(), b.size()) }); m.taxAtRate(a.size()) != nil {
-			of(a)
+	all.markSections(totals)
+	m.markEarlierBalance(&all, totals)
+	m.markWays(&all, len(totals))
+	return all
+}
+
+// lastResort looks for one contender where no label names a total.
+func (m *sums) lastResort() contenders {
+	if ends := m.rowEnds(); len(ends) > 0 { // The last amount, if it is the sum of a list.
+		if last := ends[len(ends)-1]; last.role == unnamed && m.endsList(last) {
+			return contenders{{amount: last}}
 		}
 	}
-	if nets := m.with(subtotal); len(all) == 0 && len(nets) == 1 && len(m.with(tax)) == 0 && m.endsList(nets[0]) && !m.scanned { // No tax is charged.
-		of(nets[0]).addsUp = true
+	if amounts := m.with(unnamed); len(amounts) > 0 { // The largest, if it is a sum and its tax. That holds in any language.
+		largest := slices.MaxFunc(amounts, func(a, b *amount) int { return cmp.Compare(a.size(), b.size()) })
+		if m.taxAtRate(largest.size()) != nil {
+			return contenders{{amount: largest}}
+		}
 	}
-	// The total of a section, and another, make that of the whole.
+	if nets := m.with(subtotal); len(nets) == 1 && len(m.with(tax)) == 0 && m.endsList(nets[0]) && !m.scanned { // The subtotal, if no tax is charged.
+		return contenders{{amount: nets[0], addsUp: true}}
+	}
+	return nil
+}
+
+// markSections finds two totals that add up to a third below them: they are of sections, and it is of the whole.
+func (all *contenders) markSections(totals []*amount) {
 	for _, a := range totals {
 		for _, b := range totals {
+			if a.size() == b.size() || a.role == payable || b.role == payable {
+				continue
+			}
 			at := slices.IndexFunc(totals, func(whole *amount) bool {
 				return whole.size() == a.size()+b.size() && whole.cell.row > max(a.cell.row, b.cell.row)
 			})
-			if a.size() != b.size() && at >= 0 && a.role != payable && b.role != payable {
-				of(a).beaten, of(totals[at]).addsUp = true, true
+			if at >= 0 {
+				all.enter(a).beaten = true
+				all.enter(totals[at]).addsUp = true
 			}
 		}
 	}
-	for _, owed := range m.with(paid) { // What is to pay may be this invoice and a balance from before, wherever the page has those.
+}
+
+// markEarlierBalance finds an amount to pay that is this invoice's total plus a balance from before, wherever on the page those stand.
+func (m *sums) markEarlierBalance(all *contenders, totals []*amount) {
+	for _, balance := range m.with(paid) {
 		for _, due := range m.with(payable) {
-			if at := slices.IndexFunc(totals, func(own *amount) bool { return own.role != payable && own.size()+owed.mills == due.size() }); at >= 0 && owed.size() != totals[at].size() {
-				of(due).beaten, of(totals[at]).addsUp = true, true
+			at := slices.IndexFunc(totals, func(own *amount) bool { return own.role != payable && own.size()+balance.mills == due.size() })
+			if at >= 0 && balance.size() != totals[at].size() {
+				all.enter(due).beaten = true
+				all.enter(totals[at]).addsUp = true
 			}
 		}
 	}
+}
+
+// markWays follows each sum through the lines below it to each contender. The total
+// comes after the charges and before the payments. labelled is how many amounts are labelled as a total.
+func (m *sums) markWays(all *contenders, labelled int) {
 	for _, from := range m.with(subtotal, maybeTotal, payable, plainTotal, grandTotal) {
-		for _, to := range slices.Clone(all) {
+		for _, to := range slices.Clone(*all) {
 			var start *contender
 			if from.role >= maybeTotal {
-				start = of(from)
+				start = all.enter(from)
 			}
 			switch way := m.wayTo(from, to.amount.size()); {
-			case way == byPayments && from.role == subtotal && len(totals) == 1 && len(m.with(tax, discount, extra)) == 0: // With nothing added, it is the total.
-				to.beaten, of(from).addsUp = true, true
-			case way == byPayments && start != nil && (start.amount.role > maybeTotal || m.isNetPlusTax(from.size(), true)):
-				to.beaten = to.beaten || to.amount.role <= payable || to.amount.size() < from.size() && from.role != payable
+			case way == byPayments && from.role == subtotal && labelled == 1 && len(m.with(tax, discount, extra)) == 0:
+				// Nothing is added to the subtotal, so it is the total.
+				to.beaten, all.enter(from).addsUp = true, true
+			case way == byPayments && start != nil && (start.amount.role > maybeTotal || m.isLabelledNetPlusTax(from.size())):
+				// It starts at a total, so it leads to what is left to pay.
+				isLess := to.amount.size() < from.size() && from.role != payable
+				to.beaten = to.beaten || to.amount.role <= payable || isLess
 			case way != noWay:
-				if to.addsUp = true; start != nil {
+				to.addsUp = true
+				if start != nil {
 					start.beaten = true
 				}
 			}
 		}
 	}
-	return all
 }
 
 // way is how one sum leads to another.
@@ -202,59 +257,81 @@ const (
 	byPayments     // what has been paid, or is owed from before
 )
 
-// wayTo tries whether from, with the lines that follow it, comes to a later amount of the given size.
+// runningSum is what a sum comes to with some choice of the lines that follow it.
+type runningSum struct {
+	mills                  int64
+	hasPayment, hasUnnamed bool // among those lines
+}
+
+// withLine adds to running what each of them comes to with the amount a: added, taken off, or both, as its role allows.
+func withLine(running []runningSum, a *amount, hasOtherSign bool) []runningSum {
+	mayLessen := hasOtherSign || a.role == discount || a.role == rounding || a.role == paid || a.role == maybeTotal
+	for _, r := range running {
+		hasPayment, hasUnnamed := r.hasPayment || a.role == paid, r.hasUnnamed || a.role == unnamed
+		if a.role != discount {
+			running = append(running, runningSum{r.mills + a.size(), hasPayment, hasUnnamed})
+		}
+		if mayLessen { // A maybeTotal that is taken off is a "Total paid".
+			running = append(running, runningSum{r.mills - a.size(), hasPayment || a.role == maybeTotal, hasUnnamed})
+		}
+	}
+	return running
+}
+
+// wayTo tries whether from, with some of the lines that follow it, comes to a later amount of the given size.
 func (m *sums) wayTo(from *amount, size int64) way {
 	if from.size() == size {
 		return noWay
 	}
-	type step struct {
-		sum              int64
-		settles, unnamed bool // it has a payment in it; a part with no known label
-	}
-	steps, parts := []step{{sum: from.size()}}, 0
+	running, parts := []runningSum{{mills: from.size()}}, 0
 	rest := m.all[slices.Index(m.all, from)+1:]
 	for i, a := range rest[:min(len(rest), 6*mostParts)] {
-		if a.size() == size && (a.role >= maybeTotal || a.role == unnamed || a.role == paid || a.role == rounding) {
-			switch at := slices.IndexFunc(steps, func(s step) bool { return max(s.sum, -s.sum) == size }); {
-			case m.isRounded(from.size(), size):
+		mayBeTotal := a.role >= maybeTotal || a.role == unnamed || a.role == paid || a.role == rounding
+		if a.size() == size && mayBeTotal {
+			if m.isRounded(from.size(), size) {
 				return byCharges
-			case at >= 0 && (steps[at].settles || from.role == grandTotal && a.role == payable && steps[at].unnamed):
-				return byPayments
-			case at >= 0:
+			}
+			if at := slices.IndexFunc(running, func(r runningSum) bool { return max(r.mills, -r.mills) == size }); at >= 0 {
+				// Between a grand total and what is to pay, a line with no known label is a payment too.
+				if r := running[at]; r.hasPayment || r.hasUnnamed && from.role == grandTotal && a.role == payable {
+					return byPayments
+				}
 				return byCharges
 			}
 		}
-		isLastInRow := i+1 == len(rest) || rest[i+1].cell.row != a.cell.row
-		if a.mills == 0 || a.role >= payable || a.role == change || a.role == unnamed && !isLastInRow {
+		if a.mills == 0 || a.role >= payable || a.role == change || a.role == unnamed && !endsRow(rest, i) {
 			continue
 		}
 		if parts++; parts > mostParts {
 			break
 		}
-		for _, s := range steps {
-			if a.role != discount {
-				steps = append(steps, step{s.sum + a.size(), s.settles || a.role == paid, s.unnamed || a.role == unnamed})
-			}
-			if a.role == discount || a.role == rounding || a.role == paid || a.role == maybeTotal || (a.mills < 0) != (from.mills < 0) {
-				steps = append(steps, step{s.sum - a.size(), s.settles || a.role == paid || a.role == maybeTotal, s.unnamed || a.role == unnamed})
-			}
-		}
+		running = withLine(running, a, (a.mills < 0) != (from.mills < 0))
 	}
-	if slices.ContainsFunc(m.with(tax), func(t *amount) bool { return from.size()+t.size() == size }) {
+	if slices.ContainsFunc(m.with(tax), func(t *amount) bool { return from.size()+t.size() == size }) { // The tax may stand anywhere.
 		return byCharges
 	}
 	return noWay
 }
 
-// isRounded knows a till's rounding to five cents, whose own line is often too faint to read.
+// isRounded reports whether a till has rounded exact to five cents. It asks
+// only for the word, since the amount beside that is often too faint to read.
 func (m *sums) isRounded(exact, rounded int64) bool {
-	return rounded%(5*cent) == 0 && exact%(5*cent) != 0 && max(exact-rounded, rounded-exact) <= 2*cent && slices.ContainsFunc(m.cells, func(c *cell) bool { return roundingWords.in(c.words) })
+	return rounded%(5*cent) == 0 && exact%(5*cent) != 0 && max(exact-rounded, rounded-exact) <= 2*cent && m.has(roundingWords)
+}
+
+// endsRow reports whether all[i] is the last amount in its row.
+func endsRow(all []*amount, i int) bool {
+	return i+1 == len(all) || all[i+1].cell.row != all[i].cell.row
+}
+
+func hasSize(all []*amount, size int64) bool {
+	return slices.ContainsFunc(all, func(a *amount) bool { return a.size() == size })
 }
 
 // rowEnds returns the last amount of each row.
 func (m *sums) rowEnds() (ends []*amount) {
 	for i, a := range m.all {
-		if i+1 == len(m.all) || m.all[i+1].cell.row != a.cell.row {
+		if endsRow(m.all, i) {
 			ends = append(ends, a)
 		}
 	}
@@ -275,27 +352,39 @@ func (m *sums) endsList(a *amount) bool {
 	return false
 }
 
-func (m *sums) isSum(size int64) bool { return m.isNetPlusTax(size, false) || m.isPaidLessChange(size) }
+// isSum reports whether size is some amount on the page plus its tax, or what was paid less the change.
+func (m *sums) isSum(size int64) bool {
+	return m.isNetPlusTax(size, m.isOnPage) || m.taxAtRate(size) != nil || m.isPaidLessChange(size)
+}
 
-// isNetPlusTax reports whether a tax and another amount add up to size. Strictly, that one must be labelled as a sum.
-func (m *sums) isNetPlusTax(size int64, strictly bool) bool {
-	nets := m.with(subtotal, maybeTotal, plainTotal)
+func (m *sums) isOnPage(size int64) bool { return m.counts[size] > 0 }
+
+// isLabelledNet reports whether an amount of this size has a label that a sum before tax may have.
+func (m *sums) isLabelledNet(size int64) bool {
+	return hasSize(m.with(subtotal, maybeTotal, plainTotal), size)
+}
+
+func (m *sums) isLabelledNetPlusTax(size int64) bool { return m.isNetPlusTax(size, m.isLabelledNet) }
+
+// isNetPlusTax reports whether size is one of the taxes plus a larger amount on the page for which isNet holds.
+func (m *sums) isNetPlusTax(size int64, isNet func(int64) bool) bool {
 	return slices.ContainsFunc(m.with(tax), func(t *amount) bool {
 		net := size - t.size()
-		return net > t.size() && m.counts[net] > 0 && (!strictly || slices.ContainsFunc(nets, func(a *amount) bool { return a.size() == net }))
-	}) || !strictly && m.taxAtRate(size) != nil
+		return net > t.size() && m.isOnPage(net) && isNet(net)
+	})
 }
 
 // taxAtRate returns an amount that is the tax in size at a stated rate, if the rest is on the page too.
 func (m *sums) taxAtRate(size int64) *amount {
 	for _, a := range m.with(unnamed, tax) {
-		if m.counts[size-a.size()] > 0 && m.isAtRate(a, size) {
+		if m.isOnPage(size-a.size()) && m.isAtRate(a, size) {
 			return a
 		}
 	}
 	return nil
 }
 
+// isAtRate reports whether t is the tax that size includes, at one of the stated rates.
 func (m *sums) isAtRate(t *amount, size int64) bool {
 	return slices.ContainsFunc(m.rates, func(rate float64) bool {
 		return math.Abs(float64(size)*rate/(100+rate)-float64(t.size())) <= 1.5*cent
@@ -304,7 +393,5 @@ func (m *sums) isAtRate(t *amount, size int64) bool {
 
 func (m *sums) isPaidLessChange(size int64) bool {
 	changes := m.with(change)
-	return slices.ContainsFunc(m.with(paid, maybeTotal), func(p *amount) bool {
-		return slices.ContainsFunc(changes, func(c *amount) bool { return p.size()-c.size() == size })
-	})
+	return slices.ContainsFunc(m.with(paid, maybeTotal), func(p *amount) bool { return hasSize(changes, p.size()-size) })
 }

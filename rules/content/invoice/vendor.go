@@ -9,10 +9,11 @@ import (
 
 // party is a name that may be the vendor's, with what speaks for that.
 type party struct {
-	name, key string
-	cell      *cell
-	signs     [signCount]bool
-	isBuyer   bool
+	name    string
+	key     string // the name folded, with no spaces and no legal form
+	cell    *cell
+	signs   [signCount]bool
+	isBuyer bool
 }
 
 // The signs of a vendor's name.
@@ -30,8 +31,12 @@ const (
 	signCount
 )
 
+// leastScore is what the signs of a vendor's name must come to.
+const leastScore = 3
+
 func (p *party) score() (sum int) {
-	for sign, weight := range [signCount]int{labelled: 8, legalForm: 1, topmost: 2, large: 1, hasDomain: 3, senderLine: 3, hasImprint: 1, inFooter: 2, letterhead: 1, facesBuyer: 2} {
+	weights := [signCount]int{labelled: 8, hasDomain: 3, senderLine: 3, topmost: 2, inFooter: 2, facesBuyer: 2, legalForm: 1, large: 1, hasImprint: 1, letterhead: 1}
+	for sign, weight := range weights {
 		if p.signs[sign] {
 			sum += weight
 		}
@@ -42,14 +47,15 @@ func (p *party) score() (sum int) {
 // vendor weighs the names on the first and the last page. The buyer's is among them, often with no label.
 func (s *sheet) vendor() Field {
 	parties := slices.DeleteFunc(s.parties(), func(p *party) bool { return p.isBuyer && !p.signs[labelled] })
-	if slices.ContainsFunc(parties, func(p *party) bool { return p.signs[legalForm] && p.score() >= 3 }) { // A logo is no rival to the company behind it.
+	// Beside a likely company, a name of one word is its logo, and no rival.
+	if slices.ContainsFunc(parties, func(p *party) bool { return p.signs[legalForm] && p.score() >= leastScore }) {
 		parties = slices.DeleteFunc(parties, func(p *party) bool {
 			return !p.signs[legalForm] && !p.signs[labelled] && !strings.Contains(p.name, " ")
 		})
 	}
 	slices.SortStableFunc(parties, func(a, b *party) int { return b.score() - a.score() })
 	switch {
-	case len(parties) == 0 || parties[0].score() < 3:
+	case len(parties) == 0 || parties[0].score() < leastScore:
 		return absent("no name stands out as the sender's")
 	case len(parties) > 1 && (parties[0].score()-parties[1].score() < 2 || parties[1].signs[labelled]):
 		return absent("it may be %s or %s", value.Quote(parties[0].name), value.Quote(parties[1].name))
@@ -57,44 +63,62 @@ func (s *sheet) vendor() Field {
 	return s.found(parties[0].name, parties[0].cell)
 }
 
+// parties returns the names that may be the vendor's or the buyer's, each with its signs.
 func (s *sheet) parties() (all []*party) {
 	if len(s.cells) == 0 {
 		return nil
 	}
 	sellers, buyers := s.namedBy(sellerWords), s.namedBy(buyerWords)
-	domains, usual, hasTop := s.domains(), s.usualHeight(), false
-	first := s.cells[0].page
+	domains, usualHeight, hasTop := s.domains(), s.usualHeight(), false
 	for _, c := range s.ends() {
 		lead, name, rest := s.nameIn(c)
 		if name == "" {
 			continue
 		}
 		stem, isCompany := stemOf(s.fold(name))
-		isSeller := slices.Contains(sellers, c) && (isCompany || strings.Contains(name, " ") || c.line <= 6 || strings.ContainsFunc(name, isHan)) || sellerWords.ends(lead) && !terms("from, van").is(lastWords(lead, 1)) || terms("receipt from, invoice from").ends(lead)
-		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead)}
-		inHead := c.page == first && c.line <= 12 && lead == " "
-		atTop := !hasTop && inHead && c.line <= 8 && !p.isBuyer && (isCompany || !s.scanned || isPlainName(name) && s.isFirstText(c))
-		if above := s.above(c); isCompany && !p.isBuyer && c.line <= 3 && len(all) == 1 && all[0].cell == above && !all[0].signs[legalForm] { // A shop's name over its owner's.
-			atTop, all = true, nil
-		}
-		if !p.isBuyer && !isCompany && !isSeller && !inHead {
+		isLoneWord := !isCompany && !strings.Contains(name, " ") && !hasHan(name) // After a label, it counts only at the top.
+		isSeller := slices.Contains(sellers, c) && (!isLoneWord || c.line <= 6) || leadsToSeller(lead)
+		isBuyer := slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead)
+		startsCell := lead == " "
+		inHead := c.page == s.cells[0].page && c.line <= 12 && startsCell
+		if !isBuyer && !isCompany && !isSeller && !inHead {
 			continue
 		}
+		atTop := !hasTop && inHead && c.line <= 8 && !isBuyer && (isCompany || !s.scanned || isPlainName(name) && s.isFirstText(c))
+		isBelowShopName := c.line <= 3 && len(all) == 1 && all[0].cell == s.above(c) && !all[0].signs[legalForm]
+		if isBelowShopName && isCompany && !isBuyer { // The company that owns the shop takes its place.
+			atTop, all = true, nil
+		}
 		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
-		p.signs = [signCount]bool{labelled: isSeller, legalForm: isCompany, topmost: atTop, large: c.Height() > 1.25*usual && inHead,
+		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: isBuyer, signs: [signCount]bool{
+			labelled:   isSeller,
+			legalForm:  isCompany,
+			topmost:    atTop,
+			large:      inHead && c.Height() > 1.25*usualHeight,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
-			senderLine: isAddress(rest) && lead == " " && (isCompany || inHead && !s.scanned && !hasDigit(name)),
-			facesBuyer: isCompany && s.right(c) != nil && labels(buyerWords, s.right(c).words), hasImprint: imprint, inFooter: isCompany && s.isInFooter(c), letterhead: atTop && !imprint && s.isLetterhead(c)}
-		if p.isBuyer || isCompany || isSeller || inHead && (atTop || p.signs[large] || p.signs[hasDomain] || p.signs[senderLine]) {
+			senderLine: startsCell && isAddress(rest) && (isCompany || inHead && !s.scanned && !hasDigit(name)),
+			hasImprint: imprint,
+			inFooter:   isCompany && s.isInFooter(c),
+			letterhead: atTop && !imprint && s.isLetterhead(c),
+			facesBuyer: isCompany && s.right(c) != nil && labels(buyerWords, s.right(c).words),
+		}}
+		standsOut := atTop || p.signs[large] || p.signs[hasDomain] || p.signs[senderLine]
+		if isBuyer || isCompany || isSeller || standsOut {
 			all, hasTop = merge(all, p), hasTop || atTop
 		}
 	}
 	if strings.Contains(s.text, "价税合计") { // A Chinese tax invoice names the buyer and then the seller, under labels that run downwards.
-		if companies := slices.DeleteFunc(slices.Clone(all), func(p *party) bool { return !p.signs[legalForm] }); len(companies) == 2 && !companies[0].signs[labelled] {
+		companies := slices.DeleteFunc(slices.Clone(all), func(p *party) bool { return !p.signs[legalForm] })
+		if len(companies) == 2 && !companies[0].signs[labelled] {
 			companies[1].signs[labelled] = true
 		}
 	}
 	return all
+}
+
+// leadsToSeller reports whether the words before a name say that it is the seller's. "From" alone is too common.
+func leadsToSeller(lead string) bool {
+	return sellerWords.ends(lead) && !terms("from, van").is(lastWords(lead, 1)) || terms("receipt from, invoice from").ends(lead)
 }
 
 // ends returns the cells of the first page and the last, as far as they are near the document's ends.
@@ -112,21 +136,33 @@ func isAddress(text string) bool { return address().MatchString(text) && value.F
 // isPlainName tells a name from the scraps that OCR makes of a logo or of handwriting.
 func isPlainName(name string) bool { return plainName().MatchString(name) && wordCount(fold(name)) > 1 }
 
+// isFirstText reports whether no cell before c has two words or more.
 func (s *sheet) isFirstText(c *cell) bool {
 	return s.cells[slices.IndexFunc(s.cells, func(first *cell) bool { return first == c || wordCount(first.words) > 1 })] == c
 }
 
-// merge adds p to the party of its name, or of which its name is the start, as a logo's is.
+// isSameAs reports whether two names are one party's: they are equal, or one is part of the other, as a logo's is.
+func (p *party) isSameAs(other *party) bool {
+	short, long := p.key, other.key
+	if short == long {
+		return true
+	}
+	if p.signs[legalForm] && other.signs[legalForm] || p.isBuyer != other.isBuyer {
+		return false
+	}
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	return len(short) >= 4 && strings.HasPrefix(long, short) || len(short) >= 8 && strings.Contains(long, strings.TrimPrefix(short, "the"))
+}
+
+// merge adds p to all, or its signs to the same party there. The name with a legal form is kept, else the labelled one.
 func merge(all []*party, p *party) []*party {
 	for _, known := range all {
-		short, long := known.key, p.key
-		if len(short) > len(long) {
-			short, long = long, short
-		}
-		if short != long && (len(short) < 4 || !strings.HasPrefix(long, short) && (len(short) < 8 || !strings.Contains(long, strings.TrimPrefix(short, "the"))) || known.signs[legalForm] && p.signs[legalForm] || known.isBuyer != p.isBuyer) {
+		if !known.isSameAs(p) {
 			continue
 		}
-		if p.signs[legalForm] && !known.signs[legalForm] || p.signs[labelled] && !known.signs[labelled] && !known.signs[legalForm] {
+		if !known.signs[legalForm] && (p.signs[legalForm] || p.signs[labelled] && !known.signs[labelled]) {
 			known.name, known.key, known.cell = p.name, p.key, p.cell
 		}
 		for sign := range p.signs {
@@ -138,7 +174,7 @@ func merge(all []*party, p *party) []*party {
 	return append(all, p)
 }
 
-// isPartyLabel knows a heading such as "Käufer/Leistungsempfänger" or "Tomador de serviços".
+// isPartyLabel reports whether c is a heading such as "Käufer/Leistungsempfänger" or "Tomador de serviços".
 func (s *sheet) isPartyLabel(c *cell) bool {
 	return labels(sellerWords, c.words) || labels(buyerWords, c.words)
 }
@@ -149,15 +185,22 @@ func labels(party terms, words string) bool {
 		return false
 	}
 	words, _ = nameWords.cutEnd(words)
-	if terms("dados do, datos del, dati del").starts(words) {
+	if terms("dados do, datos del, dati del").starts(words) { // "Details of the", and then the party.
 		return party.in(" " + strings.Fields(words + "-")[2] + " ")
 	}
 	if _, isCompany := stemOf(words); isCompany || hasDigit(words) || wordCount(words) > 3 {
 		return false
 	}
-	const small, other terms = "to, for, from, an, van, para, aan, firma, frau, herr, herrn", "service, support, copy, vat, tax, iva, tva, code, codice, codigo, since, care, contact"
-	return party.is(words) || (party.starts(words) && !small.starts(words) || party.ends(words) && (!small.ends(words) || party.is(lastWords(words, 2)))) &&
-		!(other+","+numberWords+","+dateWords).in(words)
+	const (
+		common     terms = "to, for, from, an, van, para, aan, firma, frau, herr, herrn"                            // Many a phrase starts or ends with these.
+		otherThing terms = "service, support, copy, vat, tax, iva, tva, code, codice, codigo, since, care, contact" // "Customer service"
+	)
+	if party.is(words) {
+		return true
+	}
+	starts := party.starts(words) && !common.starts(words)
+	ends := party.ends(words) && (!common.ends(words) || party.is(lastWords(words, 2)))
+	return (starts || ends) && !(otherThing + "," + numberWords + "," + dateWords).in(words)
 }
 
 // namedBy returns the cells that hold the name after one of the labels: in its own cell, beside it, or in the block below it.
@@ -185,6 +228,8 @@ func (s *sheet) namedBy(party terms) (named []*cell) {
 	return named
 }
 
+// nameAfter returns the cell with the name that a label stands for: one in the
+// block below it that is labelled "Name", else the one on its right or below it.
 func (s *sheet) nameAfter(label *cell) *cell {
 	isName := func(c *cell) bool {
 		_, name, _ := s.nameIn(c)
@@ -205,34 +250,45 @@ func (s *sheet) nameAfter(label *cell) *cell {
 	if slices.ContainsFunc(s.rows[label.row], func(c *cell) bool { return dateWords.is(c.words) }) && terms("from, to").is(label.words) { // A table of journeys.
 		return nil
 	}
-	if right := s.right(label); right != nil && isName(right) && (first == nil || right.Left-label.Right < 6*label.Height() || right.Left-label.Right > 900) {
-		return right
+	if right := s.right(label); right != nil && isName(right) {
+		gap := right.Left - label.Right
+		isNextCell := gap > 900 // page.Typed puts the cells that tabs part 1,000 apart.
+		if first == nil || gap < 6*label.Height() || isNextCell {
+			return right
+		}
 	}
 	return first
 }
 
 // hasImprintBelow reports whether the block of lines that c starts has a phone, tax or bank number.
 func (s *sheet) hasImprintBelow(c *cell) bool {
-	for n := 0; n < 7; n++ {
+	for range 7 {
 		if c = s.inColumn(c, 1, 1.6); c == nil || labels(buyerWords, c.words) || legalForms.ends(c.words) && !hasDigit(c.Text) {
 			return false
 		}
-		if imprintWords.in(c.words) && (hasDigit(c.Text) || domain().MatchString(c.Text)) && !cents().MatchString(withoutDates(c.Text)+" ") || strings.Contains(c.Text, "@") {
+		isImprint := imprintWords.in(c.words) && (hasDigit(c.Text) || domain().MatchString(c.Text)) && !hasCents(withoutDates(c.Text))
+		if isImprint || strings.Contains(c.Text, "@") {
 			return true
 		}
 	}
 	return false
 }
 
+// isLetterhead reports whether c starts the first of two addresses at the top of its page, and the second has no imprint.
 func (s *sheet) isLetterhead(c *cell) bool {
-	var places []*cell
+	var towns []*cell
 	for _, other := range s.cells {
-		if other.page == c.page && other.row >= c.row && other.line <= 16 && postcode().MatchString(other.Text) && wordCount(other.words) > 0 && value.FindDates(other.Text) == nil &&
-			!strings.Contains(other.Text, ":") && !numberWords.in(other.words) && !s.hasAmount(other.row) {
-			places = append(places, other)
+		if other.page == c.page && other.row >= c.row && other.line <= 16 && s.isTownLine(other) {
+			towns = append(towns, other)
 		}
 	}
-	return len(places) > 1 && places[0].row <= c.row+3 && places[1].row > places[0].row && !s.hasImprintBelow(places[1])
+	return len(towns) > 1 && towns[0].row <= c.row+3 && towns[1].row > towns[0].row && !s.hasImprintBelow(towns[1])
+}
+
+// isTownLine reports whether c has a postcode and a word, and its figure is no date, number or amount.
+func (s *sheet) isTownLine(c *cell) bool {
+	return postcode().MatchString(c.Text) && wordCount(c.words) > 0 &&
+		value.FindDates(c.Text) == nil && !strings.Contains(c.Text, ":") && !numberWords.in(c.words) && !s.hasAmount(c.row)
 }
 
 // isInFooter reports whether c is among the last lines of a page that has many more.
@@ -252,7 +308,7 @@ func (s *sheet) domains() (parts []string) {
 	return parts
 }
 
-// spells reports whether a domain is a folded name, or its start, or starts with it.
+// spells reports whether a domain is a folded name, or its start or end, or starts with it.
 func spells(domain, name string) bool {
 	plain := strings.NewReplacer("ae", "a", "oe", "o", "ue", "u", "and", "", "und", "").Replace
 	domain, name = plain(domain), plain(squeeze(name))

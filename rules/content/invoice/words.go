@@ -16,6 +16,7 @@ const (
 	correctionWords terms = `rechnungskorrektur, rechnungs korrektur, korrekturrechnung, factura rectificativa, facture rectificative`
 	// refundWords show that a correction is in the buyer's favour.
 	refundWords terms = `gutschrift*, gutgeschrieben, *erstatt*, abono, avoir, rembours*`
+	// otherPapers look like an invoice, and must not be booked.
 	otherPapers terms = `quote, quotation, estimate, proposal, pro forma, proforma, order confirmation, order acknowledg*, purchase order, sales order, delivery note,
 		packing slip, packing list, statement, statement of account, remittance advice, payslip, pay slip, price list, contract, agreement,
 		angebot, angebots, kostenvoranschlag, proformarechnung, auftragsbestatigung, bestellbestatigung, bestellung, lieferschein, kontoauszug,
@@ -24,6 +25,7 @@ const (
 		preventivo, offerta, conferma d ordine, documento di trasporto, estratto conto, busta paga, contratto, orcamento, guia de remessa, encomenda, extrato,
 		offerte, orderbevestiging, pakbon, rekeningafschrift, loonstrook, 报价单, 形式发票, 送货单, 对账单, 采购订单, 合同`
 	reminderWords terms = `reminder, overdue notice, overdue account, past due notice, *mahnung, zahlungserinnerung, relance, rappel, recordatorio, sollecito, lembrete, *herinnering, aanmaning, 催款`
+	subjectWords  terms = `subject, re, betreff, objet, asunto, oggetto, assunto, betreft`
 	// wageWords are found on a payslip, which often has no title.
 	wageWords terms = `net pay, gross pay, earnings, lohnsteuer, salaire brut, devengos, nettoloon`
 )
