@@ -1,4 +1,4 @@
-// Package cache keeps what was dear to work out, a file for each entry, private
+// Package cache keeps what was slow to work out, a file for each entry, private
 // to the user. An entry that no run has asked for in a while expires.
 package cache
 
@@ -55,7 +55,7 @@ func (c *Cache) path(key string) string {
 	return filepath.Join(c.dir, key[:2], key)
 }
 
-// Get takes an entry that fails its checksum for a missing one.
+// Get returns an entry, and marks it as used. One that fails its checksum counts as missing.
 func (c *Cache) Get(key string) ([]byte, bool) {
 	if data, ok := c.unsaved.Load(key); ok || c.dir == "" {
 		held, _ := data.([]byte)

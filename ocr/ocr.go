@@ -24,15 +24,15 @@ import (
 
 const (
 	program = "tesseract"
-	// TimeLimit is what tesseract may take over one page.
-	TimeLimit = 2 * time.Minute
+	// timeLimit is what tesseract may take over one page.
+	timeLimit = 2 * time.Minute
 )
 
 // attempt is one way to show a page to tesseract.
 type attempt struct {
-	letterHeight float64
-	soft         bool
-	layout       string // its --psm: 6 is one block of text, and 4 a column of text in several sizes
+	letterHeight float64 // in pixels
+	soft         bool    // it is blurred a little
+	layout       string  // its --psm: 6 is one block of text, and 4 a column of text in several sizes
 }
 
 func attempts() [doc.Attempts]attempt {
@@ -43,14 +43,14 @@ func attempts() [doc.Attempts]attempt {
 type Tesseract struct {
 	languages string
 	limit     time.Duration
-	turns     chan struct{} // one for each page that is being read
+	slots     chan struct{} // holds one for each page that is being read
 	check     sync.Once
 	lack      atomic.Pointer[error] // nil unless a page had to be read, and could not
 }
 
 // New returns the OCR for languages, which are tesseract's names for them, as in eng+deu. It starts nothing yet.
 func New(languages string) *Tesseract {
-	return &Tesseract{languages: languages, limit: TimeLimit, turns: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	return &Tesseract{languages: languages, limit: timeLimit, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
 // Languages implements doc.OCR.
@@ -67,8 +67,8 @@ func (t *Tesseract) Lack() error {
 // Read implements doc.OCR.
 func (t *Tesseract) Read(ctx context.Context, draw func() (*image.Gray, error), n int) (page.Page, error) {
 	select {
-	case t.turns <- struct{}{}:
-		defer func() { <-t.turns }()
+	case t.slots <- struct{}{}:
+		defer func() { <-t.slots }()
 	case <-ctx.Done():
 		return page.Page{}, context.Cause(ctx)
 	}
@@ -80,7 +80,7 @@ func (t *Tesseract) Read(ctx context.Context, draw func() (*image.Gray, error), 
 		return page.Page{}, err
 	}
 	sheet := picture.Find(gray)
-	if sheet == nil {
+	if sheet == nil { // A picture with no letters needs no tesseract, so that is looked for only after this.
 		return page.Page{}, nil
 	}
 	t.check.Do(func() {
@@ -93,11 +93,18 @@ func (t *Tesseract) Read(ctx context.Context, draw func() (*image.Gray, error), 
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, t.limit, fmt.Errorf("OCR took longer than the limit of %v for one page", t.limit))
 	defer cancel()
-	how, best := attempts()[n], reading{}
+	return t.readSheet(ctx, sheet, attempts()[n])
+}
+
+// readSheet tries each quarter turn of a sheet until one reads as upright, and returns the best reading.
+func (t *Tesseract) readSheet(ctx context.Context, sheet *picture.Sheet, how attempt) (page.Page, error) {
+	var best reading
 	for _, turns := range sheet.Turns {
 		read, err := t.run(ctx, sheet.Upright(turns, how.letterHeight, how.soft), how.layout)
-		if err == nil && read.isUpright() && read.letterHeight() < 0.6*how.letterHeight { // The letters ran together, and whole words were measured.
-			read, err = t.run(ctx, sheet.Upright(turns, how.letterHeight*how.letterHeight/read.letterHeight(), how.soft), how.layout)
+		if err == nil && read.isUpright() && read.letterHeight() < 0.6*how.letterHeight {
+			// The letters came out too small: they ran together, so that whole words were measured as letters.
+			larger := how.letterHeight * how.letterHeight / read.letterHeight()
+			read, err = t.run(ctx, sheet.Upright(turns, larger, how.soft), how.layout)
 		}
 		if err != nil {
 			return page.Page{}, err
@@ -118,8 +125,9 @@ func (t *Tesseract) Read(ctx context.Context, draw func() (*image.Gray, error), 
 // run hands tesseract the pixels, and never the user's file: it would take one that is no picture for a list of files to open.
 func (t *Tesseract) run(ctx context.Context, g *image.Gray, layout string) (reading, error) {
 	cmd := exec.CommandContext(ctx, program, "stdin", "stdout", "-l", t.languages, "--psm", layout, "--dpi", "300", "-c", "tessedit_create_tsv=1")
-	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // Pages are read side by side, which is faster.
-	cmd.Stdin = io.MultiReader(strings.NewReader(fmt.Sprintf("P5 %d %d 255\n", g.Rect.Dx(), g.Rect.Dy())), bytes.NewReader(g.Pix))
+	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")              // Pages are read side by side, which is faster.
+	header := fmt.Sprintf("P5 %d %d 255\n", g.Rect.Dx(), g.Rect.Dy()) // of the PGM format
+	cmd.Stdin = io.MultiReader(strings.NewReader(header), bytes.NewReader(g.Pix))
 	cmd.WaitDelay = time.Second
 	table, err := cmd.Output()
 	if ctx.Err() != nil {
@@ -132,7 +140,8 @@ func (t *Tesseract) run(ctx context.Context, g *image.Gray, layout string) (read
 	return readTable(string(table)), err
 }
 
-// findLack asks for the languages first, because tesseract goes on without one that it does not have.
+// findLack says what must be installed, or returns nil. It asks for the list of
+// languages, because tesseract would go on without one that it does not have.
 func (t *Tesseract) findLack(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, t.limit)
 	defer cancel()
@@ -149,6 +158,7 @@ func (t *Tesseract) findLack(ctx context.Context) error {
 	return nil
 }
 
+// advice says how to install a package on this system, by its names for Debian and Homebrew. windows is a step to add there.
 func advice(debian, brew, windows string) string {
 	switch runtime.GOOS {
 	case "darwin":

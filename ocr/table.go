@@ -10,8 +10,8 @@ import (
 	"filemill/rules/content/page"
 )
 
-// sure is the confidence, out of 100, from which a word is seldom wrong.
-const sure = 75
+// sureConfidence is the confidence, out of 100, from which a word is seldom wrong.
+const sureConfidence = 75
 
 // reading is what tesseract made of one picture.
 type reading struct {
@@ -49,7 +49,7 @@ func readTable(table string) (r reading) {
 	var words []page.Piece
 	for row := range strings.Lines(table) {
 		cells := strings.Split(strings.TrimRight(row, "\r\n"), "\t")
-		if len(cells) <= text || cells[0] != "5" { // Any other row starts a new line, paragraph or block.
+		if len(cells) <= text || cells[0] != "5" { // Level 5 is a word. Any other row starts a line, paragraph or block.
 			r.pieces, words = append(r.pieces, joinWords(words)...), nil
 			continue
 		}
@@ -59,16 +59,21 @@ func readTable(table string) (r reading) {
 		}
 		word := strings.TrimSpace(strings.ToValidUTF8(cells[text], ""))
 		letters := len(slices.DeleteFunc([]rune(word), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }))
-		if r.letters += letters; number(confidence) >= sure && len(word) >= 3 {
+		isSure := number(confidence) >= sureConfidence
+		r.letters += letters
+		if isSure && len(word) >= 3 {
 			r.sure += letters
 		}
-		if letters > 0 || word != "" && !strings.ContainsAny(word, "|_‘'\"`~") { // Such strokes are dirt, or the rest of a ruled line.
-			w := page.Piece{Text: word, Box: page.Box{Left: number(left), Right: number(left) + number(width), Bottom: -number(top) - number(height), Top: -number(top)}}
-			if number(confidence) < sure {
-				w.Doubtful = []string{word}
-			}
-			words = append(words, w)
+		isStroke := letters == 0 && strings.ContainsAny(word, "|_‘'\"`~") // Dirt, or the rest of a ruled line.
+		if word == "" || isStroke {
+			continue
 		}
+		x, y := number(left), -number(top) // On a page, heights grow upwards.
+		w := page.Piece{Text: word, Box: page.Box{Left: x, Right: x + number(width), Bottom: y - number(height), Top: y}}
+		if !isSure {
+			w.Doubtful = []string{word}
+		}
+		words = append(words, w)
 	}
 	r.pieces = append(r.pieces, joinWords(words)...)
 	return r
@@ -79,7 +84,8 @@ func joinWords(words []page.Piece) (pieces []page.Piece) {
 	if len(words) == 0 {
 		return nil
 	}
-	middle, half := median(words, func(b page.Box) float64 { return (b.Top + b.Bottom) / 2 }), median(words, page.Box.Height)*fontToInk/2
+	middle := median(words, func(b page.Box) float64 { return (b.Top + b.Bottom) / 2 })
+	half := median(words, page.Box.Height) * fontToInk / 2
 	for _, w := range words {
 		w.Bottom, w.Top = middle-half, middle+half
 		last := len(pieces) - 1

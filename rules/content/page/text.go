@@ -29,7 +29,7 @@ func (r Row) takes(p Piece) bool {
 func (page Page) Text() string {
 	var rows []Row
 	for _, p := range page.Pieces {
-		if i := home(rows, p); i >= 0 {
+		if i := rowFor(rows, p); i >= 0 {
 			rows[i] = append(rows[i], p)
 		} else {
 			rows = append(rows, Row{p})
@@ -51,8 +51,8 @@ func (page Page) Text() string {
 	return out.String()
 }
 
-// home returns the row that p belongs to, or -1.
-func home(rows []Row, p Piece) int {
+// rowFor returns the row that p belongs to, or -1.
+func rowFor(rows []Row, p Piece) int {
 	for i := len(rows) - 1; i >= max(0, len(rows)-lookBack); i-- {
 		if r := rows[i]; len(r) < lookBack && r.takes(p) && (i == len(rows)-1 || isPair(r[len(r)-1], p)) {
 			return i
@@ -89,7 +89,9 @@ func isFigure(text string) bool {
 func between(above, below Row) string {
 	a, b := above[len(above)-1], below[len(below)-1] // The first may be a bullet.
 	small, large := math.Min(a.Height(), b.Height()), math.Max(a.Height(), b.Height())
-	if len(above) > 1 && len(below) > 1 || math.Abs(a.Bottom-b.Top) < 0.6*small && large < 1.4*small {
+	inTable := len(above) > 1 && len(below) > 1
+	inParagraph := math.Abs(a.Bottom-b.Top) < 0.6*small && large < 1.4*small
+	if inTable || inParagraph {
 		return "\n"
 	}
 	return "\n\n"

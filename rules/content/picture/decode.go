@@ -56,7 +56,7 @@ func Decode(f *io.SectionReader, index int) (*image.Gray, error) {
 func Gray(from image.Image) *image.Gray {
 	size := from.Bounds().Size()
 	gray := image.NewGray(image.Rectangle{Max: size})
-	if photo, ok := from.(*image.YCbCr); ok {
+	if photo, ok := from.(*image.YCbCr); ok { // A JPEG has its brightness ready.
 		for y := range size.Y {
 			copy(gray.Pix[y*size.X:][:size.X], photo.Y[y*photo.YStride:])
 		}
@@ -67,7 +67,9 @@ func Gray(from image.Image) *image.Gray {
 		draw.Draw(row, row.Rect, from, from.Bounds().Min.Add(image.Pt(0, y)), draw.Src)
 		for x := range size.X {
 			p := row.Pix[4*x:][:4]
-			gray.Pix[y*size.X+x] = uint8((77*int(p[0])+150*int(p[1])+29*int(p[2]))>>8 + 255 - int(p[3]))
+			brightness := (77*int(p[0]) + 150*int(p[1]) + 29*int(p[2])) >> 8
+			paper := 255 - int(p[3]) // It shows through a transparent pixel.
+			gray.Pix[y*size.X+x] = uint8(brightness + paper)
 		}
 	}
 	return gray
@@ -77,7 +79,8 @@ func Gray(from image.Image) *image.Gray {
 func tiffPages(f *io.SectionReader) (pages [][4]byte) {
 	var head [4]byte
 	var order binary.ByteOrder
-	switch _, _ = f.ReadAt(head[:], 0); string(head[:]) {
+	_, _ = f.ReadAt(head[:], 0) // A file that is shorter is no TIFF.
+	switch string(head[:]) {
 	case "II*\x00":
 		order = binary.LittleEndian
 	case "MM\x00*":
@@ -85,6 +88,7 @@ func tiffPages(f *io.SectionReader) (pages [][4]byte) {
 	default:
 		return nil
 	}
+	// A directory is a count, so many entries of 12 bytes, and the place of the next directory.
 	for link := int64(4); len(pages) < 10_000; {
 		var place [4]byte
 		var entries [2]byte

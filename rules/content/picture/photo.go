@@ -9,7 +9,7 @@ import (
 // cutOut returns the sheet of paper that a photo shows on a darker ground, as if seen
 // from straight above. A picture that shows no whole sheet is returned as it is.
 func cutOut(photo *image.Gray) *image.Gray {
-	n := max(photo.Rect.Dx(), photo.Rect.Dy())/400 + 1
+	n := max(photo.Rect.Dx(), photo.Rect.Dy())/400 + 1            // The sheet is looked for in a copy of at most 400 pixels a side.
 	small := around(around(shrink(photo, n), brightest), darkest) // The text is gone from it.
 	ground := threshold(small)
 	var paper []int32
@@ -18,12 +18,13 @@ func cutOut(photo *image.Gray) *image.Gray {
 			paper = slices.Clone(pixels)
 		}
 	})
-	if len(paper)*10 < len(small.Pix) || len(paper)*10 > 9*len(small.Pix) {
+	if len(paper)*10 < len(small.Pix) || len(paper)*10 > 9*len(small.Pix) { // It is too small for a sheet, or no ground shows.
 		return photo
 	}
-	corners := cornersOf(paper, small.Stride)
-	if fill := float64(len(paper)) / area(corners); fill < 0.9 || fill > 1.04 || touchesEdge(corners, small.Rect) {
-		return photo // What is bright has another shape, as where a shadow falls on the page.
+	corners := cornersOf(small, paper)
+	fill := float64(len(paper)) / area(corners)
+	if fill < 0.9 || fill > 1.04 || touchesEdge(corners, small.Rect) {
+		return photo // What is bright is no whole four-sided shape, as where a shadow falls on the page.
 	}
 	for i, c := range corners {
 		corners[i] = point{c.x * float64(n), c.y * float64(n)}
@@ -35,11 +36,12 @@ func cutOut(photo *image.Gray) *image.Gray {
 }
 
 // cornersOf returns the pixels that lie furthest to the top left, top right, bottom right and bottom left.
-func cornersOf(pixels []int32, width int) (corners [4]point) {
+func cornersOf(g *image.Gray, pixels []int32) (corners [4]point) {
 	for i, toward := range [4]point{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
 		furthest := math.Inf(-1)
 		for _, at := range pixels {
-			p := point{float64(int(at)%width) + 0.5, float64(int(at)/width) + 0.5}
+			x, y := placeOf(g, at)
+			p := point{float64(x) + 0.5, float64(y) + 0.5}
 			if far := p.x*toward.x + p.y*toward.y; far > furthest {
 				corners[i], furthest = p, far
 			}
@@ -48,6 +50,7 @@ func cornersOf(pixels []int32, width int) (corners [4]point) {
 	return corners
 }
 
+// area returns that of a four-sided shape, by its diagonals.
 func area(c [4]point) float64 {
 	return math.Abs((c[2].x-c[0].x)*(c[3].y-c[1].y)-(c[3].x-c[1].x)*(c[2].y-c[0].y)) / 2
 }
@@ -68,7 +71,7 @@ func perspective(c [4]point) func(u, v float64) point {
 	}
 }
 
-// evenLight makes the paper white everywhere, in shadow too.
+// evenLight makes the paper white everywhere, in shadow too: it divides each pixel by the brightness of the paper around it.
 func evenLight(g *image.Gray) *image.Gray {
 	n := min(g.Rect.Dx(), g.Rect.Dy())/200 + 1
 	paper := shrink(g, n)

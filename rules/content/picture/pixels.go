@@ -9,6 +9,11 @@ func newGray(width, height int) *image.Gray {
 	return image.NewGray(image.Rect(0, 0, max(width, 1), max(height, 1)))
 }
 
+// placeOf returns the column and the row of a pixel, by its index in g.Pix.
+func placeOf(g *image.Gray, index int32) (x, y int) {
+	return int(index) % g.Stride, int(index) / g.Stride
+}
+
 // shrink makes one pixel of each square of n by n, with their mean.
 func shrink(from *image.Gray, n int) *image.Gray {
 	if n = min(n, from.Rect.Dx(), from.Rect.Dy()); n <= 1 {
@@ -29,7 +34,7 @@ func shrink(from *image.Gray, n int) *image.Gray {
 	return to
 }
 
-// sample returns the brightness at a place that may lie between pixels. Past the edge, the edge goes on.
+// sample returns the brightness at a place that may lie between pixels. Outside the picture, it is that of the nearest edge.
 func sample(g *image.Gray, p point) float64 {
 	lastX, lastY := g.Rect.Dx()-1, g.Rect.Dy()-1
 	x, y := min(max(p.x-0.5, 0), float64(lastX)), min(max(p.y-0.5, 0), float64(lastY))
@@ -54,7 +59,8 @@ func warp(from *image.Gray, width, height int, source func(point) point) *image.
 	return to
 }
 
-// around makes each pixel from the nine around it, row by row and then column by column.
+// around makes each pixel from the nine around it: it merges three in each row, and then three in each column.
+// With mean that blurs, with brightest it thins the ink, and with darkest it thickens it.
 func around(from *image.Gray, merge func(before, own, after uint8) uint8) *image.Gray {
 	width, height := from.Rect.Dx(), from.Rect.Dy()
 	rows, to := newGray(width, height), newGray(width, height)
@@ -99,7 +105,12 @@ func threshold(g *image.Gray) (best uint8) {
 	return best
 }
 
-// eachPatch calls found with the pixels, as indexes, of each connected patch that belongs.
+// inkLevel returns the brightness at or below which a pixel is ink. On a nearly
+// blank page the threshold would part shades of the paper, so it has an upper limit.
+func inkLevel(g *image.Gray) uint8 { return min(threshold(g), 215) }
+
+// eachPatch calls found with each connected patch of the pixels whose brightness belongs.
+// They are given as indexes in g.Pix, which hold only during the call.
 func eachPatch(g *image.Gray, belongs func(uint8) bool, found func(pixels []int32)) {
 	width, seen := int32(g.Stride), make([]bool, len(g.Pix))
 	var patch []int32

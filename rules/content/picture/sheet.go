@@ -10,6 +10,8 @@ const (
 	// workingPixels is the most that a picture keeps: a sheet of A4 at 400 dpi.
 	workingPixels = 16_000_000
 	fewestLetters = 4
+	// inkPoints is how many of a letter's pixels are kept, to find the slant by.
+	inkPoints = 12
 )
 
 // Sheet is a page whose letters have been measured.
@@ -31,7 +33,8 @@ func (l letter) size() float64 { return max(l.width, l.height) }
 
 // Find returns the page in a picture, or nil if nothing in it looks like letters.
 func Find(g *image.Gray) *Sheet {
-	g = evenLight(cutOut(shrink(g, int(math.Ceil(math.Sqrt(float64(len(g.Pix))/workingPixels))))))
+	g = shrink(g, int(math.Ceil(math.Sqrt(float64(len(g.Pix))/workingPixels))))
+	g = evenLight(cutOut(g))
 	letters := findLetters(g)
 	if len(letters) < fewestLetters {
 		return nil
@@ -45,27 +48,31 @@ func Find(g *image.Gray) *Sheet {
 			lying++
 		}
 	}
-	if 3*lying > 2*len(letters) { // Most letters are taller than wide.
+	if 3*lying > 2*len(letters) { // Upright letters are mostly taller than wide, so this page lies on its side.
 		s.Turns = [4]int{1, 3, 0, 2}
 	}
 	return s
 }
 
 func findLetters(g *image.Gray) (letters []letter) {
-	ink := min(threshold(g), 215)
+	ink := inkLevel(g)
 	eachPatch(g, func(v uint8) bool { return v <= ink }, func(pixels []int32) {
 		var box image.Rectangle
 		for _, at := range pixels {
-			x, y := int(at)%g.Stride, int(at)/g.Stride
+			x, y := placeOf(g, at)
 			box = box.Union(image.Rect(x, y, x+1, y+1))
 		}
 		l := letter{width: float64(box.Dx()), height: float64(box.Dy())}
-		if l.size() >= 6 && l.size() < 400 && l.size() < 3*min(l.width, l.height) {
-			for i := len(letters) % 7; i < len(pixels); i += len(pixels)/12 + 1 {
-				l.ink = append(l.ink, point{float64(int(pixels[i]) % g.Stride), float64(int(pixels[i]) / g.Stride)})
-			}
-			letters = append(letters, l)
+		isSpeck, isDrawing, isStroke := l.size() < 6, l.size() >= 400, l.size() >= 3*min(l.width, l.height)
+		if isSpeck || isDrawing || isStroke {
+			return
 		}
+		// The first pixel differs from letter to letter, so that equal letters give different points.
+		for i := len(letters) % 7; i < len(pixels); i += len(pixels)/inkPoints + 1 {
+			x, y := placeOf(g, pixels[i])
+			l.ink = append(l.ink, point{float64(x), float64(y)})
+		}
+		letters = append(letters, l)
 	})
 	return letters
 }
@@ -86,12 +93,13 @@ func usualSize(letters []letter) float64 {
 }
 
 // slantOf returns the angle, within 45°, at which the letters line up best, across the page or down it.
+// For each angle it counts the ink in narrow bands. Where those run along the lines of text, the counts rise and fall most sharply.
 func slantOf(letters []letter, size float64) (best float64) {
 	const degree = math.Pi / 180
 	const mostPoints = 12_000
 	var ink []point
-	reach := 0.0
-	for _, l := range letters[:min(len(letters), mostPoints/12)] {
+	reach := 0.0 // No point is further from the corner.
+	for _, l := range letters[:min(len(letters), mostPoints/inkPoints)] {
 		for _, p := range l.ink {
 			ink, reach = append(ink, p), max(reach, p.x+p.y)
 		}
@@ -122,11 +130,11 @@ func slantOf(letters []letter, size float64) (best float64) {
 }
 
 // Upright draws the sheet level, after some quarter turns, with letters that are about so many pixels high.
-// Soft blurs it, which joins the dots of a till's printer.
+// soft blurs it, which joins the dots of a till's printer.
 func (s *Sheet) Upright(turns int, letterHeight float64, soft bool) *image.Gray {
 	scale := min(letterHeight/s.letter, math.Sqrt(workingPixels/float64(len(s.gray.Pix))))
 	from := s.gray
-	if n := int(1 / scale); n > 1 {
+	if n := int(1 / scale); n > 1 { // warp alone would skip pixels, and so lose thin strokes.
 		from = shrink(from, n)
 		scale *= float64(s.gray.Rect.Dx()) / float64(from.Rect.Dx())
 	}
@@ -146,7 +154,8 @@ func (s *Sheet) Upright(turns int, letterHeight float64, soft bool) *image.Gray 
 
 // eraseRules whitens the straight lines that are at least so long, which OCR takes for letters.
 func eraseRules(g *image.Gray, length int) {
-	ink, before := min(threshold(g), 215), slices.Clone(g.Pix)
+	ink, before := inkLevel(g), slices.Clone(g.Pix)
+	// erase walks count pixels of a row or a column. It also whitens those on both sides of a line, which are across away.
 	erase := func(start, step, count, across int) {
 		run := 0
 		for i := 0; i <= count; i++ {
