@@ -85,9 +85,12 @@ func isUnseen(n *html.Node) bool {
 	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Svg:
 		return true
 	}
+	if n.Type == html.CommentNode || n.Namespace == "math" && strings.HasPrefix(n.Data, "annotation") {
+		return true
+	}
 	hidden, isHidden := attribute(n, "hidden")
-	return n.Type == html.CommentNode || n.Namespace == "math" && strings.HasPrefix(n.Data, "annotation") ||
-		n.DataAtom != atom.Body && n.DataAtom != atom.Html && (isHidden && hidden != "until-found" || hasStyle(n, "display:none"))
+	isWholePage := n.DataAtom == atom.Body || n.DataAtom == atom.Html // Some are hidden until a script has run.
+	return !isWholePage && (isHidden && hidden != "until-found" || hasStyle(n, "display:none"))
 }
 
 // hasStyle reports whether an element's own style attribute holds rule, which has no spaces.
@@ -113,15 +116,17 @@ func spellOut(n *html.Node) {
 	}
 }
 
+func isStrikeTag(a atom.Atom) bool { return a == atom.Del || a == atom.S || a == atom.Strike }
+
 func isStruck(n *html.Node) bool {
 	style, _ := attribute(n, "style")
-	return n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike || strings.Contains(strings.ToLower(style), "line-through")
+	return isStrikeTag(n.DataAtom) || strings.Contains(strings.ToLower(style), "line-through")
 }
 
 // strikeOut puts each text in n into a del of its own, so that a struck cell or row keeps its place.
 func strikeOut(n *html.Node) {
-	if n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike {
-		n.DataAtom, n.Data = atom.Span, "span"
+	if isStrikeTag(n.DataAtom) {
+		retag(n, atom.Span)
 	}
 	for _, text := range slices.Collect(n.Descendants()) {
 		if text.Type == html.TextNode && text.Parent.DataAtom != atom.Del && strings.TrimSpace(text.Data) != "" {
@@ -147,12 +152,12 @@ func dissolve(n *html.Node) {
 		}
 	}
 	if !simple {
-		n.DataAtom, n.Data = atom.Div, "div"
+		retag(n, atom.Div)
 	}
 }
 
-// runs reports whether following a link could run something.
-func runs(url string) bool {
+// mayRunCode reports whether following a link could run something.
+func mayRunCode(url string) bool {
 	scheme, _, found := strings.Cut(strings.ToLower(strings.Join(strings.Fields(url), "")), ":")
 	return found && (strings.HasSuffix(scheme, "script") || strings.HasSuffix(scheme, "data"))
 }

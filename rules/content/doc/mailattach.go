@@ -3,7 +3,6 @@ package doc
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -64,9 +63,8 @@ func (w *attachedWalk) message(data []byte, sent time.Time, depth int) error {
 	shown := sync.OnceValue(func() map[string]bool { return picturesIn(leaves) })
 	for _, p := range leaves {
 		disposition := parseField(p.header("content-disposition"))
-		file := Attached{Kind: p.kind.value, Sent: sent}
-		file.Name = cmp.Or(r.param(disposition, "filename"), r.param(p.kind, "name"))
-		isMessage := p.kind.value == "message/rfc822" || p.kind.value == "message/global" || strings.HasSuffix(strings.ToLower(file.Name), ".eml")
+		file := Attached{Attachment: Attachment{Name: r.fileName(p, disposition)}, Kind: p.kind.value, Sent: sent}
+		isMessage := p.isMessage() || strings.HasSuffix(strings.ToLower(file.Name), ".eml")
 		isFile := p.kind.value != "text/x-moz-deleted" && (file.Name != "" || disposition.value == "attachment" || !p.isOfTheText())
 		if !isFile && !isMessage {
 			continue
@@ -120,7 +118,7 @@ func picturesIn(parts []*part) map[string]bool {
 	return ids
 }
 
-// isPictureOfTheText asks for the ids that are shown only if p has one.
+// isPictureOfTheText reports whether the mail's HTML shows p. shown is slow, and is called only if p has an id.
 func (p *part) isPictureOfTheText(shown func() map[string]bool) bool {
 	if p.parent != nil && p.parent.kind.value == "multipart/related" && strings.HasPrefix(p.kind.value, "image/") {
 		return true
@@ -129,7 +127,7 @@ func (p *part) isPictureOfTheText(shown func() map[string]bool) bool {
 	return id != "" && p.kind.value != "application/pdf" && shown()[id]
 }
 
-// file returns the bytes of the file that p is. Unlike a text, that is of no use in part.
+// file returns the bytes of the file that p is. Unlike a text, a file is of no use unless it is whole.
 func (p *part) file() ([]byte, error) {
 	if p.header("x-apple-content-length") != "" && len(bytes.TrimSpace(p.body)) == 0 || p.header("x-mozilla-external-attachment-url") != "" {
 		return nil, errors.New("the mail program keeps it apart from the mail")

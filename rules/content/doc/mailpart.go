@@ -26,9 +26,14 @@ type part struct {
 
 func (p *part) header(name string) string { return append(p.headers[name], "")[0] }
 
+func (p *part) isMessage() bool {
+	return p.kind.value == "message/rfc822" || p.kind.value == "message/global"
+}
+
 // budget is how many more parts a message may have.
 type budget struct{ parts int }
 
+// cut cuts a message, or a part of one, into its headers, its body and the parts in that.
 func (b *budget) cut(data []byte, parent *part, depth int) (*part, error) {
 	p := &part{parent: parent}
 	p.headers, p.body = cutHeaders(data)

@@ -49,14 +49,12 @@ func prepare(n *html.Node, inTable bool) {
 	}
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool {
 		span, _ := strconv.Atoi(a.Val)
-		return (a.Key == "href" || a.Key == "src") && runs(a.Val) || strings.HasSuffix(a.Key, "span") && span > maxSpan
+		return (a.Key == "href" || a.Key == "src") && mayRunCode(a.Val) || strings.HasSuffix(a.Key, "span") && span > maxSpan
 	})
 	switch a := n.DataAtom; {
 	case a == atom.A && !has(n, "href"), a == atom.Noscript:
-		n.DataAtom, n.Data = atom.Span, "span"
-	case isCell(a) && !inTable:
-		inline(n)
-	case inTable && isBlock(a) && a != atom.Tr && a != atom.Caption:
+		retag(n, atom.Span)
+	case isCell(a) && !inTable, inTable && isBlock(a) && a != atom.Tr && a != atom.Caption:
 		inline(n)
 	}
 	for child := range n.ChildNodes() {
@@ -66,6 +64,6 @@ func prepare(n *html.Node, inTable bool) {
 
 // inline makes a block part of its line, with a space after it.
 func inline(n *html.Node) {
-	n.DataAtom, n.Data = atom.Span, "span"
+	retag(n, atom.Span)
 	addText(n, " ")
 }

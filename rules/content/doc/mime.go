@@ -15,7 +15,7 @@ type partReader struct {
 	declared  string  // the first charset that a part names, which raw headers are taken to share
 	budget    *budget // shared with the messages inside it
 	depth     int     // of forwarding
-	namesOnly bool    // the text in hand is another version of one that was read
+	namesOnly bool    // the text being read is another version of one that was read
 }
 
 func (r *partReader) note(err error) { r.Fault = cmp.Or(r.Fault, err) }
@@ -33,15 +33,14 @@ func (r *partReader) shown(p *part) []*html.Node {
 		}
 		return texts
 	}
-	name := cmp.Or(r.param(disposition, "filename"), r.param(kind, "name"))
+	name := r.fileName(p, disposition)
 	if name != "" {
 		r.Attachments = append(r.Attachments, name)
 	}
-	isMessage := kind.value == "message/rfc822" || kind.value == "message/global"
 	switch {
-	case r.namesOnly, disposition.value == "attachment" && (name != "" || !isMessage && p.parent != nil):
+	case r.namesOnly, disposition.value == "attachment" && (name != "" || !p.isMessage() && p.parent != nil):
 		return nil
-	case isMessage:
+	case p.isMessage():
 		return r.forwarded(r.content(p))
 	case name != "" && disposition.value != "inline" && p.parent != nil:
 		return nil
@@ -49,6 +48,11 @@ func (r *partReader) shown(p *part) []*html.Node {
 		return r.text(p)
 	}
 	return nil
+}
+
+// fileName returns the name that p gives its file, or "".
+func (r *partReader) fileName(p *part, disposition field) string {
+	return cmp.Or(r.param(disposition, "filename"), r.param(p.kind, "name"))
 }
 
 // isReport reports whether p is the lines in which a bounce, a receipt or a complaint gives its facts.
@@ -75,7 +79,8 @@ func (r *partReader) alternative(versions []*part) (texts []*html.Node) {
 			r.Fault = cmp.Or(kept, r.Fault)
 			continue
 		}
-		texts, r.namesOnly = found, !slices.ContainsFunc(found, func(n *html.Node) bool { return !has(n, laidOut) })
+		hasHTML := slices.ContainsFunc(found, func(n *html.Node) bool { return !has(n, laidOut) })
+		texts, r.namesOnly = found, !hasHTML // After a plain version, the others give only their attachments.
 	}
 	r.namesOnly = namesOnly
 	return texts

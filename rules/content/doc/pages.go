@@ -47,7 +47,7 @@ func HasPages(ext string) bool { return format(ext) == "pdf" || picture.Is(ext) 
 type Manner struct {
 	// Exact measures every space in a PDF, which is slower: word processors write a tab as one space.
 	Exact bool
-	// Attempt is that of OCR.
+	// Attempt says which of OCR's ways to read a scan is used, from 0.
 	Attempt int
 }
 
@@ -69,8 +69,8 @@ func (r *Reader) Pages(ctx context.Context, ext string, f *io.SectionReader, how
 		return pages, err
 	}
 	isScan := func(p page.Page) bool { return p.Size() < leastText }
-	hasText := len(slices.DeleteFunc(slices.Clone(pages), isScan))
-	if scans := len(pages) - hasText; scans > maxScanned {
+	withText := len(slices.DeleteFunc(slices.Clone(pages), isScan))
+	if scans := len(pages) - withText; scans > maxScanned {
 		return nil, fmt.Errorf("it has %d pages with no text, and OCR reads at most %d of one file: split it", scans, maxScanned)
 	}
 	group, ctx := errgroup.WithContext(ctx)

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 )
 
@@ -22,14 +20,14 @@ type Attachment struct {
 // PDFAttachments returns the files that are embedded in a PDF, such as the XML of an e-invoice.
 func (r *Reader) PDFAttachments(ctx context.Context, f *io.SectionReader) (files []Attachment, err error) {
 	err = r.pdf.with(ctx, f, func(_ context.Context, p openPDF) error {
-		files, err = embeddedFiles(p, p.document)
+		files, err = p.attachments()
 		return err
 	})
 	return files, err
 }
 
-func embeddedFiles(p pdfium.Pdfium, document references.FPDF_DOCUMENT) (files []Attachment, err error) {
-	count, err := p.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: document})
+func (p openPDF) attachments() (files []Attachment, err error) {
+	count, err := p.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: p.document})
 	if err != nil {
 		return nil, pdfError(err)
 	}
@@ -38,7 +36,7 @@ func embeddedFiles(p pdfium.Pdfium, document references.FPDF_DOCUMENT) (files []
 	}
 	room := maxEmbedded
 	for i := range count.AttachmentCount {
-		found, err := p.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: document, Index: i})
+		found, err := p.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: p.document, Index: i})
 		if err != nil {
 			return nil, pdfError(err)
 		}

@@ -61,7 +61,7 @@ func (p *pdfPage) load() error {
 // pieces cuts the page at line ends and at gaps that are wider than a space.
 func (p *pdfPage) pieces() []page.Piece {
 	var pieces []page.Piece
-	start, last := -1, -1 // the first and the latest visible character of the piece in hand
+	start, last := -1, -1 // the first and the latest visible character of the current piece
 	end := func() {
 		if start >= 0 {
 			pieces = append(pieces, page.Piece{Text: spell(p.chars[start : last+1]), Box: p.box(start).Through(p.box(last))})

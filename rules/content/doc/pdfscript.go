@@ -9,7 +9,7 @@ import (
 func isDigit(c rune) bool { return c >= '0' && c <= '9' }
 
 // markScripts respells the raised and lowered digits that would join a number. A page tells
-// them only by their size and place, which are dear to ask for, so each number's ends are tried first.
+// them only by their size and place, which are slow to ask for, so each number's ends are tried first.
 func (p *pdfPage) markScripts() {
 	for first := 0; first < len(p.chars); first++ {
 		if !isDigit(p.chars[first]) {

@@ -29,6 +29,9 @@ func add(parent *html.Node, a atom.Atom, attributes ...string) *html.Node {
 	return n
 }
 
+// retag makes n another element, with the same attributes and children.
+func retag(n *html.Node, a atom.Atom) { n.DataAtom, n.Data = a, a.String() }
+
 func addText(parent *html.Node, text string) {
 	parent.AppendChild(&html.Node{Type: html.TextNode, Data: text})
 }

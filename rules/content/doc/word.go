@@ -9,13 +9,13 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// wordTree turns Word's paragraphs, runs and tables into their HTML likes.
+// wordTree turns Word's paragraphs, runs and tables into those of HTML.
 type wordTree struct {
 	*wordStyles
 	links   []relation
 	cited   map[string]int // each note's number, by its kind and id
-	within  *xmlNode       // the properties of the paragraph in hand
-	inCode  []bool         // for each open field, whether its code is in hand, and not yet its result
+	within  *xmlNode       // the properties of the paragraph being read
+	inCode  []bool         // for each open field, whether its code is being read, and not yet its result
 	pending []*xmlNode     // text boxes, which follow the paragraph that holds them
 }
 
@@ -30,7 +30,7 @@ func isGone(n *xmlNode) bool {
 		n.name == "tr" && n.find("trPr", "del") != nil || n.name == "sdt" && isPrompt(n)
 }
 
-// isPrompt is false of a control around rows or cells, which the table needs.
+// isPrompt reports whether a control shows only its prompt. One around rows or cells does not count, since the table needs those.
 func isPrompt(control *xmlNode) bool {
 	return control.on("sdtPr", "showingPlcHdr") && control.find("sdtContent", "tr") == nil && control.find("sdtContent", "tc") == nil
 }

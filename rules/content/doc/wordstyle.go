@@ -86,11 +86,11 @@ func (s *wordStyles) heading(properties *xmlNode) int {
 // place puts the paragraph p into parent as a heading, a list item or itself.
 func (s *wordStyles) place(parent, p *html.Node, properties *xmlNode) {
 	if level := s.heading(properties); level > 0 {
-		p.DataAtom = [...]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}[min(level, 6)-1]
+		retag(p, [...]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}[min(level, 6)-1])
 	} else if list := s.list(parent, properties); list != nil {
-		parent, p.DataAtom = list, atom.Li
+		retag(p, atom.Li)
+		parent = list
 	}
-	p.Data = p.DataAtom.String()
 	parent.AppendChild(p)
 }
 

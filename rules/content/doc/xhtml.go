@@ -30,7 +30,9 @@ func fromXHTML(page string) string {
 		}
 		// The end tag of an element that never has content is ignored, but for </br>.
 		name, _ := tokens.TagName()
-		if a := atom.Lookup(name); isXHTML && a != atom.Br || a == atom.Title || a == atom.Script || a == atom.Style || a == atom.Iframe || a == atom.Textarea {
+		a := atom.Lookup(name)
+		holdsRawText := a == atom.Title || a == atom.Script || a == atom.Style || a == atom.Iframe || a == atom.Textarea
+		if holdsRawText || isXHTML && a != atom.Br {
 			tokens.NextIsNotRawText()
 			out.WriteString("</" + string(name) + ">")
 		}
