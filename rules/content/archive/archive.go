@@ -119,7 +119,7 @@ func List(ctx context.Context, v Volumes, o Options) (*Archive, error) {
 	if err != nil {
 		return nil, v.explained(err)
 	}
-	if err := a.lay(entries, o); err != nil {
+	if err := a.addEntries(entries, o); err != nil {
 		return nil, err
 	}
 	room := roomFor(v.Size())
@@ -179,20 +179,20 @@ func Read(ctx context.Context, v Volumes, encoding string, each func(content int
 			return err
 		}
 		defer r.Close()
-		return errors.Join(each(n, blamed{r, e.Path}), ctx.Err())
+		return errors.Join(each(n, namedReader{r, e.Path}), ctx.Err())
 	})
 }
 
-// blamed names the member in the errors of its reader.
-type blamed struct {
+// namedReader names the member in the errors of its reader.
+type namedReader struct {
 	io.Reader
 	name string
 }
 
-func (b blamed) Read(p []byte) (int, error) {
-	n, err := b.Reader.Read(p)
+func (r namedReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
 	if err != nil && err != io.EOF { //nolint:errorlint // Only a bare EOF is the end.
-		err = fmt.Errorf("%q: %w", b.name, damaged(err))
+		err = fmt.Errorf("%q: %w", r.name, damaged(err))
 	}
 	return n, err
 }

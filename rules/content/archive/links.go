@@ -25,7 +25,7 @@ func (e *entry) classify(open opener, encoding string) error {
 			return err
 		}
 		defer r.Close()
-		target, err := io.ReadAll(io.LimitReader(blamed{r, e.Path}, maxLinkLength+1))
+		target, err := io.ReadAll(io.LimitReader(namedReader{r, e.Path}, maxLinkLength+1))
 		if e.kind = symlink; err == nil {
 			e.target, err = textOf(string(target), encoding)
 		}

@@ -12,10 +12,7 @@ import (
 	"filemill/rules/files/naming"
 )
 
-const (
-	maxName = 255
-	maxPath = 2048
-)
+const maxPath = 2048
 
 // decodeName returns a name that is not UTF-8 as text, or refuses the archive. It
 // comes before any look at the name, since half a character can be a backslash.
@@ -48,7 +45,7 @@ func inside(name string) (string, error) {
 		return "", fmt.Errorf("the archive is refused: its entry %q would land outside the folder", name)
 	case strings.ContainsRune(name, 0):
 		return "", fmt.Errorf("the archive is refused: the name %q holds a NUL", name)
-	case len(name) > maxPath || slices.ContainsFunc(parts, func(part string) bool { return len(part) > maxName }):
+	case len(name) > maxPath || slices.ContainsFunc(parts, func(part string) bool { return len(part) > naming.MaxBytes }):
 		return "", fmt.Errorf("the archive is refused: the name that starts %.60q is too long for a disk", name)
 	}
 	return path.Clean(name), nil
@@ -59,8 +56,8 @@ func isAbsolute(name string) bool {
 	return hasDrive || strings.HasPrefix(name, "/") || strings.HasPrefix(name, `\`)
 }
 
-// lay turns the entries into files and folders.
-func (a *Archive) lay(entries []entry, o Options) error {
+// addEntries turns the entries into files and folders.
+func (a *Archive) addEntries(entries []entry, o Options) error {
 	// The Finder keeps its own notes on the files there.
 	entries = slices.DeleteFunc(entries, func(e entry) bool { return strings.Contains("/"+e.Path+"/", "/__MACOSX/") })
 	latest := make(byPath, len(entries))
@@ -74,19 +71,19 @@ func (a *Archive) lay(entries []entry, o Options) error {
 		case e.kind == special:
 			a.leaveOut(e.Path, "a device or a pipe")
 		case e.isLink():
-			if err := a.layLink(&e, latest, o.Links); err != nil {
+			if err := a.addLink(&e, latest, o.Links); err != nil {
 				return err
 			}
 		case e.Path != ".":
 			a.Folders = append(a.Folders, e.Path)
 		}
 	}
-	a.distinguish(o.FoldsCase)
+	a.numberClashes(o.FoldsCase)
 	a.Top = a.top()
 	return nil
 }
 
-func (a *Archive) layLink(e *entry, all byPath, asLink bool) error {
+func (a *Archive) addLink(e *entry, all byPath, asLink bool) error {
 	end, err := all.resolve(e)
 	if err != nil {
 		return err
@@ -123,9 +120,9 @@ func (a *Archive) leaveOut(name, what string) {
 	a.Notes = append(a.Notes, fmt.Sprintf("%q is %s, and is left out", name, what))
 }
 
-// distinguish numbers the files whose path is that of a folder or of a later
+// numberClashes numbers the files whose path is that of a folder or of a later
 // file. The last of a name keeps it, as it would with tar or unzip. So nothing lies below a link.
-func (a *Archive) distinguish(foldsCase bool) {
+func (a *Archive) numberClashes(foldsCase bool) {
 	key := func(p string) string {
 		if foldsCase {
 			return naming.Fold(p)

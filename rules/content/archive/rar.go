@@ -15,26 +15,26 @@ const (
 	maxDictionary = 1 << 30
 )
 
-// shelf hands the library a rar's volumes, one after another, whatever it calls them.
-type shelf struct {
+// volumeFS hands the library a rar's volumes, one after another, whatever it calls them.
+type volumeFS struct {
 	files  []*io.SectionReader
 	opened int
 	ranOut bool
 }
 
-func (s *shelf) Open(string) (fs.File, error) {
-	if s.ranOut = s.opened == len(s.files); s.ranOut {
+func (v *volumeFS) Open(string) (fs.File, error) {
+	if v.ranOut = v.opened == len(v.files); v.ranOut {
 		return nil, fs.ErrNotExist
 	}
-	f := s.files[s.opened]
-	s.opened++
-	return shelved{io.NewSectionReader(f, 0, f.Size())}, nil
+	f := v.files[v.opened]
+	v.opened++
+	return volumeFile{io.NewSectionReader(f, 0, f.Size())}, nil
 }
 
-type shelved struct{ *io.SectionReader }
+type volumeFile struct{ *io.SectionReader }
 
-func (shelved) Stat() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
-func (shelved) Close() error               { return nil }
+func (volumeFile) Stat() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+func (volumeFile) Close() error               { return nil }
 
 // rarMember is the library's reader, with its errors in our words.
 type rarMember struct {
@@ -53,7 +53,7 @@ func (m rarMember) Read(p []byte) (int, error) {
 // rarWalker sets unused to the number of files at the end of v that prove to be no part of the archive.
 func rarWalker(v Volumes, isOld bool, o Options, unused *int) walker {
 	return func(visit func(entry, opener) error) error {
-		volumes := &shelf{files: v.apart()}
+		volumes := &volumeFS{files: v.apart()}
 		explain := func(err error) error { return explainRar(err, v, volumes.ranOut) }
 		members, err := rardecode.OpenReader("a.rar", rardecode.FileSystem(volumes), rardecode.MaxDictionarySize(maxDictionary))
 		if err != nil {

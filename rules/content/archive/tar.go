@@ -28,7 +28,7 @@ func tarWalker(f *io.SectionReader, head, encoding string) walker {
 		for {
 			h, err := members.Next()
 			switch {
-			case errors.Is(err, io.EOF) && watched.starved:
+			case errors.Is(err, io.EOF) && watched.ranOut:
 				return damaged(err)
 			case errors.Is(err, io.EOF):
 				return checkEnd(stream)
@@ -54,12 +54,12 @@ func tarWalker(f *io.SectionReader, head, encoding string) walker {
 // was cut between two members for a whole one, although it lacks the closing blocks.
 type endWatcher struct {
 	io.Reader
-	starved bool
+	ranOut bool
 }
 
 func (w *endWatcher) Read(p []byte) (int, error) {
 	n, err := w.Reader.Read(p)
-	w.starved = n == 0 && err != nil
+	w.ranOut = n == 0 && err != nil
 	return n, err
 }
 

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"filemill/rules/ascii"
 )
 
 // Name is what a file's name says of the archive that it is, or is a volume of.
@@ -96,7 +98,7 @@ func (v Volumes) ReadAt(p []byte, at int64) (total int, err error) {
 // isCut reports whether the volumes are one file cut in pieces, as x.7z.001 is. Each of a rar's own has a header.
 func (v Volumes) isCut() bool {
 	digits := v.Next[strings.LastIndexByte(v.Next, '.')+1:]
-	return digits != "" && strings.Trim(digits, "0123456789") == ""
+	return digits != "" && ascii.AllDigits(digits)
 }
 
 // apart returns the files that each start with a header.
@@ -111,7 +113,7 @@ func (v Volumes) missing() error {
 	return refusal{fmt.Errorf("its volume %q is missing: put all the volumes in one folder", v.Next)}
 }
 
-// explained blames the next piece for an end that comes too early.
+// explained says that the next piece may be missing, if err is that a cut file ends too early.
 func (v Volumes) explained(err error) error {
 	if v.isCut() && errors.Is(err, errCutShort) {
 		return fmt.Errorf("its volume %q is missing, or one before it is cut short: put all the volumes in one folder", v.Next)

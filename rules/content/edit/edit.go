@@ -96,7 +96,7 @@ func (e *Editor) encodingOf(data []byte) (mark int, name string) {
 	}
 }
 
-// editBytes edits UTF-8, and in an unknown encoding what is plain ASCII for certain.
+// editBytes edits UTF-8. In a text of unknown encoding, it edits only what is sure to be plain ASCII.
 func (e *Editor) editBytes(text []byte) ([]byte, error) {
 	edited, err := e.editText(text, nil)
 	seeksASCII := !slices.ContainsFunc(e.Rules, func(r Rule) bool { return !r.seeksASCII })
@@ -156,5 +156,5 @@ func (e *Editor) editAs(name string, data []byte) ([]byte, error) {
 	if edited, err = encoding.NewEncoder().Bytes(edited); err != nil {
 		return nil, fmt.Errorf("the new text has a character that %s lacks", name)
 	}
-	return append([]byte{}, edited...), nil // An empty result is still one.
+	return append([]byte{}, edited...), nil // Never nil, which would say that nothing matched.
 }

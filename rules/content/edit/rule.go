@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -157,7 +158,7 @@ func lineEndOf(text []byte) string {
 type span struct{ start, end int }
 
 // linesWith yields the lines that hold needle, which with an empty one is all.
-func linesWith(text, needle []byte) func(yield func(span) bool) {
+func linesWith(text, needle []byte) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		lineEnd := lineEndOf(text)
 		last := lineEnd[len(lineEnd)-1]

@@ -23,6 +23,8 @@ const (
 	maxTagBlock = 64 << 20
 )
 
+var errTagsTooLarge = fmt.Errorf("they are over the limit of %d MB", maxTagBlock>>20)
+
 // AudioNames returns every tag that Audio can give.
 func AudioNames() []string {
 	return strings.Fields("title artist album album_artist composer genre year track tracks disc discs comment")
@@ -177,7 +179,7 @@ func exactly(f *io.SectionReader, at, n int64) ([]byte, error) {
 	case n > f.Size()-at:
 		return nil, io.ErrUnexpectedEOF
 	case n > maxTagBlock:
-		return nil, fmt.Errorf("they are over the limit of %d MB", maxTagBlock>>20)
+		return nil, errTagsTooLarge
 	}
 	b := make([]byte, n)
 	_, err := io.ReadFull(io.NewSectionReader(f, at, n), b)

@@ -61,6 +61,14 @@ func findBox(f *io.SectionReader, path ...string) (*io.SectionReader, error) {
 	return f, nil
 }
 
+// metaBoxes returns the boxes in a meta box. MP4 puts a version before them, and QuickTime does not.
+func metaBoxes(meta *io.SectionReader) *io.SectionReader {
+	if string(peek(meta, 4)) == "\x00\x00\x00\x00" {
+		return after(meta, 4)
+	}
+	return meta
+}
+
 // peek returns up to n bytes from the start of f.
 func peek(f *io.SectionReader, n int) []byte {
 	b := make([]byte, min(int64(n), f.Size()))

@@ -17,7 +17,7 @@ func mp4Name(kind string) string {
 		"\xa9gen": "genre", "gnre": "genre", "\xa9day": "year", "trkn": "track", "disk": "disc", "\xa9cmt": "comment"}[kind]
 }
 
-// readMP4 reads the list of tags that iTunes began.
+// readMP4 reads the tags of an M4A file, in the list that iTunes introduced.
 func (t track) readMP4(f *io.SectionReader) error {
 	meta, err := findBox(f, "moov", "udta", "meta")
 	if meta == nil && err == nil {
@@ -26,10 +26,7 @@ func (t track) readMP4(f *io.SectionReader) error {
 	if meta == nil {
 		return err
 	}
-	if string(peek(meta, 4)) == "\x00\x00\x00\x00" { // QuickTime has no version here.
-		meta = after(meta, 4)
-	}
-	list, err := findBox(meta, "ilst")
+	list, err := findBox(metaBoxes(meta), "ilst")
 	if list == nil {
 		return err
 	}
@@ -44,7 +41,7 @@ func (t track) readMP4(f *io.SectionReader) error {
 			case kind == "gnre" && len(data) == 2:
 				t.add(name, genreName(data[1]-1))
 			case (name == "track" || name == "disc") && len(data) >= 6:
-				t.add(name, fmt.Sprint(number(data[2:4], 8), "/", number(data[4:6], 8)))
+				t.add(name, fmt.Sprint(bigEndian(data[2:4], 8), "/", bigEndian(data[4:6], 8)))
 			default:
 				t.add(name, strings.ToValidUTF8(string(data), "\ufffd"))
 			}

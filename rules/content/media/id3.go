@@ -49,7 +49,7 @@ func (t track) readID3(f *io.SectionReader) (int, error) {
 	if string(head[:3]) != "ID3" || version < 2 || version > 4 {
 		return 0, errors.New("its ID3 tag is of no known version")
 	}
-	body, err := exactly(f, headerSize, number(head[6:], 7))
+	body, err := exactly(f, headerSize, bigEndian(head[6:], 7))
 	if err != nil {
 		return 0, err
 	}
@@ -58,7 +58,7 @@ func (t track) readID3(f *io.SectionReader) (int, error) {
 		body = resynchronise(body)
 	}
 	if flags&extended != 0 && len(body) >= 4 {
-		skip := number(body[:4], 7)
+		skip := bigEndian(body[:4], 7)
 		if version == 3 {
 			skip += 4
 		}
@@ -67,8 +67,8 @@ func (t track) readID3(f *io.SectionReader) (int, error) {
 	return size, t.readFrames(body, version, flags&unsynchronised != 0)
 }
 
-// number reads a big-endian number with 7 or 8 bits in each byte.
-func number(b []byte, bits int) (n int64) {
+// bigEndian reads a number with 7 or 8 bits in each byte.
+func bigEndian(b []byte, bits int) (n int64) {
 	for _, c := range b {
 		n = n<<bits | int64(c)
 	}
@@ -88,7 +88,7 @@ func (t track) readFrames(body []byte, version byte, unsynchronised bool) error 
 	}
 	for startsFrame(body) && int64(len(body)) >= headerSize {
 		name, sizeBytes, rest := id3Name(string(body[:width])), body[width:2*width], body[headerSize:]
-		size := number(sizeBytes, 8)
+		size := bigEndian(sizeBytes, 8)
 		if version == 4 {
 			size = frameSize(sizeBytes, rest)
 		}
@@ -112,7 +112,7 @@ func (t track) readFrames(body []byte, version byte, unsynchronised bool) error 
 
 // frameSize reads a size of ID3v2.4, which some programs write as 2.3 has it.
 func frameSize(sizeBytes, rest []byte) int64 {
-	proper, plain := number(sizeBytes, 7), number(sizeBytes, 8)
+	proper, plain := bigEndian(sizeBytes, 7), bigEndian(sizeBytes, 8)
 	fits := func(size int64) bool {
 		return size <= int64(len(rest)) && (startsFrame(rest[size:]) || len(bytes.TrimLeft(rest[size:], "\x00")) == 0)
 	}

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/gabriel-vasile/mimetype"
+
+	"filemill/rules/ascii"
 )
 
 const rawEndings = "3fr arw cr2 cr3 crw dcr dng erf fff gpr iiq k25 kdc mef mos mrw nef nrw orf pef raf raw rw2 rwl sr2 srf srw x3f"
@@ -60,7 +62,7 @@ func Type(ext string) string {
 		if kind, ok := typeOf()[ext[dot+1:]]; ok {
 			return kind
 		}
-		if dot < 0 || strings.Trim(ext[dot+1:], "0123456789") != "" {
+		if dot < 0 || !ascii.AllDigits(ext[dot+1:]) {
 			return "other"
 		}
 		ext = ext[:dot]

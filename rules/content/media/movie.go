@@ -69,9 +69,7 @@ func headerTime(b []byte) time.Time {
 
 // appleKeys reads a meta box: a list of keys, and values that refer to them by number.
 func (r *tagReader) appleKeys(meta *io.SectionReader) error {
-	if string(peek(meta, 4)) == "\x00\x00\x00\x00" { // MP4 puts a version here, QuickTime does not.
-		meta = after(meta, 4)
-	}
+	meta = metaBoxes(meta)
 	keys, _ := findBox(meta, "keys")
 	values, _ := findBox(meta, "ilst")
 	if keys == nil || values == nil {

@@ -3,7 +3,6 @@ package media
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"strings"
 )
@@ -58,7 +57,7 @@ func (t track) readFLAC(f *io.SectionReader) error {
 		if err != nil {
 			return err
 		}
-		size := number(head[1:], 8)
+		size := bigEndian(head[1:], 8)
 		if head[0]&^isLast == comments {
 			block, err := exactly(f, at+4, size)
 			if err != nil {
@@ -114,5 +113,5 @@ func (t track) readOgg(f *io.SectionReader) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("they are over the limit of %d MB", maxTagBlock>>20)
+	return errTagsTooLarge
 }

@@ -13,11 +13,17 @@ import (
 // and none at their ends.
 func splitLines(text string) []string {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\f", "\n", "\u00a0", " ", "\u202f", " ", "\u3000", "  ").Replace(text)
-	lines := strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n")
+	lines := strings.Split(strings.TrimPrefix(text, bom), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
 	}
 	return lines
+}
+
+// indentOf returns how far a line is indented, with a tab as four spaces.
+func indentOf(line string) int {
+	indent := len(line) - len(strings.TrimLeft(line, " \t"))
+	return indent + 3*strings.Count(line[:indent], "\t")
 }
 
 // cell is text that a tab or a wide gap sets apart, and the columns that it covers.

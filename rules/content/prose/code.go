@@ -6,12 +6,11 @@ import "strings"
 func WithoutCode(markdown string) string {
 	var out strings.Builder
 	fence := ""       // of the block that is open
-	margin := 0       // how far the list item in hand indents its text
+	margin := 0       // how far the current list item indents its text
 	mayIndent := true // no paragraph is open, so an indented line is code
 	for line := range strings.Lines(markdown) {
 		text := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		indent += 3 * strings.Count(line[:indent], "\t")
+		indent := indentOf(line)
 		inner := strings.TrimLeft(text, "> ")
 		marker, item, isItem := listItem(inner)
 		if isItem && fence == "" {

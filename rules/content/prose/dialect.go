@@ -9,7 +9,7 @@ const (
 	keepNothing care = iota
 	keepBreak        // two spaces, if the paragraph goes on
 	keepSpace        // its trailing space
-	keepLine         // that, and the line itself though it be blank, last or unended
+	keepLine         // that, and the line itself, even if it is blank or is the last and has no line end
 	keepAll          // that, and \r too
 )
 
@@ -41,9 +41,9 @@ func dialectOf(ext string) dialect {
 	case "go", "js", "mjs", "jsx", "ts", "tsx":
 		return stringDialect("`")
 	case "sh", "bash", "zsh", "rb", "pl", "php", "tf":
-		return from("<<")
+		return keepSpaceFrom("<<")
 	case "html", "htm":
-		return from("<pre", "<textarea")
+		return keepSpaceFrom("<pre", "<textarea")
 	case "properties", "mk", "xml", "svg", "sql", "dat", "prn":
 		return func(string) care { return keepSpace }
 	}
@@ -155,9 +155,9 @@ func stringDialect(quotes ...string) dialect {
 	}
 }
 
-// from keeps trailing space from the first of marks on, where only a parser of
+// keepSpaceFrom keeps trailing space from the first of marks on, where only a parser of
 // the language could say which text is quoted.
-func from(marks ...string) dialect {
+func keepSpaceFrom(marks ...string) dialect {
 	c := keepNothing
 	return func(line string) care {
 		for _, mark := range marks {

@@ -14,8 +14,10 @@ func escape(text string) string {
 // escapeLine is escape for text that starts a line, where more is markup.
 func escapeLine(text string) string {
 	text = escape(text)
-	if text != "" && strings.ContainsAny(text[:1], "#=") || strings.Trim(text, "-: ") == "" && strings.Contains(text, "-") ||
-		text == "+" || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "+ ") {
+	isHeading := text != "" && strings.ContainsAny(text[:1], "#=")
+	isDashes := strings.Trim(text, "-: ") == "" && strings.Contains(text, "-")
+	isItem := text == "+" || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "+ ")
+	if isHeading || isDashes || isItem {
 		return `\` + text
 	}
 	rest := strings.TrimLeft(text, "0123456789")

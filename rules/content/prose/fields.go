@@ -43,7 +43,7 @@ func withoutLeaders(line string) string {
 // splitAtLabels cuts "No: A-1 Due Date: 3 May" in two. Where nothing shows the
 // end of one value, as in "Title: Star Wars: Part One", it leaves the text whole.
 func splitAtLabels(text string) []string {
-	if strings.Count(text, ":")+strings.Count(text, "：") == 0 {
+	if !strings.Contains(text, ":") && !strings.Contains(text, "：") {
 		return []string{text}
 	}
 	words := strings.Split(strings.NewReplacer("：", "： ", "，", "， ", "；", "； ").Replace(text), " ")
@@ -88,7 +88,8 @@ func labelStart(words []string, end int) int {
 			return i
 		}
 		afterLabel := slices.ContainsFunc(words[:min(i, maxLabelWords)], endsLabel)
-		if (hasDigit(before) || strings.Contains(before, "@") || isCurrency(before) && i > 1 && hasDigit(words[i-2])) && afterLabel && startsLabel(words[i]) {
+		endsValue := hasDigit(before) || strings.Contains(before, "@") || isCurrency(before) && i > 1 && hasDigit(words[i-2])
+		if endsValue && afterLabel && startsLabel(words[i]) {
 			return i
 		}
 	}

@@ -42,8 +42,8 @@ func fold(s string) string {
 type search struct {
 	label         string
 	lines         []string
-	beside, below []string
-	qualified     bool // a longer label, such as "Total due", has a figure beside it
+	beside, below []string // the values that follow the label, and those in a column under it
+	qualified     bool     // a longer label, such as "Total due", has a figure beside it
 }
 
 // is reports whether text is the label, perhaps with a currency in brackets.

@@ -97,7 +97,10 @@ func headingAt(lines []string) (string, int) {
 	if depth := len(lines[0]) - len(title); depth >= 1 && depth <= 6 && strings.HasPrefix(title, " ") {
 		return lines[0][:depth] + " " + escapeTitle(title), 1
 	}
-	if len(lines) < 2 || len(lines[1]) < 3 || isRule(lines[0]) || len(splitCells(lines[0])) > 1 && len(lines) > 2 && len(splitCells(lines[2])) > 1 {
+	if len(lines) < 2 || len(lines[1]) < 3 || isRule(lines[0]) {
+		return "", 0
+	}
+	if len(lines) > 2 && len(splitCells(lines[0])) > 1 && len(splitCells(lines[2])) > 1 { // The heading of a table.
 		return "", 0
 	}
 	switch under := strings.TrimSpace(lines[1]); {
@@ -134,8 +137,7 @@ func list(lines []string) (string, int) {
 	var open []level
 	for _, line := range lines {
 		marker, text, item := listItem(line)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		indent += 3 * strings.Count(line[:indent], "\t")
+		indent := indentOf(line)
 		if !item && indent == 0 {
 			break
 		}
