@@ -149,7 +149,7 @@ func FindHighest(groups []*Group, filenames []string) {
 	}
 }
 
-// pin fixes the group's dates to their values and returns its anchor.
+// pin fixes the group's dates to their values. It returns the start of the longest value, which each name of the group has in it.
 func (g *Group) pin() (anchor string) {
 	g.Highest = -1
 	for i := range g.Pieces {

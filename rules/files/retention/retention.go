@@ -56,7 +56,7 @@ func (p Policy) rules() []rule {
 // Given only the items that it has kept, it keeps them all.
 func (p Policy) Judge(series []Item) []Verdict {
 	verdicts := p.byCounts(series)
-	total, first := int64(0), true
+	total, seenData := int64(0), false
 	for i, item := range series {
 		v := &verdicts[i]
 		if v.Kept {
@@ -68,22 +68,28 @@ func (p Policy) Judge(series []Item) []Verdict {
 			*v = Verdict{true, "the newest, though over the size"}
 		case i == 0 && !v.Kept:
 			*v = Verdict{true, "the newest, though empty"}
-		case first && item.HasData && !fits:
+		case !seenData && item.HasData && !fits:
 			*v = Verdict{true, "the newest that is not empty"}
 		case v.Kept && !fits:
 			*v = Verdict{false, "over the size"}
 		}
-		first = first && !item.HasData
+		seenData = seenData || item.HasData
 	}
 	return verdicts
 }
 
 func (p Policy) byCounts(series []Item) []Verdict {
-	reasons, anyData := make([][]string, len(series)), slices.ContainsFunc(series, func(item Item) bool { return item.HasData })
+	reasons := make([][]string, len(series))
+	anyData := slices.ContainsFunc(series, func(item Item) bool { return item.HasData })
 	for _, r := range p.rules() {
-		for i, left, newer := 0, r.count, ""; i < len(series) && left > 0; i++ {
-			if period := r.period(i, series[i].Time); period != newer && (series[i].HasData || !anyData) { // An empty file takes no backup's place.
-				reasons[i], left, newer = append(reasons[i], r.name+" "+period), left-1, period
+		left, lastKept := r.count, ""
+		for i := 0; i < len(series) && left > 0; i++ {
+			if anyData && !series[i].HasData { // An empty file takes no backup's place.
+				continue
+			}
+			if period := r.period(i, series[i].Time); period != lastKept {
+				reasons[i] = append(reasons[i], r.name+" "+period)
+				left, lastKept = left-1, period
 			}
 		}
 	}

@@ -33,7 +33,7 @@ var (
 func SeriesOf(name string) string {
 	const mask = "\x00"
 	name = longWord().ReplaceAllStringFunc(name, func(word string) string {
-		if (value.IsMonth(word) || value.IsWeekday(word)) && (len(word) > 5 || slices.Contains(strings.Fields("Mon Tue Wed Thu Fri Sat Sun March April May June July"), word)) {
+		if isDateWord(word) {
 			return mask
 		}
 		return word
@@ -48,6 +48,13 @@ func SeriesOf(name string) string {
 		}
 		return digits().ReplaceAllString(number, mask)
 	})
+}
+
+// isDateWord reports whether word is a month or a weekday. A short one may as well
+// be a name, so it counts only in the spellings that are listed.
+func isDateWord(word string) bool {
+	const short = "Mon Tue Wed Thu Fri Sat Sun March April May June July"
+	return (value.IsMonth(word) || value.IsWeekday(word)) && (len(word) > 5 || slices.Contains(strings.Fields(short), word))
 }
 
 // DateIn returns the date in a name such as db-2026-03-01.sql or db_20260301T0200.tar. It must start with its year.

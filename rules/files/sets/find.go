@@ -74,7 +74,8 @@ func (t Table) tiedFamilies(entries Entries, seed maphash.Seed) (tied []uint64) 
 	lastExt, k := "", t.kindOf("")
 	for name, isDir := range entries {
 		base, ext := cut(name)
-		if known := false; ext != lastExt {
+		if ext != lastExt {
+			var known bool
 			if k, known = kinds[ext]; !known {
 				k = t.kindOf(ext)
 				kinds[ext] = k

@@ -8,12 +8,12 @@ import (
 	"filemill/rules/files/naming"
 )
 
-// entry is one that may be in a set.
+// entry is a file or a folder that may be in a set.
 type entry struct {
 	Member
 	name      string // that it has, or as a download will have
 	stem      string
-	whole     string // of a volume
+	whole     string // of a volume: the name that its archive would have in one piece
 	kind      kind
 	describes []*entry
 	joined    *entry // another of its set; following these ends at the same one for all
@@ -81,9 +81,19 @@ func (t Table) setsAmong(entries []*entry) []*Set {
 	return gather(entries)
 }
 
-// rank puts first the member that best speaks for a set.
+// rank orders the members of a set. The first one gives the set its stem.
 func (e *entry) rank() int {
-	return slices.Index([]bool{e.kind&(picture|raw|sidecar) == picture, e.kind&(raw|sidecar) == raw, e.kind&sidecar == 0 && e.Role != Assets, e.Role != Assets, true}, true)
+	switch {
+	case e.Role == Assets:
+		return 4
+	case e.kind&sidecar != 0:
+		return 3
+	case e.kind&raw != 0:
+		return 1
+	case e.kind&picture != 0:
+		return 0
+	}
+	return 2
 }
 
 // joinVolumes joins the volumes of each archive, and returns the first of each by the archive's name.
@@ -105,7 +115,8 @@ func joinVolumes(entries []*entry) map[string]*entry {
 		stem, _ := naming.Split(first.whole)
 		volumes = slices.DeleteFunc(volumes, func(e *entry) bool { return !strings.HasPrefix(e.name, stem+".") })
 		for i := 0; len(volumes) > 1 && i < len(volumes); i++ {
-			volumes[i].Role, volumes[i].stem, volumes[i].kind, firsts[first.whole] = Volume, stem, 0, first
+			volumes[i].Role, volumes[i].stem, volumes[i].kind = Volume, stem, 0
+			firsts[first.whole] = first
 			volumes[i].join(first)
 		}
 	}
@@ -120,9 +131,11 @@ func areOneShot(a, b *entry) bool {
 	// A JPEG beside an MP4 is more often a film's poster, unless a phone has named them.
 	isPoster := func(e *entry) bool { return strings.HasPrefix(strings.ToLower(e.name[len(e.stem):]), ".jp") }
 	isFilm := func(e *entry) bool { return strings.EqualFold(e.name[len(e.stem):], ".mp4") }
-	return strings.Contains(strings.ToUpper(a.stem), "IMG") || (!isPoster(a) || !isFilm(b)) && (!isPoster(b) || !isFilm(a))
+	isPosterAndFilm := isPoster(a) && isFilm(b) || isPoster(b) && isFilm(a)
+	return !isPosterAndFilm || strings.Contains(strings.ToUpper(a.stem), "IMG")
 }
 
+// gather makes a Set of each group of entries that have been joined.
 func gather(entries []*entry) (found []*Set) {
 	members := map[*entry][]*entry{}
 	for _, e := range entries {
