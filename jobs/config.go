@@ -30,10 +30,7 @@ func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
 	own := &option.Set{}
 	reading.Declare(own)
 	own = configurable(own)
-	var names []string
-	for _, spec := range own.Specs {
-		names = append(names, spec.Name)
-	}
+	names := own.Names()
 	for _, a := range actions {
 		_, set := a.Declared()
 		if set = configurable(set); a.Name == "summarize" {
@@ -53,7 +50,8 @@ func ReadConfig(tree *option.Node, actions step.Registry) (Config, error) {
 			errs = append(errs, set.Decode("the config's "+p.Key.Text, p.Value))
 		}
 	}
-	return Config{Host: host.Value, Parallel: parallel, reading: reading, tree: tree}, errors.Join(append(errs, reading.settings(&step.Settings{})...)...)
+	errs = append(errs, reading.applyTo(&step.Settings{})...)
+	return Config{Host: host.Value, Parallel: parallel, reading: reading, tree: tree}, errors.Join(errs...)
 }
 
 func configurable(set *option.Set) *option.Set {

@@ -101,7 +101,7 @@ type compilation struct {
 	b       *step.Builder
 	job     *Job
 	vars    *vars          // of the job being compiled
-	recipes map[string]int // how many steps have each
+	recipes map[string]int // how many steps so far have been told the same; see recipe
 	using   []Definition   // that job, after those that have led to it
 }
 

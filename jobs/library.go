@@ -49,7 +49,11 @@ func (l Library) List() []Entry {
 			entries = append(entries, Entry{Name: name, File: file})
 		}
 	}
-	skillDirs := []string{filepath.Join(l.WorkDir, "skills")}
+	addSkills := func(dir string) {
+		for _, job := range skills.In(filepath.Join(dir, "skills")).Jobs() {
+			add(job.Name, job.Path)
+		}
+	}
 	if l.ConfigDir != "" {
 		dir := filepath.Join(l.ConfigDir, "jobs")
 		files, _ := os.ReadDir(dir) // Most users have no such folder.
@@ -58,20 +62,13 @@ func (l Library) List() []Entry {
 				add(nameOf(f.Name()), filepath.Join(dir, f.Name()))
 			}
 		}
-		skillDirs = append([]string{filepath.Join(l.ConfigDir, "skills")}, skillDirs...)
+		addSkills(l.ConfigDir)
 	}
 	own, _ := builtin.ReadDir("builtin") // It is embedded.
-	for i, dir := range skillDirs {
-		// A folder that one happens to be in must not stand in for a built-in job.
-		if i == len(skillDirs)-1 {
-			for _, f := range own {
-				add(nameOf(f.Name()), "")
-			}
-		}
-		for _, job := range skills.In(dir).Jobs() {
-			add(job.Name, job.Path)
-		}
+	for _, f := range own {
+		add(nameOf(f.Name()), "")
 	}
+	addSkills(l.WorkDir) // Last, since a folder that one happens to be in must not stand in for a built-in job.
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries
 }
@@ -92,10 +89,7 @@ func nameOf(file string) string {
 
 // Locate returns the job that ref, a file or a name, stands for, without reading it.
 func (l Library) Locate(ref string) (Entry, error) {
-	path := ref
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(l.WorkDir, ref)
-	}
+	path := pathFrom(l.WorkDir, ref)
 	isPath := isYAML(ref) || strings.ContainsAny(ref, `/\`)
 	if isPath && isFile(path) {
 		return Entry{Name: nameOf(path), File: path}, nil
@@ -118,6 +112,14 @@ func (l Library) Locate(ref string) (Entry, error) {
 		return Entry{}, option.Pos{}.Errorf("there is no job file %s", ref)
 	}
 	return Entry{}, option.Unknown(&option.Node{Text: ref}, "job", "", names)
+}
+
+// pathFrom returns the path that ref stands for in dir.
+func pathFrom(dir, ref string) string {
+	if filepath.IsAbs(ref) {
+		return ref
+	}
+	return filepath.Join(dir, ref)
 }
 
 func isFile(path string) bool {
@@ -176,12 +178,8 @@ func (l Library) Find(ref string) (Definition, error) {
 // FindFrom is Find for a file or a name that starts at dir. permit refuses the
 // files that must not be read, but for the user's own named jobs.
 func (l Library) FindFrom(ref, dir string, permit func(path string) error) (Definition, error) {
-	if strings.ContainsAny(ref, `/\.`) { // Whether such a file exists is not to be learnt.
-		path := ref
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, ref)
-		}
-		if err := permit(filepath.Clean(path)); err != nil {
+	if strings.ContainsAny(ref, `/\.`) { // Ask first, so that the error does not give away whether a forbidden file exists.
+		if err := permit(filepath.Clean(pathFrom(dir, ref))); err != nil {
 			return Definition{}, err
 		}
 	}

@@ -39,7 +39,8 @@ func (o *stepsOptions) Build(b *step.Builder) step.Step {
 	node, outer := b.Node, b.Scope
 	b.Scope = outer.Inner()
 	inner := &nested{steps: o.w.steps(o.list, node.Pos)}
-	b.Scope, b.Scope.Read, node.Checks, node.Holds = outer, 0, true, true
+	b.Scope, b.Scope.Read = outer, 0
+	node.Checks, node.Holds = true, true
 	outer.Enclose("steps", inner.fields())
 	for _, n := range inner.steps {
 		if n.Rereads && !n.Conditional() {
@@ -103,7 +104,9 @@ func (o *useOptions) Build(b *step.Builder) step.Step {
 	used.Step = inner
 	outerScope.Enclose("use", inner.fields())
 	b.Settings, b.Scope, b.Node, w.vars = outerSettings, outerScope, node, outerVars
-	b.Scope.Read, node.Checks, node.Holds, w.job.Used = 0, true, true, append(w.job.Used, d.File)
+	b.Scope.Read = 0
+	node.Checks, node.Holds = true, true
+	w.job.Used = append(w.job.Used, d.File)
 	return &nested{steps: []*step.Node{used}, isJob: true}
 }
 
@@ -125,7 +128,7 @@ func (o *useOptions) find(b *step.Builder) (Definition, bool) {
 		return d, true
 	}
 	var names []string
-	for _, other := range append(o.w.using[at:len(o.w.using):len(o.w.using)], d) {
+	for _, other := range append(slices.Clip(o.w.using[at:]), d) {
 		names = append(names, other.Name)
 	}
 	b.Refuse(o.job.Pos, "these jobs use each other in a loop: %s", strings.Join(names, " uses "))
@@ -173,19 +176,7 @@ func (n *nested) fields() []*scope.Field {
 	return n.steps[len(n.steps)-1].Fields
 }
 
-// strayRescue refuses an on_error in a step, or among its action's options.
-func strayRescue(n *option.Node) error {
-	for _, p := range n.Pairs {
-		for _, q := range append([]option.Pair{p}, p.Value.Pairs...) {
-			if q.Key.Text == "on_error" && p.Key.Text != "with" {
-				return q.Key.Pos.Errorf("on_error is for the whole job: put it at the job's top, lined up with `steps`")
-			}
-		}
-	}
-	return nil
-}
-
-// Plan gives the files back with the records and fields that they came with.
+// Plan plans the inner steps, and then gives the files back the records and fields that they came with.
 func (n *nested) Plan(c *step.Context, b step.Batch) error {
 	carried := map[*tree.File]tree.Carried{}
 	for _, f := range b.Files {

@@ -34,8 +34,8 @@ func (r Reading) over(below Reading) Reading {
 	return Reading{or(r.Encoding, below.Encoding), or(r.DateOrder, below.DateOrder), or(r.OCR, below.OCR)}
 }
 
-// settings checks the keys.
-func (r Reading) settings(into *step.Settings) (errs []error) {
+// applyTo checks the keys, and puts their values into a run's settings.
+func (r Reading) applyTo(into *step.Settings) (errs []error) {
 	if _, err := charset.Lookup(r.Encoding.Value); err != nil && r.Encoding.Given {
 		errs = append(errs, r.Encoding.Pos.Errorf("%v", err))
 	}
@@ -63,18 +63,18 @@ func Languages(ocr string) (languages string, ok bool) {
 	return ocr, ok
 }
 
-// setReading settles how the run reads files.
+// setReading settles how the run reads files. A mistake in the job's own keys counts even where the command line overrides them.
 func (c Compiler) setReading(b *step.Builder, own Reading) {
-	for _, err := range append(own.settings(b.Settings), c.Reading.settings(b.Settings)...) {
+	for _, err := range append(own.applyTo(b.Settings), c.Reading.applyTo(b.Settings)...) {
 		b.Add(err)
 	}
-	c.Reading.over(own).over(c.Config.reading).settings(b.Settings)
+	c.Reading.over(own).over(c.Config.reading).applyTo(b.Settings)
 }
 
 // checkUsedReading refuses a used job whose files would be read otherwise than it says.
 func (w *compilation) checkUsedReading(used Definition, r Reading, at option.Pos) {
 	var its step.Settings
-	r.settings(&its)
+	r.applyTo(&its)
 	for _, key := range []struct {
 		name        string
 		own, forced option.Text

@@ -37,7 +37,7 @@ func (w *compilation) steps(list *option.Node, at option.Pos) (nodes []*step.Nod
 	if len(list.Many()) == 0 {
 		w.b.Refuse(at, "there are no steps here: add `steps:` and, below it, a line such as `- rename: \"{date}_{name}\"`")
 	}
-	var last *step.Node // that no file gets past
+	var ending *step.Node // the step before, if no file gets past it
 	for _, n := range list.Many() {
 		if n.Shape == option.Scalar {
 			n = mapOf(n.Pos, option.Pair{Key: n, Value: &option.Node{Pos: n.Pos}})
@@ -52,17 +52,18 @@ func (w *compilation) steps(list *option.Node, at option.Pos) (nodes []*step.Nod
 		if w.job.Nodes = append(w.job.Nodes, node); len(w.job.Nodes) == mostSteps+1 {
 			w.b.Refuse(node.Pos, "the job has more than %d steps, counting those of the jobs that it uses", mostSteps)
 		}
-		if last != nil {
-			w.b.Refuse(node.Pos, "no file comes to this step, because the %s before it ends the job for all: change their order, or give that step a `when`", last.Name)
+		if ending != nil {
+			w.b.Refuse(node.Pos, "no file comes to this step, because the %s before it ends the job for all: change their order, or give that step a `when`", ending.Name)
 		}
-		if nodes, last = append(nodes, node), nil; n.Get("when") == nil && (node.Stop || node.Ends) {
-			last = node
+		nodes, ending = append(nodes, node), nil
+		if n.Get("when") == nil && (node.Stop || node.Ends) {
+			ending = node
 		}
 	}
 	return nodes
 }
 
-// withFollower has a job that ends in a step such as extract print the records of the files which that step takes.
+// withFollower adds a step that prints the records, if a job ends in one that only makes them, as extract does.
 func (w *compilation) withFollower(nodes []*step.Node) []*step.Node {
 	if len(nodes) == 0 || w.b.Mistakes() != nil {
 		return nodes
@@ -179,6 +180,19 @@ func misplaced(n *option.Node, action option.Pair, inside, beside *option.Set) e
 	return nil
 }
 
+// strayRescue refuses an on_error in a step, or among its action's options.
+func strayRescue(n *option.Node) error {
+	for _, p := range n.Pairs {
+		for _, q := range append([]option.Pair{p}, p.Value.Pairs...) {
+			if q.Key.Text == "on_error" && p.Key.Text != "with" {
+				return q.Key.Pos.Errorf("on_error is for the whole job: put it at the job's top, lined up with `steps`")
+			}
+		}
+	}
+	return nil
+}
+
+// strayActions refuses an action at the top of a job.
 func (c Compiler) strayActions(job *option.Node) error {
 	for _, p := range job.Pairs {
 		if _, ok := c.Actions.Find(p.Key.Text); ok {

@@ -49,6 +49,7 @@ func (s *Set) ShortSpec() *Spec {
 func (s *Set) decodeShort(owner string, n *Node) error {
 	short := s.ShortSpec()
 	on, err := boolean(owner, n)
+	// Where there is a short form, only true and false are a switch: yes, no, on and off may be its value.
 	isSwitch := err == nil && (short == nil || len(n.Text) > len("yes"))
 	switch {
 	case n.Shape == Null, isSwitch && on:
@@ -66,7 +67,7 @@ func (s *Set) decodeShort(owner string, n *Node) error {
 
 func (s *Spec) set(n *Node) error {
 	s.Given, s.Pos = true, n.Pos
-	if err := s.decode(n); err != nil {
+	if err := s.decode(n); err != nil { // A nil *Error would not be a nil error.
 		return err
 	}
 	return nil
@@ -84,10 +85,12 @@ func Unknown(word *Node, noun, where string, known []string) *Error {
 	return word.Pos.Errorf("%s: use one of %s", message, strings.Join(known, ", "))
 }
 
+func (n *Node) asText() Text { return Text{Value: n.Text, Pos: n.Pos, Given: true} }
+
 func text(name string, n *Node) (Text, *Error) {
 	switch n.Shape {
 	case Scalar:
-		return Text{Value: n.Text, Pos: n.Pos, Given: true}, nil
+		return n.asText(), nil
 	case Null:
 		return Text{}, n.Pos.Errorf("%s has no value: give it one, or remove it", name)
 	default:
@@ -158,7 +161,7 @@ func (s *Spec) entries(name string, n *Node) ([]Entry, *Error) {
 	var entries []Entry
 	for _, item := range n.Many() {
 		if item.Shape == Scalar && s.TakesBare {
-			entries = append(entries, Entry{Key: Text{Value: item.Text, Pos: item.Pos, Given: true}})
+			entries = append(entries, Entry{Key: item.asText()})
 			continue
 		}
 		if item.Shape != Map {
@@ -176,7 +179,7 @@ func (s *Spec) entries(name string, n *Node) ([]Entry, *Error) {
 }
 
 func (s *Spec) entry(p Pair) (Entry, *Error) {
-	entry := Entry{Key: Text{Value: p.Key.Text, Pos: p.Key.Pos, Given: true}}
+	entry := Entry{Key: p.Key.asText()}
 	values := []*Node{p.Value}
 	switch {
 	case p.Value.Shape == Null && !s.TakesBare:

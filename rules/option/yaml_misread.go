@@ -84,7 +84,7 @@ func cutCall(value, written string) string {
 	return ""
 }
 
-// hasEatenBackslash finds what "\bword" and "C:\temp" become.
+// hasEatenBackslash reports whether value has the control characters that "\bword" and "C:\temp" become in double quotes.
 func hasEatenBackslash(value string) bool {
 	return strings.ContainsAny(value, "\a\b\f\v\x00\u0085\u2028\u2029") ||
 		len(value) > 2 && value[1] == ':' && unicode.IsUpper(rune(value[0])) && strings.ContainsAny(value[2:3], "\t\n\r\x1b")
@@ -98,10 +98,11 @@ func isCutByComment(n *yaml.Node, written string) bool {
 		return false
 	}
 	word, _, _ := strings.Cut(comment, " ")
-	open := strings.Count(n.Value, "(") > strings.Count(n.Value, ")") && strings.Contains(comment, ")") ||
+	closesValue := strings.Count(n.Value, "(") > strings.Count(n.Value, ")") && strings.Contains(comment, ")") ||
 		strings.Count(n.Value, `"`)%2 == 1 && strings.Contains(comment, `"`)
-	lone := strings.HasPrefix(comment, " {") && len(strings.Fields(comment)) == 1 && !strings.HasPrefix(after, "  ")
-	return open || lone || strings.ContainsAny(word, `{\`) || strings.ContainsAny(comment[:1], "([?:0123456789")
+	isPlaceholder := strings.HasPrefix(comment, " {") && len(strings.Fields(comment)) == 1 && !strings.HasPrefix(after, "  ") // "# {name}"
+	startsLikePattern := strings.ContainsAny(word, `{\`) || strings.ContainsAny(comment[:1], "([?:0123456789")                // "#{n}", "#(\d+)"
+	return closesValue || isPlaceholder || startsLikePattern
 }
 
 // typographySlip finds what a word processor, a web page or an input method
