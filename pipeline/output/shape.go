@@ -37,12 +37,12 @@ func (p *Pattern) shape(root string) (base, rest string, marked bool) {
 	if resolved, err := filepath.EvalSymlinks(base); err == nil {
 		base = resolved
 	}
-	rest, fixed := regexp.QuoteMeta(strings.ToValidUTF8(head[cut:], "\ufffd")), head[cut:]
+	rest, fixed := quote(head[cut:]), head[cut:]
 	for _, q := range parts {
 		text, isConstant := p.constant(q)
 		switch {
 		case isConstant:
-			rest += regexp.QuoteMeta(text)
+			rest += quote(text)
 		case q.role == naming.Date:
 			rest, text = rest+dateShape(q.Format), "d"
 		case q.traits&scope.FromFolder != 0 && q.trusted:
@@ -56,11 +56,18 @@ func (p *Pattern) shape(root string) (base, rest string, marked bool) {
 	return base, strings.ReplaceAll(rest, ".*/", "(.*/)?"), strings.ContainsFunc(stem, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) })
 }
 
+// quote returns a regex for text. Each byte that is not UTF-8 becomes U+FFFD, as which a regex reads it.
+// A backslash goes in brackets, so that Matcher can find the extension by looking for `\.`.
+func quote(text string) string {
+	return strings.ReplaceAll(regexp.QuoteMeta(string([]rune(text))), `\\`, `[\\]`)
+}
+
+// dateShape returns a regex for the dates that format gives. It is made from a sample in which every number is 11.
 func dateShape(format string) string {
 	if format == "" {
 		format = "%F"
 	}
-	sample := regexp.QuoteMeta(timefmt.Format(time.Date(2011, 11, 11, 11, 11, 11, 0, time.UTC), format))
+	sample := quote(timefmt.Format(time.Date(2011, 11, 11, 11, 11, 11, 0, time.UTC), format))
 	sample = regexp.MustCompile(`[A-Za-z]+`).ReplaceAllString(strings.ReplaceAll(sample, ":", "_"), `[A-Za-z]+`)
 	return strings.NewReplacer("2011", `(19|20)\d\d`, "11", `\d\d?`).Replace(sample)
 }
