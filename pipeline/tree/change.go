@@ -8,12 +8,12 @@ import (
 	"filemill/pipeline/plan"
 )
 
-// changeable returns why f is nothing that a plan can change, or nil.
+// changeable returns why a plan cannot change f, or nil.
 func (f *File) changeable() error {
 	switch {
 	case f.Source.Link != "":
 		return &Problem{Code: "not_regular", Skip: true, Path: f.Source.Link, Message: "a symlink, and no file is changed through one"}
-	case !f.Source.OnDisk() && !f.IsEntry():
+	case f.IsText():
 		return Failf("not_a_file", "this step works on files, and this is text: give a path")
 	default:
 		return nil
@@ -68,15 +68,15 @@ func (v *View) TrashDuplicate(f, kept *File) error {
 	return nil
 }
 
-// Trash plans that f goes to the trash on its own account. If duplicates were
-// trashed in its favour, the run is planned again: first with no deduplication,
-// to learn all the files that the job trashes, and then with keepers that stay.
+// Trash plans that f goes to the trash, and not as a duplicate. If duplicates were
+// trashed in its favour, the run is planned again: first in a trial pass with no
+// deduplication, to learn all the files that the job trashes, and then with keepers that stay.
 func (v *View) Trash(f *File) error {
 	if f.Source.learned&willBeTrashed == 0 {
 		f.Source.learned |= willBeTrashed
 		if f.is(keeper) && !f.is(foreign) {
 			v.Abandon()
-			v.Tree.survey = true
+			v.trialNext = true
 		}
 	}
 	return v.TrashDuplicate(f, nil)
@@ -92,7 +92,7 @@ func (v *View) Delete(f *File, grace time.Duration) error {
 }
 
 // MayDedupe reports whether f may be a duplicate or a keeper. See Trash.
-func (v *View) MayDedupe(f *File) bool { return !v.survey && f.Source.learned&willBeTrashed == 0 }
+func (v *View) MayDedupe(f *File) bool { return !v.trial && f.Source.learned&willBeTrashed == 0 }
 
 // Displace plans that a regular file gives up its name, and is held for undo.
 func (v *View) Displace(f *File) error {
@@ -143,7 +143,8 @@ func (v *View) Rewrite(f *File, content *plan.Content) error {
 	}
 	body := facts.Staged(content, time.Now())
 	same, err := f.Source.Content().Same(body)
-	if f.more.body, f.more.content = nil, nil; same {
+	f.more.body, f.more.content = nil, nil // This takes the place of any earlier rewrite.
+	if same {
 		return err
 	}
 	if err = errors.Join(err, f.changeable()); err == nil {

@@ -2,7 +2,8 @@ package tree
 
 // Reprieve takes f back out of the trash. It stays lifted, and must be put somewhere.
 func (v *View) Reprieve(f *File) {
-	if f.state &^= trashed | held | expired; f.more != nil {
+	f.state &^= trashed | held | expired
+	if f.more != nil {
 		f.more.keeper = nil
 	}
 }

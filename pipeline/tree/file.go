@@ -32,7 +32,7 @@ type File struct {
 type state uint32
 
 const (
-	touched  state = 1 << iota // the plan would differ without it
+	touched  state = 1 << iota // the plan would differ without it, so dropping it makes the pass void
 	stopped                    // no later step gets it
 	reported                   // by a fail step, so only checks get it
 	rescued                    // it is out of the run, and on_error steps have it
@@ -41,7 +41,7 @@ const (
 	expired  // trashed by a condition that time has made true
 	planned  // does not exist yet
 	foreign  // was not taken by the job
-	listed   // foreign, but moved or trashed all the same
+	listed   // foreign, but moved or trashed all the same, and so in View.others
 	keeper   // a duplicate is trashed on its account
 	isBackup // is the copy of a file of the run
 	copied   // this run makes a copy of it
@@ -59,13 +59,13 @@ type more struct {
 	body    *facts.Content // its bytes after the steps so far
 	content *plan.Content  // what it is rewritten with
 	pack    plan.Packing
-	op      int     // of a planned file: the op that writes it
-	from    []*File // of a planned file: what it is made from; of a group: its files
-	backup  *File   // a copy of it that an earlier run made; of a planned file: what it replaces
-	keeper  *File
-	lead    *File // of its set, which it goes along with
-	spared  error // why no step may trash it
-	needs   []int
+	op      int           // of a planned file: the op that writes it
+	from    []*File       // of a planned file: what it is made from; of a group: its files
+	backup  *File         // a copy of it that an earlier run made; of a planned file: what it replaces
+	keeper  *File         // the file of which it is a duplicate
+	lead    *File         // of its set, which it goes along with
+	spared  error         // why no step may trash it
+	needs   []int         // the ops that must succeed before it is moved or trashed
 	grace   time.Duration // how long it is held once deleted
 	why     string        // a keep step holds on to it, or lets it go
 }
@@ -82,6 +82,7 @@ type Carried struct {
 	Trail uint64
 }
 
+// grow returns f.more, making it if need be.
 func (f *File) grow() *more {
 	if f.more == nil {
 		f.more = &more{}
@@ -89,13 +90,18 @@ func (f *File) grow() *more {
 	return f.more
 }
 
-// Carried returns what flows along with the file. Its Fields must not be changed in place.
-func (f *File) Carried() Carried {
+var nothingMore more
+
+// peek is grow for reading: it allocates nothing, and its result must not be changed.
+func (f *File) peek() *more {
 	if f.more == nil {
-		return Carried{}
+		return &nothingMore
 	}
-	return f.more.Carried
+	return f.more
 }
+
+// Carried returns what flows along with the file. Its Fields must not be changed in place.
+func (f *File) Carried() Carried { return f.peek().Carried }
 
 // Carry replaces what flows along with the file.
 func (f *File) Carry(c Carried) {
@@ -137,10 +143,7 @@ func (f *File) Stem() string { stem, _ := f.Split(); return stem }
 func (f *File) Ext() string { _, ext := f.Split(); return strings.ToLower(ext) }
 
 // RelDir returns the fact `dir`: below the input with forward slashes, or absolute outside it.
-func (f *File) RelDir() string {
-	rel, _ := f.Dir.Below(f.Root())
-	return filepath.ToSlash(rel)
-}
+func (f *File) RelDir() string { return f.Dir.Rel(f.Root()) }
 
 // Rel returns the fact `path`.
 func (f *File) Rel() string {
@@ -154,7 +157,7 @@ func (f *File) Rel() string {
 // folder that holds them all.
 func (f *File) Label() string {
 	top := f.Source.tree.Top
-	if _, below := f.Root().Below(top); !below {
+	if !f.Root().IsIn(top) {
 		return f.Rel()
 	}
 	rel, _ := f.Dir.Below(top)
@@ -182,6 +185,16 @@ func (f *File) Size() (int64, error) {
 	}
 	survey, err := f.Body().Survey()
 	return survey.Bytes, err
+}
+
+// SameBytes reports whether both are regular files with the same bytes.
+// It is false if other is nil, or if either cannot be read.
+func (f *File) SameBytes(other *File) bool {
+	if other == nil {
+		return false
+	}
+	same, _ := f.Body().Same(other.Body())
+	return same
 }
 
 // Frozen returns a copy of f that later steps do not change.
@@ -213,13 +226,14 @@ func (f *File) Final() *File {
 
 // CatchUp gives a frozen file the place and the bytes that the later steps gave it.
 func (f *File) CatchUp() {
-	if f.Dir, f.Name = f.live.Dir, f.live.Name; f.live.Rewritten() {
+	f.Dir, f.Name = f.live.Dir, f.live.Name
+	if f.live.Rewritten() {
 		f.grow().body = f.live.more.body
 	}
 }
 
 // Together returns one frozen file that stands for several, to carry records
-// that were made from them all. It has no facts. What befalls it befalls them.
+// that were made from them all. It has no facts. To drop or report it is to drop or report them all.
 func Together(files []*File) *File {
 	group := &File{Source: files[0].Source, Dir: files[0].Source.tree.First, more: &more{}}
 	for _, f := range files {

@@ -84,6 +84,15 @@ func (d *Folder) Below(root *Folder) (string, bool) {
 	return d.Path, false
 }
 
+// IsIn reports whether d is root or lies below it.
+func (d *Folder) IsIn(root *Folder) bool { _, inside := d.Below(root); return inside }
+
+// Rel returns the path that Below gives, with forward slashes.
+func (d *Folder) Rel(root *Folder) string {
+	rel, _ := d.Below(root)
+	return filepath.ToSlash(rel)
+}
+
 // Compare orders folders as a scan meets them: by name, each before those in it.
 func (d *Folder) Compare(other *Folder) int {
 	if d == other {

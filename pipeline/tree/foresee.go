@@ -19,7 +19,7 @@ func (f *File) WillBeRenamed() bool {
 }
 
 // CopyAgain notes that the next run would copy the file as this one leaves it.
-// It reports whether that is news.
+// It reports whether no earlier call has said so.
 func (s *Source) CopyAgain() bool {
 	news := s.learned&copiedAgain == 0
 	s.learned |= copiedAgain

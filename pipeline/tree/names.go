@@ -20,9 +20,11 @@ func newNames(folds bool, size int) *names {
 
 func (n *names) key(name string) string { return keyOf(name, n.folds) }
 
+// home returns the slot at which the search for key starts.
 func (n *names) home(key string) int {
 	return int(maphash.String(n.seed, key) & uint64(len(n.slots)-1))
 }
+
 func (n *names) next(i int) int { return (i + 1) & (len(n.slots) - 1) }
 
 // slot returns where name is, or would go.
@@ -53,7 +55,7 @@ func (n *names) add(f *File) {
 	n.slots[i] = f
 }
 
-// remove closes the gap, so that no search ends there too soon.
+// remove takes f out. It moves later files back into the empty slot, since a search stops at the first such slot.
 func (n *names) remove(f *File) {
 	gap := n.slot(f.Name)
 	if n.slots[gap] != f {

@@ -54,7 +54,7 @@ func (v *View) Plan() *plan.Plan {
 		}
 	}
 	v.forget()
-	// The ops of a large run take as much memory as the views did, and can have theirs.
+	// The ops of a large run take as much memory as the views did, so that is freed first.
 	const large = 50_000
 	if changed > large {
 		debug.FreeOSMemory()
@@ -66,11 +66,9 @@ func (v *View) Plan() *plan.Plan {
 	return p
 }
 
+// appendOps adds the ops that trash, rewrite or move f.
 func (f *File) appendOps(ops []plan.Op) []plan.Op {
-	m := f.more
-	if m == nil {
-		m = &nothingMore
-	}
+	m := f.peek()
 	op := plan.Op{From: f.Source.at(), Was: f.Source.content.Load().Stamped(), Needs: m.needs, Fed: f.is(fed)}
 	if f.is(trashed) {
 		op.Kind, op.Hold, op.Keeper = plan.Trash, f.is(held), m.backup.keptAt()
@@ -104,8 +102,6 @@ func (f *File) appendOps(ops []plan.Op) []plan.Op {
 	return ops
 }
 
-var nothingMore more
-
 // keptAt returns where a duplicate's keeper ends, or "" if the job itself goes
 // on to trash or change it.
 func (f *File) keptAt() string {
@@ -129,7 +125,10 @@ func (v *View) Prune() (emptied []string) {
 		if !f.Source.OnDisk() || !f.is(trashed) && f.Dir == f.Source.Dir {
 			continue
 		}
-		for d := f.Source.Dir; d != f.Root() && !gone[d] && v.Load(d) == nil && !v.holdsAnything(d) && v.Load(d.parent) == nil; d = d.parent {
+		for d := f.Source.Dir; d != f.Root() && !gone[d]; d = d.parent {
+			if v.Load(d) != nil || v.holdsAnything(d) || v.Load(d.parent) != nil {
+				break
+			}
 			gone[d], emptied = true, append(emptied, d.Path)
 			if entry := v.Occupant(d.parent, filepath.Base(d.Path)); entry != nil {
 				d.parent.view.entries.remove(entry)

@@ -2,15 +2,16 @@ package tree
 
 import (
 	"io/fs"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
 )
 
 // EntriesOf yields the name of each file and folder in d as the pass has left it so far, and whether it is
-// a folder. What the run writes does not count, but with unpacked, what comes out of archives does.
+// a folder. Files that the run writes are left out, except, with unpacked, those that come out of archives.
 // It does not load d. Goroutines may call it for different folders at once.
-func (v *View) EntriesOf(d *Folder, unpacked bool) func(yield func(string, bool) bool) {
+func (v *View) EntriesOf(d *Folder, unpacked bool) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		if in := v.of(d); in.entries != nil {
 			for f := range in.entries.all {
@@ -35,13 +36,14 @@ func (f *File) GoWith(lead *File) { f.grow().lead = lead }
 // Answerable returns the file of the run that must be left if f cannot be dealt with:
 // the archive that f comes out of, the file that it only goes along with, or else f.
 func (f *File) Answerable() *File {
-	if f = f.Outermost(); !f.Taken() && f.more != nil && f.more.lead != nil {
+	if f = f.Outermost(); !f.Taken() && f.peek().lead != nil {
 		return f.more.lead.Answerable()
 	}
 	return f
 }
 
-// Opened returns the folder that f is. What lies in a folder stays there in the view when the folder moves.
+// Opened returns the Folder that holds the entries of f, a folder. If the pass moves f,
+// the view still has those entries under its old path.
 func (f *File) Opened() *Folder {
 	if f.Planned() {
 		return f.Source.tree.Known(f.Path())
@@ -81,8 +83,7 @@ func (v *View) Same(f, other *File) bool {
 		return false
 	}
 	if !f.IsDir() {
-		same, _ := f.Body().Same(other.Body())
-		return same
+		return f.SameBytes(other)
 	}
 	ours, err := v.contents(f)
 	theirs, otherErr := v.contents(other)
@@ -101,7 +102,8 @@ func (v *View) copyFolder(f *File, d *Folder, name string) error {
 			return Failf("not_regular", "%s, which goes with it, cannot be copied", inner.Path())
 		}
 		into, base, err := v.Locate(filepath.Join(d.Path, name, path))
-		if inner.GoWith(f); err == nil {
+		inner.GoWith(f)
+		if err == nil {
 			err = v.Copy(inner, into, base)
 		}
 		if err != nil {

@@ -16,7 +16,7 @@ func (f *File) Dropped() bool {
 	return standing != In && (standing != Left || !f.is(rescued))
 }
 
-// Kept returns the files that were not dropped.
+// Kept returns the files that were not dropped. It has nothing to do with the keep step: for that, see Stays.
 func Kept(files []*File) []*File { return Without(files, (*File).Dropped) }
 
 // Without returns files without those that match. It leaves files as it is, and
@@ -41,29 +41,24 @@ func (f *File) Keep(why string) { f.state, f.grow().why = f.state|stays, why }
 func (f *File) LetGo(why string) { f.state, f.grow().why = f.state|expired, why }
 
 // Stays reports whether a keep step holds on to the file, and why it does or does not. why is "" if none has seen it.
-func (f *File) Stays() (yes bool, why string) {
-	if f.more == nil {
-		return false, ""
-	}
-	return f.is(stays), f.more.why
-}
+func (f *File) Stays() (yes bool, why string) { return f.is(stays), f.peek().why }
 
 // Report notes that a check has found fault with the file.
 func (f *File) Report() { f.state |= reported }
 
-// Reported reports whether a check has.
+// Reported reports whether a check has found fault with the file.
 func (f *File) Reported() bool { return f.is(reported) }
 
-// Rescue lets steps take a file that is out of the run.
+// Rescue lets the steps of on_error take a file that is out of the run.
 func (f *File) Rescue() { f.state = f.state&^stopped | rescued }
 
-// Rescued reports whether they may.
+// Rescued reports whether the file has been given to on_error.
 func (f *File) Rescued() bool { return f.is(rescued) }
 
 // Touch notes that the plan would differ without the file.
 func (f *File) Touch() { f.state |= touched }
 
-// Touched reports whether it would.
+// Touched reports whether the plan would differ without the file.
 func (f *File) Touched() bool { return f.is(touched) }
 
 // Feed notes that an output is made from the file.
@@ -72,18 +67,13 @@ func (f *File) Feed() {
 	f.outputs = min(f.outputs, 254) + 1
 }
 
-// Feeds reports whether one is.
+// Feeds reports whether an output is made from the file.
 func (f *File) Feeds() bool { return f.outputs > 0 }
 
 // Made returns how many copies and outputs have been asked of the file so far.
-func (f *File) Made() int {
-	if f.more == nil {
-		return int(f.outputs)
-	}
-	return int(f.outputs) + len(f.more.needs)
-}
+func (f *File) Made() int { return int(f.outputs) + len(f.peek().needs) }
 
-// LeaveOutput notes that the file goes away and an output stays as all there is of it.
+// LeaveOutput notes that the file leaves the job's reach, so that an output made from it may be all that is left of it.
 func (f *File) LeaveOutput() { f.state |= fed }
 
 // Trashed reports whether the file ends in the trash.
@@ -98,27 +88,17 @@ func (f *File) Displaced() bool { return f.is(held) }
 // Expire notes that the file is trashed by a condition which it did not meet when it arrived.
 func (f *File) Expire() { f.state |= expired }
 
-// Expired reports whether it is.
+// Expired reports whether the file is trashed for its age or growth, or let go by a keep step.
 func (f *File) Expired() bool { return f.is(expired) }
 
 // Keeper returns the file of which f is trashed as a duplicate, or nil.
-func (f *File) Keeper() *File {
-	if f.more == nil {
-		return nil
-	}
-	return f.more.keeper
-}
+func (f *File) Keeper() *File { return f.peek().keeper }
 
 // Spare keeps later steps from trashing the file, for the reason given.
 func (f *File) Spare(why error) { f.grow().spared = why }
 
 // Spared returns why the file must not be trashed, or nil.
-func (f *File) Spared() error {
-	if f.more == nil {
-		return nil
-	}
-	return f.more.spared
-}
+func (f *File) Spared() error { return f.peek().spared }
 
 // Moved reports whether the file is somewhere else than before the run.
 func (f *File) Moved() bool {
@@ -142,6 +122,9 @@ func (f *File) Taken() bool { return !f.is(foreign) && (!f.is(planned) || f.IsEn
 // IsEntry reports whether the file comes out of an archive in this run.
 func (f *File) IsEntry() bool { return f.Source.archive != nil }
 
+// IsText reports whether the file is standard input or literal text, and so has no place to be changed in.
+func (f *File) IsText() bool { return !f.Source.OnDisk() && !f.IsEntry() }
+
 // Outermost returns the archive on the disk that f comes out of, or else f.
 func (f *File) Outermost() *File {
 	for f = f.Final(); f.IsEntry(); {
@@ -152,10 +135,10 @@ func (f *File) Outermost() *File {
 
 // From returns the files that a planned file is made from.
 func (f *File) From() []*File {
-	if !f.is(planned) || f.more == nil {
+	if !f.is(planned) {
 		return nil
 	}
-	return f.more.from
+	return f.peek().from
 }
 
 // Generated reports whether f is written by the run, and is no mere copy.
@@ -164,7 +147,7 @@ func (f *File) Generated() bool { return f.is(planned) && !f.is(isCopy) }
 // WillBeClaimed notes that f is an output which every run knows by its path alone.
 func (f *File) WillBeClaimed() { f.state |= claimed }
 
-// SureToBeClaimed reports whether it is.
+// SureToBeClaimed reports whether WillBeClaimed has been called for f.
 func (f *File) SureToBeClaimed() bool { return f.is(claimed) }
 
 // Copied reports whether the run makes a copy of f.

@@ -38,10 +38,10 @@ type Tree struct {
 	// Top is the folder that holds all the input folders, if there are several.
 	Top *Folder
 
-	mu      sync.RWMutex
-	folders map[string]*Folder // by each path that was asked for
-	before  *snapshot          // nil if the tree is the disk itself
-	survey  bool               // the next pass only finds out what the job trashes
+	mu        sync.RWMutex
+	folders   map[string]*Folder // by each path that was asked for
+	before    *snapshot          // nil if the tree is the disk itself
+	trialNext bool               // the next pass is a trial: see View.Trash
 }
 
 // New returns the tree that is on the disk.
@@ -124,8 +124,8 @@ func notFolder(path string) error {
 	return Failf("conflict", "%s is a file, so it cannot be a folder: rename it, or choose another folder", path)
 }
 
-// missing returns d, which does not exist, unless the disk ignores case and d
-// has been asked for under another spelling.
+// missing returns the one Folder for d, which does not exist. On a disk that ignores
+// case, that is the first that was asked for, under whatever spelling.
 func (t *Tree) missing(d *Folder) *Folder {
 	key := d.parent.Path + "\x00" + d.parent.Key(filepath.Base(d.Path))
 	if t.folders[key] == nil {

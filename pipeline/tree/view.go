@@ -24,7 +24,7 @@ type View struct {
 	ops     []plan.Op
 	folders []madeFolder
 	void    atomic.Bool
-	survey  bool
+	trial   bool // it only finds out what the job trashes, and is void from the start
 }
 
 type madeFolder struct {
@@ -44,9 +44,9 @@ type folderView struct {
 
 // NewView starts a pass over sources. It ends the tree's earlier views.
 func (t *Tree) NewView(sources []*Source) *View {
-	v := &View{Tree: t, files: make([]*File, 0, len(sources)), survey: t.survey}
-	t.survey = false
-	v.void.Store(v.survey)
+	v := &View{Tree: t, files: make([]*File, 0, len(sources)), trial: t.trialNext}
+	t.trialNext = false
+	v.void.Store(v.trial)
 	files := make([]File, len(sources))
 	for i, src := range sources {
 		f := &files[i]
@@ -223,7 +223,8 @@ func (v *View) Below(d *Folder, unread func(*File, error)) ([]*File, error) {
 			if err == nil {
 				below, err = v.Below(sub, unread)
 			}
-			if files = append(files, below...); err != nil {
+			files = append(files, below...)
+			if err != nil {
 				unread(f, err)
 			}
 		}

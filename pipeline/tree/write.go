@@ -22,7 +22,7 @@ func (v *View) Copy(f *File, d *Folder, name string) (err error) {
 		return v.copyFolder(f, d, name)
 	case f.Source.OnDisk() && !f.Rewritten():
 		op = plan.Op{Kind: plan.Copy, From: f.Source.at()}
-	case f.Source.OnDisk() || f.IsEntry():
+	case !f.IsText():
 		op.Content, err = f.Body().Bytes(f.Source.Content())
 	default:
 		err = f.changeable()
@@ -58,7 +58,9 @@ func (v *View) plannedFile(d *Folder, name string, body *facts.Content) *File {
 
 // write adds the op that gives f, a planned file, its bytes.
 func (v *View) write(op plan.Op, f *File, from []*File) {
-	if op.To = f.Dir.at(f.Name); op.Kind == plan.Create && (len(from) == 1 || f.IsEntry()) {
+	op.To = f.Dir.at(f.Name)
+	// An op whose bytes come from one file on the disk names that file.
+	if op.Kind == plan.Create && (len(from) == 1 || f.IsEntry()) {
 		if only := from[0].Members(); len(only) == 1 && only[0].Outermost().Source.OnDisk() {
 			op.From = only[0].Outermost().Source.at()
 		}
@@ -72,7 +74,8 @@ func (v *View) write(op plan.Op, f *File, from []*File) {
 func (v *View) depend(f *File, from []*File) {
 	for _, part := range from {
 		for _, member := range part.Members() {
-			if member.Touch(); !f.IsEntry() {
+			member.Touch()
+			if !f.IsEntry() {
 				f.more.from = append(f.more.from, member)
 			}
 			source := member.Outermost()
@@ -124,8 +127,13 @@ func (v *View) OpsOf(output, source *File) (ops []int) {
 	if output != nil && v.IsOutput(output) {
 		ops = append(ops, output.more.op)
 	}
-	if source != nil && source.more != nil {
-		ops = append(ops, slices.DeleteFunc(slices.Clone(source.more.needs), func(op int) bool { return v.ops[op].Content == nil })...)
+	if source == nil {
+		return ops
+	}
+	for _, op := range source.peek().needs {
+		if v.ops[op].Content != nil { // A plain copy has none.
+			ops = append(ops, op)
+		}
 	}
 	return ops
 }
