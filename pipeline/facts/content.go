@@ -45,7 +45,7 @@ func (c *Content) Stat() (*plan.Stamp, error) {
 	return &c.stamp.value, err
 }
 
-// Stamped returns the stamp if anything has asked for it, and so may rest on it.
+// Stamped returns the stamp if anything has asked for it, since the plan may then depend on it. Otherwise it returns nil.
 func (c *Content) Stamped() *plan.Stamp {
 	if c != nil && c.stamp.done && c.stamp.err == nil {
 		return &c.stamp.value
@@ -70,7 +70,7 @@ func (c *Content) HasVanished() bool {
 // Pin makes Open fail with codec.ErrChanged once the path has another file than was stamped, or none.
 func (c *Content) Pin() { c.pinned.Store(true) }
 
-// WasRead reports whether anything has opened the file, and so may rest on its bytes.
+// WasRead reports whether anything has opened the file, so that the plan may depend on its bytes.
 func (c *Content) WasRead() bool { return c.read.Load() }
 
 // bytesOf returns the content that c is a copy of, or else c.
@@ -136,7 +136,7 @@ type ReaderAt interface {
 	io.Closer
 }
 
-// OpenAt is Open for those who read a little of very many files: it costs less.
+// OpenAt is a cheaper Open, for reading a little of very many files. It ignores Pin.
 func (c *Content) OpenAt() (ReaderAt, error) {
 	c = c.bytesOf()
 	if stamp, err := c.Stat(); err != nil || c.made != nil || !stamp.Mode.IsRegular() {

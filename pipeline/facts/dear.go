@@ -16,7 +16,7 @@ import (
 	"filemill/rules/content/media"
 )
 
-// dearFacts are those that take more than a stat. They lie apart from Content,
+// dearFacts are those that cost more than a stat. They are kept outside Content,
 // because most files of a large run need none.
 type dearFacts struct {
 	born, taken atomic.Pointer[Lazy[time.Time]]
@@ -83,7 +83,7 @@ func (c *Content) Born() (time.Time, error) {
 	})
 }
 
-// Origin returns the file's mark of coming from the internet, or "".
+// Origin returns the mark that the system puts on a downloaded file, or "".
 func (c *Content) Origin() string {
 	if c.made != nil {
 		return c.made.origin

@@ -97,10 +97,10 @@ func (c *Content) Bytes(like *Content) (*plan.Content, error) {
 		return staged, err
 	}
 	stamp, err := like.Stat()
-	dressed := *staged
-	dressed.Mode, dressed.Modified = stamp.Mode.Perm(), time.Unix(0, stamp.Modified)
-	dressed.Origin = like.Origin()
-	return &dressed, err
+	file := *staged
+	file.Mode, file.Modified = stamp.Mode.Perm(), time.Unix(0, stamp.Modified)
+	file.Origin = like.Origin()
+	return &file, err
 }
 
 // NewLink returns a symlink that the run makes.

@@ -29,8 +29,8 @@ type Records struct {
 
 	// Reading says how the records were read from the file's text. It is nil if they are not one file's.
 	Reading *Reading
-	// Recipe stands for the steps that made the records, from run to run. It is 0 unless each
-	// is made from one record of the file alone, and every run would make the same of that.
+	// Recipe stands for the steps that made the records, and is the same from run to run. It is 0 unless
+	// each record is made from one record of the file alone, with the same result in every run.
 	Recipe uint64
 	// New says whether they are only those that no earlier run has taken.
 	New Newness
@@ -45,15 +45,15 @@ type Reading struct {
 	Key     uint64 // stands for Options and ByLine
 }
 
-// Newness is the answer of Records.New. A higher one is surer.
+// Newness says how sure it is that records have not been taken before. A higher one is surer.
 type Newness uint8
 
-// The answers.
+// The values of Records.New.
 const (
-	Any      Newness = iota
-	Unmarked         // new, as far as a job with no bookmarks yet can tell
-	Fresh            // new for sure
-	Spent            // there are none
+	Any      Newness = iota // the job has not asked for new records
+	Unmarked                // new, as far as a job with no bookmarks yet can tell
+	Fresh                   // new for sure
+	Spent                   // new records were asked for, and there are none
 )
 
 // Then returns the recipe of a step that works on each of r's records by itself.
@@ -61,7 +61,7 @@ func (r *Records) Then(step uint64) uint64 {
 	if r.Recipe == 0 {
 		return 0
 	}
-	return r.Recipe*0x9e3779b97f4a7c15 + step | 1
+	return (r.Recipe*0x9e3779b97f4a7c15 + step) | 1 // never 0
 }
 
 // With returns r with other records in its stream, and no recipe.

@@ -74,7 +74,7 @@ func (v *Variables) fact(name string) *lang.Var {
 	return nil
 }
 
-// hasTag takes the usual tags, and any other that is not a slip for one of them.
+// hasTag accepts the usual tags, and any other name that does not look like one of them misspelt.
 func hasTag(usual []string, key string) bool {
 	if slices.ContainsFunc(usual, func(name string) bool { return media.SameName(name, key) }) {
 		return true

@@ -31,12 +31,12 @@ func (field *Field) Of(f *tree.File) (value.Value, error) {
 	return value.Value{}, nil
 }
 
-// Set gives c a way to the field's value. That is not called until a step asks.
+// Set makes get the source of the field's value in c. It is not called until a step asks for the value.
 func (field *Field) Set(c *tree.Carried, get func() (value.Value, error)) {
 	c.Fields = SetAll(c.Fields, []*Field{field}, func(int) (value.Value, error) { return get() })
 }
 
-// SetAll returns have with a way to the value of each of fields, which get is told by its index.
+// SetAll is Set for several fields: it returns a copy of have in which fields[i] has the value get(i).
 func SetAll(have []func() (value.Value, error), fields []*Field, get func(i int) (value.Value, error)) []func() (value.Value, error) {
 	have = slices.Clone(have)
 	for i, field := range fields {
@@ -60,7 +60,8 @@ func (s *Scope) Define(name string, kind value.Kind, traits uint16, passedBy boo
 // DefineColumn is Define for a column that some records may lack. Only the
 // expressions about a whole file get the variable, so no record takes another's value.
 func (s *Scope) DefineColumn(name string, kind value.Kind, passedBy bool) *Field {
-	if s.columns[name] = true; s.defined[name] != nil {
+	s.columns[name] = true
+	if s.defined[name] != nil {
 		return s.Define(name, kind, IsField, passedBy)
 	}
 	s.firsts[name] = s.newField(name, kind, IsField, passedBy)
@@ -69,10 +70,14 @@ func (s *Scope) DefineColumn(name string, kind value.Kind, passedBy bool) *Field
 
 func (s *Scope) newField(name string, kind value.Kind, traits uint16, passedBy bool) *Field {
 	field := &Field{Name: name, filters: slices.Clip(s.counted)}
-	if earlier := cmp.Or(s.defined[name], s.firsts[name]); earlier == nil {
+	earlier := cmp.Or(s.defined[name], s.firsts[name])
+	if earlier == nil {
 		s.fields++
 		field.index = s.fields
-	} else if field.index = earlier.index; passedBy {
+	} else {
+		field.index = earlier.index
+	}
+	if earlier != nil && passedBy { // A file's value may come from either step.
 		kind, traits, field.filters = value.Missing, traits|earlier.v.Traits, slices.Concat(field.filters, earlier.filters)
 	}
 	field.v = s.ofFile(lang.Var{Name: name, Kind: kind, Traits: traits | FromStep}, field.Of)
@@ -89,7 +94,7 @@ func (s *Scope) Enclose(holder string, fields []*Field) {
 // Field returns the variable that an earlier step defined under name, or nil.
 func (s *Scope) Field(name string) *Field { return s.defined[name] }
 
-// Fields returns all of those, by name.
+// Fields returns all the variables that earlier steps defined, in the order of their names.
 func (s *Scope) Fields() []*Field {
 	return slices.SortedFunc(maps.Values(s.defined), func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
 }
@@ -105,7 +110,8 @@ type Filter struct {
 // NewRecords notes that a step reads the files anew, through filter unless that
 // is nil. The files that pass it by keep the records that they had.
 func (s *Scope) NewRecords(filter *Filter, passedBy bool) {
-	if s.Records, s.extracted = true, true; !passedBy {
+	s.Records, s.extracted = true, true
+	if !passedBy {
 		s.flowing, s.counted, s.Grouped = nil, nil, false
 		clear(s.columns)
 	}
@@ -130,20 +136,20 @@ func (s *Scope) Narrow(filter *Filter) {
 }
 
 // TakeRecords notes that a step takes the records at this place.
-func (s *Scope) TakeRecords() { matter(s.flowing) }
+func (s *Scope) TakeRecords() { giveEffect(s.flowing) }
 
 // UseValues notes that a step reads the variables of e for a whole file.
 func (s *Scope) UseValues(e *lang.Expr) {
 	for _, v := range e.Vars() {
 		if field := cmp.Or(s.defined[v.Name], s.firsts[v.Name]); field != nil {
-			matter(field.filters)
+			giveEffect(field.filters)
 		} else if v.Traits&FromStep != 0 {
-			matter(s.counted)
+			giveEffect(s.counted)
 		}
 	}
 }
 
-func matter(filters []*Filter) {
+func giveEffect(filters []*Filter) {
 	for _, f := range filters {
 		f.matters = true
 	}

@@ -29,10 +29,10 @@ func (s *Scope) Config(level Level) lang.Config {
 			c.Tables = append(c.Tables, name)
 		}
 	}
-	switch slices.Sort(c.Tables); level {
+	slices.Sort(c.Tables)
+	switch level {
 	case OfFiles:
 		c.Scope = wholeFile{s}
-	case OfRecords:
 	case FactsFirst:
 		c.Scope, c.Hides = namedFirst{s}, func(v *lang.Var) bool { return v.Traits&IsField != 0 }
 	}

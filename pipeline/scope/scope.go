@@ -122,7 +122,8 @@ func (s *Scope) Lookup(name string) (*lang.Var, bool) {
 		s.Named[name] = true
 		return nil, false
 	}
-	if s.Read |= v.Traits; v.Traits&(OfFile|IsClock|FromTable) == 0 {
+	s.Read |= v.Traits
+	if v.Traits&(OfFile|IsClock|FromTable) == 0 {
 		constant, _ := s.Get(v) // One that has no value is the same in every run.
 		s.Constants = append(s.Constants, constant.String())
 	}
