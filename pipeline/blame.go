@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 	"filemill/rules/files/naming"
 )
@@ -19,7 +20,8 @@ type blaming struct {
 func (r *run) blame(next *run) bool {
 	b := &blaming{run: r, next: next}
 	for _, try := range []func(){b.copiedAgain, b.changedAgain, b.leftAnOutput, b.fedOtherwise, b.freedASet, b.fedFromAFolder, b.freedAName, b.changedAtAll, b.fedAtAll} {
-		if try(); b.found {
+		try()
+		if b.found {
 			break
 		}
 	}
@@ -29,8 +31,7 @@ func (r *run) blame(next *run) bool {
 // fail takes the file that answers for f out of the run.
 func (b *blaming) fail(f *tree.File, format string, args ...any) {
 	f = f.Answerable()
-	if _, out := b.run.keptOut[f.Source.Path()]; !out && f.Taken() {
-		b.run.keepOut(f.Source, keptOut{note: unstableNote(f, fmt.Sprintf(format, args...))})
+	if b.run.keepOutOnce(f, plan.Note{Level: plan.Failed, Code: unstable, Path: f.Source.Path(), Message: fmt.Sprintf(format, args...)}) {
 		b.found = true
 	}
 }
@@ -54,7 +55,7 @@ func (b *blaming) shown(f *tree.File) string {
 	return f.Path()
 }
 
-// copiedAgain fails no file: this run can make those copies itself.
+// copiedAgain finds the files that the next run would copy again. It fails none: this run will make those copies itself.
 func (b *blaming) copiedAgain() {
 	for written, source := range b.feeders {
 		if written.IsCopy() && source.Changes() && source.Source.CopyAgain() {
@@ -63,6 +64,7 @@ func (b *blaming) copiedAgain() {
 	}
 }
 
+// changedAgain finds the files that this run changes or makes, and the next would change or read as new.
 func (b *blaming) changedAgain() {
 	const once = "or use the one-step command to do it once"
 	for again := range b.next.last.Changed {
@@ -125,6 +127,7 @@ func (b *blaming) leftAnOutput() {
 	}
 }
 
+// fedOtherwise finds the files that this run changes, and from which the next would then write something.
 func (b *blaming) fedOtherwise() {
 	for written, source := range b.feeders {
 		if source.Changes() {
@@ -177,6 +180,7 @@ func (b *blaming) freedAName() {
 	}
 }
 
+// changedAtAll and fedAtAll are the last resort: they blame every file that this run changes, or writes from.
 func (b *blaming) changedAtAll() {
 	for f := range b.run.last.Changed {
 		b.fail(f, "once this run had changed it, the next would change %s: change the order of the steps, or their conditions", b.firstChange())

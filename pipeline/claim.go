@@ -33,7 +33,8 @@ func (r *run) claim(c *step.Context) error {
 			}
 		}
 	}
-	if c.Node = r.job.Root; owners == 0 || r.job.OneStep {
+	c.Node = r.job.Root
+	if owners == 0 || r.job.OneStep {
 		return nil
 	}
 	return claimRecorded(c, rewriters)

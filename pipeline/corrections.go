@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"iter"
 	"path/filepath"
 	"slices"
 
@@ -48,8 +49,8 @@ type CorrectionError struct {
 
 func (e *CorrectionError) Error() string { return e.Path + ": " + e.Err.Error() }
 
-// planCorrected plans the run once more, with the redirects. They come after the
-// rehearsals, which would take the job's moving such a file again for a fault.
+// planCorrected plans the run once more, with the corrections that move or trash files. That comes after
+// the rehearsals: the next run may well move such a file again, and they would fail it as unstable.
 func (r *run) planCorrected() error {
 	// A pass that changes nothing may have printed its data already.
 	if len(r.Corrections) == 0 || r.last.Empty() && !r.Corrections.redirect() {
@@ -88,9 +89,8 @@ func (r *run) redirect(p step.Pass) error {
 		}
 	}
 	for _, f := range displaced { // It need not make way for a file that now goes elsewhere.
-		if _, corrected := r.Corrections[f.Source.Path()]; !corrected && !p.Taken(f.Dir, f.Name) && slices.ContainsFunc(all, func(to redirection) bool {
-			return to.file.Path() == f.Path() && to.To != f.Path()
-		}) {
+		takerLeaves := func(to redirection) bool { return to.file.Path() == f.Path() && to.To != f.Path() }
+		if _, corrected := r.Corrections[f.Source.Path()]; !corrected && !p.Taken(f.Dir, f.Name) && slices.ContainsFunc(all, takerLeaves) {
 			p.Reprieve(f)
 			p.Put(f, f.Dir, f.Name)
 		}
@@ -110,7 +110,7 @@ func (r *run) redirections(p step.Pass) (all []redirection) {
 			seen[path], all = true, append(all, redirection{Correction: c, file: f, path: path})
 		}
 	}
-	for _, files := range []func(func(*tree.File) bool){p.Changed, slices.Values(p.Files())} {
+	for _, files := range []iter.Seq[*tree.File]{p.Changed, slices.Values(p.Files())} {
 		for f := range files {
 			switch c := r.Corrections[f.Source.Path()]; {
 			case c.Verb == Leave && f.Changes(): // It has gone along with another file, or made way for one.

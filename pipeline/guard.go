@@ -8,7 +8,8 @@ import (
 // guard leaves the files whose plan must not be carried out, now that all of it is known.
 func (r *run) guard(p step.Pass) error {
 	changes := alikeChanges(p)
-	if r.keepWholes(p, changes); p.Again() || r.Rehearsing() {
+	r.keepWholes(p, changes)
+	if p.Again() || r.Rehearsing() {
 		return nil
 	}
 	r.checkWritable(p, changes)
@@ -19,9 +20,10 @@ func (r *run) guard(p step.Pass) error {
 // They are more than one only if they are moved unread, between the same two folders.
 type alike = []*tree.File
 
+// alikeChanges returns the files that the pass changes, in order. All the slices share one array.
 func alikeChanges(p step.Pass) (changes []alike) {
 	all := make([]*tree.File, 0, len(p.Files()))
-	var last *tree.File // nil unless it is such a one
+	var last *tree.File // the first of the latest change, if that is only moved
 	for f := range p.Changed {
 		all = append(all, f)
 		if isOnlyMoved(f) && last != nil && last.Dir == f.Dir && last.Source.Dir == f.Source.Dir {
@@ -29,7 +31,8 @@ func alikeChanges(p step.Pass) (changes []alike) {
 			changes[at] = all[len(all)-len(changes[at])-1:]
 			continue
 		}
-		if last = nil; isOnlyMoved(f) {
+		last = nil
+		if isOnlyMoved(f) {
 			last = f
 		}
 		changes = append(changes, all[len(all)-1:])

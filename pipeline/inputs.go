@@ -31,9 +31,9 @@ type input struct {
 func (s *scanner) resolve(paths []string, whole bool) (inputs []input, lacking []plan.Note, err error) {
 	for i, path := range paths {
 		in, err := s.input(path, whole)
-		var refused *tree.Problem
-		switch in.given = i; {
-		case errors.As(err, &refused) && refused.Code == step.OutOfBounds:
+		in.given = i
+		switch problem, ok := errors.AsType[*tree.Problem](err); {
+		case ok && problem.Code == step.OutOfBounds:
 			return nil, nil, err
 		case errors.Is(err, fs.ErrNotExist):
 			lacking = append(lacking, plan.Note{Level: plan.Failed, Code: "not_found", Path: path, Message: "there is no such file or folder"})
@@ -76,10 +76,8 @@ func (s *scanner) input(path string, whole bool) (in input, err error) {
 // rootOf returns the job's input that dir lies in, or else dir.
 func (s *scanner) rootOf(dir *tree.Folder) *tree.Folder {
 	for _, path := range s.Inputs {
-		if root, err := s.tree.Folder(path); err == nil {
-			if _, inside := dir.Below(root); inside {
-				return root
-			}
+		if root, err := s.tree.Folder(path); err == nil && dir.IsIn(root) {
+			return root
 		}
 	}
 	return dir
@@ -100,7 +98,7 @@ func (s *scanner) top() *tree.Folder {
 		return nil
 	}
 	top := roots[0]
-	for top != nil && slices.ContainsFunc(roots, func(root *tree.Folder) bool { _, inside := root.Below(top); return !inside }) {
+	for top != nil && slices.ContainsFunc(roots, func(root *tree.Folder) bool { return !root.IsIn(top) }) {
 		top = top.Parent()
 	}
 	return top
@@ -124,8 +122,11 @@ func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*tree.Source {
 	seen, awaited := map[string]bool{}, map[*tree.Folder]map[string]bool{}
 	for i, in := range inputs {
 		all = append(all, inFolder[i]...)
-		if in.name == "" || seen[in.dir.Join(in.name)] || s.entered[in.dir] && in.name[0] != '.' || s.entered[in.dir] && s.Hidden {
+		if in.name == "" || seen[in.dir.Join(in.name)] {
 			continue
+		}
+		if s.entered[in.dir] && (in.name[0] != '.' || s.Hidden) {
+			continue // The walk of its folder has met it.
 		}
 		seen[in.dir.Join(in.name)] = true
 		if why := s.refusesNamed(in, awaited); why != "" {
@@ -140,8 +141,8 @@ func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*tree.Source {
 	return all
 }
 
-// refusesNamed holds a file that was named to the job's rules, so that a hook or
-// a shell's * may name any. Only being hidden or deep does not count against it.
+// refusesNamed returns why the job does not take a file that was named, or "". The job's rules hold for it,
+// so that a hook or a shell's * may name any file. The exception is that it may be hidden or in a subfolder.
 func (s *scanner) refusesNamed(in input, awaited map[*tree.Folder]map[string]bool) jobs.Reason {
 	named := s.Selection
 	named.Hidden = true
@@ -159,7 +160,7 @@ func (s *scanner) refusesNamed(in input, awaited map[*tree.Folder]map[string]boo
 	case awaited[in.dir][in.name]:
 		return jobs.Unfinished
 	default:
-		return cmp.Or(named.Refuses(below(in.dir, in.root), in.name), s.ignores(in.dir, in.name))
+		return cmp.Or(named.Refuses(in.dir.Rel(in.root), in.name), s.ignores(in.dir, in.name))
 	}
 }
 

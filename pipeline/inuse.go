@@ -17,7 +17,7 @@ type risk struct {
 	file *tree.File
 	// closed says that it must not even be open for writing. Otherwise it need only be quiet.
 	closed bool
-	// hushed says that nothing is said even if it is merely held open.
+	// hushed says that it gets no note if it is left for being open.
 	hushed bool
 	// causes are the files of the run that are left if it is in use.
 	causes []*tree.File
@@ -30,13 +30,7 @@ func (r *run) handsOff(p step.Pass, changes []alike) error {
 	err := p.Quietly(len(risks), func(_ *lang.Machine, i int) { _, _ = risks[i].file.Source.Content().Stat() })
 	uses := make([]step.Use, len(risks))
 	if err == nil {
-		err = p.Quietly(len(risks), func(_ *lang.Machine, i int) {
-			if f := risks[i].file; f.IsDir() {
-				uses[i] = p.UseBelow(f.Source.Path())
-			} else {
-				uses[i] = p.UseOf(f)
-			}
-		})
+		err = p.Quietly(len(risks), func(_ *lang.Machine, i int) { uses[i] = p.UseOf(risks[i].file) })
 	}
 	for i, risk := range risks {
 		if !uses[i].Writing && (!risk.closed || uses[i].Writers != fsys.Open) {
@@ -64,15 +58,12 @@ func inUseNote(cause, open *tree.File) plan.Note {
 
 // leave takes the file that answers for f out of the run, and makes the pass void.
 func (r *run) leave(p step.Pass, f *tree.File, note plan.Note) {
-	f = f.Answerable()
-	if _, out := r.keptOut[f.Source.Path()]; !out && f.Taken() {
-		r.keepOut(f.Source, keptOut{note: note})
-		if f.Touched() {
-			p.Abandon()
-		}
+	if f = f.Answerable(); r.keepOutOnce(f, note) && f.Touched() {
+		p.Abandon()
 	}
 }
 
+// risks returns the files of the pass that must not be in use.
 func (r *run) risks(p step.Pass, changes []alike) (risks []risk) {
 	devices := devices{}
 	for _, files := range changes {
@@ -92,14 +83,18 @@ func (r *run) risks(p step.Pass, changes []alike) (risks []risk) {
 		if old := p.Replaced(written); old != nil {
 			risks = append(risks, risk{file: old, closed: true, causes: written.From()})
 		}
-		for i := 0; (written.IsCopy() || written.IsEntry()) && i < len(written.From()); i++ {
-			if source := written.From()[i].Outermost(); !sources[source] {
+		if !written.IsCopy() && !written.IsEntry() {
+			continue
+		}
+		for _, from := range written.From() {
+			if source := from.Outermost(); !sources[source] {
 				// A later volume holds back the first, which is the archive.
 				sources[source], risks = true, append(risks, risk{file: source, causes: []*tree.File{source, written.From()[0]}})
 			}
 		}
 	}
-	// Half a file may well fail. That says nothing of a file which a later run is to take whole, or which rotation is still writing.
+	// A file may have failed only because it is half written. If the job would move or unpack it,
+	// or rotation is still writing it, it waits for the next run instead.
 	for f := range p.All {
 		if !f.Source.OnDisk() || !p.IsAtFault(f) {
 			continue

@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"slices"
-
 	"filemill/pipeline/plan"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
@@ -46,9 +44,10 @@ func (r *run) choose(c *step.Context) ([]*tree.File, error) {
 	return chosen, err
 }
 
-func (r *run) leaveOut(f *tree.File, why plan.Note) {
-	r.keepOut(f.Source, keptOut{note: why})
-}
+func (r *run) leaveOut(f *tree.File, why plan.Note) { r.keepOut(f.Source, keptOut{note: why}) }
+
+// isLeftOut reports whether n only marks a file that a person has left out. No such note is shown.
+func isLeftOut(n plan.Note) bool { return n == step.LeftOut || n == step.PassedOver }
 
 // countLeftOut returns how many files a person has left out that do not go along with their sets.
 func (r *run) countLeftOut() (count int) {
@@ -56,17 +55,9 @@ func (r *run) countLeftOut() (count int) {
 		return 0
 	}
 	for f := range r.last.All {
-		if !f.Dropped() || f.Changes() {
-			continue
-		}
-		if why := r.keptOut[f.Source.Path()].note; why == step.LeftOut || why == step.PassedOver {
+		if f.Dropped() && !f.Changes() && isLeftOut(r.keptOut[f.Source.Path()].note) {
 			count++
 		}
 	}
 	return count
-}
-
-// hushLeftOut takes the notes on those files out of the plan.
-func hushLeftOut(p *plan.Plan) {
-	p.Notes = slices.DeleteFunc(p.Notes, func(n plan.Note) bool { return n == step.LeftOut || n == step.PassedOver })
 }

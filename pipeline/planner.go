@@ -4,6 +4,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"filemill/jobs"
 	"filemill/pipeline/facts"
 	"filemill/pipeline/gitignore"
@@ -105,7 +107,7 @@ func Plan(job *jobs.Job, session *step.Session, setup *tree.Setup, req Request) 
 	leftOut := r.countLeftOut()
 	p, printData = r.last.Result()
 	p.Stats.LeftOut = leftOut
-	hushLeftOut(p)
+	p.Notes = slices.DeleteFunc(p.Notes, isLeftOut)
 	p.Inputs, p.Prune, p.Stats.Files = r.roots, r.emptied, r.taken
 	return p, printData, nil
 }

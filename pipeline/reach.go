@@ -45,7 +45,7 @@ func (s *scanner) filledUnder(root *tree.Folder) []func(string) bool {
 // barsWay returns why a walk from root does not come to dir, which is below it.
 func (s *scanner) barsWay(root, dir *tree.Folder) jobs.Reason {
 	for ; dir != root; dir = dir.Parent() {
-		if why := s.barsFolder(root, dir.Parent(), below(dir.Parent(), root), filepath.Base(dir.Path)); why != "" {
+		if why := s.barsFolder(root, dir.Parent(), dir.Parent().Rel(root), filepath.Base(dir.Path)); why != "" {
 			return why
 		}
 	}
@@ -69,8 +69,8 @@ func (s *scanner) inputTest() func(f *tree.File) bool {
 		if w == nil || w.dir != f.Dir || w.from != from {
 			w = &way{dir: f.Dir, from: from}
 			for _, root := range append([]*tree.Folder{from}, s.roots...) {
-				if _, inside := f.Dir.Below(root); inside && (s.Recursive || f.Dir == root) && s.barsWay(root, f.Dir) == "" {
-					w.rel, w.reached = below(f.Dir, root), true
+				if f.Dir.IsIn(root) && (s.Recursive || f.Dir == root) && s.barsWay(root, f.Dir) == "" {
+					w.rel, w.reached = f.Dir.Rel(root), true
 					break
 				}
 			}
@@ -78,9 +78,4 @@ func (s *scanner) inputTest() func(f *tree.File) bool {
 		}
 		return w.reached && s.Refuses(w.rel, f.Name) == "" && (s.Folders || s.ignores(f.Dir, f.Name) == "")
 	}
-}
-
-func below(dir, root *tree.Folder) string {
-	rel, _ := dir.Below(root)
-	return filepath.ToSlash(rel)
 }

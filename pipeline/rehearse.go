@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 	"filemill/rules/option"
 )
@@ -15,7 +14,7 @@ const mostRounds = 12
 
 const unstable = "unstable"
 
-var errRestless = tree.Failf("unstable", "the job's next run would change things again, whichever files this one left alone, so nothing is done: "+
+var errRestless = tree.Failf(unstable, "the job's next run would change things again, whichever files this one left alone, so nothing is done: "+
 	"split the job in two, or use one-step commands")
 
 // planToRest plans the run so that the next one changes nothing. It rehearses
@@ -63,8 +62,8 @@ func (r *run) confirmRest() error {
 	return nil
 }
 
-// rehearse has plan make the job's next run, and returns that if it would
-// change anything: with the index of outputs, or on a machine that has none.
+// rehearse plans the job's next run with the function given: first with the index of outputs, and then
+// as on a machine that has none. It returns the first of those that would change anything, or nil.
 // withoutUnstable keeps out the files that this run has failed as unstable.
 func (r *run) rehearse(withoutUnstable bool, plan func(*run) error) (*run, error) {
 	for _, forgets := range []bool{false, true} {
@@ -107,17 +106,16 @@ func (r *run) nextRun(withoutUnstable bool) *run {
 	next.lacking, next.roots = r.lacking, r.roots
 	next.scan()
 	next.tree.First = next.tree.Known(r.tree.First.Path)
-	if next.tree.Top = nil; r.tree.Top != nil {
+	if r.tree.Top != nil {
 		next.tree.Top = next.tree.Known(r.tree.Top.Path)
 	}
-	for i := 0; len(r.keptOut) > 0 && i < len(next.sources); i++ {
-		if why, ok := r.keptOut[next.sources[i].Path()]; ok && (withoutUnstable || why.note.Code != unstable) {
-			next.keepOut(next.sources[i], why)
+	if len(r.keptOut) == 0 {
+		return next
+	}
+	for _, source := range next.sources {
+		if why, ok := r.keptOut[source.Path()]; ok && (withoutUnstable || why.note.Code != unstable) {
+			next.keepOut(source, why)
 		}
 	}
 	return next
-}
-
-func unstableNote(f *tree.File, why string) plan.Note {
-	return plan.Note{Level: plan.Failed, Code: unstable, Path: f.Source.Path(), Message: why}
 }

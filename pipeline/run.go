@@ -41,11 +41,21 @@ type keptOut struct {
 }
 
 func (r *run) keepOut(s *tree.Source, why keptOut) {
-	if r.keptOut[s.Path()] = why; why.ignored {
+	r.keptOut[s.Path()] = why
+	if why.ignored {
 		s.SetStanding(tree.Own)
 	} else {
 		r.Impose(s, why.note)
 	}
+}
+
+// keepOutOnce is keepOut for a file of the job's that is not kept out yet. It reports whether f was one.
+func (r *run) keepOutOnce(f *tree.File, note plan.Note) bool {
+	if _, out := r.keptOut[f.Source.Path()]; out || !f.Taken() {
+		return false
+	}
+	r.keepOut(f.Source, keptOut{note: note})
+	return true
 }
 
 func changedNote(path string) plan.Note {
@@ -107,10 +117,13 @@ func (r *run) pass(p step.Pass) error {
 	return nil
 }
 
-// judge holds files to the Gate.
+// judge keeps out the files that the Gate does not let through.
 func (r *run) judge(files []*tree.File) {
-	for i := 0; r.Gate != nil && !r.Rehearsing() && i < len(files); i++ {
-		source := files[i].Source
+	if r.Gate == nil || r.Rehearsing() {
+		return
+	}
+	for _, f := range files {
+		source := f.Source
 		stamp, err := source.Content().Stat()
 		if err != nil {
 			continue // The job's own steps will report it.
@@ -123,12 +136,15 @@ func (r *run) judge(files []*tree.File) {
 
 // rescue puts the files that failed in an earlier pass through on_error.
 func (r *run) rescue(p step.Pass) error {
-	for i := 0; i < len(r.job.Rescues) && !p.Again(); i++ {
-		files := p.ToRescue(r.job.Rescues[i])
-		if r.trace != nil && len(files) > 0 {
-			r.trace.Rescue(r.job.Rescues[i], files[0])
+	for _, onError := range r.job.Rescues {
+		if p.Again() {
+			break
 		}
-		if err := r.steps(p.Context, r.job.Rescues[i].Steps, files); err != nil {
+		files := p.ToRescue(onError)
+		if r.trace != nil && len(files) > 0 {
+			r.trace.Rescue(onError, files[0])
+		}
+		if err := r.steps(p.Context, onError.Steps, files); err != nil {
 			return err
 		}
 		p.EndChecks()

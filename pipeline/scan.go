@@ -96,6 +96,7 @@ func (s *scanner) folder(in input) []*tree.Source {
 	return top.appendTo(make([]*tree.Source, 0, top.count()))
 }
 
+// walk fills into with what the job takes in dir, and starts the walks of its subfolders.
 func (s *scanner) walk(in input, dir *tree.Folder, into *found, group *sync.WaitGroup) {
 	root := in.root
 	if !s.enter(dir) || s.tree.Ctx.Err() != nil {
@@ -107,7 +108,7 @@ func (s *scanner) walk(in input, dir *tree.Folder, into *found, group *sync.Wait
 		return
 	}
 	slices.SortFunc(entries, func(a, b fsys.Entry) int { return value.CompareText(a.Name, b.Name) })
-	rel, awaited, guarded := below(dir, root), s.awaitedIn(entries), s.guards(dir)
+	rel, awaited, holdsNever := dir.Rel(root), s.awaitedIn(entries), s.holdsNever(dir)
 	scratch := s.names.Get().(*[]string)
 	defer s.names.Put(scratch)
 	taken := slices.Grow((*scratch)[:0], len(entries))
@@ -123,7 +124,7 @@ func (s *scanner) walk(in input, dir *tree.Folder, into *found, group *sync.Wait
 			into.below = append(into.below, sub)
 			s.spawn(group, func() { s.walk(in, dir.Child(e.Name), sub, group) })
 		}
-		if (e.Type == fs.ModeDir) != s.Folders || s.Refuses(rel, e.Name) != "" || awaited[e.Name] || guarded && s.never[dir.Join(e.Name)] {
+		if (e.Type == fs.ModeDir) != s.Folders || s.Refuses(rel, e.Name) != "" || awaited[e.Name] || holdsNever && s.never[dir.Join(e.Name)] {
 			continue
 		}
 		if !s.Folders && s.ignores(dir, e.Name) != "" {
@@ -161,7 +162,8 @@ func (s *scanner) enter(dir *tree.Folder) bool {
 	return !seen
 }
 
-func (s *scanner) guards(dir *tree.Folder) bool {
+// holdsNever reports whether one of the paths that no job takes is in dir.
+func (s *scanner) holdsNever(dir *tree.Folder) bool {
 	for path := range s.never {
 		if filepath.Dir(path) == dir.Path {
 			return true

@@ -79,7 +79,8 @@ func active(files []*tree.File) []*tree.File {
 
 // meeting makes n the step at work, and returns the files that meet its conditions.
 func (r *run) meeting(c *step.Context, n *step.Node, files []*tree.File) (matched []*tree.File, err error) {
-	if c.Node = n; n.When != nil {
+	c.Node = n
+	if n.When != nil {
 		flow.WarnOfHidden(c, n.When.Aliases(), files)
 	}
 	if !n.Conditional() || len(files) == 0 || n.PerRecord() && n.Takes == step.AllRecords {

@@ -15,7 +15,8 @@ import (
 
 const codeInWhole = "in_whole"
 
-// wholes is those that a folder below an input is, or lies in: the outermost of each kind, or nil.
+// wholes has the package, project and saved page's folder that a folder below an input is, or lies in.
+// Of each kind it has the outermost, or nil.
 type wholes struct {
 	belowInput    bool
 	pack, project *tree.Folder
@@ -88,7 +89,8 @@ func (r *run) outsideWholes(n *step.Node, files []*tree.File) []*tree.File {
 		if f.Source.OnDisk() && f.Source.Dir != dir {
 			w := r.wholesOf(f.Source.Dir)
 			if dir, bar = f.Source.Dir, w.barring(n); bar != nil {
-				if barred[bar] = ""; bar == w.assets {
+				barred[bar] = ""
+				if bar == w.assets {
 					barred[bar] = w.page
 				}
 			}

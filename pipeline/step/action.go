@@ -38,7 +38,7 @@ type Options interface {
 //
 // Plan is called in every pass, and in the rehearsal of the next run, each time
 // with fresh files. It must plan the same for the same files; a Memo saves doing
-// dear work again. Trouble with one file goes to Context.Drop, and an error ends
+// costly work again. Trouble with one file goes to Context.Drop, and an error ends
 // the whole run.
 type Step interface {
 	Plan(*Context, Batch) error

@@ -15,8 +15,8 @@ type bookMove struct {
 	output, source *tree.File
 }
 
-// Book returns a book of bookmarks as the steps so far have left it. A book that is forgettable
-// must not be needed for a second run to change nothing, so a first one is not rehearsed.
+// Book returns a book of bookmarks as the steps so far have left it. forgettable says that a second run
+// must change nothing even without the book: if none is stored yet, the rehearsal gets an empty one.
 // The result must not be changed. Any goroutine may call it.
 func (c *Context) Book(name string, forgettable bool) (plan.Entries, error) {
 	entries, err := c.stored(name)

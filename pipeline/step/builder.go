@@ -21,9 +21,9 @@ type Builder struct {
 	When option.Text
 	// Entries compiles steps for the files that the step makes.
 	Entries func(steps *option.Node) []*Node
-	// Does is for a step to add to. No step reads it.
+	// Does gathers what the steps may do. A step adds to it, and does not read it.
 	Does Does
-	// Fillers are for a step to add to, if it fills folders.
+	// Fillers gathers the steps that put files in folders of their own.
 	Fillers []Filler
 
 	errs []error
@@ -111,8 +111,10 @@ func (b *Builder) expr(t option.Text, level scope.Level, parse func(string, lang
 // Template compiles a text with placeholders.
 func (b *Builder) Template(t option.Text, level scope.Level) *lang.Template {
 	template := Compile(b, t, level, lang.ParseTemplate)
-	for i := 0; template != nil && i < len(template.Parts); i++ {
-		b.noteUse(t, template.Parts[i].Expr, level)
+	if template != nil {
+		for _, part := range template.Parts {
+			b.noteUse(t, part.Expr, level)
+		}
 	}
 	return template
 }
@@ -141,11 +143,20 @@ func (b *Builder) noteUse(t option.Text, e *lang.Expr, level scope.Level) {
 func (b *Builder) Globs(texts []option.Text) (list glob.List) {
 	for _, t := range texts {
 		g, err := glob.New(t.Value)
-		if list = append(list, g); err != nil {
+		list = append(list, g)
+		if err != nil {
 			b.Refuse(t.Pos, "%v", err)
 		}
 	}
 	return list
+}
+
+// Values returns the text of each of an option's items.
+func Values(texts []option.Text) (values []string) {
+	for _, t := range texts {
+		values = append(values, t.Value)
+	}
+	return values
 }
 
 // KeepModelOut refuses e, which decides a path or a condition, if it reads a model's words.

@@ -29,9 +29,9 @@ type Context struct {
 	remarks     []plan.Note
 	later, last []deferred
 	printed     []*plan.Content
-	writes      bool // an output goes to a file
-	streaming   bool // data has been printed, so there can be no other pass
-	filled      map[uint64]bool
+	writes      bool                         // an output goes to a file
+	streaming   bool                         // data has been printed, so there can be no other pass
+	filled      map[uint64]bool              // see Filled
 	sections    map[string]map[string]string // by path
 	moves       map[string][]bookMove        // by book
 	moved       []string                     // those books, in order
@@ -50,6 +50,15 @@ func (c *Context) Each(files []*tree.File, do func(m *lang.Machine, i int, f *tr
 			c.Drop(files[i], err)
 		}
 	})
+}
+
+// SharedBase returns where a relative path starts that is the same for all files:
+// at the first input, or in a one-step command, at the working folder.
+func (c *Context) SharedBase() string {
+	if c.OneStep {
+		return c.WorkDir
+	}
+	return c.First.Path
 }
 
 // Begin starts a progress bar for the step at work.
@@ -80,7 +89,7 @@ func (c *Context) parallel(n int, do func(m *lang.Machine, i int), advance func(
 	return c.Ctx.Err()
 }
 
-// Guarded keeps a fault that one file brings out from ending the run.
+// Guarded turns a panic in do into an error, so that one odd file does not end the run.
 func Guarded(do func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
@@ -90,7 +99,7 @@ func Guarded(do func() error) (err error) {
 	return do()
 }
 
-// LoadAll loads the folders of files, several at once. Load tells of any that fail.
+// LoadAll loads the folders of files, several at once. A later Load reports any that fail.
 func (c *Context) LoadAll(files []*tree.File) error {
 	folders := foldersOf(files, true)
 	return c.Parallel(len(folders), func(_ *lang.Machine, i int) { _ = c.Load(folders[i]) })

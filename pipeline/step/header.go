@@ -21,11 +21,7 @@ func (o *HeaderOption) Build(b *Builder) codec.Header {
 	if !o.spec.Given {
 		return b.Header
 	}
-	words := make([]string, len(o.words))
-	for i, word := range o.words {
-		words[i] = word.Value
-	}
-	header, err := codec.ParseHeader(words)
+	header, err := codec.ParseHeader(Values(o.words))
 	if err != nil {
 		b.Refuse(o.spec.Pos, "%v", err)
 	}

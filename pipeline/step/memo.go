@@ -43,7 +43,7 @@ func (c *Context) KeyOfAll(files []*tree.File) (key uint64) {
 	return key
 }
 
-// Memo keeps what was dear to work out, by a key. The zero Memo is empty.
+// Memo keeps what was costly to work out, by a key. The zero Memo is empty.
 // Goroutines may use it at once, for different keys.
 type Memo[T any] struct {
 	mu    sync.Mutex

@@ -26,7 +26,7 @@ type Node struct {
 	Recipe uint64
 	// Fields are those that the step leaves defined.
 	Fields []*scope.Field
-	// Names, for a step that takes records, are the variables that an unknown column may be a slip for.
+	// Names, for a step that takes records, are the variables that an unknown column may be a misspelling of.
 	Names []string
 
 	// What the step has told the Builder of itself.
@@ -62,10 +62,10 @@ type Rescue struct {
 	Reason *scope.Field
 }
 
-// Recipe returns the recipe of the step at work, with the tables that it looks into.
+// Recipe returns the recipe of the step at work, with the tables that it looks into. It is never 0.
 func (c *Context) Recipe() uint64 {
 	if c.Node.Reads&scope.FromTable != 0 {
-		return c.Node.Recipe ^ c.TablesKey | 1
+		return (c.Node.Recipe ^ c.TablesKey) | 1
 	}
 	return c.Node.Recipe | 1
 }

@@ -79,8 +79,8 @@ func (p Pass) Finish() error {
 	return p.Ctx.Err()
 }
 
-// Result returns what the pass has planned, and what sends on the data that was
-// held back until then, once. Nothing more can be planned afterwards.
+// Result returns what the pass has planned, and a function that prints the data which was
+// held back, at its first call only. Nothing more can be planned afterwards.
 func (p Pass) Result() (result *plan.Plan, printData func() error) {
 	notes, books := p.notes(), p.plannedBooks()
 	result = p.Plan()
@@ -105,18 +105,20 @@ func (p Pass) Result() (result *plan.Plan, printData func() error) {
 
 // notes returns all that the run has to say, each thing once, in the order of the paths.
 func (p Pass) notes() []plan.Note {
-	notes, hushed := slices.Concat(p.warnings, p.remarks), map[string]bool{}
+	notes := slices.Concat(p.warnings, p.remarks)
 	warns := len(notes) > 0
+	hushed := map[string]bool{} // the job's own files and those still being written: no warning is about them
 	for f := range p.All {
-		if f.Source.Standing() == tree.Own {
-			if warns {
+		switch standing := f.Source.Standing(); {
+		case standing == tree.Own && warns:
+			hushed[f.Source.Path()] = true
+		case standing == tree.Own:
+		case standing != tree.In || len(p.findings) > 0:
+			v := p.verdicts[f.Source]
+			if v != nil && v.postponed {
 				hushed[f.Source.Path()] = true
 			}
-		} else if f.Source.Standing() != tree.In || len(p.findings) > 0 {
-			if v := p.verdicts[f.Source]; v != nil && v.postponed {
-				hushed[f.Source.Path()] = true
-			}
-			notes = append(append(notes, p.verdicts[f.Source].said()...), p.findings[f.Source].said()...)
+			notes = append(append(notes, v.said()...), p.findings[f.Source].said()...)
 		}
 	}
 	seen := map[plan.Note]bool{}
@@ -129,6 +131,7 @@ func (p Pass) notes() []plan.Note {
 	return notes
 }
 
+// said returns the notes of v, which may be nil.
 func (v *verdict) said() []plan.Note {
 	if v == nil {
 		return nil

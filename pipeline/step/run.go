@@ -92,7 +92,7 @@ type Run struct {
 	warnings []plan.Note
 	warned   map[plan.Note]bool
 	unread   bool        // a folder or a named file could not be read
-	recalled atomic.Bool // something rested on the index's knowing of Before
+	recalled atomic.Bool // see Recalled
 	blocked  int         // see plan.Stats.Blocked
 	presumed int         // see plan.Stats.Presumed
 }
@@ -100,18 +100,25 @@ type Run struct {
 // Rehearsing reports whether the run is only imagined, so that nothing may be printed or sent.
 func (r *Run) Rehearsing() bool { return r.Before != nil }
 
-// Recalled reports whether a rehearsal could go otherwise if it Forgets.
+// Recalled reports whether a rehearsal has asked the index about a file that the run before writes.
+// Only then could it go otherwise with Forgets.
 func (r *Run) Recalled() bool { return r.recalled.Load() }
 
 // Wrote returns what filemill last wrote where f starts. intact says that f still holds that.
 func (r *Run) Wrote(f *tree.File) (w Written, known bool, intact func() bool) {
 	source := f.Source
-	for run, earlier := r, source.Earlier(); earlier != nil; run, earlier = run.Before.Run, source.Earlier() {
-		if forgets := run.Forgets; earlier.Planned() || earlier.Rewritten() {
+	// In a rehearsal, the index lacks what the runs before would write, so f is first traced back through those.
+	for run := r; ; run = run.Before.Run {
+		earlier := source.Earlier()
+		if earlier == nil {
+			break
+		}
+		if earlier.Planned() || earlier.Rewritten() {
 			for asker := r; asker != run.Before.Run; asker = asker.Before.Run {
 				asker.recalled.Store(true)
 			}
-			return Written{Job: r.Job, Generated: earlier.Generated()}, !forgets, func() bool { return !forgets }
+			remembers := !run.Forgets
+			return Written{Job: r.Job, Generated: earlier.Generated()}, remembers, func() bool { return remembers }
 		}
 		source = earlier.Source
 	}

@@ -15,7 +15,10 @@ func (c *Context) Sections(path string) map[string]string {
 
 // markSections says of each file that gets a section that it stays the user's own, and is no output.
 func (c *Context) markSections(p *plan.Plan) {
-	for i := 0; len(c.sections) > 0 && i < len(p.Ops); i++ {
+	if len(c.sections) == 0 {
+		return
+	}
+	for i := range p.Ops {
 		if op := &p.Ops[i]; op.Kind == plan.Replace && len(c.sections[op.To.String()]) > 0 {
 			op.InPlace = true
 		}

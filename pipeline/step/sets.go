@@ -116,7 +116,8 @@ func (c *Context) isReady(set *Set) bool {
 			c.leaveWith(set, f)
 		case !f.Taken():
 			f.GoWith(lead)
-			if c.Drop(lead, c.Settings.Permit(f.Path())); lead.Dropped() {
+			c.Drop(lead, c.Settings.Permit(f.Path()))
+			if lead.Dropped() {
 				c.leaveWith(set, lead)
 			}
 		}
@@ -129,10 +130,16 @@ func (c *Context) isReady(set *Set) bool {
 
 // KeepTogether leaves the whole of each set of which the step has dropped a member.
 func (c *Context) KeepTogether(b Batch) {
-	for i := 0; len(b.Sets) > 0 && i < len(b.Files); i++ {
-		set := b.Sets[b.Files[i]]
-		for j := 0; set != nil && j < len(set.Files); j++ {
-			if f := set.Files[j]; set.Chosen[j] && f.Dropped() && c.verdicts[f.Source] != nil {
+	if len(b.Sets) == 0 {
+		return
+	}
+	for _, lead := range b.Files {
+		set := b.Sets[lead]
+		if set == nil {
+			continue
+		}
+		for i, f := range set.Files {
+			if set.Chosen[i] && f.Dropped() && c.verdicts[f.Source] != nil {
 				c.leaveWith(set, f)
 				break
 			}

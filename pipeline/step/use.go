@@ -20,12 +20,18 @@ type Use struct {
 	Quiet time.Duration
 }
 
-// UseOf looks at f as it is on the disk, and waits if that will soon have been
-// quiet for long enough. Any goroutine may call it.
+// Busy reports whether the file is being written, or is open for writing.
+func (u Use) Busy() bool { return u.Writing || u.Writers == fsys.Open }
+
+// UseOf looks at f as it is on the disk, or for a folder, at all the files below it. If a file
+// will have settled in a moment, it waits to see. Any goroutine may call it.
 func (c *Context) UseOf(f *tree.File) Use {
 	content := f.Source.Content()
 	stamp, err := content.Stat()
 	path := content.Path()
+	if f.Source.Type.IsDir() {
+		return c.useBelow(path)
+	}
 	if err != nil || path == "" || !stamp.Mode.IsRegular() {
 		return Use{Writers: fsys.Closed}
 	}
@@ -39,15 +45,10 @@ func (c *Context) UseOf(f *tree.File) Use {
 	return use
 }
 
-// UseBelow is UseOf for the files in a folder.
-func (c *Context) UseBelow(dir string) (use Use) {
+func (c *Context) useBelow(dir string) (use Use) {
 	entries, _ := fsys.List(dir) // What cannot be seen cannot be moved either.
 	for _, entry := range entries {
-		f := &tree.File{Source: c.Loose(dir, entry)}
-		inner := c.UseOf(f)
-		if entry.Type.IsDir() {
-			inner = c.UseBelow(f.Source.Content().Path())
-		}
+		inner := c.UseOf(&tree.File{Source: c.Loose(dir, entry)})
 		use.Writing, use.Writers = use.Writing || inner.Writing, max(use.Writers, inner.Writers)
 	}
 	return use
@@ -76,7 +77,7 @@ func hasChanged(path string, was *plan.Stamp) bool {
 	return err == nil && (now.Size != was.Size || now.Modified != was.Modified)
 }
 
-// Postpone leaves f for the next run, with no word: it is still being written. Any goroutine may call it.
+// Postpone leaves f for the next run, with no note: it is still being written. Any goroutine may call it.
 func (c *Context) Postpone(f *tree.File) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -24,7 +24,7 @@ type verdict struct {
 	notes     []plan.Note
 	holdsBack bool         // the outputs that it feeds would lack its part
 	postponed bool         // it is still being written, and nothing is said of that
-	shifted   bool         // that is so because it was renamed, removed or emptied under the run
+	shifted   bool         // it is postponed because it was renamed, removed or emptied under the run
 	rescue    *Rescue      // nil unless on_error steps are to take it
 	with      *tree.Source // the member of its set on whose account it is out, or nil
 }
@@ -32,7 +32,7 @@ type verdict struct {
 // NoOCR is the code of a scan that is skipped because tesseract, or a language of it, is not installed.
 const NoOCR = "no_ocr"
 
-// NoteOf words trouble with the file at path. A *tree.Problem keeps its code, a
+// NoteOf makes a note of trouble with the file at path. A *tree.Problem keeps its code, a
 // missing value skips, and anything else fails.
 func NoteOf(path string, err error) plan.Note {
 	note := plan.Note{Level: plan.Failed, Code: "bad_content", Path: path, Message: err.Error()}
@@ -47,7 +47,8 @@ func NoteOf(path string, err error) plan.Note {
 	)
 	switch {
 	case errors.As(err, &problem):
-		if note.Code = problem.Code; problem.Skip {
+		note.Code = problem.Code
+		if problem.Skip {
 			note.Level = plan.Skipped
 		}
 		if problem.Path != "" {
@@ -60,7 +61,8 @@ func NoteOf(path string, err error) plan.Note {
 	case errors.As(err, &missing):
 		note.Level, note.Code = plan.Skipped, "missing_value"
 	case errors.As(err, &system), errors.As(err, &errno):
-		if note.Code = "unreadable"; system != nil && system.Path == path {
+		note.Code = "unreadable"
+		if system != nil && system.Path == path {
 			note.Message = "cannot be read: " + system.Err.Error()
 		}
 		if errors.Is(err, fsys.ErrInCloud) {
@@ -133,14 +135,15 @@ type OutputError struct{ Err error }
 func (e *OutputError) Error() string { return e.Err.Error() }
 func (e *OutputError) Unwrap() error { return e.Err }
 
-// leave rules f out. What the checks have found so far stays with it.
+// leave takes f out of the run, adding to v what the checks have found so far. c.mu must be held.
 func (c *Context) leave(f *tree.File, v *verdict) {
 	if c.Ctx.Err() != nil || !f.Taken() || f.Dropped() {
 		return
 	}
 	if found := c.findings[f.Source]; found != nil {
 		v.notes = slices.Concat(found.notes, v.notes)
-		if delete(c.findings, f.Source); f.Reported() {
+		delete(c.findings, f.Source)
+		if f.Reported() {
 			v.holdsBack, v.rescue = true, found.rescue
 		}
 	}
@@ -171,7 +174,8 @@ func (c *Context) Report(f *tree.File, line int, code, message string, goOn bool
 			c.findings[member.Source] = &verdict{}
 		}
 		found := c.findings[member.Source]
-		if found.notes = append(found.notes, note); !goOn && !member.Reported() {
+		found.notes = append(found.notes, note)
+		if !goOn && !member.Reported() {
 			member.Report()
 			found.rescue = c.Node.Rescue
 		}
@@ -228,6 +232,7 @@ func (c *Context) HeldBackBy() (files []*tree.File, unknown bool) {
 		if !f.Rescued() && !f.Dropped() {
 			continue
 		}
+		// A file that on_error takes out of the job's reach will never bring its part.
 		sentAway := f.Rescued() && !f.Dropped() && (f.IsEntry() || c.Fate(f).Leaves)
 		if v := c.verdicts[f.Source]; v != nil && v.holdsBack && !sentAway && c.Node.MayTake(&m, f) {
 			files = append(files, f)
@@ -236,14 +241,15 @@ func (c *Context) HeldBackBy() (files []*tree.File, unknown bool) {
 	return files, c.unread
 }
 
-// reason words a verdict for the variable `error`.
+// reason returns a verdict as the text of the variable `error`.
 func (v *verdict) reason() string {
 	const most = 3
 	var parts []string
 	for _, n := range v.notes[:min(len(v.notes), most)] {
-		if parts = append(parts, n.Message); n.Line > 0 {
-			parts[len(parts)-1] = fmt.Sprintf("line %d: %s", n.Line, n.Message)
+		if n.Line > 0 {
+			n.Message = fmt.Sprintf("line %d: %s", n.Line, n.Message)
 		}
+		parts = append(parts, n.Message)
 	}
 	if more := len(v.notes) - most; more > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more", more))

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"filemill/pipeline/fsys"
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
@@ -77,7 +76,8 @@ type candidate struct {
 func (k *keeper) Plan(c *step.Context, b step.Batch) error {
 	all := make([]*candidate, len(b.Files))
 	err := c.Each(b.Files, func(m *lang.Machine, i int, f *tree.File) (err error) {
-		if all[i] = (&candidate{lead: f, files: b.Files[i : i+1]}); b.Sets[f] != nil {
+		all[i] = &candidate{lead: f, files: b.Files[i : i+1]}
+		if b.Sets[f] != nil {
 			all[i].files = b.Sets[f].Files
 		}
 		return k.describe(c, m, all[i])
@@ -89,7 +89,7 @@ func (k *keeper) Plan(c *step.Context, b step.Batch) error {
 	for _, it := range all {
 		switch {
 		case it.lead.Dropped():
-		case it.Time.After(c.Now.Add(24 * time.Hour)): // It would be the newest for as long as the clock takes to get there.
+		case it.Time.After(c.Now.Add(24 * time.Hour)): // Counted, it would stay the newest until that date, and push real ones out.
 			it.settle(retention.Verdict{Kept: true, Why: "dated in the future, so not counted"})
 		default:
 			series[it.series] = append(series[it.series], it)
@@ -112,11 +112,12 @@ func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error
 	it.modified, it.series = stamp.Modified, it.lead.Dir.Join(retention.SeriesOf(it.lead.Name))
 	if k.per != nil {
 		per, err := m.Eval(k.per, it.lead, nil)
-		if it.series = per.String(); err != nil {
+		if err != nil {
 			return err
 		} else if per.IsMissing() {
 			return tree.Skipf("missing_value", "is left alone, because %s gives it no series", k.per)
 		}
+		it.series = per.String()
 	}
 	if it.lead.IsDir() && k.policy.Size == 0 {
 		return nil // It would take a walk through the folder.
@@ -187,14 +188,7 @@ func (k *keeper) judge(c *step.Context, members []*candidate) {
 }
 
 func (k *keeper) isInUse(c *step.Context, f *tree.File) bool {
-	content := f.Source.Content()
-	busy, _ := k.busy.Get(content.ID, func() (bool, error) {
-		use := c.UseOf(f)
-		if f.IsDir() {
-			use = c.UseBelow(content.Path())
-		}
-		return use.Writing || use.Writers == fsys.Open, nil
-	})
+	busy, _ := k.busy.Get(f.Source.Content().ID, func() (bool, error) { return c.UseOf(f).Busy(), nil })
 	return busy
 }
 
