@@ -33,7 +33,7 @@ func ColumnsOf(c *step.Context, files []*tree.File) *Columns {
 	}}
 }
 
-// Has reports whether name is one. Any goroutine may call it.
+// Has reports whether name is a column. Any goroutine may call it.
 func (c *Columns) Has(name string) bool {
 	answer, ok := c.answers.Load(name)
 	if !ok {
@@ -143,9 +143,12 @@ func Expressions(c table.Column) (all []*lang.Expr) {
 	if c.Expr != nil {
 		return []*lang.Expr{c.Expr}
 	}
-	for i := 0; c.Template != nil && i < len(c.Template.Parts); i++ {
-		if e := c.Template.Parts[i].Expr; e != nil {
-			all = append(all, e)
+	if c.Template == nil {
+		return nil
+	}
+	for _, part := range c.Template.Parts {
+		if part.Expr != nil {
+			all = append(all, part.Expr)
 		}
 	}
 	return all

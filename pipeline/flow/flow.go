@@ -28,13 +28,14 @@ func Parts(c *step.Context, b step.Batch) []*tree.File {
 	seen := map[*tree.File]bool{}
 	for _, f := range b.Files {
 		if group := f.Carried().Group; group != nil {
-			if f = group; seen[group] {
+			f = group
+			if seen[group] {
 				continue
 			}
 			seen[group] = true
 		}
 		part := f.Frozen()
-		if HasRecordsFor(part, b.Where) {
+		if hasRecordsFor(part, b.Where) {
 			records := Of(c, part)
 			filtered := records.With(table.Filter(For(c, records, b.Where), b.Where, f.Frozen()))
 			if scope.Traits(b.Where)&scope.IsClock == 0 {
@@ -47,13 +48,13 @@ func Parts(c *step.Context, b step.Batch) []*tree.File {
 	return parts
 }
 
-// HasRecordsFor reports whether e is worked out for each record of f. It is not
+// hasRecordsFor reports whether e is worked out for each record of f. It is not
 // for a file that no step has read, if it only uses the fields that such a step names.
-func HasRecordsFor(f *tree.File, e *lang.Expr) bool {
+func hasRecordsFor(f *tree.File, e *lang.Expr) bool {
 	return e != nil && len(e.Columns()) > 0 && (f.Records() != nil || len(e.Unknown()) > 0)
 }
 
-// For returns records for expressions to work on. It fails at a number that they would misread.
+// For returns records, ready for expressions to work on. Reading them fails at a number that those would misread.
 func For(c *step.Context, records stream.Source, expressions ...*lang.Expr) stream.Source {
 	var columns, dated []string
 	for _, e := range expressions {

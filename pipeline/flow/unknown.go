@@ -21,9 +21,9 @@ import (
 // column may just be rare, and it gets a warning.
 type Unknown struct {
 	mu      sync.Mutex
-	unseen  []string
-	known   []string
-	facts   []string
+	unseen  []string // asked for, and in no record so far
+	known   []string // the columns that records have had
+	facts   []string // see Expect
 	keyed   []string // those that may be meant as tables
 	grouped bool     // the records are the rows of a group step
 	files   int
@@ -35,7 +35,7 @@ type Unknown struct {
 const mostKnown = 200
 
 // Expect returns the Unknown for reading so many files, each once. facts are
-// the other names that one of needs may be a slip for.
+// the other names that one of needs may be a misspelling of.
 func Expect(needs, facts []string, files int) *Unknown {
 	return &Unknown{unseen: slices.Compact(slices.Sorted(slices.Values(needs))), facts: facts, files: files}
 }

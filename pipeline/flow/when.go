@@ -19,7 +19,7 @@ func Meeting(c *step.Context, when *lang.Expr, files []*tree.File) ([]bool, erro
 	unknown := Expect(when.Unknown(), c.Node.Names, len(parts)).For(parts, when)
 	met, errs := make([]bool, len(parts)), make([]error, len(parts))
 	err := c.Each(parts, func(m *lang.Machine, i int, part *tree.File) (err error) {
-		if !HasRecordsFor(part, when) {
+		if !hasRecordsFor(part, when) {
 			met[i], err = m.Test(when, part, nil)
 			return err
 		}
@@ -39,7 +39,7 @@ func Meeting(c *step.Context, when *lang.Expr, files []*tree.File) ([]bool, erro
 	}
 	if unseen := unknown.Unseen(); len(unseen) > 0 && unknown.Fault() == nil && !slices.Contains(met, true) {
 		unknown.Warn(c, parts)
-		c.Later(func() error { // A slip of the pen must cost no file.
+		c.Later(func() error { // The name may be misspelt, so no file may leave with its records untaken.
 			c.DropAll(tree.Without(files, func(f *tree.File) bool { return !c.Fate(f).Leaves }),
 				tree.Skipf("missing_value", "when uses %s, which no record has", strings.Join(unseen, ", ")))
 			return nil

@@ -58,11 +58,7 @@ func (o *Output) MayWrite(c *step.Context, path string) bool {
 	if o.pattern == nil {
 		return false
 	}
-	base := c.First.Path
-	if c.OneStep {
-		base = c.WorkDir
-	}
-	matches, _ := o.pattern.Matcher(base, o.ext)
+	matches, _ := o.pattern.Matcher(c.SharedBase(), o.ext)
 	return matches(filepath.Dir(path), filepath.Base(path))
 }
 
@@ -89,22 +85,18 @@ func (s *startingAt) find(at place) *tree.File {
 	return s.folders[at.dir][at.dir.Key(at.name)]
 }
 
-// claimLate reports whether input, a file of the job's that starts at t's path,
-// is the work of an earlier run after all. One that feeds t alone and stays is
-// the output's own source.
-func (o *Output) claimLate(c *step.Context, t *Target, input *tree.File) bool {
+// claimLate takes input, the file of the job's that starts at t's path, out of the run if it is the work of
+// an earlier run after all. input may be nil.
+func (o *Output) claimLate(c *step.Context, t *Target, input *tree.File) {
 	if input == nil || input.Source.Standing() == tree.Own {
-		return false
+		return
 	}
 	switch feeds := t.feeds(input); {
-	case !feeds && input.Moved() && !c.Fate(input).Leaves:
-		return false
+	case !feeds && input.Moved() && !c.Fate(input).Leaves: // The job only renames it, so it is the user's.
 	case !feeds:
 		c.Own(input)
-	case o.InPlace || t.onlyFeeder() != nil && !c.Fate(input).Leaves:
-		return false
+	case o.InPlace || t.onlyFeeder() != nil && !c.Fate(input).Leaves: // It is the output's own source.
 	default:
 		c.Presume(input)
 	}
-	return true
 }

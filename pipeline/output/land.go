@@ -21,7 +21,7 @@ func (t *Target) staged() *facts.Content { return facts.Staged(t.content, time.T
 // errNeedsNumber says that a target must take a numbered name.
 var errNeedsNumber = errors.New("its name is taken")
 
-// land plans what a filled target comes to, given what its path holds.
+// land plans the writing of a filled target, or returns why what its path holds is in the way.
 func (o *Output) land(c *step.Context, t *Target) error {
 	old := c.Occupant(t.dir, t.name)
 	if o.Section.Given {
@@ -84,8 +84,11 @@ func (o *Output) conflict(c *step.Context, t *Target, old *tree.File, why string
 // preset returns the name of the var that filemill has set in p.
 func (p *Pattern) preset() string {
 	for _, q := range p.parts {
-		for i := 0; q.Expr != nil && i < len(q.Expr.Vars()); i++ {
-			if v := q.Expr.Vars()[i]; v.Traits&scope.Preset != 0 {
+		if q.Expr == nil {
+			continue
+		}
+		for _, v := range q.Expr.Vars() {
+			if v.Traits&scope.Preset != 0 {
 				return v.Name
 			}
 		}

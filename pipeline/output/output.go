@@ -111,7 +111,8 @@ func (p place) folded() place { return place{p.dir, p.dir.Key(p.name)} }
 
 // locate returns where f's results go. It is safe for many goroutines.
 func (o *Output) locate(c *step.Context, m *lang.Machine, f *tree.File) (at place, err error) {
-	if at.dir = f.Dir; o.pattern != nil {
+	at.dir = f.Dir
+	if o.pattern != nil {
 		base, home, err := o.bases(c, f)
 		if err == nil {
 			at.dir, at.name, err = o.pattern.locate(c, m, f, base, home)
@@ -131,7 +132,8 @@ func (o *Output) locate(c *step.Context, m *lang.Machine, f *tree.File) (at plac
 
 // bases returns where a relative `to` starts, and where one with no slash lies.
 func (o *Output) bases(c *step.Context, f *tree.File) (base, home *tree.Folder, err error) {
-	if base, home = f.Root(), f.Dir; o.fixed || f.IsGroup() {
+	base, home = f.Root(), f.Dir
+	if o.fixed || f.IsGroup() {
 		base, home = c.First, nil
 	}
 	if c.OneStep {

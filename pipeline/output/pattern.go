@@ -21,7 +21,7 @@ type Pattern struct {
 	Text      string
 	parts     []part
 	traits    uint16
-	isCell    bool
+	isCell    bool // it is one cell of a table, and nothing else
 	settings  *step.Settings
 	constants lang.Env
 }
@@ -69,7 +69,8 @@ func NewCountingPattern(b *step.Builder, t option.Text) *Pattern {
 		if seq.traits&scope.IsSeq == 0 {
 			continue
 		}
-		if _, bare := seq.Expr.Bare(); !bare || slices.ContainsFunc(p.parts[i+1:], func(q part) bool { return q.traits&scope.IsSeq != 0 || strings.Contains(q.literal(), "/") }) {
+		isSeqOrSlash := func(q part) bool { return q.traits&scope.IsSeq != 0 || strings.Contains(q.literal(), "/") }
+		if _, bare := seq.Expr.Bare(); !bare || slices.ContainsFunc(p.parts[i+1:], isSeqOrSlash) {
 			b.Refuse(t.Pos, "seq must stand once and alone in the name, not in a folder: write {seq} or {seq:03d}, and set `start` to count from elsewhere")
 			return nil
 		}
@@ -170,10 +171,8 @@ func (p *Pattern) locate(c *step.Context, m *lang.Machine, f *tree.File, base, h
 // Folder returns the folder that dir, a Rendered's, stands for. A relative one starts at base.
 func (p *Pattern) Folder(c *step.Context, dir string, base *tree.Folder) (*tree.Folder, error) {
 	d, err := c.Folder(c.Abs(dir, base.Path))
-	if err == nil && p.isCell {
-		if _, below := d.Below(base); !below {
-			return nil, tree.Failf("bad_content", "%s gives %s, which a link leads out of the input", p.parts[0].Expr, dir)
-		}
+	if err == nil && p.isCell && !d.IsIn(base) {
+		return nil, tree.Failf("bad_content", "%s gives %s, which a link leads out of the input", p.parts[0].Expr, dir)
 	}
 	return d, err
 }
@@ -191,8 +190,8 @@ func (p *Pattern) constant(q part) (string, bool) {
 	return filepath.ToSlash(text), err == nil
 }
 
-// NamesFolders reports whether the pattern can lead out of a file's folder.
-func (p *Pattern) NamesFolders() bool {
+// namesFolders reports whether the pattern can lead out of a file's folder.
+func (p *Pattern) namesFolders() bool {
 	return p.isCell || slices.ContainsFunc(p.parts, func(q part) bool {
 		text, _ := p.constant(q)
 		return strings.Contains(text+q.Format, "/") || q.trusted && q.traits&scope.OfFile != 0 && strings.Contains(q.Expr.String(), "/")
@@ -213,7 +212,8 @@ func (p *Pattern) CutExt() *lang.Part {
 	if text := before.literal(); !bare && !dotted || text != "" && strings.ContainsAny(text[len(text)-1:], "/_- ") {
 		return nil
 	}
-	if p.parts = p.parts[:n]; dotted {
+	p.parts = p.parts[:n]
+	if dotted {
 		before.Text = strings.TrimSuffix(before.Text, ".")
 	}
 	if bare {

@@ -20,10 +20,10 @@ type Rendered struct {
 	// EndsWithExt says that the last piece was made from the whole file name.
 	EndsWithExt bool
 
-	dir      []byte
-	lastDir  string
-	tainted  bool // the part at hand holds text from the file
-	emptyVar string
+	dir      []byte // Dir, while it is built
+	lastDir  string // the Dir before, which saves making the same string again
+	tainted  bool   // the part at hand holds text from the file
+	emptyVar string // a placeholder in that part which gave no text
 }
 
 // Render evaluates the pattern for f.

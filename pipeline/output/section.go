@@ -70,7 +70,7 @@ func isMarkdown(f *tree.File) bool {
 	return !slices.Contains([]string{"html", "htm", "xhtml", "xml", "svg"}, f.Ext())
 }
 
-// sectionProblem words err as the fault of the file at path, so that it is said once, however many files feed that.
+// sectionProblem returns err as the fault of the file at path, so that it is said once, however many files feed that.
 func sectionProblem(path string, err error) error {
 	if _, ofSystem := errors.AsType[*fs.PathError](err); err == nil || ofSystem {
 		return err
@@ -129,7 +129,7 @@ func (o *Output) landSection(c *step.Context, t *Target, old *tree.File) error {
 }
 
 // keepsOthers notes the section's text in page, which is old's new content, and makes sure
-// that page still has what other steps have written there. Otherwise they would take turns.
+// that page still has what other steps have written there. Otherwise they would overwrite each other in every run.
 func (o *Output) keepsOthers(c *step.Context, old *tree.File, page string) error {
 	written := c.Sections(old.Path())
 	for name, text := range written {

@@ -29,7 +29,7 @@ func (p *Pattern) head() (string, []part) {
 
 // shape returns the folder that all the pattern's paths under root lie in, and a
 // regex for the rest of them, with forward slashes. marked says that the rest
-// has something to be known by, beyond its extension.
+// has a date, or a fixed letter or digit, outside its extension.
 func (p *Pattern) shape(root string) (base, rest string, marked bool) {
 	head, parts := p.head()
 	cut := strings.LastIndexByte(head, '/') + 1
@@ -114,14 +114,15 @@ func (p *Pattern) Matcher(root, ext string) (matches func(dir, name string) bool
 	base, rest, marked := p.shape(root)
 	switch dot := strings.LastIndex(rest, `\.`); {
 	case rest == "" || strings.HasSuffix(rest, "/") || strings.HasSuffix(rest, "/)?"):
-		if rest += `[^/]*`; ext != "" {
+		rest += `[^/]*`
+		if ext != "" {
 			rest += `\.` + regexp.QuoteMeta(ext)
 		}
-	case dot >= 0:
+	case dot >= 0: // A conflict may have added a number.
 		rest = rest[:dot] + `(_\d+)?` + rest[dot:]
 	}
 	shape := regexp.MustCompile("^" + rest + "$")
-	anywhere := p.Has(scope.OfFile) && !p.NamesFolders() && !p.Has(scope.Trusted)
+	anywhere := p.Has(scope.OfFile) && !p.namesFolders() && !p.Has(scope.Trusted)
 	flat := !strings.Contains(strings.ReplaceAll(rest, "[^/]", ""), "/") && !strings.Contains(rest, ".*")
 	return func(dir, name string) bool {
 		if anywhere || dir == base {

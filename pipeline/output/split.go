@@ -65,7 +65,7 @@ func (o *Output) splitOne(c *step.Context, part *tree.File, placeholders []*lang
 	records := flow.Of(c, part)
 	var src stream.Source = records
 	key := c.Key(part)
-	if appends && records.Recipe != 0 && records.New == facts.Any { // Half a record must not be given a place.
+	if appends && records.Recipe != 0 && records.New == facts.Any { // A half-written last line must not choose an output.
 		src = stream.Within(src, bookmark.Whole(c, part, records.Reading))
 	}
 	shares, err := o.shares.Get(key, func() ([]share, error) {

@@ -58,10 +58,13 @@ func (o *Output) targets(c *step.Context, parts []*tree.File) ([]*Target, error)
 }
 
 // noteLeaving marks the files that go away and leave only their output, which a
-// later run must then not replace. One path for all needs the job to say what to do.
+// later run must then not replace. If all files share one path, the job must set `mode`.
 func (o *Output) noteLeaving(c *step.Context, parts []*tree.File) error {
-	for i := 0; o.Mode == "" && i < len(parts); i++ {
-		for _, f := range parts[i].Members() {
+	if o.Mode != "" {
+		return nil
+	}
+	for _, part := range parts {
+		for _, f := range part.Members() {
 			if !c.Fate(f).Leaves {
 				continue
 			}

@@ -104,7 +104,8 @@ func (o *Output) write(c *step.Context, parts []*tree.File, fill Fill) error {
 	err = c.Parallel(len(targets), func(m *lang.Machine, i int) {
 		t := targets[i]
 		defer alone.enter(t.Files)()
-		if stage(c, m, t, fill); t.content != nil && t.Old != nil && !t.Extends {
+		stage(c, m, t, fill)
+		if t.content != nil && t.Old != nil && !t.Extends {
 			_, _ = t.Old.Same(t.staged()) // Read here, in parallel, what land compares.
 		}
 	})
@@ -143,8 +144,8 @@ func dropForOutput(c *step.Context, t *Target, err error) {
 	}
 }
 
-// largeAlone lets only one large piece of work run at a time. That keeps every
-// core busy by itself, and memory flat.
+// largeAlone lets only one large piece of work run at a time. One is enough to keep
+// every core busy, and more would only take more memory.
 type largeAlone struct{ mu sync.Mutex }
 
 func (a *largeAlone) enter(files []*tree.File) (leave func()) {
@@ -156,6 +157,7 @@ func (a *largeAlone) enter(files []*tree.File) (leave func()) {
 	return a.mu.Unlock
 }
 
+// stage has fill write t onto the stage, and sets t.content. If that fails, it drops t's files.
 func stage(c *step.Context, m *lang.Machine, t *Target, fill Fill) {
 	draft := c.Stage.Draft()
 	t.W = draft
@@ -196,7 +198,8 @@ func (o *Output) print(c *step.Context, parts []*tree.File, fill Fill) error {
 		}
 		return errors.Join(out.err, c.Ctx.Err())
 	}
-	if stage(c, new(lang.Machine), t, fill); t.content != nil {
+	stage(c, new(lang.Machine), t, fill)
+	if t.content != nil {
 		c.Print(t.content)
 	}
 	return c.Ctx.Err()
