@@ -8,6 +8,8 @@ package bookmark
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -120,7 +122,7 @@ func open(c *step.Context, key string, forgettable bool) (*book, error) {
 		tallies: map[ledger.Family]*tally{}, prints: map[uint64][]*prints{}}
 	var err error
 	b.entries, err = c.Book(b.name, forgettable)
-	for _, entry := range (plan.Entries{}).MoveTo(b.entries).Add {
+	for _, entry := range slices.Sorted(maps.Keys(b.entries)) {
 		b.decode(entry)
 	}
 	return b, err

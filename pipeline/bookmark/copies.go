@@ -13,7 +13,8 @@ import (
 func (w *following) findCopies() {
 	byKin, paths := map[string][]*source{}, map[string]bool{}
 	for _, s := range w.sources {
-		if paths[s.path] = true; s.reading != nil && s.err == nil {
+		paths[s.path] = true
+		if s.reading != nil && s.err == nil {
 			byKin[s.kin] = append(byKin[s.kin], s)
 		}
 	}

@@ -18,7 +18,7 @@ type following struct {
 	*book
 	c       *step.Context
 	sources []*source
-	// trusts reports whether a file is read from its mark on. If not, the mark only says who it is.
+	// trusts reports whether a file is read from its mark on. If not, the mark only identifies it.
 	trusts func(*source, *mark) bool
 
 	byFile, byHead map[uint64][]*mark
@@ -32,12 +32,14 @@ func (b *book) follow(c *step.Context, sources []*source, trusts func(*source, *
 	w := &following{book: b, c: c, sources: sources, trusts: trusts, byFile: map[uint64][]*mark{}, byHead: map[uint64][]*mark{},
 		byPath: map[string][]*mark{}, present: map[uint64]bool{}, claimed: map[*mark]*source{}}
 	for _, m := range b.marks {
-		if w.byFile[m.file] = append(w.byFile[m.file], m); m.gone {
+		w.byFile[m.file] = append(w.byFile[m.file], m)
+		if m.gone {
 			continue
 		}
 		w.byPath[m.path], w.byHead[m.head] = append(w.byPath[m.path], m), append(w.byHead[m.head], m)
 	}
 	w.each((*source).identify)
+	// The surest matches come first: an unchanged file, then the same file with more text, then another with the same text.
 	for _, s := range sources {
 		w.present[s.file] = true
 		w.claim(s, w.byFile[s.file], func(m *mark) bool { return m.stamp == s.stamp && w.claimed[m] == nil && trusts(s, m) })
@@ -53,16 +55,22 @@ func (b *book) follow(c *step.Context, sources []*source, trusts func(*source, *
 	w.claimByContent()
 	w.each(w.reach)
 	for _, s := range sources {
-		if o := s.original; o != nil {
-			for o.original != nil {
-				o = o.original
-			}
-			if s.to = s.ends.All; o.to.Offset < s.to.Offset {
-				s.to = o.to
-			}
+		if s.original != nil {
+			s.takeAsOriginal()
 		}
 	}
 	return w, c.Ctx.Err()
+}
+
+// takeAsOriginal counts s, a copy, as taken to its end, but no further than its original is.
+func (s *source) takeAsOriginal() {
+	o := s.original
+	for o.original != nil {
+		o = o.original
+	}
+	if s.to = s.ends.All; o.to.Offset < s.to.Offset {
+		s.to = o.to
+	}
 }
 
 // each does some work for the sources that need it, side by side.
@@ -74,7 +82,7 @@ func (w *following) each(work func(*source) error) {
 	})
 }
 
-// claim gives s the first of marks that fits, if one does.
+// claim gives s the first of marks that fits, if one does. A source that had that mark loses it.
 func (w *following) claim(s *source, marks []*mark, fits func(*mark) bool) {
 	at := slices.IndexFunc(marks, fits)
 	if at < 0 {
@@ -131,7 +139,7 @@ func (w *following) claimByContent() {
 		if !s.rotated || s.unchanged {
 			continue
 		}
-		// A rotated file has the first right to what its live one held: that may have been emptied, and have begun alike.
+		// A rotated file takes a free mark, or else that of its live file, which may have been emptied and begun again with the same text.
 		for _, rob := range []bool{false, true} {
 			w.claim(s, s.held, func(m *mark) bool {
 				holder := w.claimed[m]
@@ -160,12 +168,13 @@ func (w *following) mayPassTo(m *mark, s *source) bool {
 
 // isElsewhere reports whether m's file is still in its place, though not in this run.
 func (w *following) isElsewhere(m *mark) bool {
-	return !w.present[m.file] && facts.OnDisk(at(m.path)).Identity() == m.file
+	return !w.present[m.file] && facts.OnDisk(onDisk(m.path)).Identity() == m.file
 }
 
-type at string
+// onDisk is a path as a facts.Located.
+type onDisk string
 
-func (a at) Path() string { return string(a) }
+func (path onDisk) Path() string { return string(path) }
 
 // predecessor returns the mark of a file whose rows s may repeat, although it does not start with them.
 func (w *following) predecessor(s *source) *mark {
@@ -201,7 +210,8 @@ func (w *following) reach(s *source) error {
 		from = nil
 	}
 	grown, err := s.scan(w.c, from)
-	if s.to = s.ends.All; err == nil && s.mayGoOn(w.c) {
+	s.to = s.ends.All
+	if err == nil && s.mayGoOn(w.c) {
 		s.to = s.ends.Entry
 	}
 	const advice = ": raise `settle` if its writer often pauses"

@@ -8,7 +8,8 @@ import (
 )
 
 // drop takes the sources that have met with trouble out of the run, and reports whether there were any.
-// If one has shifted, rotation is at work on its kin, and what was seen of them need not fit together.
+// If a file was renamed or emptied under the run, its log is being rotated right now. What was read of
+// that log's other files may then not fit together, so they wait for the next run.
 func (w *following) drop() (dropped bool) {
 	for _, s := range w.sources {
 		w.c.Drop(s.f, s.err)

@@ -54,14 +54,15 @@ func ForJob(c *step.Context, files []*tree.File, reading func(*tree.File) *facts
 	return j, err
 }
 
-// Narrow keeps records, which are those of f, to the new ones. It returns a number that stands
+// Narrow limits records, which are those of f, to the new ones. It returns a number that stands
 // for which those are, and how sure that is. Goroutines may call it for different files at once.
 func (j *Job) Narrow(f *tree.File, records *extract.Source) (key uint64, newness facts.Newness, err error) {
 	t := j.found[f.Source]
 	if t == nil { // Standard input and the entries of archives are new each time.
 		return 0, facts.Unmarked, nil
 	}
-	if records.Span = t.span(); t.unchanged {
+	records.Span = t.span()
+	if t.unchanged {
 		records.Span = &stream.Span{}
 	}
 	if records.Span != nil {
@@ -122,8 +123,9 @@ func (j *Job) move() error {
 		}
 		before, after := plan.Entries{}, plan.Entries{}
 		for _, m := range j.replaced(s) {
-			if j.enter(before, m); j.successor(s, m) != nil {
-				j.enter(after, j.successor(s, m))
+			j.enter(before, m)
+			if successor := j.successor(s, m); successor != nil {
+				j.enter(after, successor)
 			}
 			replaced[m] = true
 		}

@@ -43,7 +43,7 @@ type Output struct {
 	found   map[*tree.Source]*source
 	rows    facts.Lazy[ledger.Tally]
 	count   func() (ledger.Tally, error)
-	written int64 // when the output last was
+	written int64 // when the output was last written, in nanoseconds
 }
 
 // ForOutput follows the feeds of the output at path, which holds old or with nil
@@ -61,7 +61,8 @@ func ForOutput(c *step.Context, path string, old *facts.Content, feeds []Feed, c
 	for _, feed := range feeds {
 		if at := feed.File.Source; o.found[at] == nil {
 			o.feeds[at], o.found[at] = feed, &source{f: feed.File}
-			if sources = append(sources, o.found[at]); feed.Recipe != 0 {
+			sources = append(sources, o.found[at])
+			if feed.Recipe != 0 {
 				o.found[at].reading = feed.Reading
 			}
 		}
@@ -83,7 +84,7 @@ func (o *Output) held() ledger.Tally {
 	return rows
 }
 
-// checkRows voids the marks of each family that has lost rows, or has gained some behind the book's back.
+// checkRows voids the marks of each family that has lost rows, or has gained some that filemill did not add.
 func (o *Output) checkRows() error {
 	now, err := endingOf(o.old, nil)
 	if err == nil && o.old != nil {

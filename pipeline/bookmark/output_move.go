@@ -24,13 +24,15 @@ func (o *Output) Move(written *tree.File, content *plan.Content, extends bool, a
 	}
 	entries := plan.Entries{}
 	for _, m := range o.nextMarks() {
-		if entries[m.entry()] = true; m.recipe != 0 {
+		entries[m.entry()] = true
+		if m.recipe != 0 {
 			o.keepTally(ledger.FamilyOf(m.first), m.seen)
 			o.keepTally(ledger.FamilyOf(m.name), m.seen)
 		}
 	}
 	for family, t := range o.tallies {
-		if t.rows += added[family]; !o.hasLapsed(t.seen) {
+		t.rows += added[family]
+		if !o.hasLapsed(t.seen) {
 			entries[entryOf(tallyEntry, t.code)] = true
 		}
 	}
@@ -46,7 +48,8 @@ func (o *Output) keepTally(family ledger.Family, seen int64) {
 	t := o.tallies[family]
 	if t == nil {
 		t = &tally{family: family, rows: o.held()[family]}
-		if o.tallies[family] = t; t.rows > 0 {
+		o.tallies[family] = t
+		if t.rows > 0 {
 			t.since = o.written
 		}
 	}
@@ -96,7 +99,8 @@ func (o *Output) nextMark(s *source) *mark {
 	}
 	earlier := slices.DeleteFunc([]*mark{s.mark, s.before}, func(m *mark) bool { return m == nil })
 	if feed.Recipe == 0 {
-		if o.forget(feed.Name, o.c.Clock().UnixNano()); len(earlier) == 0 && !next.gone {
+		o.forget(feed.Name, o.c.Clock().UnixNano())
+		if len(earlier) == 0 && !next.gone {
 			return nil // Its rows are always compared.
 		}
 		next.stamp = 0

@@ -79,7 +79,8 @@ func sift(ctx context.Context, records stream.Source, taken []uint64) (*sifting,
 		present = append(present, sum)
 		return nil
 	})
-	if s.all = s.isNew.Len() == int64(len(present)); len(s.taken) > max(leastKept, 2*len(present)) {
+	s.all = s.isNew.Len() == int64(len(present))
+	if len(s.taken) > max(leastKept, 2*len(present)) {
 		s.taken = present
 	}
 	return s, err

@@ -31,8 +31,8 @@ type source struct {
 	held           []*mark   // whose text it starts with, the furthest first
 
 	mark      *mark   // the one that it continues
-	unchanged bool    // it is as it was when that was set
-	before    *mark   // with no mark: that of what has been in its place, and is nowhere now
+	unchanged bool    // it is as it was when that mark was set
+	before    *mark   // if it has no mark: that of a file whose rows it may repeat; see predecessor
 	original  *source // the file of which it is a copy that rotation has made
 	ends      codec.Ends
 	waits     bool        // none of it is taken in this run
@@ -45,7 +45,7 @@ type shape struct {
 	head               uint64
 }
 
-// identify looks at the file from the outside.
+// identify notes what the name and the stamp say of the file, without reading it.
 func (s *source) identify() error {
 	content := s.f.Source.Content()
 	s.kin, s.rotated = naming.Kin(s.f.Source.Name())
@@ -135,7 +135,7 @@ func (s *source) mayGoOn(c *step.Context) bool {
 	}
 	cut := s.ends.Line != s.ends.All
 	began, _ := step.Shared[memory](c.Session).began.Get(func() (time.Time, error) { return c.Clock(), nil })
-	if s.log && cut && began.Sub(s.modified).Abs() < c.Settle { // Only a dead log ends so, and a short wait would prove little.
+	if s.log && cut && began.Sub(s.modified).Abs() < c.Settle { // A fresh log that ends in mid-line is surely still being written.
 		return true
 	}
 	switch use := s.use(c); {
@@ -155,7 +155,7 @@ func (s *source) isMailInUse(c *step.Context) bool {
 		return false
 	}
 	format, _ := codec.FormatOf(in, s.reading.Options) // Reading it meets the error again.
-	return format == codec.Email && (s.use(c).Writing || s.use(c).Writers == fsys.Open)
+	return format == codec.Email && s.use(c).Busy()
 }
 
 // use gives the same answer all through the session, so that every step stops at the same record.
@@ -191,17 +191,16 @@ func (s *source) span() *stream.Span {
 
 // next returns the mark that the file has once the run is applied, or nil if nothing of it is taken.
 func (s *source) next(c *step.Context, today int64) *mark {
-	var m mark
-	switch fate, to := c.Fate(s.f), s.to; {
-	case s.unchanged:
-		m = *s.mark
-		m.path, m.gone, m.seen = s.f.Final().Path(), fate.Leaves, today
+	path, gone := s.f.Final().Path(), c.Fate(s.f).Leaves
+	if s.unchanged {
+		m := *s.mark
+		m.path, m.gone, m.seen = path, gone, today
 		return &m
-	case s.grows && to.Offset == 0, s.empty:
-		return nil
-	default:
-		m = mark{file: s.file, path: s.f.Final().Path(), gone: fate.Leaves, seen: today, head: s.head, at: to, line: to}
 	}
+	if s.empty || s.grows && s.to.Offset == 0 {
+		return nil
+	}
+	m := mark{file: s.file, path: path, gone: gone, seen: today, head: s.head, at: s.to, line: s.to}
 	if s.original != nil {
 		m.copyOf = s.original.file
 	}
