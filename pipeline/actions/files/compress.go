@@ -54,13 +54,10 @@ func (s *compressor) pack(c *step.Context, f *tree.File) error {
 		return err
 	}
 	stem, ext := f.Split()
-	name, nth := naming.Name{Head: stem, Ext: strings.TrimPrefix(ext+"."+s.as, ".")}, 1
-	for c.Taken(f.Dir, name.Numbered(nth)) {
-		nth++
-	}
+	name := naming.Name{Head: stem, Ext: strings.TrimPrefix(ext+"."+s.as, ".")}
 	how := plan.Gzip
 	if s.as == "zst" {
 		how = plan.Zstd
 	}
-	return c.Pack(f, how, name.Numbered(nth))
+	return c.Pack(f, how, freeName(c, f.Dir, name))
 }

@@ -159,16 +159,17 @@ func ownIfUnchanged(c *step.Context, f *tree.File) {
 	}
 }
 
-// completes reports whether one of copies does for to's file, once the members of its set
-// that it lacks are copied. One beside a member that has been edited since does not.
+// completes reports whether one of copies can serve as the copy of to's file, and copies the members of its
+// set that are missing beside it. One that lacks none is preferred. One beside a member that differs cannot serve.
 func completes(c *step.Context, to *destination, copies []*tree.File) bool {
 	for _, exact := range []bool{true, false} {
 		for _, copied := range copies {
 			members := to.members(copied.Name)
-			if to.inSet() && to.set().IsPage() && copied.Name != to.name || slices.ContainsFunc(members, func(m member) bool {
+			rulesOut := func(m member) bool {
 				other := c.Occupant(to.dir, m.name)
 				return m.file != to.file && !c.Same(m.file, other) && (exact || other != nil || len(m.name) > naming.MaxBytes)
-			}) {
+			}
+			if to.inSet() && to.set().IsPage() && copied.Name != to.name || slices.ContainsFunc(members, rulesOut) {
 				continue
 			}
 			for _, m := range members {

@@ -25,7 +25,7 @@ func newLibrary(b *step.Builder, against option.Text) *library {
 
 // lacking leaves out the files whose bytes the library has. A set of which it lacks a member is still copied.
 func (l *library) lacking(c *step.Context, destinations []*destination) ([]*destination, error) {
-	if l == nil || l.against == nil || len(destinations) == 0 {
+	if l == nil || len(destinations) == 0 {
 		return destinations, nil
 	}
 	members := func(to *destination) (files []*tree.File) {
@@ -61,7 +61,7 @@ func (l *library) lacking(c *step.Context, destinations []*destination) ([]*dest
 // twins returns, for each of files that the library has, a file there with its bytes.
 func (l *library) twins(c *step.Context, files []*tree.File) (map[*tree.File]*tree.File, error) {
 	p, err := l.pool(c, files)
-	if err == nil && slices.ContainsFunc(p.files, func(f *tree.File) bool { _, known := l.compared[f.Body().ID]; return !known }) {
+	if err == nil {
 		err = l.compare(c, p)
 	}
 	if err != nil {
@@ -74,7 +74,8 @@ func (l *library) twins(c *step.Context, files []*tree.File) (map[*tree.File]*tr
 		}
 	}
 	for _, f := range files {
-		if twinOf[f] = kept[l.compared[f.Body().ID]]; p.protected[f] && !f.Changes() {
+		twinOf[f] = kept[l.compared[f.Body().ID]]
+		if p.protected[f] && !f.Changes() {
 			twinOf[f] = f
 		}
 	}

@@ -11,15 +11,6 @@ import (
 	"filemill/rules/files/naming"
 )
 
-// isTwin takes a file that cannot be read for another.
-func isTwin(f, other *tree.File) bool {
-	if other == nil {
-		return false
-	}
-	same, _ := f.Body().Same(other.Body())
-	return same
-}
-
 // folderIndex is what a folder holds before a step, for many goroutines to search.
 type folderIndex struct {
 	byName map[string]*tree.File
@@ -69,7 +60,7 @@ func groupBy[K comparable](files []*tree.File, key func(*tree.File) (K, error)) 
 // twinsOf returns the files that have the bytes of to's. Where one has its very name, that may be the only one returned.
 func (s *folderIndex) twinsOf(to *destination) ([]*tree.File, error) {
 	numbered := slices.ContainsFunc(to.members(to.parts().Numbered(2)), func(m member) bool { return s.byName[m.name] != nil })
-	if other := s.byName[to.name]; !numbered && isTwin(to.file, other) {
+	if other := s.byName[to.name]; !numbered && to.file.SameBytes(other) {
 		return []*tree.File{other}, nil
 	}
 	size, err := to.file.Size()

@@ -63,8 +63,8 @@ type deduper struct {
 // pool is the files that one dedupe step compares.
 type pool struct {
 	files     []*tree.File
-	ownCount  int // the first of files are the step's own
-	protected map[*tree.File]bool
+	ownCount  int                 // the first of files are the step's own
+	protected map[*tree.File]bool // in or below the against folder
 	failed    []bool
 	sets      step.Sets
 }
@@ -75,16 +75,14 @@ func (d *deduper) Plan(c *step.Context, b step.Batch) error {
 		return nil
 	}
 	p, err := d.pool(c, files)
+	if err == nil {
+		err = d.compare(c, p)
+	}
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(p.files, func(f *tree.File) bool { _, known := d.compared[f.Body().ID]; return !known }) {
-		if err := d.compare(c, p); err != nil {
-			return err
-		}
-	}
 	var groups [][]*tree.File
-	at := map[int]int{}
+	at := map[int]int{} // each group's place in groups, from 1
 	for _, f := range p.files {
 		if group := d.compared[f.Body().ID]; group > 0 {
 			if at[group] == 0 {
@@ -112,10 +110,11 @@ func withMembers(b step.Batch) (files []*tree.File) {
 		set := b.Sets[f]
 		if set == nil {
 			files = append(files, f)
+			continue
 		}
-		for i := 0; set != nil && i < len(set.Files); i++ {
+		for i, member := range set.Files {
 			if set.Chosen[i] {
-				files = append(files, set.Files[i])
+				files = append(files, member)
 			}
 		}
 	}
@@ -124,6 +123,9 @@ func withMembers(b step.Batch) (files []*tree.File) {
 
 // compare finds the twins among a pool's files. A file that fails stays unknown, so that another pass meets its error too.
 func (d *deduper) compare(c *step.Context, p *pool) error {
+	if !slices.ContainsFunc(p.files, func(f *tree.File) bool { _, known := d.compared[f.Body().ID]; return !known }) {
+		return nil // An earlier pass has compared them all.
+	}
 	p.failed = make([]bool, len(p.files))
 	sizes, err := p.sizes(c)
 	if err != nil {
@@ -158,7 +160,7 @@ func (d *deduper) pool(c *step.Context, files []*tree.File) (*pool, error) {
 		return nil, err
 	}
 	for _, f := range files {
-		if _, below := f.Dir.Below(dir); below {
+		if f.Dir.IsIn(dir) {
 			p.protected[f] = true
 		}
 	}
@@ -178,9 +180,9 @@ func (d *deduper) pool(c *step.Context, files []*tree.File) (*pool, error) {
 // checkExists refuses a folder to compare with that is not there, such as one on
 // an unplugged disk. One that the run makes will do, and so will one that a job may yet make in its input.
 func (d *deduper) checkExists(c *step.Context, dir *tree.Folder) error {
-	switch _, inInput := dir.Below(c.First); {
+	switch {
 	case dir.Exists() || c.Makes(dir):
-	case inInput && !c.OneStep:
+	case dir.IsIn(c.First) && !c.OneStep:
 		c.Remark("", 0, "not_found", fmt.Sprintf("there is no folder %s to compare with", dir.Path))
 	default:
 		return d.against.Pos.Errorf("there is no folder %s to compare with", dir.Path)
@@ -194,11 +196,7 @@ func (d *deduper) folder(c *step.Context, f *tree.File) (*tree.Folder, error) {
 	if err := d.against.Render(new(lang.Machine), f, &path); err != nil {
 		return nil, d.against.Pos.Errorf("%v", err)
 	}
-	base := c.First.Path
-	if c.OneStep {
-		base = c.WorkDir
-	}
-	return c.Folder(c.Abs(path.Dir, base))
+	return c.Folder(c.Abs(path.Dir, c.SharedBase()))
 }
 
 // sizes gives 0, which keeps a file out of every group, to all but regular files.
@@ -218,7 +216,8 @@ func (p *pool) sizes(c *step.Context) ([]int64, error) {
 }
 
 func (p *pool) fail(c *step.Context, i int, err error) {
-	if p.failed[i] = true; i < p.ownCount {
+	p.failed[i] = true
+	if i < p.ownCount {
 		c.Drop(p.files[i], err)
 	} else {
 		c.Warn(p.files[i], "unreadable", fmt.Sprintf("is left out of the comparison: %v", err))

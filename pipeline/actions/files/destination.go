@@ -21,13 +21,14 @@ type destination struct {
 	more      *destinationMore
 }
 
+// destinationMore is what only a name with a seq, or a set, needs. destination stays small, since a run may have millions.
 type destinationMore struct {
 	// A name that has a seq in it is whole, uncut, with that at seqAt.
 	whole            naming.Name
 	seqAt, seqLength int32
 	group            *[]naming.Piece // shared by the names that differ only in seq and the file's own name
 	counts           bool            // the seq has yet to be given
-	set              *step.Set       // that the file speaks for
+	set              *step.Set       // that goes wherever the file goes
 	exts             []string        // that the pattern gives its members
 }
 
@@ -54,9 +55,11 @@ func (to *destination) stays() bool {
 		(!to.inSet() || !slices.ContainsFunc(to.members(to.name), func(m member) bool { return m.name != m.file.Name }))
 }
 
+// spell sets to.name to name with its conflict number, and notes the lengths of its parts.
 func (to *destination) spell(name naming.Name, nth int) {
 	to.name = name.Numbered(nth)
-	if to.ext = uint8(len(name.Ext)); nth <= 1 {
+	to.ext = uint8(len(name.Ext))
+	if nth <= 1 {
 		to.tail = uint8(min(len(name.Tail), len(to.name)-len(name.Ext)-min(len(name.Ext), 1)))
 	}
 }
@@ -69,7 +72,7 @@ func (to *destination) parts() naming.Name {
 	return naming.Name{Head: stem[:cut], Tail: stem[cut:], Ext: to.name[len(to.name)-int(to.ext):]}
 }
 
-// namer is one goroutine's scratch space.
+// namer works out destinations. It reuses its memory from file to file, so each goroutine needs its own.
 type namer struct {
 	*placer
 	c      *step.Context

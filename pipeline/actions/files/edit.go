@@ -52,10 +52,10 @@ type editor struct {
 }
 
 func (s *editor) Plan(c *step.Context, b step.Batch) error {
-	isText := func(f *tree.File) bool { return !f.Source.OnDisk() && !f.IsEntry() }
-	files := tree.Without(b.Files, isText)
+	files := tree.Without(b.Files, (*tree.File).IsText)
 	if len(files) < len(b.Files) { // Standard input has no place, so it is printed.
-		output.Printed().Write(c, tree.Frozen(tree.Without(b.Files, func(f *tree.File) bool { return !isText(f) })), func(_ *lang.Machine, t *output.Target) error {
+		texts := tree.Without(b.Files, func(f *tree.File) bool { return !f.IsText() })
+		output.Printed().Write(c, tree.Frozen(texts), func(_ *lang.Machine, t *output.Target) error {
 			return s.print(c, t.W, t.Files[0])
 		})
 	}

@@ -128,12 +128,14 @@ func (r renamer) Plan(c *step.Context, b step.Batch) error {
 		return err
 	}
 	destinations, repeats := withoutRepeats(c, withoutPresent(c, destinations))
-	if r.onConflict == "skip" || r.onConflict == "error" {
+	if r.givesUp() {
 		destinations = r.withoutBlocked(c, destinations)
 	}
+	// All files give up their names before any takes one, so that chains and swaps work.
 	err = r.eachFolder(c, destinations, func(to *destination) *tree.Folder { return to.file.Dir }, func(destinations []*destination) {
 		for _, to := range destinations {
-			if c.Lift(to.file); to.inSet() {
+			c.Lift(to.file)
+			if to.inSet() {
 				for _, m := range to.members(to.name) {
 					c.Lift(m.file)
 				}

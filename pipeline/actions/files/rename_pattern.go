@@ -89,7 +89,8 @@ func (s *namer) undouble(ext string) string {
 	if last.Role == naming.Own {
 		ext = last.Text[cut+1:]
 	}
-	if last.Text = last.Text[:cut]; cut == 0 && len(s.out.Pieces) > 1 {
+	last.Text = last.Text[:cut]
+	if cut == 0 && len(s.out.Pieces) > 1 {
 		s.out.Pieces = s.out.Pieces[:len(s.out.Pieces)-1]
 	}
 	return ext
@@ -109,7 +110,8 @@ func (s *namer) unwrap(f *tree.File, stem, ext string) (nth int, wrapped bool) {
 	inner, owns := "", 0
 	for i, p := range pieces {
 		if p.Role == naming.Own {
-			if owns++; len(s.found[i]) > len(inner) {
+			owns++
+			if len(s.found[i]) > len(inner) {
 				inner = s.found[i]
 			}
 		}

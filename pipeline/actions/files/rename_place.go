@@ -5,6 +5,7 @@ import (
 
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
+	"filemill/rules/files/naming"
 )
 
 // prepare makes room for the destinations' folders and returns those that can go on, in order.
@@ -43,6 +44,7 @@ func withoutTargets(destinations []*destination) []*destination {
 	return slices.DeleteFunc(destinations, func(to *destination) bool { return targets[to.file.Source.Path()] })
 }
 
+// refuseFixedName refuses a pattern with no placeholder that was likely meant as a folder.
 func (p *placer) refuseFixedName(c *step.Context, destinations []*destination) error {
 	const fix = "to move files into a folder, end the pattern with a slash, as in %q"
 	first := map[[2]*tree.Folder]*tree.File{}
@@ -98,7 +100,7 @@ func (s *placing) place(to *destination) error {
 		return s.placeSet(to)
 	case !s.c.Taken(to.dir, to.name):
 		return s.put(to.file, to.dir, to.name)
-	case s.onConflict == "skip" || s.onConflict == "error":
+	case s.givesUp():
 		return s.refusal(to.dir, to.name)
 	case s.onConflict == "replace":
 		return s.displace(to.dir, to.members(to.name))
@@ -106,6 +108,18 @@ func (s *placing) place(to *destination) error {
 		return s.number(to)
 	}
 }
+
+// freeName returns name with the first number that is not taken in dir.
+func freeName(c *step.Context, dir *tree.Folder, name naming.Name) string {
+	nth := 1
+	for c.Taken(dir, name.Numbered(nth)) {
+		nth++
+	}
+	return name.Numbered(nth)
+}
+
+// givesUp reports whether on_conflict leaves a file alone when its name is taken.
+func (p *placer) givesUp() bool { return p.onConflict == "skip" || p.onConflict == "error" }
 
 func (p *placer) refusal(dir *tree.Folder, name string) error {
 	return &tree.Problem{Code: "conflict", Skip: p.onConflict == "skip", Message: dir.Join(name) + " is taken"}

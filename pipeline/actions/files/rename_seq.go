@@ -62,7 +62,8 @@ func (p *placer) count(c *step.Context, destinations []*destination) {
 func (s *namer) counting(pieces []naming.Piece, name naming.Name) *destinationMore {
 	m := &destinationMore{whole: name}
 	for _, p := range pieces {
-		if m.seqLength = int32(len(p.Text)); p.Role == naming.Seq {
+		m.seqLength = int32(len(p.Text))
+		if p.Role == naming.Seq {
 			break
 		}
 		m.seqAt += m.seqLength

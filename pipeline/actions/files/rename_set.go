@@ -11,7 +11,7 @@ import (
 )
 
 // setDestination works out where a set would go. The first of its chosen files
-// that has the values which the pattern needs speaks for it.
+// that has the values which the pattern needs decides that.
 func (s *namer) setDestination(set *step.Set) (to destination, err error) {
 	exts := make([]string, len(set.Files))
 	for i, f := range set.Files {
@@ -22,7 +22,8 @@ func (s *namer) setDestination(set *step.Set) (to destination, err error) {
 		own, failure := s.memberDestination(set, i)
 		switch {
 		case failure == nil:
-			if exts[i] = own.parts().Ext; to.file == nil {
+			exts[i] = own.parts().Ext
+			if to.file == nil {
 				to = own
 				to.file = f
 			}
@@ -101,7 +102,7 @@ func (s *placing) placeSet(to *destination) error {
 		switch {
 		case s.onConflict == "replace":
 			return s.displace(dir, members)
-		case s.onConflict == "skip" || s.onConflict == "error":
+		case s.givesUp():
 			return s.refusal(dir, members[slices.IndexFunc(members, func(m member) bool { return s.c.Taken(dir, m.name) })].name)
 		case !to.set().IsPage():
 			members = to.members(to.parts().Numbered(nth))

@@ -46,7 +46,8 @@ func (o *unpackOptions) Declare(set *option.Set) {
 func (o *unpackOptions) Build(b *step.Builder) step.Step {
 	o.pattern.Given = true
 	u := &unpacker{pattern: output.NewPattern(b, o.pattern, scope.OfFiles), entries: b.Globs(o.entries)}
-	if u.encoding = cmp.Or(o.encoding.Value, b.Encoding); o.encoding.Given {
+	u.encoding = cmp.Or(o.encoding.Value, b.Encoding)
+	if o.encoding.Given {
 		if _, err := charset.Lookup(u.encoding); err != nil {
 			b.Refuse(o.encoding.Pos, "%v", err)
 		}
@@ -140,7 +141,8 @@ func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*unp
 	all, errs := make([]*unpacking, len(archives)), make([]error, len(archives))
 	for i, f := range archives {
 		all[i] = &unpacking{file: f.Frozen(), attached: !isArchive(f)}
-		if errs[i] = all[i].findVolumes(c); !all[i].attached {
+		errs[i] = all[i].findVolumes(c)
+		if !all[i].attached {
 			errs[i] = cmp.Or(u.address(c, all[i]), errs[i])
 		}
 	}
@@ -170,7 +172,7 @@ func (u *unpacker) open(c *step.Context, archives []*tree.File, failed func(*unp
 	return slices.DeleteFunc(all, func(a *unpacking) bool { return a.contents == nil }), err
 }
 
-// address says which folder the archive's file, as it now is, unpacks into.
+// address sets a.parent and a.name: the folder that the archive's file, as it now is, unpacks into.
 func (u *unpacker) address(c *step.Context, a *unpacking) error {
 	f := asOneFile(a.file)
 	if a.attached {

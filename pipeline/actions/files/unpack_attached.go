@@ -75,7 +75,7 @@ func (u *unpacker) listAttached(c *step.Context, f *tree.File) (*contents, error
 				return cmp.Or(err, c.Ctx.Err())
 			}
 			seen[file{name, content.Sum}] = true
-			// The mail's time holds while its mailbox grows. Who may not read the mail may not read the file.
+			// The file gets the mail's time, which stays the same as the mailbox grows, and is as private as the mail.
 			member := archive.File{Path: name, Size: content.Size, Mode: stamp.Mode.Perm() &^ 0o111, Modified: found.Sent, Content: len(staged)}
 			if namesakes[naming.Fold(name)]++; namesakes[naming.Fold(name)] > 1 {
 				member.Path = path.Join(strconv.Itoa(namesakes[naming.Fold(name)]), name)
@@ -97,9 +97,10 @@ func (u *unpacker) listAttached(c *step.Context, f *tree.File) (*contents, error
 func (u *unpacker) eachAttached(c *step.Context, f *tree.File, each func(doc.Attached) error) error {
 	if f.Ext() != "pdf" {
 		in, err := c.Input(f.Body(), f.Name)
-		if in.Fallback = ""; err != nil { // With one, all of a file would be read to tell its format.
+		if err != nil {
 			return err
 		}
+		in.Fallback = ""                                                             // With one, all of a file would be read to tell its format.
 		if format, _ := codec.FormatOf(in, codec.Options{}); format != codec.Email { // What has no format is no mail.
 			return nil
 		}
@@ -120,8 +121,8 @@ func (u *unpacker) eachAttached(c *step.Context, f *tree.File, each func(doc.Att
 // withAttachments returns all without the files from which there is nothing to take, and says what is wrong with any.
 func withAttachments(c *step.Context, all []*unpacking) []*unpacking {
 	return slices.DeleteFunc(all, func(a *unpacking) bool {
-		for i := 0; a.attached && i < len(a.Notes); i++ {
-			c.Warn(a.file, "archive_entry", a.Notes[i])
+		if a.attached {
+			a.warn(c)
 		}
 		return a.attached && len(a.chosen) == 0
 	})

@@ -15,7 +15,8 @@ import (
 func (u *unpacker) deliverAll(c *step.Context, all []*unpacking) error {
 	var fresh []*unpacking
 	for _, a := range all {
-		if c.AsNextRunFinds(a.file); !a.file.Dropped() {
+		c.AsNextRunFinds(a.file)
+		if !a.file.Dropped() {
 			c.Drop(a.file, u.address(c, a))
 		}
 		if a.file.Dropped() {
@@ -82,16 +83,15 @@ func (a *unpacking) staying() (members []entryAt) {
 	return members
 }
 
-// folder returns the path of the archive's folder: an earlier run's, or the first free number.
+// folder returns the path of the archive's folder: an earlier run's, or if one is needed, the first with a free number.
 func (a *unpacking) folder(c *step.Context, needed bool) string {
 	if a.earlier != nil {
 		return a.earlier.Path
 	}
-	nth := 1
-	for needed && c.Taken(a.parent, a.name.Numbered(nth)) {
-		nth++
+	if !needed {
+		return a.parent.Join(a.name.Numbered(1))
 	}
-	return a.parent.Join(a.name.Numbered(nth))
+	return a.parent.Join(freeName(c, a.parent, a.name))
 }
 
 func (u *unpacker) deliver(c *step.Context, a *unpacking, arrived arrivals) error {
@@ -126,10 +126,17 @@ func (u *unpacker) deliver(c *step.Context, a *unpacking, arrived arrivals) erro
 		}
 		writes = true
 	}
-	for i := 0; writes && i < len(a.Notes); i++ {
-		c.Warn(a.file, "archive_entry", a.Notes[i])
+	if writes {
+		a.warn(c)
 	}
 	return nil
+}
+
+// warn says what is wrong with the archive's entries.
+func (a *unpacking) warn(c *step.Context) {
+	for _, note := range a.Notes {
+		c.Warn(a.file, "archive_entry", note)
+	}
 }
 
 func moveInto(c *step.Context, entry *tree.File, path string) error {

@@ -77,7 +77,7 @@ func ownBelow(c *step.Context, d *tree.Folder) {
 
 // isIn reports whether dir has all of entries.
 func (a *unpacking) isIn(c *step.Context, dir *tree.Folder, entries []entryAt, exact bool) bool {
-	if _, holdsArchive := a.file.Outermost().Dir.Below(dir); holdsArchive {
+	if a.file.Outermost().Dir.IsIn(dir) {
 		return false
 	}
 	if len(entries) == 0 {

@@ -22,7 +22,8 @@ func withoutPresent(c *step.Context, destinations []*destination) []*destination
 			return false
 		}
 		same, err := indexes.of(c, to.dir).twinsOf(to)
-		if c.Drop(to.file, err); err != nil {
+		if err != nil {
+			c.Drop(to.file, err)
 			return true
 		}
 		same = tree.Without(same, func(other *tree.File) bool { return moving[other] || other.Name != to.name && !to.couldName(other) })
@@ -60,7 +61,7 @@ func withoutRepeats(c *step.Context, destinations []*destination) (rest []*desti
 		}
 		sum, err := to.file.Body().Sum()
 		first := firsts[arrival{place, sum}]
-		if err != nil || !isTwin(to.file, first) { // What cannot be read fails when it is written.
+		if err != nil || !to.file.SameBytes(first) { // What cannot be read fails when it is written.
 			firsts[arrival{place, sum}] = to.file
 			return false
 		}
@@ -98,7 +99,7 @@ func (all arrivals) settle(c *step.Context, entry *tree.File) error {
 // name with any number. Otherwise it gets a place of its own.
 func (all arrivals) avoidTwin(c *step.Context, entry *tree.File) error {
 	dir := entry.Dir
-	if entry.IsShadow() && isTwin(entry, c.Occupant(dir, entry.Name)) {
+	if entry.IsShadow() && entry.SameBytes(c.Occupant(dir, entry.Name)) {
 		return nil
 	}
 	name := naming.Of(entry.Name)
@@ -106,7 +107,7 @@ func (all arrivals) avoidTwin(c *step.Context, entry *tree.File) error {
 	nth := 1
 	for ; c.Taken(dir, name.Numbered(nth)); nth++ {
 		other := c.Occupant(dir, name.Numbered(nth))
-		if settled := !other.IsEntry() || all[other] != nil; settled && (entry.Rewritten() || entry.IsShadow()) && isTwin(entry, other) {
+		if settled := !other.IsEntry() || all[other] != nil; settled && (entry.Rewritten() || entry.IsShadow()) && entry.SameBytes(other) {
 			ownIfUnchanged(c, other)
 			c.Shadow(entry, dir, other.Name)
 			return nil
