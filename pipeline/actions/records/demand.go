@@ -141,7 +141,7 @@ func (s *supply) lists() (bool, error) {
 
 func mayBeTable(f *tree.File) bool {
 	kind := media.Type(f.Ext())
-	return !f.IsDir() && (kind == "spreadsheets" || kind == "data" || !f.Source.OnDisk() && !f.IsEntry())
+	return !f.IsDir() && (kind == "spreadsheets" || kind == "data" || f.IsText())
 }
 
 func hasBytes(f *tree.File) bool {

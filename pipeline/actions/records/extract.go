@@ -69,7 +69,8 @@ func (o *extractOptions) Build(b *step.Builder) step.Step {
 			"add format or fail after it, or use `when: count > 0` to choose files by it"}
 	}
 	b.Scope.NewRecords(filter, b.When.Given)
-	if b.Node.Checks, b.Node.Rereads = true, true; o.from == fromName {
+	b.Node.Checks, b.Node.Rereads = true, true
+	if o.from == fromName {
 		b.Scope.Read |= scope.FromName
 	}
 	for _, name := range e.rules.Named() {
@@ -127,9 +128,7 @@ func (o *extractOptions) rules(b *step.Builder) *extract.Rules {
 		b.KeepModelOut(e.Values[0], expr)
 		r.Set = append(r.Set, extract.Computed{Name: e.Key.Value, Expr: expr})
 	}
-	for _, name := range o.required {
-		r.Required = append(r.Required, name.Value)
-	}
+	r.Required = step.Values(o.required)
 	return r
 }
 
@@ -158,10 +157,6 @@ func (o *extractOptions) reading(b *step.Builder) codec.Options {
 	if o.each.Given && (o.regex.Given || !slices.Contains([]string{"", codec.XML, codec.JSON, codec.JSONL, codec.YAML}, o.from)) {
 		b.Refuse(o.each.Pos, "each finds the records in XML, JSON or YAML: leave out each, or else regex and from")
 	}
-	var lists []string
-	for _, name := range o.lists {
-		lists = append(lists, name.Value)
-	}
 	return codec.Options{From: o.from, Encoding: o.encoding.Value, Delimiter: o.delimiter.Value, Sheet: o.sheet.Value, Loose: o.boundary == "loose",
-		Header: o.header.Build(b), Each: strings.TrimSpace(o.each.Value), Lists: lists}
+		Header: o.header.Build(b), Each: strings.TrimSpace(o.each.Value), Lists: step.Values(o.lists)}
 }

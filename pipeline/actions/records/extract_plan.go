@@ -90,9 +90,10 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 		}
 		if marks != nil {
 			which, newness, err := marks.Narrow(f, sources[i])
-			if records.New, key = newness, key^which; err != nil {
+			if err != nil {
 				return err
 			}
+			records.New, key = newness, key^which
 		}
 		readings[i], _ = e.readings.Get(key, func() (*reading, error) { return &reading{}, nil })
 		if records.New == facts.Spent {

@@ -64,7 +64,7 @@ type failer struct {
 
 func (s *failer) Plan(c *step.Context, b step.Batch) error {
 	parts := flow.Parts(c, b)
-	if slices.ContainsFunc(parts, s.passesGroupBy) {
+	if slices.ContainsFunc(parts, s.skipsGroup) {
 		parts = tree.Frozen(b.Files)
 		return c.Each(parts, func(m *lang.Machine, _ int, f *tree.File) error { return s.checkFile(c, m, f) })
 	}
@@ -88,18 +88,21 @@ func (s *failer) goesOn(f *tree.File) bool {
 	return s.goOn || flow.Newness([]*tree.File{f}) != facts.Any
 }
 
-// takeOut lets only those of part's records flow on that pass the check.
+// takeOut lets only those of part's records flow on that pass the check. all says that every one has failed.
 func (s *failer) takeOut(c *step.Context, part *tree.File, env lang.Env, all bool) {
-	records := part.Records().With(stream.List{})
-	if records.New = facts.Spent; !all {
+	var records *facts.Records
+	if all {
+		records = part.Records().With(stream.List{})
+		records.New = facts.Spent
+	} else {
 		records = part.Records().With(table.Reject(flow.For(c, part.Records(), s.when), s.when, env))
 	}
 	flow.With(part, records, c.Key(part))
 	flow.HandOn(part)
 }
 
-// passesGroupBy reports whether part is a group, and the condition is about files, not about its rows.
-func (s *failer) passesGroupBy(part *tree.File) bool {
+// skipsGroup reports whether part is a group, and the condition is about files, not about its rows.
+func (s *failer) skipsGroup(part *tree.File) bool {
 	return part.IsGroup() && s.when != nil && len(s.when.Unknown()) == 0 && !slices.ContainsFunc(s.when.Columns(), part.Records().Has)
 }
 
@@ -120,10 +123,11 @@ func (s *failer) isAboutFile() bool {
 }
 
 func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, env lang.Env) error {
-	unseen, records, failed := s.columns(), 0, 0
+	records, failed := 0, 0
+	var unseen []string // the columns that the check uses, and no record has had so far
 	var src stream.Source = f.Records()
 	if s.when != nil {
-		src = flow.For(c, src, s.when)
+		src, unseen = flow.For(c, src, s.when), slices.Clone(s.when.Unknown())
 	}
 	err := stream.Each(c.Ctx, src, func(r *value.Record) error {
 		records++
@@ -146,17 +150,10 @@ func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, en
 	if failed > 0 && newness != facts.Any && !s.goOn {
 		s.takeOut(c, f, env, failed == records)
 	}
-	if err == nil && records > 0 && failed == 0 && len(unseen) > 0 && newness != facts.Fresh { // a gate must not pass for a slip of the pen
+	if err == nil && records > 0 && failed == 0 && len(unseen) > 0 && newness != facts.Fresh { // A check must not pass because a name in it is misspelt.
 		c.Report(f, 0, "field_not_found", fmt.Sprintf("the check uses %s, which no record has: mend the name, or add it to extract's fields", strings.Join(unseen, ", ")), s.goesOn(f))
 	}
 	return err
-}
-
-func (s *failer) columns() []string {
-	if s.when == nil {
-		return nil
-	}
-	return slices.Clone(s.when.Unknown())
 }
 
 func atRecord(r *value.Record, err error) error {
@@ -185,7 +182,7 @@ func (s *failer) report(c *step.Context, m *lang.Machine, f *tree.File, env lang
 	var message strings.Builder
 	for i := range s.message.Parts {
 		text, err := m.Part(&s.message.Parts[i], env, r)
-		if missing := (*lang.MissingError)(nil); err != nil && !errors.As(err, &missing) {
+		if _, missing := errors.AsType[*lang.MissingError](err); err != nil && !missing {
 			return err
 		}
 		message.WriteString(text)
@@ -195,8 +192,10 @@ func (s *failer) report(c *step.Context, m *lang.Machine, f *tree.File, env lang
 		line = r.Line
 	}
 	c.Report(f, line, "failed_check", strings.TrimSpace(message.String()), s.goesOn(f))
-	for i := 0; s.stops && i < len(f.Members()); i++ {
-		f.Members()[i].Stop()
+	if s.stops {
+		for _, member := range f.Members() {
+			member.Stop()
+		}
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func (r *rows) append(o ledger.Options) (int64, error) {
 	}
 	add := func(old *io.SectionReader) (ledger.Change, error) {
 		if old != nil || len(o.Key) > 0 {
-			o.Ignore = r.passing()
+			o.Ignore = r.volatile()
 		}
 		return ledger.Append(c.Ctx, &targetWriter{target: t}, r.all(), old, flow.Scratch(c), o)
 	}
@@ -84,19 +84,19 @@ func (r *rows) feeds() (feeds []bookmark.Feed) {
 	return feeds
 }
 
-// recipe returns 0 unless each row of part is made from one of its file's records, so that a bookmark can pass it.
+// recipe returns 0 unless each row of part is made from one of its file's records, so that a bookmark can stand for the rows before it.
 func (r *rows) recipe(part *tree.File) uint64 {
 	if part.IsGroup() || !part.Source.OnDisk() {
 		return 0
 	}
 	records := flow.Of(r.c, part)
-	if len(r.groups) > 0 || r.limit >= 0 || r.summarized || r.shape.factsOnly && !r.anyFileHas(r.shape.reads) || records.New != facts.Any {
+	if len(r.groups) > 0 || r.limit >= 0 || r.summarized || r.isRowPerFile() || records.New != facts.Any {
 		return 0
 	}
 	return records.Then(r.c.Recipe())
 }
 
-// unwritten returns the records of part, which are src, that no bookmark has passed and that are whole.
+// unwritten returns src, the records of part, without those before its bookmark and without a half-written last one.
 func (r *rows) unwritten(part *tree.File, src stream.Source) stream.Source {
 	if r.recipe(part) != 0 {
 		return stream.Within(src, r.marks.Of(part).Span)
@@ -162,14 +162,14 @@ func (r *rows) keeperFeeds(f *tree.File) bool {
 	return keeper != nil && slices.ContainsFunc(r.target.Files, func(other *tree.File) bool { return other.Final() == keeper })
 }
 
-// passing returns the columns that can change while a row stays the same row:
+// volatile returns the columns that can change while a row stays the same row:
 // a summary, the clock, and beside a record the facts of its file, which may
 // grow or be rotated.
-func (r *rows) passing() (names []string) {
+func (r *rows) volatile() (names []string) {
 	if len(r.shape.columns) == 0 && r.summarized {
 		return []string{summaryColumn}
 	}
-	rowPerFile := r.shape.factsOnly && !r.anyFileHas(r.shape.reads)
+	rowPerFile := r.isRowPerFile()
 	for _, c := range r.shape.columns {
 		if c.Expr == nil || table.Fold(c.Name) == ledger.FileColumn {
 			continue
@@ -186,6 +186,9 @@ func (r *rows) passing() (names []string) {
 func (r *rows) changesByItself(v *lang.Var) bool {
 	return v.Traits&scope.FromModel != 0 || v.Traits&scope.IsClock != 0 && !r.anyFileHas([]string{v.Name})
 }
+
+// isRowPerFile reports whether all the columns are facts, so that a row says nothing of a record.
+func (r *rows) isRowPerFile() bool { return r.shape.factsOnly && !r.anyFileHas(r.shape.reads) }
 
 // anyFileHas reports whether one of names is a column, and so hides the fact.
 func (r *rows) anyFileHas(names []string) bool {

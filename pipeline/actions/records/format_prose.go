@@ -56,7 +56,8 @@ func (s *formatStep) writeProse(c *step.Context, t *output.Target) error {
 		} else {
 			err = s.writeRecords(c, &output.Target{Files: []*tree.File{f}, W: page})
 		}
-		if page.endLine(); page.err != nil {
+		page.endLine()
+		if page.err != nil {
 			return page.err
 		}
 		if err != nil {
@@ -126,7 +127,8 @@ func (p *page) Write(b []byte) (int, error) {
 		return 0, p.err
 	}
 	if heading := p.heading; heading != "" {
-		if p.heading = ""; p.last != 0 {
+		p.heading = ""
+		if p.last != 0 {
 			heading = "\n" + heading
 		}
 		if _, p.err = io.WriteString(p.w, heading); p.err != nil {
@@ -139,7 +141,8 @@ func (p *page) Write(b []byte) (int, error) {
 }
 
 func (p *page) endLine() {
-	if p.heading = ""; p.last != 0 && p.last != '\n' {
+	p.heading = ""
+	if p.last != 0 && p.last != '\n' {
 		_, _ = p.Write([]byte{'\n'}) // The page keeps its error.
 	}
 }

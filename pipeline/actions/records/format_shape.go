@@ -43,7 +43,8 @@ func newShape(b *step.Builder, o *formatOptions) *shape {
 		s.columns = []table.Column{{Name: "text", Template: s.template}}
 	}
 	for _, key := range o.countBy {
-		if s.groups = append(s.groups, s.key(b, key)); table.Fold(key.Value) == countColumn {
+		s.groups = append(s.groups, s.key(b, key))
+		if table.Fold(key.Value) == countColumn {
 			b.Refuse(key.Pos, "count_by makes a column named count: give this one another name with extract's set")
 		}
 	}

@@ -39,11 +39,11 @@ func (r *rows) amendments(format encode.Format) (list []ledger.Amendment) {
 
 // readEarlier reads the summaries in a table that is about to be replaced, if a stand-in might take the place of one.
 func (r *rows) readEarlier(o encode.Options) {
-	if r.target.Old == nil || r.target.Append || len(r.groups) > 0 || !slices.ContainsFunc(r.target.Files, r.mayKeepSummary) {
+	if r.target.Old == nil || len(r.groups) > 0 || !slices.ContainsFunc(r.target.Files, r.mayKeepSummary) {
 		return
 	}
 	r.earlier, _ = facts.Read(r.target.Old, func(old *io.SectionReader) (*ledger.Earlier, error) { // Replacing it meets the error again.
-		return ledger.ReadEarlier(r.c.Ctx, old, flow.Scratch(r.c), ledger.Options{Options: o, Ignore: r.passing()}), nil
+		return ledger.ReadEarlier(r.c.Ctx, old, flow.Scratch(r.c), ledger.Options{Options: o, Ignore: r.volatile()}), nil
 	})
 }
 

@@ -26,7 +26,8 @@ func (o *formatOptions) buildTidy(b *step.Builder) step.Step {
 		b.Refuse(b.Node.Pos, "tidy keeps a file's meaning: leave out columns, template, sort, count_by, limit, mode, key and section, or choose another `as`")
 	}
 	s := &tidyStep{}
-	if b.Does.Filter = true; !o.To.Given {
+	b.Does.Filter = true
+	if !o.To.Given {
 		b.Does.Write, b.Does.Move, b.Node.Rewrites = true, true, true
 		return s
 	}
@@ -53,7 +54,7 @@ func (s *tidyStep) Plan(c *step.Context, b step.Batch) error {
 	switch {
 	case s.output != nil:
 		s.output.Write(c, tree.Frozen(files), fill)
-	case slices.ContainsFunc(files, func(f *tree.File) bool { return !f.Source.OnDisk() && !f.IsEntry() }): // Standard input has no place.
+	case slices.ContainsFunc(files, (*tree.File).IsText): // Standard input has no place.
 		output.Printed().Write(c, tree.Frozen(files), fill)
 	default:
 		return c.Each(files, func(_ *lang.Machine, _ int, f *tree.File) error {

@@ -55,7 +55,8 @@ func (o *groupOptions) Build(b *step.Builder) step.Step {
 			b.Refuse(entry.Key.Pos, "there is a column %q already: give each its own name", name)
 		}
 		totals := step.Compile(b, text, scope.OfRecords, func(src string, c lang.Config) (*lang.Totals, error) { return lang.CompileTotals(src, c, own) })
-		if own = append(own, name); totals == nil {
+		own = append(own, name)
+		if totals == nil {
 			continue
 		}
 		for _, v := range totals.Outside.Vars() {
@@ -89,13 +90,15 @@ var errFileFailed = errors.New("a file failed")
 
 // Plan works the rows out at once, since a file that fails must leave nothing in them.
 func (s *grouper) Plan(c *step.Context, b step.Batch) error {
+	// Each time that files fail, the totals are worked out again without them.
 	for parts := flow.InOrder(c, flow.Parts(c, b)); len(parts) > 0 && c.Ctx.Err() == nil; parts = tree.Kept(parts) {
 		key := c.KeyOfAll(parts)
 		rows, err := s.rows.Get(key, func() (stream.Source, error) { return s.total(c, parts) })
 		if errors.Is(err, errFileFailed) {
 			continue
 		}
-		if c.DropAll(parts, err); err != nil {
+		if err != nil {
+			c.DropAll(parts, err)
 			break
 		}
 		together := tree.Together(parts)

@@ -58,12 +58,14 @@ func (s *uniquer) Plan(c *step.Context, b step.Batch) error {
 	parts := flow.InOrder(c, flow.Parts(c, step.Batch{Files: b.Files}))
 	key := c.KeyOfAll(parts)
 	outcomes, err := s.outcomes.Get(key, func() ([]unique.Outcome, error) { return s.sift(c, parts, b.Where) })
-	if c.DropAll(parts, err); err != nil {
+	if err != nil {
+		c.DropAll(parts, err)
 		return c.Ctx.Err()
 	}
 	for i, part := range parts {
 		outcome := outcomes[i]
-		if c.Drop(part, outcome.Err); outcome.Err != nil {
+		if outcome.Err != nil {
+			c.Drop(part, outcome.Err)
 			continue
 		}
 		flow.With(part, flow.Of(c, part).With(outcome.Records), step.KeyOf([2]uint64{key, uint64(i)}))
