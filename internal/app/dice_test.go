@@ -81,7 +81,7 @@ func (d dice) step(depth int) list {
 			object{"when": isTable}, object{"when": `name startsWith "a"`}, object{"when": `dir == ""`}, object{"when": `modified < now - days(700)`})}
 	}
 	onTables := func(steps ...any) list { return list{object{"when": isTable, "steps": steps}} }
-	switch kind := d.IntN(23); {
+	switch kind := d.IntN(24); {
 	case kind < 4:
 		return one("rename", d.placing())
 	case kind < 6:
@@ -124,6 +124,12 @@ func (d dice) step(depth int) list {
 		return list{object{"delete": pick[any](d, true, "12h", "now"), "when": pick(d, "size < 3", `ext == "zip"`, isTable, "modified < now - days(700)")}}
 	case kind == 22:
 		return one("edit", object{"replace": pick(d, object{"EU": "US"}, object{"/ +$/": ""}, object{"pump": "fan", "/^2+$/": "1"}, object{"4": "44"})})
+	case kind == 23:
+		section := func(name string) object {
+			return object{"format": d.with(object{"to": "page.md", "section": name}, object{"mode": "replace"}, object{"count_by": "region"}), "when": isTable}
+		}
+		own := object{"format": object{"to": "{filename}", "in_place": true, "section": "a", "as": "markdown", "columns": pick(d, "filename", "file.ext")}, "when": `ext == "md"`}
+		return pick(d, list{own}, list{section("a")}, list{section("a"), section(pick(d, "a", "b", "b"))})
 	case kind == 18 || depth == 0:
 		return one("use", pick(d, "downloads", "clean-names", "inventory", "../other.yaml"))
 	default:
@@ -210,7 +216,7 @@ func (d dice) set() (names []string) {
 // file draws a name and what it holds.
 func (d dice) file(depth int) (string, []byte) {
 	stem := pick(d, "a", "a", "A b", "a_2", "b", "EU", "IMG_0001", "2025-01-01_x", "2025-01-01_003_y", "北京", "v1.2", "n\xff", strings.Repeat("long", 61))
-	switch kind := d.IntN(10); {
+	switch kind := d.IntN(12); {
 	case kind < 4:
 		text := "id,region,amount\n"
 		for range d.IntN(4) {
@@ -219,6 +225,8 @@ func (d dice) file(depth int) (string, []byte) {
 		return stem + ".csv", []byte(text + pick(d, "", "", "", "", "", "", "", "5,EU,n/a\n", "6,\"US,1\n", "7,,3  \n"))
 	case kind == 4:
 		return stem + ".jsonl", fmt.Appendf(nil, `{"id":"%d","region":"%s","amount":3}`+"\n", d.IntN(4), pick(d, "EU", "US"))
+	case kind >= 10:
+		return "page.md", []byte("# Page  \n<!-- a -->\nold\n<!-- /a -->\n" + pick(d, "<!-- b -->\n<!-- /b -->\n", "<!-- b -->\r\n<!-- /b -->", ""))
 	case kind == 5 && depth > 0:
 		var packed bytes.Buffer
 		archive := zip.NewWriter(&packed)
