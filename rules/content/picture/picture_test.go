@@ -72,6 +72,13 @@ func TestAPhotoIsCutOutAndEvenlyLit(t *testing.T) {
 	}
 }
 
+func TestATurnedStripStaysSmall(t *testing.T) {
+	s := Sheet{gray: white(30_000, 20), slant: math.Pi / 4, letter: 10}
+	if level := s.Upright(0, 30, false); len(level.Pix) > 3*workingPixels {
+		t.Errorf("it has %v pixels", level.Rect.Size())
+	}
+}
+
 // tiffOf returns a TIFF with a page of one pixel for each brightness.
 func tiffOf(pages ...byte) []byte {
 	file := []byte("II*\x00\x08\x00\x00\x00")

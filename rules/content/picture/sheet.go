@@ -132,15 +132,21 @@ func slantOf(letters []letter, size float64) (best float64) {
 // Upright draws the sheet level, after some quarter turns, with letters that are about so many pixels high.
 // soft blurs it, which joins the dots of a till's printer.
 func (s *Sheet) Upright(turns int, letterHeight float64, soft bool) *image.Gray {
-	scale := min(letterHeight/s.letter, math.Sqrt(workingPixels/float64(len(s.gray.Pix))))
+	sin, cos := math.Sincos(s.slant + float64(turns)*math.Pi/2)
+	frame := func(g *image.Gray) (width, height float64) {
+		w, h := float64(g.Rect.Dx()), float64(g.Rect.Dy())
+		return w*math.Abs(cos) + h*math.Abs(sin), w*math.Abs(sin) + h*math.Abs(cos)
+	}
+	width, height := frame(s.gray) // That of a long strip is many times the strip, once it is turned.
+	scale := min(letterHeight/s.letter, math.Sqrt(workingPixels/max(float64(len(s.gray.Pix)), width*height/3)))
 	from := s.gray
 	if n := int(1 / scale); n > 1 { // warp alone would skip pixels, and so lose thin strokes.
 		from = shrink(from, n)
 		scale *= float64(s.gray.Rect.Dx()) / float64(from.Rect.Dx())
 	}
-	sin, cos := math.Sincos(s.slant + float64(turns)*math.Pi/2)
 	w, h := float64(from.Rect.Dx()), float64(from.Rect.Dy())
-	width, height := (w*math.Abs(cos)+h*math.Abs(sin))*scale, (w*math.Abs(sin)+h*math.Abs(cos))*scale
+	width, height = frame(from)
+	width, height = width*scale, height*scale
 	level := warp(from, int(width), int(height), func(p point) point {
 		x, y := (p.x-width/2)/scale, (p.y-height/2)/scale
 		return point{x*cos - y*sin + w/2, x*sin + y*cos + h/2}
