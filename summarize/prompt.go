@@ -53,7 +53,12 @@ func (r *Request) prompt(text string) Prompt {
 		task = append(task, "\nAnswer in JSON, with short sentences"+r.inLanguage()+": "+picture)
 	}
 	if len(shape.fields) > 1 {
-		task = append(task, "Leave a part empty if the text says nothing on it. Do not copy sentences: give only the gist, in at most 30 words for each part.")
+		// Left to itself, a small model copies from writing, and makes mere headlines of speech.
+		manner := "Do not copy sentences: give only the gist, in at most 30 words for each part."
+		if r.Excerpt.Kind == excerpt.Transcript {
+			manner = "Write each part, the first too, as two complete sentences in the past tense, which say what the speakers discussed, suggested or agreed."
+		}
+		task = append(task, "Leave a part empty if the text says nothing on it. "+manner)
 	}
 	if shape.translate {
 		var labels []string

@@ -140,8 +140,8 @@ var listMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // saysNothing matches what a model writes in place of an empty part.
 var saysNothing = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^[^\pL\pN]*(?:(?:none|nothing|not|no [\pL ]{1,30}?)(?: (?:is|are|was|were))?(?: explicitly| clearly)? ` +
-		`(?:mentioned|specified|stated|provided|given|reported|identified|available|applicable)(?: in (?:the|this) [\pL ]{1,24})?|` +
-		`none|nothing|null|n/?a|unknown|keine|aucune?|ningun[oa]|nessun[oa]|nenhuma?|geen|暂?无|没有|未知|未提[及供到]|なし|없음)?[^\pL\pN]*$`)
+		`(?:mentioned|specified|stated|provided|given|reported|identified|available|applicable)(?: in [\pL ]{1,28})?|` +
+		`none|nothing|null|n/?a|unknown(?: \pL+)?|keine|aucune?|ningun[oa]|nessun[oa]|nenhuma?|geen|暂?无|没有|未知|未提[及供到]|なし|없음)?[^\pL\pN]*$`)
 })
 
 // without returns the shape less the model's sentences that are wrong, and how many those are.

@@ -92,6 +92,16 @@ func TestEverythingThatShapesASummaryIsInItsKey(t *testing.T) {
 	}
 }
 
+func TestWhatTheLastReleaseCachedIsFound(t *testing.T) {
+	r, q := newRun(t, ollamatest.ClosedPort(t), t.TempDir()), request(t, ferry, Defaults())
+	if err := r.Cache.put(q.formerKey(q.Skill), "Old words."); err != nil {
+		t.Fatal(err)
+	}
+	if got := r.of(t, q); got.Text != "Old words." || !got.ByModel {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestCache(t *testing.T) {
 	c := NewCache(t.TempDir())
 	for _, key := range []string{"aa-torn", "aa-stale", "aa-used"} {
