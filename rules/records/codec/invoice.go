@@ -3,7 +3,6 @@ package codec
 import (
 	"bytes"
 	"context"
-	"encoding/xml"
 	"errors"
 	"io"
 	"strings"
@@ -89,7 +88,7 @@ func (f *file) readInvoice(ctx context.Context) (invoice.Invoice, error) {
 
 func (f *file) readElectronic(ctx context.Context) (invoice.Invoice, error) {
 	var x invoice.Electronic
-	if err := f.scanXML(ctx, func(_ *xmlScanner, token xml.Token) error { return x.Take(token) }); err != nil {
+	if err := f.scanXML(ctx, func(s *xmlScanner) error { return x.Take(s.token()) }); err != nil {
 		return invoice.Invoice{}, err
 	}
 	return x.Invoice()

@@ -14,6 +14,9 @@ func columnName(index int) string { return "column_" + strconv.Itoa(index+1) }
 // numberRepeats turns the second "a" into "a_2", and returns the first name
 // that was repeated.
 func numberRepeats(names []string) (repeated string) {
+	if len(names) <= usualParts && allDiffer(names) { // XML asks for each record, and this spares it the maps.
+		return ""
+	}
 	taken := make(map[string]bool, len(names))
 	for _, name := range names {
 		taken[name] = true
@@ -33,6 +36,15 @@ func numberRepeats(names []string) (repeated string) {
 		}
 	}
 	return repeated
+}
+
+func allDiffer(names []string) bool {
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			return false
+		}
+	}
+	return true
 }
 
 func isFilled(v value.Value) bool {

@@ -3,7 +3,6 @@ package codec
 import (
 	"bytes"
 	"context"
-	"encoding/xml"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,10 +10,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"filemill/rules/records/stream"
+	"filemill/rules/records/xmlscan"
 )
 
 // textKey names the text of an element that also has attributes or children.
 const textKey = "text"
+
+// usualParts is how many attributes and children there is room for at first.
+const usualParts = 16
 
 func isXMLExtension(ext string) bool { return ext == "xml" || ext == "rss" || ext == "atom" }
 
@@ -45,15 +48,31 @@ func (f *file) openXML() stream.Source {
 			f.warn("each_guessed", "%s", outline.doubt)
 		}
 		return stream.Serial(ctx, sink, stream.Header{}, func(emit stream.Emit) error {
-			r := &xmlReader{each: outline.each, names: f.Paths, promised: outline.promised(f.Paths), json: newJSONReader(f), emit: emit}
+			r := &xmlReader{each: outline.each, names: f.Paths, promised: outline.promised(f.Paths)}
 			r.open = []*node{{part: &part{element: outline.top}}}
-			err := f.scanXML(ctx, r.take)
+			json := newJSONReader(f)
+			err := stream.Ahead(func(put stream.Put[xmlRecord]) error {
+				r.put = put
+				return f.scanXML(ctx, r.take)
+			}, func(x *xmlRecord) error {
+				if json.spare = nil; !json.readLine(x.json, x.line) {
+					return json.err()
+				}
+				json.record.Text = x.source
+				return emit(&json.record)
+			})
 			if err == nil && r.records == 0 && f.Each != "" {
 				f.warn("field_not_found", "%s", outline.doubt)
 			}
 			return err
 		})
 	})
+}
+
+// xmlRecord is a record written as JSON, with the XML that it was made from.
+type xmlRecord struct {
+	json, source string
+	line         int
 }
 
 // node is one element of the file.
@@ -75,27 +94,30 @@ type member struct {
 type xmlReader struct {
 	each, names []string
 	promised    []string // columns that are null in a record that lacks them
-	json        *jsonReader
-	emit        stream.Emit
+	put         stream.Put[xmlRecord]
 	records     int
 
 	open   []*node // the file, and the elements that have not ended
 	record *node   // nil between records
+	nodes  []*node // made for earlier records, to serve again
+	used   int     // of nodes, by this record
+	ready  xmlRecord
 	line   int
 	text   []byte
 	out    []byte
 }
 
-func (r *xmlReader) take(s *xmlScanner, token xml.Token) error {
-	switch in := r.open[len(r.open)-1]; t := token.(type) {
-	case xml.StartElement:
-		n := &node{part: in.element.byName[partName{Name: t.Name}]}
-		if n.part == nil {
+func (r *xmlReader) take(s *xmlScanner) error {
+	switch in := r.open[len(r.open)-1]; s.Kind {
+	case xmlscan.Start:
+		p := in.element.byName[partName{Name: s.spaces.ofElement(s.Name)}]
+		if p == nil {
 			return ErrChanged
 		}
-		for _, a := range t.Attr {
-			if p := n.element.byName[partName{a.Name, true}]; p != nil {
-				n.members = append(n.members, member{part: p, text: a.Value})
+		n := r.newNode(p)
+		for _, a := range s.Attr {
+			if p := n.element.byName[partName{s.spaces.ofAttribute(a.Name), true}]; p != nil {
+				n.members = append(n.members, member{part: p, text: string(a.Value)})
 			}
 		}
 		r.open = append(r.open, n)
@@ -108,11 +130,11 @@ func (r *xmlReader) take(s *xmlScanner, token xml.Token) error {
 			}
 		}
 		n.from = len(r.text)
-	case xml.CharData:
+	case xmlscan.Text:
 		if r.record != nil || !in.nested {
-			r.text, in.isMixed = append(r.text, t...), in.isMixed || len(bytes.TrimSpace(t)) > 0
+			r.text, in.isMixed = append(r.text, s.Text...), in.isMixed || len(bytes.TrimSpace(s.Text)) > 0
 		}
-	case xml.EndElement:
+	case xmlscan.End:
 		r.open, in.to = r.open[:len(r.open)-1], len(r.text)
 		if in == r.record {
 			return r.emitRecord(s.release())
@@ -126,6 +148,18 @@ func (r *xmlReader) take(s *xmlScanner, token xml.Token) error {
 		s.release()
 	}
 	return nil
+}
+
+func (r *xmlReader) newNode(p *part) *node {
+	if r.record == nil {
+		return &node{part: p, members: make([]member, 0, min(len(p.element.parts), usualParts))}
+	}
+	if r.used == len(r.nodes) {
+		r.nodes = append(r.nodes, &node{})
+	}
+	n := r.nodes[r.used]
+	*n, r.used = node{part: p}, r.used+1
+	return n
 }
 
 // isRecord reports whether the open elements end in each. The file itself has the empty name.
@@ -157,20 +191,16 @@ func (r *xmlReader) emitRecord(source []byte) error {
 	if r.object(r.record); len(r.out) > 4*xmlLimit {
 		return atLine(r.line, "the record's text, with that of each child, is over the limit of %d MB", 4*xmlLimit>>20)
 	}
-	r.record, r.records, r.json.spare = nil, r.records+1, nil
-	if !r.json.readLine(stream.View(r.out), r.line) {
-		return r.json.err()
-	}
-	r.json.record.Text = stream.View(source)
-	return r.emit(&r.json.record)
+	r.record, r.records, r.used = nil, r.records+1, 0
+	r.ready = xmlRecord{stream.View(r.out), stream.View(source), r.line}
+	return r.put(&r.ready, len(r.out)+len(source))
 }
 
 func (r *xmlReader) object(n *node) {
 	if len(r.out) > 4*xmlLimit { // Mixed text is written once for each level.
 		return
 	}
-	var keys []string
-	var groups [][]member
+	keys, groups := make([]string, 0, usualParts), make([][]member, 0, usualParts)
 	var lists map[*part]int // by their index in groups
 	for i, m := range n.members {
 		if at, ok := lists[m.part]; ok {

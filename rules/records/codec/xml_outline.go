@@ -6,6 +6,8 @@ import (
 	"encoding/xml"
 	"slices"
 	"strings"
+
+	"filemill/rules/records/xmlscan"
 )
 
 // maxXMLNames bounds the memory of an Outline.
@@ -89,34 +91,35 @@ func (f *file) survey(ctx context.Context) *Outline {
 		p.count++
 		return p
 	}
-	o.fault = f.scanXML(ctx, func(s *xmlScanner, token xml.Token) error {
+	o.fault = f.scanXML(ctx, func(s *xmlScanner) error {
 		s.release()
-		switch in := open[len(open)-1]; t := token.(type) {
-		case xml.StartElement:
-			p := meet(in, partName{Name: t.Name})
+		switch in := open[len(open)-1]; s.Kind {
+		case xmlscan.Start:
+			name := s.spaces.ofElement(s.Name)
+			p := meet(in, partName{Name: name})
 			if p.element == nil {
-				if elements[t.Name] == nil {
-					elements[t.Name] = &element{name: t.Name, byName: map[partName]*part{}}
-					o.elements = append(o.elements, elements[t.Name])
+				if elements[name] == nil {
+					elements[name] = &element{name: name, byName: map[partName]*part{}}
+					o.elements = append(o.elements, elements[name])
 				}
-				p.element, in.element.children = elements[t.Name], append(in.element.children, p)
+				p.element, in.element.children = elements[name], append(in.element.children, p)
 			}
 			number++
 			open = append(open, opened{p, number})
-			for _, a := range t.Attr {
-				if holdsData(a) {
-					meet(opened{p, number}, partName{a.Name, true})
-				} else if a.Name.Space == "xmlns" && prefixes[a.Value] == "" {
-					prefixes[a.Value], names = a.Name.Local, names+1
+			for _, a := range s.Attr {
+				if name := s.spaces.ofAttribute(a.Name); holdsData(name) {
+					meet(opened{p, number}, partName{name, true})
+				} else if a.Name.Space == "xmlns" && prefixes[string(a.Value)] == "" {
+					prefixes[string(a.Value)], names = a.Name.Local, names+1
 				}
 			}
 			if names > maxXMLNames {
 				return atLine(s.line, "it has more than the limit of %d different names", maxXMLNames)
 			}
-		case xml.EndElement:
+		case xmlscan.End:
 			open = open[:len(open)-1]
-		case xml.CharData:
-			in.hasText = in.hasText || len(bytes.TrimSpace(t)) > 0
+		case xmlscan.Text:
+			in.hasText = in.hasText || len(bytes.TrimSpace(s.Text)) > 0
 		}
 		return nil
 	})

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"filemill/rules/content/charset"
+	"filemill/rules/records/xmlscan"
 )
 
 const (
@@ -64,8 +65,9 @@ func xmlEncoding(start string) string {
 
 // xmlScanner hands out a file's tokens. It keeps the text since the last release, and holds that to xmlLimit.
 type xmlScanner struct {
+	*xmlscan.Scanner
+	spaces  namespaces
 	text    io.Reader
-	decoder *xml.Decoder
 	line    int // on which the last token starts
 	kept    []byte
 	keptAt  int64
@@ -74,50 +76,68 @@ type xmlScanner struct {
 }
 
 // scanXML visits the tokens of a file, and fails where it is not well formed.
-func (f *file) scanXML(ctx context.Context, visit func(*xmlScanner, xml.Token) error) error {
+func (f *file) scanXML(ctx context.Context, visit func(*xmlScanner) error) error {
 	text, err := f.plainText()
 	if err != nil {
 		return err
 	}
 	defer text.Close()
-	// The decoder would refuse a declaration of version 1.1, or of an encoding. The text is UTF-8 by now.
+	// The Scanner would refuse a declaration of version 1.1, or of an encoding. The text is UTF-8 by now.
 	declaration := xmlDeclaration(f.head.text)
 	if _, err := io.CopyN(io.Discard, text, int64(len(declaration))); err != nil {
 		return changedAtEOF(err)
 	}
 	s := &xmlScanner{text: io.MultiReader(strings.NewReader(strings.Repeat("\n", strings.Count(declaration, "\n"))), text)}
-	s.decoder = xml.NewDecoder(s)
-	s.decoder.Entity = xml.HTMLEntity // Feeds use &nbsp; and its like without declaring them.
-	for depth, count := 0, 0; ; count++ {
+	s.Scanner = xmlscan.New(s)
+	s.Entity = xml.HTMLEntity // Feeds use &nbsp; and its like without declaring them.
+	for count := 0; ; count++ {
 		if count%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		s.line, _ = s.decoder.InputPos()
-		token, err := s.decoder.Token()
-		if err != nil {
+		s.line = s.Line
+		if err := s.Next(); err != nil {
 			return xmlFault(err)
 		}
-		switch t := token.(type) {
-		case xml.StartElement:
-			if depth++; depth > maxDepth {
+		switch t := s.Text; s.Kind {
+		case xmlscan.Start:
+			if s.Depth() > maxDepth {
 				return atLine(s.line, "it is nested deeper than the limit of %d", maxDepth)
 			}
-		case xml.EndElement:
-			depth--
-		case xml.Directive:
+			s.spaces.enter(s.Depth(), s.Attr)
+		case xmlscan.Directive:
 			s.declare(t)
-		case xml.CharData:
-			if rest := bytes.TrimLeft(t, " \t\r\n"); depth == 0 && len(rest) > 0 {
+		case xmlscan.Text:
+			if s.Depth() > 0 {
+				break
+			}
+			if rest := bytes.TrimLeft(t, " \t\r\n"); len(rest) > 0 {
 				return atLine(s.line+bytes.Count(t[:len(t)-len(rest)], []byte("\n")), "this is not valid XML: there is text outside the elements; from: text reads it as it is")
 			}
 		}
-		if err := visit(s, token); err != nil {
+		if err := visit(s); err != nil {
 			return err
 		}
 	}
 }
 
-// xmlFault words a decoder's error for the user. It returns nil at the proper end of a file.
+// token returns a tag or a text as encoding/xml would, or else nil.
+func (s *xmlScanner) token() xml.Token {
+	switch s.Kind {
+	case xmlscan.Start:
+		start := xml.StartElement{Name: s.spaces.ofElement(s.Name)}
+		for _, a := range s.Attr {
+			start.Attr = append(start.Attr, xml.Attr{Name: s.spaces.ofAttribute(a.Name), Value: string(a.Value)})
+		}
+		return start
+	case xmlscan.End:
+		return xml.EndElement{Name: xml.Name{Local: s.Name.Local}}
+	case xmlscan.Text:
+		return xml.CharData(s.Text)
+	}
+	return nil
+}
+
+// xmlFault words a Scanner's error for the user. It returns nil at the proper end of a file.
 func xmlFault(err error) error {
 	fault, ok := errors.AsType[*xml.SyntaxError](err)
 	switch {
@@ -141,18 +161,18 @@ func (s *xmlScanner) declare(doctype []byte) {
 		return
 	}
 	if s.longest == 0 {
-		s.decoder.Entity, s.longest = maps.Clone(s.decoder.Entity), 1
+		s.Entity, s.longest = maps.Clone(s.Entity), 1
 	}
 	for _, m := range slices.Backward(entityPattern().FindAllStringSubmatch(string(doctype), -1)) { // The first of a name counts.
 		if text := m[2] + m[3]; m[4] == "" && len(text) <= entityLimit {
-			s.decoder.Entity[m[1]], s.longest = text, max(s.longest, len(text))
+			s.Entity[m[1]], s.longest = text, max(s.longest, len(text))
 		} else {
-			delete(s.decoder.Entity, m[1])
+			delete(s.Entity, m[1])
 		}
 	}
 }
 
-// Read feeds the decoder.
+// Read feeds the Scanner.
 func (s *xmlScanner) Read(b []byte) (int, error) {
 	if len(s.kept)+s.grown > xmlLimit {
 		return 0, atLine(s.line, "the record or text here is over the limit of %d MB; let each name a smaller element", xmlLimit>>20)
@@ -165,13 +185,13 @@ func (s *xmlScanner) Read(b []byte) (int, error) {
 
 // release returns the text up to the end of the last token, and no longer keeps it. It is never written to again.
 func (s *xmlScanner) release() []byte {
-	n := s.decoder.InputOffset() - s.keptAt
+	n := s.Offset - s.keptAt
 	text := s.kept[:n]
 	s.kept, s.keptAt, s.grown = s.kept[n:], s.keptAt+n, 0
 	return text
 }
 
 // holdsData reports whether an attribute is more than a namespace's declaration or a hint for a validator.
-func holdsData(a xml.Attr) bool {
-	return a.Name.Space != "xmlns" && a.Name != xml.Name{Local: "xmlns"} && (a.Name.Space != schemaSpace || a.Name.Local == "type")
+func holdsData(a xml.Name) bool {
+	return a.Space != "xmlns" && a != xml.Name{Local: "xmlns"} && (a.Space != schemaSpace || a.Local == "type")
 }

@@ -98,15 +98,17 @@ func (d *driver) work(ctx context.Context, parse Parser, w Worker, recruit func(
 	}
 }
 
-// guarded turns a panic into the file's error. On a worker's goroutine no caller could
-// recover it, so one odd file would end the process.
 func guarded(parse Parser, c Chunk, emit Emit) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("filemill could not handle this file: %v", p)
-		}
-	}()
+	defer guard(&err)
 	return parse(c, emit)
+}
+
+// guard, when deferred, turns a panic into the file's error. On a worker's goroutine no
+// caller could recover it, so one odd file would end the process.
+func guard(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("filemill could not handle this file: %v", p)
+	}
 }
 
 func (d *driver) next(ctx context.Context, buf *[]byte) (job, bool) {

@@ -11,6 +11,8 @@ import (
 	"io"
 	"path"
 	"slices"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // Limits on the unpacked size of a workbook's parts.
@@ -42,6 +44,7 @@ func Open(r io.ReaderAt, size int64) (*Book, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the file is not an XLSX workbook, or is cut short (if it is text under that name, set from: csv): %w", err)
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	b := &Book{parts: map[string]*zip.File{}}
 	for _, part := range archive.File {
 		b.parts[partKey(part.Name)] = part

@@ -12,6 +12,9 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"filemill/rules/records/stream"
+	"filemill/rules/records/xmlscan"
 )
 
 // partKey is the same for every spelling of a part's name.
@@ -66,20 +69,16 @@ func (b *Book) open(name string, limit uint64) (io.ReadCloser, error) {
 	}{transform.NewReader(r, unicode.BOMOverride(transform.Nop)), r}, nil
 }
 
-// newDecoder reads the text that open returns, in which UTF-16 has become UTF-8.
-func newDecoder(r io.Reader) *xml.Decoder {
-	decoder := xml.NewDecoder(r)
-	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return r, nil
-		}
-		named, err := htmlindex.Get(label)
-		if err != nil {
-			return nil, err
-		}
-		return named.NewDecoder().Reader(r), nil
+// charset decodes the text that open returns, in which UTF-16 has become UTF-8.
+func charset(label string, r io.Reader) (io.Reader, error) {
+	if strings.HasPrefix(strings.ToLower(label), "utf-16") {
+		return r, nil
 	}
-	return decoder
+	named, err := htmlindex.Get(label)
+	if err != nil {
+		return nil, err
+	}
+	return named.NewDecoder().Reader(r), nil
 }
 
 func (b *Book) decode(name string, into any) error {
@@ -88,37 +87,40 @@ func (b *Book) decode(name string, into any) error {
 		return err
 	}
 	defer r.Close()
-	return damaged(name, newDecoder(r).Decode(into))
+	decoder := xml.NewDecoder(r)
+	decoder.CharsetReader = charset
+	return damaged(name, decoder.Decode(into))
 }
 
-// each decodes every element of one name in a part, up to the end of the element named list.
-func each[T any](b *Book, part string, limit uint64, list, element string, visit func(*T) error) error {
+// each reads every element of one name in a part, up to the end of the element named list.
+func each[T any](b *Book, part string, limit uint64, list, element string, read func(*elements, *T), visit stream.Put[T]) error {
 	r, err := b.open(part, limit)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	for decoder := newDecoder(r); ; {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return damaged(part, err)
-		}
-		if end, ok := token.(xml.EndElement); ok && end.Name.Local == list {
+	e := &elements{Scanner: xmlscan.New(r)}
+	e.Charset = charset
+	var item T
+	for e.nextIn(0) {
+		if e.Kind == xmlscan.End && e.Name.Local == list {
 			_, err := io.Copy(io.Discard, r) // The checksum is tested at the part's end.
 			return damaged(part, err)
 		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == element {
-			var item T
-			if err := decoder.DecodeElement(&item, &start); err != nil {
-				return damaged(part, err)
+		if e.Kind == xmlscan.Start && e.Name.Local == element {
+			start := e.Offset
+			if read(e, &item); e.err != nil {
+				break
 			}
-			if err := visit(&item); err != nil {
+			if err := visit(&item, int(e.Offset-start)); err != nil {
 				return err
 			}
 		}
 	}
+	if errors.Is(e.err, io.EOF) {
+		return nil
+	}
+	return damaged(part, e.err)
 }
 
 func damaged(part string, err error) error {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 
@@ -31,28 +32,28 @@ func Padded(cells []value.Value, width int) []value.Value {
 }
 
 type rowXML struct {
-	Number int       `xml:"r,attr"`
-	Cells  []cellXML `xml:"c"`
+	Number int
+	Cells  []cellXML
 }
 
 type cellXML struct {
-	Ref     string      `xml:"r,attr"`
-	Type    string      `xml:"t,attr"`
-	Style   int         `xml:"s,attr"`
-	Value   string      `xml:"v"`
-	Formula *formulaXML `xml:"f"`
-	Inline  *richText   `xml:"is"`
+	Ref, Type string
+	Style     int
+	Value     string
+	Formula   *formulaXML
+	Inline    string
+	IsInline  bool
 }
 
-type formulaXML struct {
-	Type string `xml:"t,attr"`
-	Ref  string `xml:"ref,attr"`
-}
+type formulaXML struct{ Type, Ref string }
 
 // Rows visits the rows of one of the Sheets, in order.
 func (b *Book) Rows(ctx context.Context, name string, visit func(Row) error) error {
 	part, r := b.sheet(name).part, rowReader{Book: b}
-	return each(b, part, sheetLimit, "sheetData", "row", func(x *rowXML) error {
+	parse := func(put stream.Put[rowXML]) error {
+		return each(b, part, sheetLimit, "sheetData", "row", (*elements).row, put)
+	}
+	return stream.Ahead(parse, func(x *rowXML) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -77,8 +78,9 @@ func (r *rowReader) read(x *rowXML) (Row, error) {
 	}
 	r.number = cmp.Or(x.Number, r.number+1)
 	r.arrays = slices.DeleteFunc(r.arrays, func(a area) bool { return a.bottom < r.number })
-	row, column := Row{Number: r.number}, 0
-	for _, c := range x.Cells {
+	row, column := Row{Number: r.number, Cells: make([]value.Value, 0, len(x.Cells))}, 0
+	for i := range x.Cells {
+		c := &x.Cells[i]
 		stated, _ := place(c.Ref)
 		if column = cmp.Or(stated, column+1); column > maxColumns {
 			return row, fmt.Errorf("row %d has a cell past the last column, XFD", r.number)
@@ -101,15 +103,15 @@ func (r *rowReader) read(x *rowXML) (Row, error) {
 
 // lacksResult reports whether a formula's cell comes from a program that cannot calculate,
 // and so saved no result, or a 0 in its place. In a sound workbook, empty text is a result.
-func (b *Book) lacksResult(c cellXML) bool {
-	empty := c.Value == "" && c.Inline == nil
+func (b *Book) lacksResult(c *cellXML) bool {
+	empty := c.Value == "" && !c.IsInline
 	if !b.stale {
 		return empty && c.Type != "str"
 	}
 	return empty || c.Value == "0" && c.Type != "s" && c.Type != "b"
 }
 
-func (r *rowReader) isFormula(c cellXML, column int) bool {
+func (r *rowReader) isFormula(c *cellXML, column int) bool {
 	if c.Formula == nil {
 		return slices.ContainsFunc(r.arrays, func(a area) bool { return a.left <= column && column <= a.right })
 	}
@@ -132,11 +134,11 @@ func place(ref string) (column, row int) {
 	return column, row
 }
 
-func (b *Book) cell(c cellXML) (value.Value, error) {
+func (b *Book) cell(c *cellXML) (value.Value, error) {
 	text := strings.TrimSpace(c.Value)
 	switch {
-	case c.Inline != nil && (c.Type == "inlineStr" || text == ""):
-		return value.OfText(c.Inline.String()), nil
+	case c.IsInline && (c.Type == "inlineStr" || text == ""):
+		return value.OfText(c.Inline), nil
 	case c.Type == "str" || c.Type == "inlineStr":
 		return value.OfText(unescape(c.Value)), nil
 	case text == "":

@@ -8,25 +8,6 @@ import (
 	"unicode/utf16"
 )
 
-// richText leaves out the phonetic guides of Japanese text.
-type richText struct {
-	Text string   `xml:"t"`
-	Runs []string `xml:"r>t"`
-}
-
-func (t richText) String() string {
-	text := unescape(t.Text)
-	if t.Runs == nil {
-		return text
-	}
-	var all strings.Builder
-	all.WriteString(text)
-	for _, run := range t.Runs {
-		all.WriteString(unescape(run))
-	}
-	return all.String()
-}
-
 var escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:_x[0-9A-Fa-f]{4}_)+`) })
 
 // unescape reads _x000D_, by which XLSX writes what XML cannot hold. Each stands for one unit of UTF-16.
@@ -45,8 +26,8 @@ func unescape(text string) string {
 }
 
 func (b *Book) readStrings(part string) error {
-	return each(b, part, partLimit, "sst", "si", func(t *richText) error {
-		b.strings = append(b.strings, t.String())
+	return each(b, part, partLimit, "sst", "si", (*elements).richText, func(text *string, _ int) error {
+		b.strings = append(b.strings, *text)
 		return nil
 	})
 }
