@@ -8,7 +8,7 @@ import (
 // mainSuite is the workloads that have a target against a peer.
 func mainSuite() []row {
 	rows := append(fileRows(), logRows()...)
-	return append(append(rows, tableRows()...),
+	return append(append(append(rows, tableRows()...), sheetRows()...),
 		row{name: "duplicates", title: "Find duplicates in 8,000 files, 1 GB", input: copies(8000), check: twins(), targets: []target{{"jdupes", 1.5}},
 			tools: []tool{mill("dedupe . -r -n"), rival("jdupes -r -q ."), rival("fclones group --format fdupes .")}},
 		row{name: "version", title: "filemill --version", input: fixed(single("note.txt", notes, 100)), runs: 21,
@@ -79,11 +79,15 @@ func duckDB(query, format string) tool {
 	return rival("duckdb -c", "COPY ("+query+") TO '../out' (FORMAT "+format+", USE_TMP_FILE false)")
 }
 
+// fromOrders tells DuckDB the layout, so that it sniffs nothing and keeps text as text.
+func fromOrders() string {
+	columns := strings.ReplaceAll(strings.TrimSpace(orderHeader), ",", ": 'TEXT', ") + ": 'TEXT'"
+	return ` FROM read_csv('orders.csv', auto_detect = false, header = true, quote = '"', escape = '"', nullstr = 'NULL', columns = {` + columns + `})`
+}
+
 func tableRows() []row {
 	orders, events := single("orders.csv", ordersCSV, 100*megabyte), single("events.jsonl", eventsJSONL, 100*megabyte)
-	// DuckDB is told the layout, so that it sniffs nothing and keeps text as text.
-	columns := strings.ReplaceAll(strings.TrimSpace(orderHeader), ",", ": 'TEXT', ") + ": 'TEXT'"
-	fromCSV := ` FROM read_csv('orders.csv', auto_detect = false, header = true, quote = '"', escape = '"', nullstr = 'NULL', columns = {` + columns + `})`
+	fromCSV := fromOrders()
 	const flattened = `SELECT id, "at", e.user.name AS "user.name", e.user.city AS "user.city", kind, amount, paid, note FROM read_ndjson('events.jsonl', columns = ` +
 		`{id: 'BIGINT', "at": 'TEXT', user: 'STRUCT(name TEXT, city TEXT)', kind: 'TEXT', amount: 'DOUBLE', paid: 'BOOLEAN', note: 'TEXT'}) e`
 	return []row{
