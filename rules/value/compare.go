@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"math"
 	"strings"
 	"time"
 )
@@ -69,6 +70,23 @@ func keyOfText(v Value, zone *time.Location) Key {
 
 // IsBlank reports whether the value was missing or empty, which sorts last.
 func (k Key) IsBlank() bool { return k.class == blanks }
+
+// Rank is a rough place in the order: a key of lower rank sorts first. Keys of one rank must be compared.
+func (k Key) Rank() uint64 {
+	const sign, classBits = 1 << 63, 3
+	var within uint64
+	switch {
+	case k.class == numbers && k.float < 0:
+		within = ^math.Float64bits(k.float)
+	case k.class == numbers:
+		within = math.Float64bits(k.float) | sign
+	case k.class == texts:
+		within = rankOfText(k.value.text)
+	default:
+		within = uint64(k.value.n) ^ sign
+	}
+	return uint64(k.class)<<(64-classBits) | within>>classBits
+}
 
 // Compare returns -1, 0 or 1 as k sorts before, with or after other.
 func (k Key) Compare(other Key) int {

@@ -20,6 +20,9 @@ func TestCompareIsATotalOrder(t *testing.T) {
 			if got := Compare(a, b, nil); got != cmp.Compare(i, j) {
 				t.Errorf("Compare(%q, %q) = %d", a, b, got)
 			}
+			if i < j && KeyOf(a, nil).Rank() > KeyOf(b, nil).Rank() {
+				t.Errorf("%q ranks after %q", a, b)
+			}
 		}
 	}
 	if Compare(OfText("1.50"), OfNumber("1.5"), nil) != 0 || Compare(OfText(""), OfNull(), nil) != 0 {

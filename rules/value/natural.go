@@ -36,3 +36,14 @@ func CompareText(a, b string) int {
 		x, y = x[endX:], y[endY:]
 	}
 }
+
+// rankOfText is a text's first bytes as a number. It ends at a digit, since any number may be the least.
+func rankOfText(text string) (rank uint64) {
+	for i := range min(len(text), 8) {
+		if ascii.IsDigit(text[i]) {
+			return rank | '0'<<(56-8*i)
+		}
+		rank |= uint64(text[i]) << (56 - 8*i)
+	}
+	return rank
+}

@@ -28,7 +28,11 @@ func TestCompareTextIsAnOrder(t *testing.T) {
 		}
 	}
 	slices.SortFunc(texts, value.CompareText)
+	rank := func(text string) uint64 { return value.KeyOf(value.OfText("x"+text), nil).Rank() }
 	for i, a := range texts {
+		if i > 0 && rank(a) < rank(texts[i-1]) {
+			t.Errorf("%q ranks before %q", a, texts[i-1])
+		}
 		for _, b := range texts[i:] {
 			if got := value.CompareText(a, b); got > 0 || got != -value.CompareText(b, a) || (got == 0) != (a == b) {
 				t.Fatalf("CompareText(%q, %q) = %d", a, b, got)

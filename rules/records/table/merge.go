@@ -33,7 +33,8 @@ func (w *sortWorker) Record(r *value.Record) error {
 		}
 	}
 	at := len(w.buf)
-	w.buf = AppendRow(append(w.buf, 0, 0, 0, 0), "", w.keys)
+	w.buf = binary.LittleEndian.AppendUint64(append(w.buf, 0, 0, 0, 0), w.sorter.rank(w.keys))
+	w.buf = AppendRow(w.buf, "", w.keys)
 	w.buf = appendNumbered(w.buf, w.tags.Get(r.Schema, w.tag), r.Values[:cells], r.Line)
 	binary.LittleEndian.PutUint32(w.buf[at:], uint32(len(w.buf)-at))
 	return nil
@@ -50,7 +51,8 @@ type cursor struct {
 	rows  *RowReader
 	run   int
 	entry string
-	keys  []value.Key
+	rank  uint64
+	keys  []value.Key // empty until they are needed
 }
 
 // cursors is a heap with the least entry on top, the earlier run's on a tie.
@@ -69,8 +71,22 @@ func (c *cursors) Pop() any {
 }
 
 func (c *cursors) Less(i, j int) bool {
-	order := c.sorter.compare(c.all[i].keys, c.all[j].keys)
-	return order < 0 || order == 0 && c.all[i].run < c.all[j].run
+	a, b := c.all[i], c.all[j]
+	if a.rank != b.rank {
+		return a.rank < b.rank
+	}
+	order := 0
+	if !sameKeys(a.entry, b.entry) {
+		order = c.sorter.compare(c.keysOf(a), c.keysOf(b))
+	}
+	return order < 0 || order == 0 && a.run < b.run
+}
+
+func (c *cursors) keysOf(at *cursor) []value.Key {
+	if len(at.keys) == 0 {
+		at.keys = c.sorter.appendKeys(at.keys, at.entry)
+	}
+	return at.keys
 }
 
 func (s *sorter) advance(c *cursor) (more bool, err error) {
@@ -79,7 +95,7 @@ func (s *sorter) advance(c *cursor) (more bool, err error) {
 	} else if err != nil {
 		return false, err
 	}
-	c.keys = s.appendKeys(c.keys[:0], c.entry)
+	c.rank, c.keys = rankOf(c.entry), c.keys[:0]
 	return true, nil
 }
 

@@ -4,6 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/binary"
+	"math"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -28,7 +31,7 @@ const (
 	fanIn         = 1024      // runs merged at once
 	writeBlock    = 512 << 10 // bytes of a run that are written at a time
 	keySize       = 48        // of a key in memory
-	itemSize      = 32
+	itemSize      = 32        // of what else is held for an entry
 )
 
 // Sort returns the records of src in order. Records with equal keys keep their
@@ -59,9 +62,14 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		}
 		return stream.Serial(ctx, sink, header, func(emit stream.Emit) error {
 			var r value.Record
-			return s.each(ctx, func(entry string) error {
-				_, row := cutRow(entry[frameSize:]) // past the keys
-				s.packer.Unpack(&r, row)
+			return stream.Ahead(func(put stream.Put[string]) error {
+				var row string
+				return s.each(ctx, func(entry string) error {
+					_, row = cutKeys(entry)
+					return put(&row, len(entry))
+				})
+			}, func(row *string) error {
+				s.packer.Unpack(&r, *row)
 				return emit(&r)
 			})
 		})
@@ -69,19 +77,54 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 }
 
 // sorter holds entries until they fill its budget, and then writes them as a sorted
-// run. An entry is its own size, then two packed rows: the keys, and the record.
+// run. An entry is its own size, its rank, and two packed rows: the keys, and the record.
+// Most entries are put in order by their ranks alone, which spares reading their keys.
 type sorter struct {
 	Order
-	packer Packer
+	packer  Packer
+	entries []string
+	size    int
+	runs    Runs
+
+	places []uint64 // for each entry, the start of its rank and then its index
 	items  []item
 	keys   []value.Key
-	size   int
-	runs   Runs
 }
 
+// item is an entry whose rank does not settle its place.
 type item struct {
-	entry string
-	keys  int // index of its first key, which also tells the order of arrival
+	place uint64
+	keys  int // index of its first key
+}
+
+const rankSize = 8
+
+// rank returns the rank of an entry with those keys.
+func (s *sorter) rank(keys []value.Value) uint64 {
+	if len(keys) == 0 {
+		return 0
+	}
+	switch first := value.KeyOf(keys[0], s.Zone); {
+	case first.IsBlank():
+		return math.MaxUint64
+	case s.Descending[0]:
+		return min(^first.Rank(), math.MaxUint64-1)
+	default:
+		return first.Rank()
+	}
+}
+
+func rankOf(entry string) uint64 {
+	return binary.LittleEndian.Uint64([]byte(entry[frameSize : frameSize+rankSize]))
+}
+
+// cutKeys returns the two packed rows of an entry.
+func cutKeys(entry string) (keys, record string) { return cutRow(entry[frameSize+rankSize:]) }
+
+func sameKeys(a, b string) bool {
+	a, _ = cutKeys(a)
+	b, _ = cutKeys(b)
+	return a == b
 }
 
 func (s *sorter) withoutKeys(schema *value.Schema) *value.Schema {
@@ -89,7 +132,7 @@ func (s *sorter) withoutKeys(schema *value.Schema) *value.Schema {
 }
 
 func (s *sorter) appendKeys(keys []value.Key, entry string) []value.Key {
-	rest := entry[2*frameSize:] // past the sizes of the entry and of its keys
+	rest := entry[frameSize+rankSize+frameSize:]
 	for range s.Descending {
 		var v value.Value
 		v, rest = cutValue(rest)
@@ -115,8 +158,7 @@ func (s *sorter) add(entries string) error {
 	for entries != "" {
 		var entry string
 		entry, entries = cutRow(entries)
-		s.items = append(s.items, item{entry: entry, keys: len(s.keys)})
-		s.keys = s.appendKeys(s.keys, entry)
+		s.entries = append(s.entries, entry)
 		if s.size += len(entry) + itemSize + keySize*len(s.Descending); s.size >= s.Budget {
 			if err := s.spill(); err != nil {
 				return err
@@ -128,6 +170,42 @@ func (s *sorter) add(entries string) error {
 
 // eachHeld visits the entries in memory in order, and lets go of them.
 func (s *sorter) eachHeld(visit func(entry string) error) error {
+	index := uint64(1)<<bits.Len(uint(len(s.entries))) - 1 // the bits of a place that hold the index
+	s.places = s.places[:0]
+	for i, entry := range s.entries {
+		s.places = append(s.places, rankOf(entry)&^index|uint64(i))
+	}
+	slices.Sort(s.places)
+	settled := 0
+	for i := range s.places {
+		if s.Limit > 0 && i == s.Limit {
+			break
+		}
+		if i == settled {
+			for settled++; settled < len(s.places) && s.places[settled]^s.places[i] <= index; {
+				settled++
+			}
+			s.settle(s.places[i:settled], index)
+		}
+		if err := visit(s.entries[s.places[i]&index]); err != nil {
+			return err
+		}
+	}
+	clear(s.entries)
+	s.entries, s.size = s.entries[:0], 0
+	return nil
+}
+
+// settle sorts places of one rank by their keys.
+func (s *sorter) settle(places []uint64, index uint64) {
+	first := s.entries[places[0]&index]
+	if !slices.ContainsFunc(places[1:], func(p uint64) bool { return !sameKeys(first, s.entries[p&index]) }) {
+		return
+	}
+	for _, p := range places {
+		s.items = append(s.items, item{p, len(s.keys)})
+		s.keys = s.appendKeys(s.keys, s.entries[p&index])
+	}
 	slices.SortFunc(s.items, func(a, b item) int {
 		if c := s.compare(s.keys[a.keys:], s.keys[b.keys:]); c != 0 {
 			return c
@@ -135,17 +213,10 @@ func (s *sorter) eachHeld(visit func(entry string) error) error {
 		return a.keys - b.keys
 	})
 	for i, it := range s.items {
-		if s.Limit > 0 && i == s.Limit {
-			break
-		}
-		if err := visit(it.entry); err != nil {
-			return err
-		}
+		places[i] = it.place
 	}
-	clear(s.items)
 	clear(s.keys)
-	s.items, s.keys, s.size = s.items[:0], s.keys[:0], 0
-	return nil
+	s.items, s.keys = s.items[:0], s.keys[:0]
 }
 
 // spill moves the entries in memory to a new run.
@@ -168,7 +239,7 @@ func (s *sorter) each(ctx context.Context, visit func(entry string) error) error
 	if err := s.spill(); err != nil {
 		return err
 	}
-	s.items, s.keys = nil, nil
+	s.entries, s.places, s.items, s.keys = nil, nil, nil, nil
 	err := s.runs.Reduce(fanIn, fanIn, func(w *bufio.Writer, runs []scratch.Content) error { return s.merge(ctx, runs, writeTo(w)) })
 	if err != nil {
 		return err

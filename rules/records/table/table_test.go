@@ -90,6 +90,31 @@ func TestSortIsStableWhateverItsBudget(t *testing.T) {
 	}
 }
 
+func TestSortAgreesWithCompare(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	keys := strings.Split("|-1e308|-2|-0.0|0|-0|1.5|1.50|1.5000000000001|$3|12345678901234567890|12345678901234567891|1e308|1969-12-31|2024-05-03|3 May 2024|a2|a10|B", "|")
+	for _, sign := range []int{1, -1} {
+		ids, of, lines := make([]int, 500), make([]value.Value, 500), []string{"id,key"}
+		for id := range ids {
+			ids[id], of[id] = id, value.OfText(keys[r.IntN(len(keys))])
+			lines = append(lines, fmt.Sprint(id, ",", of[id].String()))
+		}
+		slices.SortStableFunc(ids, func(a, b int) int {
+			if of[a].String() == "" || of[b].String() == "" {
+				return value.Compare(of[a], of[b], nil)
+			}
+			return sign * value.Compare(of[a], of[b], nil)
+		})
+		var want []string
+		for _, id := range ids {
+			want = append(want, fmt.Sprint("id=", id))
+		}
+		for _, budget := range []int{1, 5000, 0} {
+			expect(t, table.Sort(list(lines...), scratchtest.Memory{}, table.Order{Descending: []bool{sign < 0}, Budget: budget}), want...)
+		}
+	}
+}
+
 func TestConcatMatchesHeadersAndGoesOnAfterAFault(t *testing.T) {
 	files := []stream.Source{list("Total,x", "1,2"), nil, list("y, total", "3,4")}
 	var failed []int
