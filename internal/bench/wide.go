@@ -11,14 +11,17 @@ import (
 // hardCases are the workloads where a careless algorithm shows.
 func hardCases() []row {
 	photos, untidy := album(100_000, 100), single("notes.txt", notes, 50*megabyte)
-	idle := func(name, title, job string) row {
+	idle := func(name, title, job string, peers ...tool) row {
 		return row{name: name, title: "Nothing to do over 100,000 files, " + title, input: photos, check: untouched,
 			files: map[string]string{name + ".yaml": "recursive: true\n" + job},
-			tools: []tool{mill("run ../" + name + ".yaml . -y -q"), floor("list and print", "bench list")}}
+			tools: append([]tool{mill("run ../" + name + ".yaml . -y -q"), floor("list and print", "bench list")}, peers...)}
 	}
-	return []row{
+	byAge := idle("idle-ages", "by age", "when: age > days(3650)\nsteps: [trash: true]",
+		rival("fdfind --type f --changed-before 3650d"), rival("find . -type f -mtime +3650"))
+	byAge.targets = []target{{"fdfind", 1}}
+	return append([]row{
 		idle("idle-names", "by name", "steps: [rename: {replace: {DSC: IMG}}]"),
-		idle("idle-ages", "by age", "when: age > days(3650)\nsteps: [trash: true]"),
+		byAge,
 		{name: "one-name", title: "100,000 files that want one name", input: album(100_000, 1), check: changes(exactly),
 			tools: []tool{mill("rename . -r --pattern {parent} --ext jpg -y")}},
 		{name: "undo", title: "Undo 100,000 moves", input: photos, before: words("filemill " + renameAll + " -y"), check: untouched,
@@ -38,7 +41,7 @@ func hardCases() []row {
 			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
 		{name: "replace", title: "Replace a word in 100 of 10,000 files", input: many("source.txt", source, 10_000, 4000), check: changes(exactly),
 			tools: []tool{mill("edit . --replace oldName=newName -y"), piped("sd", "rg -l oldName . | xargs sd -s oldName newName && sync")}, targets: []target{{"sd", 1}}},
-	}
+	}, manySmallFiles()...)
 }
 
 // feature is one step, and the kind of file that it is tried on.

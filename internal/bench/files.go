@@ -1,0 +1,35 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+)
+
+// manySmallFiles are the workloads whose time goes into system calls.
+func manySmallFiles() []row {
+	return []row{
+		{name: "list", title: "List 100,000 files with size and date", input: album(100_000, 100), check: matches(`^(.+) (\d+) (\S+ \S+)`),
+			tools: []tool{mill("format . -r --template", "{path} {size} {modified:%Y-%m-%d %H:%M}"),
+				rival("find . -type f -printf", `%P %s %TY-%Tm-%Td %TH:%TM\n`)}, targets: []target{{"find", 2}}},
+		{name: "copy", title: "Copy 10,000 small files", input: many("notes.txt", notes, 10_000, 1000), check: changes(exactly),
+			tools: []tool{mill("copy . --pattern out/ -y"), piped("cp", "mkdir out && cp -a *.txt out && sync")}, targets: []target{{"cp", 1}}},
+		{name: "unzip", title: "Unpack a zip of 10,000 small files", input: zipOfNotes(10_000), check: changes(exactly),
+			tools: []tool{mill("unpack . -y"), piped("unzip", "unzip -q notes.zip -d notes && sync")}, targets: []target{{"unzip", 1}}},
+		{name: "history", title: "The history after 100,000 moves", input: album(100_000, 100), before: words("filemill " + renameAll + " -y"),
+			check: matches(`rename +(\d+)`), tools: []tool{mill("history")}},
+	}
+}
+
+// zipOfNotes is one zip of files of about 1 KB, a hundred in each folder.
+func zipOfNotes(files int) input {
+	return input{name: "zipped-notes", size: files, make: func(add adder, r *rand.Rand, files int) {
+		var entries []string
+		for i := range files {
+			entries = append(entries, fmt.Sprintf("week %03d/%05d.txt", i/100, i), string(content(notes).bytes(r, 500+r.IntN(1000))))
+		}
+		var b bytes.Buffer
+		zipped(&b, entries...)
+		add("notes.zip", b.Bytes())
+	}}
+}
