@@ -144,3 +144,19 @@ func FuzzEdit(f *testing.F) {
 		}
 	})
 }
+
+func TestIndexByAgreesWithIndex(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	random := func(most int) (text []byte) {
+		for range r.IntN(most) {
+			text = append(text, "eoN"[r.IntN(3)])
+		}
+		return text
+	}
+	for range 20_000 {
+		text, needle := random(20), random(5)
+		if got, want := indexBy(text, needle, rarest(needle)), bytes.Index(text, needle); got != want {
+			t.Fatalf("%q is at %d in %q, not at %d", needle, want, text, got)
+		}
+	}
+}

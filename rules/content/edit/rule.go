@@ -154,6 +154,33 @@ func lineEndOf(text []byte) string {
 	}
 }
 
+// rarest returns the place of the byte in needle that most texts have least often.
+func rarest(needle []byte) (at int) {
+	const common = "zqjxkv_-,.10bywgpfmucdlhrsnioate " // the most frequent last
+	for i, c := range needle {
+		if strings.IndexByte(common, c) < strings.IndexByte(common, needle[at]) {
+			at = i
+		}
+	}
+	return at
+}
+
+// indexBy is bytes.Index, but looks first for the needle from its byte at rare on.
+// That is quicker, since the search stops at each byte that could start a match.
+func indexBy(text, needle []byte, rare int) int {
+	if rare > len(text) {
+		return -1
+	}
+	at := bytes.Index(text[rare:], needle[rare:])
+	if at < 0 || bytes.HasPrefix(text[at:], needle) {
+		return at
+	}
+	if later := bytes.Index(text[at:], needle); later >= 0 {
+		return at + later
+	}
+	return -1
+}
+
 // span is a line without its end.
 type span struct{ start, end int }
 
@@ -162,8 +189,9 @@ func linesWith(text, needle []byte) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		lineEnd := lineEndOf(text)
 		last := lineEnd[len(lineEnd)-1]
+		rare := rarest(needle)
 		for at := 0; at < len(text); {
-			found := bytes.Index(text[at:], needle)
+			found := indexBy(text[at:], needle, rare)
 			if found < 0 {
 				return
 			}
