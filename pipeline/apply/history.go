@@ -65,17 +65,20 @@ func (s *State) History() ([]Run, error) {
 
 // describe reports false for a journal that is gone or of a run that never began.
 func (s *State) describe(dir, id string) (Run, bool) {
+	if run, holdings, ok := s.summarized(dir, id); ok {
+		return s.withHeld(s.withExit(run), holdings), true
+	}
 	j, err := s.readJournal(dir, id)
 	if err != nil {
 		start, _ := runTime(id)
-		return s.withHeld(Run{ID: id, Time: start, Status: Damaged, Exit: NoExit}, nil), !isAbsent(err)
+		return s.withHeld(Run{ID: id, Time: start, Status: Damaged, Exit: NoExit}, s.holdings(id, nil)), !isAbsent(err)
 	}
-	return s.withHeld(s.withExit(j.describe()), j), j.begun
+	return s.withHeld(s.withExit(j.describe()), s.holdings(id, j)), j.begun
 }
 
-// withHeld adds what the run holds, on any disk. j may be nil.
-func (s *State) withHeld(run Run, j *journal) Run {
-	for _, dir := range s.holdings(run.ID, j) {
+// withHeld adds what the run has in its holding folders.
+func (s *State) withHeld(run Run, holdings []string) Run {
+	for _, dir := range holdings {
 		run.Held += s.sizeOf(dir)
 	}
 	return run
@@ -107,7 +110,7 @@ func (s *State) Details(id string) (Run, *plan.Plan, error) {
 		} else if err != nil {
 			return Run{}, nil, err
 		}
-		run := s.withHeld(s.withExit(j.describe()), j)
+		run := s.withHeld(s.withExit(j.describe()), s.holdings(id, j))
 		if e, ok := s.readExit(id); ok {
 			r, _ := s.readReport(e.report) // The report may have expired; the run then has no notes.
 			run.Notes = r.Notes

@@ -143,5 +143,9 @@ func (r *run) markUndone() (err error) {
 	}
 	first.undoEnded = !r.interrupted && !slices.ContainsFunc(r.made, func(f folder) bool { return f.listed && !f.done })
 	first.add(undoneRecord)
-	return r.state.flush(first.journal)
+	if err := r.state.flush(first.journal); err != nil {
+		return err
+	}
+	r.state.keepSummary(first.journal)
+	return nil
 }

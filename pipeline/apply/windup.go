@@ -43,7 +43,11 @@ func (r *run) retire() error {
 	if err := r.state.makeFolder(r.state.path(runsDir)); err != nil {
 		return err
 	}
-	return r.state.disk.Overwrite(r.path, r.state.path(runsDir, r.id))
+	if err := r.state.disk.Overwrite(r.path, r.state.path(runsDir, r.id)); err != nil {
+		return err
+	}
+	r.state.keepSummary(r.journal)
+	return nil
 }
 
 // halfDone reports whether op i must be taken back: it is not complete, or it
