@@ -22,6 +22,7 @@ type Content struct {
 	disk         Located // nil unless the bytes are in a file on the disk
 	made         *made   // nil for a file that is there before the run
 	stamp        Lazy[plan.Stamp]
+	born         int64 // in nanoseconds since 1970, if that came with the stamp
 	read, pinned atomic.Bool
 	dear         atomic.Pointer[dearFacts]
 }
@@ -36,11 +37,12 @@ var lastID atomic.Uint64
 
 // Stat returns the file's stamp, as it was when first asked for.
 func (c *Content) Stat() (*plan.Stamp, error) {
-	_, err := c.stamp.Get(func() (plan.Stamp, error) {
+	_, err := c.stamp.Get(func() (stamp plan.Stamp, err error) {
 		if c.made != nil {
 			return c.made.stamp()
 		}
-		return fsys.Lstat(c.disk.Path())
+		stamp, c.born, err = fsys.LstatBorn(c.disk.Path())
+		return stamp, err
 	})
 	return &c.stamp.value, err
 }

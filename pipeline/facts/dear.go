@@ -71,8 +71,11 @@ func (c *Content) Taken(ext string, zone *time.Location) (time.Time, error) {
 
 // Born returns when the file was made, or the zero time if its disk does not keep that.
 func (c *Content) Born() (time.Time, error) {
+	_, err := c.Stat()
+	if c.born != 0 {
+		return time.Unix(0, c.born), err
+	}
 	return ensure(&c.facts().born).Get(func() (time.Time, error) {
-		_, err := c.Stat()
 		if c.made != nil {
 			return c.made.born, err
 		}

@@ -31,6 +31,10 @@ type Entry struct {
 // Lstat stamps the entry at path, without following a last symlink.
 func Lstat(path string) (plan.Stamp, error) { return lstat(path) }
 
+// LstatBorn is Lstat. Where the same call tells when the entry was made, born
+// is that in nanoseconds since 1970. Otherwise it is 0, and Born may still know.
+func LstatBorn(path string) (stamp plan.Stamp, born int64, err error) { return lstatBorn(path) }
+
 // List returns the entries of dir, unsorted.
 func List(dir string) ([]Entry, error) { return list(dir) }
 

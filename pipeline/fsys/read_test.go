@@ -62,3 +62,20 @@ func TestFoldsCaseSaysWhatTheDiskDoes(t *testing.T) {
 		_ = os.Link(dir+"/name", dir+"/NAME") // Two names that only look like one.
 	}
 }
+
+func TestLstatBornAgreesWithLstatAndBorn(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(os.WriteFile(dir+"/file", []byte("x"), 0o640), os.Link(dir+"/file", dir+"/again"), os.Symlink("file", dir+"/link")); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{dir, dir + "/file", dir + "/link", dir + "/none"} {
+		want, wantErr := Lstat(path)
+		got, born, err := LstatBorn(path)
+		if got != want || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Errorf("%s: got %+v, %v; want %+v, %v", path, got, err, want, wantErr)
+		}
+		if made, _ := Born(path); born != 0 && born != made.UnixNano() {
+			t.Errorf("%s was made at %d, not %d", path, made.UnixNano(), born)
+		}
+	}
+}
