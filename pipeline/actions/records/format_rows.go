@@ -45,6 +45,9 @@ func (r *rows) all() stream.Source {
 		r.c.Drop(f, err)
 		return nil
 	})
+	if r.listsInBatches() {
+		all = r.list()
+	}
 	space := flow.Scratch(r.c)
 	if len(s.groups) > 0 {
 		var names []string
@@ -93,16 +96,19 @@ func (r *rows) ofFile(f *tree.File) (stream.Source, error) {
 	if r.target.Append {
 		src = r.unwritten(f, src)
 	}
-	choice := table.Choice{All: len(columns) == 0, Env: env, Saw: r.unknown.Saw}
-	if len(r.groups) > 0 {
-		choice.Columns = r.choose(f, r.groups)
-	} else {
-		choice.Columns = append(r.choose(f, columns), hidden(r.keys)...)
-	}
+	choice := table.Choice{All: len(columns) == 0, Env: env, Saw: r.unknown.Saw, Columns: r.columnsOf(f, columns)}
 	if !choice.All {
 		choice.Wants = r.shape.reads
 	}
 	return r.keepSummary(f, table.Pick(src, choice)), nil
+}
+
+// columnsOf returns what is picked from f's records: what is counted by, or else columns and the keys to sort by.
+func (r *rows) columnsOf(f *tree.File, columns []table.Column) []table.Column {
+	if len(r.groups) > 0 {
+		return r.choose(f, r.groups)
+	}
+	return append(r.choose(f, columns), hidden(r.keys)...)
 }
 
 func (s *shape) summaryOf(f *tree.File) (summary value.Value) {

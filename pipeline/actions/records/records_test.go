@@ -127,3 +127,18 @@ func TestUnique(t *testing.T) {
 		{Name: "a slip in the key", Files: files{"in/a.csv": "id\n1\n"}, Job: `steps: [{unique: idd}, ` + show + `]`, Notes: []string{`unknown_column in/a.csv: .*"id"`}},
 	})
 }
+
+func TestAListingOfManyFiles(t *testing.T) {
+	many, rows := files{}, "path,size\n"
+	for i := range 4200 { // More than one batch.
+		many[fmt.Sprintf("in/%d.bin", i)] = strings.Repeat("x", i%7)
+		rows += fmt.Sprintf("%d.bin,%d\n", i, i%7)
+	}
+	three := files{"in/1.bin": "x", "in/b.bin": "xxx", "in/3.bin": "xx"}
+	jobtest.Run(t, []jobtest.Case{
+		{Name: "keeps their order", Job: `steps: [{format: {to: "-", as: csv, columns: [path, size]}}]`, Files: many, Prints: rows},
+		{Name: "is sorted and cut short", Job: `steps: [{format: {to: "-", template: "{path}", sort: -size, limit: 2}}]`, Files: three, Prints: "b.bin\n3.bin\n"},
+		{Name: "goes on past a file that fails", Job: `steps: [{format: {to: "-", template: "{path} {name * 2}"}}]`, Files: three,
+			Prints: "1.bin 2\n3.bin 6\n", Notes: []string{"bad_content in/b.bin"}},
+	})
+}
