@@ -33,6 +33,10 @@ func (h hunk) header() string {
 
 // hunks returns the diff of two texts that both follow skipped equal lines.
 func hunks(before, after []byte, skipped int) []hunk {
+	if len(before) == 0 && bytes.HasSuffix(after, []byte("\n")) { // A new file needs no comparing.
+		body := "+" + strings.ReplaceAll(string(after[:len(after)-1]), "\n", "\n+") + "\n"
+		return []hunk{{oldStart: skipped, newStart: skipped + 1, newCount: bytes.Count(after, []byte("\n")), body: body}}
+	}
 	text := string(diff.Diff("", before, "", after))
 	var all []hunk
 	for _, part := range strings.Split(text, "\n@@ ")[1:] {
