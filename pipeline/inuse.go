@@ -30,10 +30,16 @@ func (r *run) handsOff(p step.Pass, changes []alike) error {
 	err := p.Quietly(len(risks), func(_ *lang.Machine, i int) { _, _ = risks[i].file.Source.Content().Stat() })
 	uses := make([]step.Use, len(risks))
 	if err == nil {
-		err = p.Quietly(len(risks), func(_ *lang.Machine, i int) { uses[i] = p.UseOf(risks[i].file) })
+		err = p.Quietly(len(risks), func(_ *lang.Machine, i int) {
+			if risks[i].closed {
+				uses[i] = p.UseOf(risks[i].file)
+			} else {
+				uses[i].Writing = p.IsWriting(risks[i].file)
+			}
+		})
 	}
 	for i, risk := range risks {
-		if !uses[i].Writing && (!risk.closed || uses[i].Writers != fsys.Open) {
+		if !uses[i].Busy() {
 			continue
 		}
 		for _, cause := range risk.causes {

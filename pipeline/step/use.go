@@ -25,12 +25,19 @@ func (u Use) Busy() bool { return u.Writing || u.Writers == fsys.Open }
 
 // UseOf looks at f as it is on the disk, or for a folder, at all the files below it. If a file
 // will have settled in a moment, it waits to see. Any goroutine may call it.
-func (c *Context) UseOf(f *tree.File) Use {
+func (c *Context) UseOf(f *tree.File) Use { return c.useOf(f, fsys.WritersOf) }
+
+// IsWriting returns only the Writing of UseOf, for which no file is opened.
+func (c *Context) IsWriting(f *tree.File) bool {
+	return c.useOf(f, func(string) fsys.Writers { return fsys.Untold }).Writing
+}
+
+func (c *Context) useOf(f *tree.File, writersOf func(path string) fsys.Writers) Use {
 	content := f.Source.Content()
 	stamp, err := content.Stat()
 	path := content.Path()
 	if f.Source.Type.IsDir() {
-		return c.useBelow(path)
+		return c.useBelow(path, writersOf)
 	}
 	if err != nil || path == "" || !stamp.Mode.IsRegular() {
 		return Use{Writers: fsys.Closed}
@@ -40,15 +47,15 @@ func (c *Context) UseOf(f *tree.File) Use {
 		_, _, isOurs := c.Wrote(f)
 		use.Writing = !isOurs() && !c.waitOut(path, stamp, c.Settle-use.Quiet)
 	}
-	use.Writers = fsys.WritersOf(path)
+	use.Writers = writersOf(path)
 	use.Writing = use.Writing || hasChanged(path, stamp)
 	return use
 }
 
-func (c *Context) useBelow(dir string) (use Use) {
+func (c *Context) useBelow(dir string, writersOf func(path string) fsys.Writers) (use Use) {
 	entries, _ := fsys.List(dir) // What cannot be seen cannot be moved either.
 	for _, entry := range entries {
-		inner := c.UseOf(&tree.File{Source: c.Loose(dir, entry)})
+		inner := c.useOf(&tree.File{Source: c.Loose(dir, entry)}, writersOf)
 		use.Writing, use.Writers = use.Writing || inner.Writing, max(use.Writers, inner.Writers)
 	}
 	return use

@@ -67,7 +67,7 @@ func (a *unpacking) findVolumes(c *step.Context) error {
 
 // isArriving reports whether a later volume is still being written, so that the archive would seem damaged.
 func (a *unpacking) isArriving(c *step.Context) bool {
-	return !c.Rehearsing() && slices.ContainsFunc(a.later, func(f *tree.File) bool { return c.UseOf(f).Writing })
+	return !c.Rehearsing() && slices.ContainsFunc(a.later, c.IsWriting)
 }
 
 // key stands for the bytes of all the volumes.
