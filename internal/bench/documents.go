@@ -27,13 +27,6 @@ func notes(b *bytes.Buffer, r *rand.Rand, size int) {
 	}
 }
 
-// source is notes, of which one in a hundred has the word oldName.
-func source(b *bytes.Buffer, r *rand.Rand, size int) {
-	if notes(b, r, size); r.IntN(100) == 0 {
-		b.WriteString("call oldName here\n")
-	}
-}
-
 // bill is an invoice with as many items as fit, in a little less than its size.
 func bill(b *bytes.Buffer, r *rand.Rand, size int) {
 	fmt.Fprintf(b, "Fernleaf Tools Ltd\nINVOICE\nInvoice no.\t%d\nDate\t%s\n", r.IntN(1e6), moment(r).Format("2 January 2006"))

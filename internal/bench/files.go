@@ -21,6 +21,19 @@ func manySmallFiles() []row {
 	}
 }
 
+// sources is texts of about 4 KB. The first, and every hundredth, has a word to replace.
+func sources(files int) input {
+	return input{name: "sources", size: files, make: func(add adder, r *rand.Rand, files int) {
+		for i := range files {
+			text := content(notes).bytes(r, 2000+r.IntN(4000))
+			if i%100 == 0 {
+				text = append(text, "call oldName here\n"...)
+			}
+			add(fmt.Sprintf("%05d-source.txt", i), text)
+		}
+	}}
+}
+
 // zipOfNotes is one zip of files of about 1 KB, a hundred in each folder.
 func zipOfNotes(files int) input {
 	return input{name: "zipped-notes", size: files, make: func(add adder, r *rand.Rand, files int) {

@@ -39,7 +39,7 @@ func hardCases() []row {
 		{name: "pdfs-again", title: "The same, read before", input: many("paper.pdf", paper, 200, 15_000), check: changes(wordsOf),
 			before: words("filemill format . --as text --to {name}.txt -n"),
 			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
-		{name: "replace", title: "Replace a word in 100 of 10,000 files", input: many("source.txt", source, 10_000, 4000), check: changes(exactly),
+		{name: "replace", title: "Replace a word in 100 of 10,000 files", input: sources(10_000), check: changes(exactly),
 			tools: []tool{mill("edit . --replace oldName=newName -y"), piped("sd", "rg -l oldName . | xargs sd -s oldName newName && sync")}, targets: []target{{"sd", 1}}},
 	}, manySmallFiles()...)
 }
