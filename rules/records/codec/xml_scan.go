@@ -177,7 +177,7 @@ func (s *xmlScanner) Read(b []byte) (int, error) {
 	if len(s.kept)+s.grown > xmlLimit {
 		return 0, atLine(s.line, "the record or text here is over the limit of %d MB; let each name a smaller element", xmlLimit>>20)
 	}
-	n, err := s.text.Read(b)
+	n, err := s.text.Read(b[:min(len(b), 4<<10)]) // Little at a time, or entities could pass the limit between two checks.
 	s.kept = append(s.kept, b[:n]...)
 	s.grown += s.longest * bytes.Count(b[:n], []byte("&"))
 	return n, err

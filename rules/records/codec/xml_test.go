@@ -78,7 +78,7 @@ func TestXMLBytes(t *testing.T) {
 		{about: "an outside entity", content: `<!DOCTYPE a [<!ENTITY copy SYSTEM "other.xml">]><a>&copy;</a>`, fault: "none is fetched"},
 		{about: "too deep", content: strings.Repeat("<a>", 1001), fault: "nested deeper"},
 	}))
-	grown := `<!DOCTYPE a [<!ENTITY k "` + strings.Repeat("x", entityLimit) + `">]><a>` + strings.Repeat("&k;", 80_000) + "</a>"
+	grown := `<!DOCTYPE a [<!ENTITY k "` + strings.Repeat("x", entityLimit) + `">]><a><b>` + strings.Repeat("x", 1<<20) + "</b>" + strings.Repeat("&k;", 80_000) + "</a>"
 	if _, err := records(input("a.xml", grown), Options{From: XML}, stream.Sink{}); err == nil || !strings.Contains(err.Error(), "over the limit") {
 		t.Errorf("entities that grow: got %v", err)
 	}

@@ -13,15 +13,14 @@ type Put[T any] func(item *T, size int) error
 // its own, and visits each item that is put, also those before a fault. produce has ended when it returns.
 func Ahead[T any](produce func(Put[T]) error, visit func(*T) error) error {
 	const lots = 4
-	a := &ahead[T]{full: make(chan []T, lots), free: make(chan []T, lots), stop: make(chan struct{})}
+	a := &ahead[T]{full: make(chan []T, lots+1), free: make(chan []T, lots+1), stop: make(chan struct{}), ended: make(chan struct{})}
 	for range lots - 1 {
 		a.free <- nil
 	}
 	go a.run(produce)
 	defer func() {
 		close(a.stop)
-		for range a.full {
-		}
+		<-a.ended
 	}()
 	for lot := range a.full {
 		for i := range lot {
@@ -35,14 +34,15 @@ func Ahead[T any](produce func(Put[T]) error, visit func(*T) error) error {
 }
 
 type ahead[T any] struct {
-	full, free chan []T
-	stop       chan struct{}
-	lot        []T
-	size       int
-	err        error
+	full, free  chan []T // each has room for every lot, and for an empty one at the end
+	stop, ended chan struct{}
+	lot         []T
+	size        int
+	err         error
 }
 
 func (a *ahead[T]) run(produce func(Put[T]) error) {
+	defer close(a.ended)
 	defer close(a.full)
 	defer func() { a.full <- a.lot }()
 	defer guard(&a.err)

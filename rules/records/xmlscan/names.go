@@ -19,7 +19,7 @@ type names struct {
 
 func (s *Scanner) name(spelled []byte) (*name, error) {
 	if len(spelled) == 0 {
-		return nil, s.fault("a tag lacks a name")
+		return nil, s.fault("a tag lacks a name; write a lone < as &lt;")
 	}
 	recent := &s.names.recent[(uint(len(spelled))*7+uint(spelled[0])*2+uint(spelled[len(spelled)-1]))%uint(len(s.names.recent))]
 	if *recent != nil && (*recent).spelled == string(spelled) {
