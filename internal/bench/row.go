@@ -37,8 +37,9 @@ type tool struct {
 	name      string
 	role      role
 	argv      []string
-	call      string // for `filemill call` and `filemill mcp`
-	unchecked bool   // it does less than the row asks, so its result differs
+	call      string   // for `filemill call` and `filemill mcp`
+	needs     []string // the other programs that its script runs
+	unchecked bool     // it does less than the row asks, so its result differs
 }
 
 // target is how many times as fast as a peer filemill should be; "" is the fastest.
@@ -60,8 +61,8 @@ func rival(command string, more ...string) tool {
 }
 
 // piped is a peer that needs the shell to feed it.
-func piped(name, script string) tool {
-	return tool{name: name, role: peer, argv: words("sh -c", script)}
+func piped(name, script string, needs ...string) tool {
+	return tool{name: name, role: peer, argv: words("sh -c", script), needs: needs}
 }
 
 func floor(name, command string) tool {
@@ -101,7 +102,7 @@ func (b *bench) time(r row, scale float64) (*result, error) {
 	}
 	res := &result{row: r}
 	for _, t := range r.tools {
-		if t.role == ours || !b.solo && installed(t.program()) {
+		if t.role == ours || !b.solo && t.isInstalled() {
 			res.timings = append(res.timings, &timing{tool: t})
 		}
 	}
@@ -122,9 +123,11 @@ func (b *bench) time(r row, scale float64) (*result, error) {
 	return res, nil
 }
 
-func installed(program string) bool {
-	_, err := exec.LookPath(program)
-	return err == nil || program == "bench"
+func (t tool) isInstalled() bool {
+	return !slices.ContainsFunc(append([]string{t.program()}, t.needs...), func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err != nil && program != "bench"
+	})
 }
 
 func (b *bench) once(s *site, r row, t *timing) error {

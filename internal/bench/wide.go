@@ -40,7 +40,7 @@ func hardCases() []row {
 			before: words("filemill format . --as text --to {name}.txt -n"),
 			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
 		{name: "replace", title: "Replace a word in 100 of 10,000 files", input: sources(10_000), check: changes(exactly),
-			tools: []tool{mill("edit . --replace oldName=newName -y"), piped("sd", "rg -l oldName . | xargs sd -s oldName newName && sync")}, targets: []target{{"sd", 1}}},
+			tools: []tool{mill("edit . --replace oldName=newName -y"), piped("sd", "rg -l oldName . | xargs sd -s oldName newName && sync", "rg")}, targets: []target{{"sd", 1}}},
 	}, manySmallFiles()...)
 }
 
