@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"time"
 
 	"filemill/pipeline/fsys"
@@ -35,6 +36,7 @@ type reader interface {
 	Lstat(path string) (plan.Stamp, error)
 	Born(path string) (time.Time, bool)
 	List(dir string) ([]fsys.Entry, error)
+	Names(dir string) iter.Seq[string]
 	Resolve(path string) (string, error)
 	Readlink(path string) (string, error)
 	Open(path string) (fsys.File, error)

@@ -212,9 +212,8 @@ func (s *State) sizeOf(path string) (size int64) {
 	if err != nil || !stamp.Mode.IsDir() {
 		return stamp.Size
 	}
-	entries, _ := s.disk.List(path)
-	for _, entry := range entries {
-		size += s.sizeOf(filepath.Join(path, entry.Name))
+	for name := range s.disk.Names(path) {
+		size += s.sizeOf(filepath.Join(path, name))
 	}
 	return size
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"maps"
 	"math/rand/v2"
 	"path"
@@ -435,6 +436,17 @@ func (d *memDisk) losePower(luck *rand.Rand) {
 	for _, n := range d.nodes {
 		for _, e := range n.entries {
 			e.node.links++
+		}
+	}
+}
+
+func (d *memDisk) Names(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		entries, _ := d.List(dir)
+		for _, entry := range entries {
+			if !yield(entry.Name) {
+				return
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"time"
@@ -39,6 +40,26 @@ func (Disk) Born(path string) (time.Time, bool) { return Born(path) }
 
 // List is the package's List.
 func (Disk) List(dir string) ([]Entry, error) { return list(dir) }
+
+// Names yields the names in dir as far as they can be read, without holding them all.
+func (Disk) Names(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		folder, err := os.Open(dir)
+		if err != nil {
+			return
+		}
+		defer folder.Close()
+		for err == nil {
+			var names []string
+			names, err = folder.Readdirnames(1024)
+			for _, name := range names {
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Writable is the package's Writable.
 func (Disk) Writable(dir string) error { return writable(dir) }
