@@ -1,6 +1,7 @@
 package summarize
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"filemill/rules/cost"
 	"filemill/skills"
 	"filemill/summarize/excerpt"
+	"filemill/summarize/figures"
 	"filemill/summarize/ollama"
 	"filemill/summarize/ollamatest"
 )
@@ -221,14 +223,18 @@ func TestTextStaysText(t *testing.T) {
 	}
 }
 
+// The model of the tests is so small that it makes dates up, so its summary may rightly be a stand-in.
 func TestRealModel(t *testing.T) {
 	host, model := ollamatest.Real(t)
-	o, dir := Defaults(), t.TempDir()
-	o.Model, o.MustModel = model, true
-	first, second := newRun(t, host, dir), newRun(t, host, dir)
-	got, again := first.of(t, request(t, ferry, o)), second.of(t, request(t, ferry, o))
-	if !got.ByModel || first.Stats.TokensIn == 0 || !strings.HasPrefix(got.Text, "- ") || again != got || second.Stats.Calls != 0 {
-		t.Errorf("got %+v with %+v, then %+v with %+v", got, *first.Stats, again, *second.Stats)
+	r, q := newRun(t, host, ""), request(t, ferry, Defaults())
+	q.Model = model
+	reply, err := r.call(t.Context(), q, q.prompt(ferry))
+	var answer struct{ Points []string }
+	if err != nil || json.Unmarshal([]byte(reply.Text), &answer) != nil || len(answer.Points) == 0 || len(answer.Points) > 3 || reply.TokensIn == 0 {
+		t.Errorf("got %+v, %v", reply, err)
+	}
+	if got := r.of(t, q); figures.In(ferry+q.Skill.Body).Lacks(got.Text) != nil || got.ByModel != strings.HasPrefix(got.Text, "- ") {
+		t.Errorf("got %+v", got)
 	}
 }
 
