@@ -42,14 +42,16 @@ func Open(root string, kind Kind) *Cache {
 	return &Cache{dir: filepath.Join(root, kind.folder)}
 }
 
+const digestSize = 12 // bytes
+
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
+	return hex.EncodeToString(sum[:digestSize])
 }
 
 // path names an entry by its key if that is a digest already, and else by the key's.
 func (c *Cache) path(key string) string {
-	if sum, err := hex.DecodeString(key); err != nil || len(sum) != sha256.Size {
+	if sum, err := hex.DecodeString(key); err != nil || len(sum) != digestSize {
 		key = digest([]byte(key))
 	}
 	return filepath.Join(c.dir, key[:2], key)

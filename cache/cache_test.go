@@ -21,7 +21,7 @@ func TestEntriesArePrivateAndExpire(t *testing.T) {
 			t.Errorf("others can read %s: %v", path, err)
 		}
 	}
-	if err := os.Truncate(c.path("damaged"), 70); err != nil {
+	if err := os.Truncate(c.path("damaged"), 30); err != nil {
 		t.Fatal(err)
 	}
 	later := time.Now().Add(31 * day)

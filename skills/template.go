@@ -135,6 +135,6 @@ func markOf(line string) mark {
 
 // leadsUp reports whether the words before a colon announce the template, and are no part of it.
 func leadsUp(words string) bool {
-	return unspaced(words) && utf8.RuneCountInString(words) > 6 ||
-		slices.ContainsFunc([]string{"format", "template", "output", "格式", "模板", "输出"}, func(end string) bool { return strings.HasSuffix(strings.ToLower(words), end) })
+	return unspaced(words) && utf8.RuneCountInString(words) > 6 || strings.Contains(words, "模板") || strings.HasSuffix(words, "如下") ||
+		slices.ContainsFunc([]string{"format", "template", "output", "格式", "输出"}, func(end string) bool { return strings.HasSuffix(strings.ToLower(words), end) })
 }

@@ -39,6 +39,9 @@ func (s *Summarizer) ask(ctx context.Context, r *Request, p Prompt) (string, err
 	if best == "" {
 		return "", errNothingLeft
 	}
+	if fewest > 0 {
+		s.warn("left_out", "a summary lacks sentences of the model's, because their numbers or dates are not in the file")
+	}
 	return best, nil
 }
 

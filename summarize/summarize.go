@@ -14,6 +14,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"filemill/cache"
 	"filemill/rules/cost"
 	"filemill/skills"
 	"filemill/summarize/excerpt"
@@ -103,7 +104,7 @@ type Model interface {
 type Summarizer struct {
 	Model    Model
 	Parallel int // how many parts of one file to ask about at once
-	Cache    *Cache
+	Cache    *cache.Cache
 	Stats    *cost.Model
 	// Warn is told once of each kind of trouble.
 	Warn func(code, message string)
@@ -158,8 +159,8 @@ func (s *Summarizer) made(r *Request, written *Document) (Summary, bool) {
 			return old.Summary, true
 		}
 	}
-	if summary.Text, summary.ByModel = s.Cache.get(summary.Key); !summary.ByModel {
-		summary.Text, summary.ByModel = s.Cache.get(r.formerKey(r.Skill))
+	if summary.Text, summary.ByModel = s.cached(summary.Key); !summary.ByModel {
+		summary.Text, summary.ByModel = s.cached(r.formerKey(r.Skill))
 	}
 	return summary, summary.ByModel
 }
@@ -215,8 +216,13 @@ func (s *Summarizer) count(add func(*cost.Model)) {
 	add(s.Stats)
 }
 
+func (s *Summarizer) cached(key string) (string, bool) {
+	text, ok := s.Cache.Get(key)
+	return string(text), ok
+}
+
 func (s *Summarizer) store(key, text string) {
-	if err := s.Cache.put(key, text); err != nil {
+	if err := s.Cache.Put(key, []byte(text)); err != nil {
 		s.warn("no_cache", fmt.Sprintf("summaries cannot be cached (%v), so the next run may ask the model again: set XDG_CACHE_HOME to a folder that can be written", err))
 	}
 }

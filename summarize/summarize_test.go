@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"filemill/cache"
 	"filemill/rules/cost"
 	"filemill/skills"
 	"filemill/summarize/excerpt"
@@ -32,7 +33,7 @@ func newRun(t testing.TB, host, cacheDir string) *run {
 	timeouts.Pause = time.Millisecond
 	client := ollama.New(u, timeouts, 1)
 	t.Cleanup(client.Close)
-	r := &run{Summarizer: Summarizer{Model: client, Cache: NewCache(cacheDir), Stats: &cost.Model{}}}
+	r := &run{Summarizer: Summarizer{Model: client, Cache: cache.Open(cacheDir, cache.Summaries()), Stats: &cost.Model{}}}
 	r.Warn = func(code, _ string) { r.warnings = append(r.warnings, code) }
 	return r
 }
@@ -96,7 +97,7 @@ func TestEverythingThatShapesASummaryIsInItsKey(t *testing.T) {
 
 func TestWhatTheLastReleaseCachedIsFound(t *testing.T) {
 	r, q := newRun(t, ollamatest.ClosedPort(t), t.TempDir()), request(t, ferry, Defaults())
-	if err := r.Cache.put(q.formerKey(q.Skill), "Old words."); err != nil {
+	if err := r.Cache.Put(q.formerKey(q.Skill), []byte("Old words.")); err != nil {
 		t.Fatal(err)
 	}
 	if got := r.of(t, q); got.Text != "Old words." || !got.ByModel {
@@ -104,22 +105,11 @@ func TestWhatTheLastReleaseCachedIsFound(t *testing.T) {
 	}
 }
 
-func TestCache(t *testing.T) {
-	c := NewCache(t.TempDir())
-	for _, key := range []string{"aa-torn", "aa-stale", "aa-used"} {
-		if err := c.put(key, "words"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	old := time.Now().Add(-keepUnused - time.Hour)
-	_, _, _ = os.Truncate(c.path("aa-torn"), 27), os.Chtimes(c.path("aa-stale"), old, old), os.Chtimes(c.path("aa-used"), old, old)
-	clear(c.fresh)
-	c.get("aa-used")
-	_ = c.put("aa-new", "words")
-	for key, want := range map[string]bool{"aa-torn": false, "aa-stale": false, "aa-used": true} {
-		if _, ok := c.get(key); ok != want {
-			t.Errorf("%s: found is %t", key, ok)
-		}
+func TestASentenceIsLeftOutWithAWarning(t *testing.T) {
+	invented := ollamatest.Reply{Text: `{"points": ["The ferry runs.", "It costs 977 euros."]}`}
+	r := newRun(t, serve(t, invented, invented).URL, "")
+	if got := r.of(t, request(t, ferry, Defaults())); got.Text != "- The ferry runs." || strings.Join(r.warnings, " ") != "left_out" {
+		t.Errorf("got %q with the warnings %q", got.Text, r.warnings)
 	}
 }
 

@@ -40,7 +40,7 @@ func (s *Summarizer) ofParts(ctx context.Context, r *Request) (string, error) {
 func (s *Summarizer) noteOn(ctx context.Context, r *Request, part string) (string, error) {
 	key := r.key(part, "")
 	defer s.lock(key)()
-	if note, ok := s.Cache.get(key); ok {
+	if note, ok := s.cached(key); ok {
 		return note, nil
 	}
 	note, err := s.ask(ctx, r, r.partPrompt(part))

@@ -3,6 +3,7 @@
 package figures
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"regexp"
@@ -71,6 +72,8 @@ var forms = sync.OnceValue(func() []form {
 	)
 	return []form{
 		{regexp.MustCompile(`(\d\d?):(\d\d)(?::(\d\d))?(?: ?([AaPp])\.?[Mm]\b)?`), clock},
+		{regexp.MustCompile(`\b(\d\d?) ?([AaPp])\.?[Mm]\b`), func(m []string) figure { return clock([]string{m[0], m[1], "00", "", m[2]}) }},
+		{regexp.MustCompile(`(上午|早上|下午|晚上) ?(\d\d?) ?[点點](?:(半)|(\d\d)分?)?`), chineseClock},
 		{regexp.MustCompile(`(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日号號일])?`), func(m []string) figure { return date(m[1], m[2], m[3]) }},
 		{regexp.MustCompile(`\d+(?:[-/.]\d+){2,}`), numericDate},
 		{regexp.MustCompile(`\b` + day + `(?: of | de |[ /-])` + month + `[/-](\d{4})`), func(m []string) figure { return date(m[3], monthOf(m[2]), m[1]) }},
@@ -124,6 +127,14 @@ func clock(m []string) (f figure) {
 		f.implies = append(f.implies, minute, minute+":"+max(m[3], "00"), strconv.Itoa(hour))
 	}
 	return f
+}
+
+func chineseClock(m []string) figure {
+	half := "a"
+	if m[1] == "下午" || m[1] == "晚上" {
+		half = "p"
+	}
+	return clock([]string{m[0], m[2], cmp.Or(m[4], strings.Replace(m[3], "半", "30", 1), "00"), "", half})
 }
 
 // date reads a day, or without one a month. The year may be missing.

@@ -11,6 +11,8 @@ func TestLacks(t *testing.T) {
 		{"148.500 Euro, 0,48 Euro, sechs Wochen", "148,500|0.48|6 weeks", "48|148|7 weeks"},
 		{"It is twenty five, or twelve fifty, of a hundred and ten. We got four point five.", "25|12.50|110|4.5|twenty-five", "26|15|45"},
 		{"46万元，增加百分之三十，两台，４名", "460,000|四十六万元|30%|2台|四名|一些|十分|五一", "46亿|3台|三台|47万"},
+		{"At 3 pm we got 9 boxes", "15:00|3 PM|3:00 pm", "9 am|16:00"},
+		{"第9周，下午3点半开会", "15:30|下午3点30分", "上午9点|15:00"},
 		{"7.7million people", "7,700,000|7.7 million", "7.7 billion|8 million"},
 		{"From 2026-03-02T09:12:40Z to 14:00:00", "2 March 2026|March 2nd|2026年3月2日|02.03.2026|in March|9:12|09:12:40|2:00 PM|2026|Jan said", "3 March|2 March 2025|February 3|in June|09:13|09:12:41|9:40|3月9日"},
 		{"Sun Dec 04 04:47:44 2005", "December 4, 2005|2005-12-04|4 Dec", "December 5, 2005|2004-12-04"},

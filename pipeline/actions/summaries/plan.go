@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"filemill/cache"
 	"filemill/pipeline/facts"
 	"filemill/pipeline/flow"
 	"filemill/pipeline/output"
@@ -60,7 +61,7 @@ const mostParallel = 512
 func (s *summarizeStep) desk(c *step.Context) *modelDesk {
 	d := step.Shared[modelDesk](c.Session)
 	if d.summarizer == nil {
-		d.summarizer = &summarize.Summarizer{Cache: summarize.NewCache(c.CacheDir), Stats: &c.Model, Parallel: min(max(1, c.Settings.Parallel), mostParallel)}
+		d.summarizer = &summarize.Summarizer{Cache: cache.Open(c.CacheDir, cache.Summaries()), Stats: &c.Model, Parallel: min(max(1, c.Settings.Parallel), mostParallel)}
 	}
 	if d.client == nil && s.host != nil {
 		d.client = ollama.New(s.host, ollama.Patient(), d.summarizer.Parallel)
@@ -199,7 +200,7 @@ func (s *summarizeStep) summarize(c *step.Context, desk *modelDesk, read excerpt
 func (s *summarizeStep) written(c *step.Context, m *lang.Machine, f *tree.File) *summarize.Document {
 	var old *facts.Content
 	if file := s.output.Peek(c, m, f); file != nil {
-		old = file.Body()
+		old = s.output.Held(file)
 	}
 	if old != s.peeked {
 		s.peeked = old

@@ -85,7 +85,7 @@ func whyEmpty(f *tree.File) string {
 	case err == nil && stamp.Size == 0:
 		return "the file is empty"
 	case f.Ext() == "pdf":
-		return "the PDF holds no text; a scan needs OCR first"
+		return "the PDF holds no text; a scan needs `ocr: true`, or --ocr"
 	}
 	return "it holds no text"
 }

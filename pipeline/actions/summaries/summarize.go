@@ -60,6 +60,7 @@ func (o *summarizeOptions) Declare(set *option.Set) {
 	set.Text(&o.encoding, "encoding", "Read every file in this encoding, even one that is valid UTF-8. As a flag, it sets the job's instead")
 	o.output.DeclareTo(set, "The Markdown file to write; files with the same path share a digest")
 	o.output.DeclareMode(set)
+	o.output.DeclareSection(set)
 }
 
 func (o *summarizeOptions) Build(b *step.Builder) step.Step {
