@@ -15,7 +15,7 @@ import (
 func TestCodesAreListed(t *testing.T) {
 	given := regexp.MustCompile(`(?:\b(?:Failf|Skipf|[wW]arn\w*|Report|Remark)\((?:[^"(\n]*, )?` + // an argument
 		`|\bCode: |\.Code(?:, [\w.]+)* = (?:[\w.]+, )?` + // a field
-		`|\b(?:code[A-Z]\w*|NotOurs|OutOfBounds|BadBytes|NoOCR) += )"([a-z_]+)"`) // a constant
+		`|\b(?:code[A-Z]\w*|NotOurs|OutOfBounds|BadBytes|NoOCR|unstable) += )"([a-z_]+)"`) // a constant
 	inCode := map[string]string{}
 	must(t, filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
