@@ -53,7 +53,7 @@ func (o *Output) targets(c *step.Context, parts []*tree.File) ([]*Target, error)
 	}
 	heldBack, all := o.heldBack(c)
 	return slices.DeleteFunc(targets, func(t *Target) bool {
-		return !o.admit(c, t, all || heldBack[t.folded()]) || c.Filled(t.key(c))
+		return !o.admit(c, t, all || heldBack[t.folded()]) || c.Filled(t.key)
 	}), nil
 }
 

@@ -187,7 +187,7 @@ func (t *Target) key(c *step.Context) uint64 {
 
 func (o *Output) print(c *step.Context, parts []*tree.File, fill Fill) error {
 	t := &Target{Files: parts, Shared: true}
-	if len(parts) == 0 || c.Filled(t.key(c)) {
+	if len(parts) == 0 || c.Filled(t.key) {
 		return nil
 	}
 	if stdout := c.Stream(); stdout != nil {

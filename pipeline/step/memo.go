@@ -70,9 +70,13 @@ func (m *Memo[T]) Get(key uint64, work func() (T, error)) (result T, err error) 
 	return result, nil
 }
 
-// Filled notes that the pass gives an output the content that key stands for.
+// Filled notes that the pass gives an output the content that a key stands for.
 // It reports whether the run before has done so, which leaves nothing to do.
-func (c *Context) Filled(key uint64) bool {
+func (c *Context) Filled(keyOf func(*Context) uint64) bool {
+	if c.OneStep { // It is never rehearsed.
+		return false
+	}
+	key := keyOf(c)
 	c.filled[key] = true
 	return c.Rehearsing() && c.Before.filled[key]
 }
