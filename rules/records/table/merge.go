@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 
 	"filemill/rules/records/scratch"
 	"filemill/rules/value"
@@ -17,11 +18,18 @@ type sortWorker struct {
 	tags   value.Memo[string]
 	keys   []value.Value
 	buf    []byte
+	fits   value.Memo[bool]
+	uneven bool
 }
 
 func (w *sortWorker) tag(s *value.Schema) string { return w.sorter.packer.Tag(w.sorter.withoutKeys(s)) }
 
+func (w *sortWorker) isAsHeader(s *value.Schema) bool {
+	return w.sorter.schema != nil && slices.Equal(s.Names, w.sorter.schema.Names)
+}
+
 func (w *sortWorker) Record(r *value.Record) error {
+	w.uneven = w.uneven || !w.fits.Get(r.Schema, w.isAsHeader) || hasObject(r.Values)
 	cells := len(r.Values) - len(w.sorter.Descending)
 	w.keys = append(w.keys[:0], r.Values[cells:]...)
 	for i, k := range w.keys {
@@ -41,6 +49,7 @@ func (w *sortWorker) Record(r *value.Record) error {
 }
 
 func (w *sortWorker) Flush() error {
+	w.sorter.uneven = w.sorter.uneven || w.uneven
 	entries := string(w.buf)
 	w.buf = w.buf[:0]
 	return w.sorter.add(entries)

@@ -45,7 +45,7 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		gather := func() error {
 			s = &sorter{Order: order, runs: Runs{Space: space, Block: writeBlock}}
 			return src.Run(ctx, stream.Sink{
-				Start:  func(h stream.Header) error { header = h; return nil },
+				Start:  func(h stream.Header) error { header, s.schema = h, h.Schema; return nil },
 				Worker: func() stream.Worker { return &dateWorker{Worker: &sortWorker{sorter: s}, all: dates} },
 			})
 		}
@@ -59,6 +59,7 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 		}
 		if header.Schema != nil {
 			header.Schema = s.withoutKeys(header.Schema)
+			header.Flat = !s.uneven // Every record has been seen, so a table can be written without a draft.
 		}
 		return stream.Serial(ctx, sink, header, func(emit stream.Emit) error {
 			var r value.Record
@@ -82,6 +83,8 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 type sorter struct {
 	Order
 	packer  Packer
+	schema  *value.Schema // of the header
+	uneven  bool          // some record has other columns, or an object
 	entries []string
 	size    int
 	runs    Runs

@@ -115,6 +115,22 @@ func TestSortAgreesWithCompare(t *testing.T) {
 	}
 }
 
+func TestSortSaysWhetherItsRecordsAreFlat(t *testing.T) {
+	schema, key := &value.Schema{Names: []string{"a", ""}}, value.OfText("1")
+	for about, last := range map[string]*value.Record{
+		"flat":   {Schema: schema, Values: []value.Value{key, key}},
+		"wider":  {Schema: &value.Schema{Names: []string{"a", "b", ""}}, Values: []value.Value{key, key, key}},
+		"object": {Schema: schema, Values: []value.Value{value.OfJSON(`{"b":1}`), key}},
+	} {
+		src := stream.List{Header: stream.Header{Schema: schema}, Records: []*value.Record{{Schema: schema, Values: []value.Value{key, key}}, last}}
+		var got stream.Header
+		sink := stream.Sink{Start: func(h stream.Header) error { got = h; return nil }, Worker: stream.Discard}
+		if err := table.Sort(src, scratchtest.Memory{}, table.Order{Descending: []bool{false}}).Run(t.Context(), sink); err != nil || got.Flat != (about == "flat") {
+			t.Errorf("%s: Flat is %t, %v", about, got.Flat, err)
+		}
+	}
+}
+
 func TestConcatMatchesHeadersAndGoesOnAfterAFault(t *testing.T) {
 	files := []stream.Source{list("Total,x", "1,2"), nil, list("y, total", "3,4")}
 	var failed []int
