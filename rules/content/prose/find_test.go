@@ -78,7 +78,8 @@ func TestRecords(t *testing.T) {
 	for text, want := range map[string]string{
 		"name   qty\n-----  ---\nPen      2\n\nInk pot  10\n": "3 [name qty] [Pen 2];5 [name qty] [Ink pot 10];",
 		"名称    数量  备注\n钢笔          蓝色\n":                      "2 [名称 数量 备注] [钢笔  蓝色];",
-		"a\ta\r\n1\t2\r\n": "2 [a a_2] [1 2];",
+		"a\ta\r\n1\t2\r\n":                                           "2 [a a_2] [1 2];",
+		"a\ta\ta_2\n1\t2\t3\n":                                       "2 [a a_3 a_2] [1 2 3];",
 		"| a | b |\n|:--|--:|\n| 1 \\| 2 | |\n| 3 |\n":               "3 [a b] [1 | 2 ];4 [a b] [3 ];",
 		"Name: Ann\nAt: 10:30\n\nName: Bob\nName:  Cy\nCity: Oslo\n": "1 [Name At] [Ann 10:30];4 [Name] [Bob];5 [Name City] [Cy Oslo];",
 		"A title\nname  qty\nPen   2\n":                              "",

@@ -1,8 +1,8 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"filemill/rules/value"
@@ -47,18 +47,10 @@ func (t *table) records(lines []string) []*value.Record {
 // columnNames gives every column a name of its own.
 func columnNames(heading []string) []string {
 	names := make([]string, len(heading))
-	taken := map[string]int{}
-	for i, base := range heading {
-		if base == "" {
-			base = "column_" + strconv.Itoa(i+1)
-		}
-		name := base
-		for taken[name] > 0 {
-			taken[base]++
-			name = base + "_" + strconv.Itoa(taken[base])
-		}
-		names[i], taken[name] = name, 1
+	for i, name := range heading {
+		names[i] = cmp.Or(name, value.ColumnName(i))
 	}
+	value.NumberRepeats(names)
 	return names
 }
 

@@ -3,6 +3,8 @@ package codec
 import (
 	"slices"
 	"strings"
+
+	"filemill/rules/value"
 )
 
 // namesGroups reports whether rows[i] names groups of columns, and the next row the
@@ -60,7 +62,7 @@ func headerNames(rows []row, margin int) (names []string) {
 		for _, upper := range slices.Backward(rows[:n+1]) {
 			joinNames(upper, names)
 		}
-		if own := slices.Clone(names[margin:]); !slices.Contains(own, "") && numberRepeats(own) == "" {
+		if own := slices.Clone(names[margin:]); !slices.Contains(own, "") && value.NumberRepeats(own) == "" {
 			break
 		}
 	}

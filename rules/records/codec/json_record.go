@@ -140,7 +140,7 @@ func (r *jsonReader) schemaOf(node *keyNode) *value.Schema {
 	}
 	slices.Reverse(names)
 	r.nodes += len(names) / 8
-	if key := numberRepeats(names); key != "" {
+	if key := value.NumberRepeats(names); key != "" {
 		r.file.warn("duplicate_key", "the object at line %d has the key %q twice; the second is kept as %s_2", r.record.Line, key, key)
 	}
 	return &value.Schema{Names: names}

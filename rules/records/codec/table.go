@@ -2,50 +2,11 @@ package codec
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
-
-func columnName(index int) string { return "column_" + strconv.Itoa(index+1) }
-
-// numberRepeats turns the second "a" into "a_2", and returns the first name
-// that was repeated.
-func numberRepeats(names []string) (repeated string) {
-	if len(names) <= usualParts && allDiffer(names) { // XML asks for each record, and this spares it the maps.
-		return ""
-	}
-	taken := make(map[string]bool, len(names))
-	for _, name := range names {
-		taken[name] = true
-	}
-	last := make(map[string]int, len(names))
-	for i, name := range names {
-		if last[name]++; last[name] == 1 {
-			continue
-		}
-		for taken[name+"_"+strconv.Itoa(last[name])] {
-			last[name]++
-		}
-		names[i] = name + "_" + strconv.Itoa(last[name])
-		taken[names[i]] = true
-		if repeated == "" {
-			repeated = name
-		}
-	}
-	return repeated
-}
-
-func allDiffer(names []string) bool {
-	for i, name := range names {
-		if slices.Contains(names[:i], name) {
-			return false
-		}
-	}
-	return true
-}
 
 func isFilled(v value.Value) bool {
 	s := v.String()
@@ -124,10 +85,10 @@ func (s *shaper) widen(cells []value.Value, end int) {
 	names, values := slices.Clone(s.schema.Names), slices.Clone(s.record.Values)
 	for i, cell := range cells[:max(end, extent(cells))] {
 		if i >= end || i < s.margin && isFilled(cell) {
-			names, values = append(names, columnName(i)), append(values, cell)
+			names, values = append(names, value.ColumnName(i)), append(values, cell)
 		}
 	}
-	numberRepeats(names)
+	value.NumberRepeats(names)
 	if s.wide == nil || !slices.Equal(s.wide.Names, names) {
 		s.wide = &value.Schema{Names: names}
 		s.file.warnPerCause("ragged_row", "line %d has more cells than the header has names; the rest are kept, starting with %s",

@@ -101,10 +101,10 @@ func newTable(rows []row, headerRows int, given []string) table {
 	}
 	for i, name := range names {
 		if name == "" {
-			names[i] = columnName(i)
+			names[i] = value.ColumnName(i)
 		}
 	}
-	numberRepeats(names[t.margin:])
+	value.NumberRepeats(names[t.margin:])
 	t.schema = &value.Schema{Names: names[t.margin:]}
 	for _, r := range rows[:headerRows] {
 		if r.width() > 1 {

@@ -11,6 +11,7 @@ import (
 
 	"filemill/rules/records/stream"
 	"filemill/rules/records/xmlscan"
+	"filemill/rules/value"
 )
 
 // textKey names the text of an element that also has attributes or children.
@@ -225,7 +226,7 @@ func (r *xmlReader) object(n *node) {
 	if n.isMixed || n.element != nil && len(n.element.children) == 0 && (n.hasText || len(keys) == 0) {
 		keys, groups = append(keys, textKey), append(groups, []member{{part: &part{}, child: n}})
 	}
-	numberRepeats(keys)
+	value.NumberRepeats(keys)
 	r.out = append(r.out, '{')
 	for i, group := range groups {
 		if i > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"filemill/rules/records/xmlscan"
+	"filemill/rules/value"
 )
 
 // maxXMLNames bounds the memory of an Outline.
@@ -148,7 +149,7 @@ func (e *element) nameParts(prefixes map[string]string) {
 			keys[i] = prefixes[p.Space] + "_" + p.Local
 		}
 	}
-	numberRepeats(keys)
+	value.NumberRepeats(keys)
 	for i, p := range e.parts {
 		p.key = keys[i]
 	}
