@@ -77,3 +77,15 @@ func FuzzExtraPairs(f *testing.F) {
 		}
 	})
 }
+
+func TestFieldsPastTheLastColumnStayInTheMessage(t *testing.T) {
+	line := "2026-03-01 10:00:00 INFO "
+	for i := range maxColumns + 6 {
+		line += fmt.Sprintf("[v%dx] ", i)
+	}
+	line += "the job is done"
+	r := read(t, strings.Repeat(line+"\n", 3), options())[0]
+	if r.Get("message").String() != line || r.Get("level").String() != "INFO" {
+		t.Errorf("the entry is %s", show(r))
+	}
+}

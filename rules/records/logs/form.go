@@ -31,7 +31,7 @@ type form struct {
 	order    value.Order
 	tag, pid int  // the columns into which a tag is parted, if the form has one
 	access   bool // the message is a request
-	whole    bool // free text comes before the time, so the message is the whole line
+	whole    bool // the message is the whole line: free text comes before the time, or a field has no column
 }
 
 func (f *form) hasLevel() bool { return levelIndex(f.parts) >= 0 }

@@ -94,6 +94,7 @@ func newLayout(forms []*form, lines []string, o Options) *Layout {
 			if p.column = l.column(p.name); p.kind == aTag && p.column >= 0 {
 				f.tag, f.pid = p.column, l.column("pid")
 			}
+			f.whole = f.whole || p.name != "" && p.column < 0 || f.pid < 0
 		}
 		if f.access && l.request == 0 {
 			l.request = len(l.schema.Names)
