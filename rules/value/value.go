@@ -130,16 +130,12 @@ func (v Value) instant() time.Time {
 	return time.UnixMicro(v.n).In(time.FixedZone("", int(v.aux)))
 }
 
-// Parts is everything in a Value, for those who store one and need it back whole.
-type Parts struct {
-	Kind Kind
-	Text string
-	N    int64
-	Aux  int32
+// Parts takes v apart, for those who store one and need it back whole.
+func (v *Value) Parts() (kind Kind, text string, n int64, aux int32) {
+	return v.kind, v.text, v.n, v.aux
 }
 
-// Parts takes v apart.
-func (v Value) Parts() Parts { return Parts{Kind: v.kind, Text: v.text, N: v.n, Aux: v.aux} }
-
-// Value returns the value that p came from.
-func (p Parts) Value() Value { return Value{kind: p.Kind, text: p.Text, n: p.N, aux: p.Aux} }
+// SetParts puts v together again. Both work in place, as copying a Value is what packing would spend most on.
+func (v *Value) SetParts(kind Kind, text string, n int64, aux int32) {
+	v.kind, v.text, v.n, v.aux = kind, text, n, aux
+}

@@ -38,14 +38,25 @@ func (s *states[T]) reset() {
 
 // keep puts a copy of v in place of old.
 func (s *states[T]) keep(old *value.Value, v value.Value) {
-	s.held += len(v.Parts().Text) - len(old.Parts().Text)
+	s.held += textSize(v) - textSize(*old)
 	*old = v.Clone()
 }
 
 // savedInt carries n in a saved state without spelling it.
-func savedInt(n int64) value.Value { return value.Parts{N: n}.Value() }
+func textSize(v value.Value) int {
+	_, text, _, _ := v.Parts()
+	return len(text)
+}
 
-func intIn(saved value.Value) int64 { return saved.Parts().N }
+func savedInt(n int64) (saved value.Value) {
+	saved.SetParts(value.Missing, "", n, 0)
+	return saved
+}
+
+func intIn(saved value.Value) int64 {
+	_, _, n, _ := saved.Parts()
+	return n
+}
 
 // tally is groups in memory. An entry is one of them saved: its key as text,
 // then the state of each accumulator.

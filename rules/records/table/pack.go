@@ -2,6 +2,7 @@ package table
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,7 +58,7 @@ func appendNumbered(dst []byte, tag string, values []value.Value, line int) []by
 	at := len(dst)
 	dst = append(append(dst, 0, 0, 0, 0), tag...)
 	for i := range values {
-		dst = appendValue(dst, values[i])
+		dst = appendValue(dst, &values[i])
 	}
 	if line > 0 {
 		dst = binary.AppendUvarint(dst, uint64(line))
@@ -89,11 +90,9 @@ func (p *Packer) Unpack(r *value.Record, row string) {
 	} else {
 		r.Schema, row = cutSchema(row)
 	}
-	r.Values = r.Values[:0]
-	for range r.Schema.Names {
-		var v value.Value
-		v, row = cutValue(row)
-		r.Values = append(r.Values, v)
+	r.Values = slices.Grow(r.Values[:0], len(r.Schema.Names))[:len(r.Schema.Names)]
+	for i := range r.Values {
+		row = cutValue(&r.Values[i], row)
 	}
 	if r.Line = 0; row != "" {
 		line, _ := cutUvarint(row)
@@ -114,25 +113,24 @@ func cutSchema(s string) (*value.Schema, string) {
 // hasNumbers is set in a packed value's kind if more than its text follows.
 const hasNumbers = 0x80
 
-func appendValue(dst []byte, v value.Value) []byte {
-	p := v.Parts()
-	if p.N == 0 && p.Aux == 0 {
-		return AppendText(append(dst, byte(p.Kind)), p.Text)
+func appendValue(dst []byte, v *value.Value) []byte {
+	kind, text, n, aux := v.Parts()
+	if n == 0 && aux == 0 {
+		return AppendText(append(dst, byte(kind)), text)
 	}
-	dst = AppendText(append(dst, byte(p.Kind)|hasNumbers), p.Text)
-	return binary.AppendUvarint(binary.AppendUvarint(dst, uint64(p.N)), uint64(uint32(p.Aux)))
+	dst = AppendText(append(dst, byte(kind)|hasNumbers), text)
+	return binary.AppendUvarint(binary.AppendUvarint(dst, uint64(n)), uint64(uint32(aux)))
 }
 
-func cutValue(s string) (value.Value, string) {
+func cutValue(into *value.Value, s string) (rest string) {
 	text, rest := cutText(s[1:])
-	p := value.Parts{Kind: value.Kind(s[0] &^ hasNumbers), Text: text}
+	var n, aux uint64
 	if s[0]&hasNumbers != 0 {
-		var n, aux uint64
 		n, rest = cutUvarint(rest)
 		aux, rest = cutUvarint(rest)
-		p.N, p.Aux = int64(n), int32(aux)
 	}
-	return p.Value(), rest
+	into.SetParts(value.Kind(s[0]&^hasNumbers), text, int64(n), int32(aux))
+	return rest
 }
 
 // AppendText adds s with its length in front, so that two lists of texts never give the same bytes.

@@ -138,7 +138,7 @@ func (s *sorter) appendKeys(keys []value.Key, entry string) []value.Key {
 	rest := entry[frameSize+rankSize+frameSize:]
 	for range s.Descending {
 		var v value.Value
-		v, rest = cutValue(rest)
+		rest = cutValue(&v, rest)
 		keys = append(keys, value.KeyOf(v, s.Zone))
 	}
 	return keys
