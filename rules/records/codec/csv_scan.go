@@ -1,10 +1,10 @@
 package codec
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
@@ -73,10 +73,10 @@ func (s *csvScanner) row() (string, error) {
 // so that row can check its limit before the memory is spent.
 func (s *csvScanner) takePlainCells() {
 	line, start, cells := s.text[:min(s.eol, s.pos+maxCells)], s.pos, s.cells
-	commas := ones * uint64(s.comma)
+	commas := ascii.Ones * uint64(s.comma)
 scan:
 	for i := start; i+8 <= len(line); i += 8 {
-		for found := zeroBytes(wordAt(line, i) ^ commas); found != 0; found &= found - 1 {
+		for found := zeroBytes(ascii.Word(line[i:]) ^ commas); found != 0; found &= found - 1 {
 			if c := line[start]; c == '"' || c == ' ' {
 				break scan
 			}
@@ -87,13 +87,8 @@ scan:
 	s.pos, s.cells = start, cells
 }
 
-// ones has 1 in each byte of a word, and tops has each byte's top bit.
-const ones, tops = 0x0101010101010101, 0x8080808080808080
-
-func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(text[i : i+8])) }
-
 // zeroBytes returns the top bit of each byte of w that is zero.
-func zeroBytes(w uint64) uint64 { return ^(w&^tops + ones*0x7f | w) & tops }
+func zeroBytes(w uint64) uint64 { return ^(w&^ascii.Tops + ascii.Ones*0x7f | w) & ascii.Tops }
 
 // bareCell takes the text up to the next separator or the end of the line.
 func (s *csvScanner) bareCell() string {

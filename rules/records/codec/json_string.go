@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"filemill/rules/ascii"
 	"filemill/rules/records/stream"
 )
 
@@ -41,9 +42,9 @@ func (s *jsonScanner) escape(i int) int {
 // character. It looks at eight bytes at a time.
 func plainRun(text string, i int) int {
 	for ; i+8 <= len(text); i += 8 {
-		w := wordAt(text, i)
+		w := ascii.Word(text[i:])
 		// A byte's top bit ends up set if it equals one of the two marks, or is below a space.
-		if found := ((w ^ ones*'"' - ones) | (w ^ ones*'\\' - ones) | (w - ones*' ')) &^ w & tops; found != 0 {
+		if found := ((w ^ ascii.Ones*'"' - ascii.Ones) | (w ^ ascii.Ones*'\\' - ascii.Ones) | (w - ascii.Ones*' ')) &^ w & ascii.Tops; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}
 	}

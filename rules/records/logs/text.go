@@ -1,7 +1,6 @@
 package logs
 
 import (
-	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -96,9 +95,8 @@ func withPlainSpaces(line string) string {
 
 // isPrintable reports whether eight bytes are all ASCII, and none a control character.
 func isPrintable(s string) bool {
-	const ones = 0x0101010101010101
-	w := binary.LittleEndian.Uint64([]byte(s))
-	return (w|(w-ones*' '))&(ones*0x80) == 0
+	w := ascii.Word(s)
+	return (w|(w-ascii.Ones*' '))&ascii.Tops == 0
 }
 
 // endsToken reports whether a blank or the end of s is at i.

@@ -4,6 +4,8 @@ package display
 import (
 	"strconv"
 	"unicode/utf8"
+
+	"filemill/rules/ascii"
 )
 
 // Escape returns s with nothing that could steer a terminal or disguise a name:
@@ -27,13 +29,10 @@ func IsPlain(s string) bool { return plainPrefix(s) == len(s) }
 // plainPrefix returns the length of a start of s that is printable ASCII. It
 // looks at eight bytes at a time, as it sees every path of a plan.
 func plainPrefix(s string) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	i := 0
 	for ; i+8 <= len(s); i += 8 {
-		b := s[i : i+8]
-		x := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		if (x|(x-ones*' ')|(x+ones))&tops != 0 {
+		x := ascii.Word(s[i:])
+		if (x|(x-ascii.Ones*' ')|(x+ascii.Ones))&ascii.Tops != 0 {
 			break
 		}
 	}
