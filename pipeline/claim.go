@@ -27,7 +27,7 @@ func (r *run) claim(c *step.Context) error {
 			}
 			for _, owner := range n.Owners {
 				c.Node, owners = n, owners+1
-				if err := owner.Claim(c, tree.Kept(c.Files())); err != nil {
+				if err := owner.Claim(c, tree.Remaining(c.Files())); err != nil {
 					return err
 				}
 			}
@@ -44,7 +44,7 @@ func (r *run) claim(c *step.Context) error {
 // written, such as an output whose source is gone. An index from release 0.1.0
 // says so of a file that was rewritten in place too, so those stay in.
 func claimRecorded(c *step.Context, rewriters []*step.Node) error {
-	return c.Each(tree.Kept(c.Files()), func(m *lang.Machine, _ int, f *tree.File) error {
+	return c.Each(tree.Remaining(c.Files()), func(m *lang.Machine, _ int, f *tree.File) error {
 		written, known, intact := c.Wrote(f)
 		if known && written.Generated && written.Job == c.Job && intact() &&
 			!slices.ContainsFunc(rewriters, func(n *step.Node) bool { return n.MayTake(m, f) }) {

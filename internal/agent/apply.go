@@ -29,7 +29,7 @@ func (t *turn) applySaved(file string) (*Answer, error) {
 			return nil, err
 		}
 	}
-	p, err := app.LoadPlan(file)
+	p, err := app.LoadAgentPlan(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, usagef("there is no plan %s: it was applied already, or it expired; call process again", file)
 	} else if err != nil {

@@ -26,7 +26,7 @@ func TestAnAgentDeletesOnlyWithTheDefault(t *testing.T) {
 		}
 		file := filepath.Join(w.top, "saved")
 		must(t, app.SavePlan(w.plan(a, job).Plan, file))
-		p, err := app.LoadPlan(file)
+		p, err := app.LoadAgentPlan(file)
 		if (err == nil) != allowed {
 			t.Errorf("a plan with delete: %s gives %v", after, err)
 		} else if allowed {

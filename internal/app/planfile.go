@@ -15,7 +15,7 @@ import (
 // It replaces an earlier plan there, and nothing else.
 func SavePlan(p *plan.Plan, path string) error {
 	if info, err := os.Lstat(path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
-		earlier, err := LoadAnyPlan(path)
+		earlier, err := LoadPlan(path)
 		if err != nil {
 			return fmt.Errorf("%s exists and is not a saved plan: choose another name", path)
 		}
@@ -35,9 +35,9 @@ func SavePlan(p *plan.Plan, path string) error {
 	return os.Rename(f.Name(), path)
 }
 
-// LoadPlan opens a plan that SavePlan wrote, if it is one that an agent may apply.
-func LoadPlan(path string) (*Proposal, error) {
-	p, err := LoadAnyPlan(path)
+// LoadAgentPlan opens a plan that SavePlan wrote, if it is one that an agent may apply.
+func LoadAgentPlan(path string) (*Proposal, error) {
+	p, err := LoadPlan(path)
 	if err == nil && slices.ContainsFunc(p.Ops, func(op plan.Op) bool { return op.Delete && op.Grace != plan.DefaultGrace }) {
 		p.Close()
 		return nil, option.Pos{}.Errorf("an agent may delete only with the default, which holds files for seven days, and this plan does otherwise: leave it to the person")
@@ -45,8 +45,8 @@ func LoadPlan(path string) (*Proposal, error) {
 	return p, err
 }
 
-// LoadAnyPlan opens any plan that SavePlan wrote. Only a person may be given it.
-func LoadAnyPlan(path string) (*Proposal, error) {
+// LoadPlan opens any plan that SavePlan wrote. Only a person may be given it.
+func LoadPlan(path string) (*Proposal, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ func applyCommand() *cli.Command {
 		Flags:       planFlags(),
 		Action: action(1, 1, func(s *session) error {
 			return s.conductor().conduct(func([]string) (*app.Proposal, error) {
-				p, err := app.LoadAnyPlan(s.Abs(s.args[0]))
+				p, err := app.LoadPlan(s.Abs(s.args[0]))
 				if errors.Is(err, fs.ErrNotExist) {
 					return nil, usagef("there is no plan %s: save one with `filemill run JOB --save %[1]s`", s.args[0])
 				}

@@ -123,7 +123,7 @@ func TestRunsOfTheLastReleaseAreUndone(t *testing.T) {
 
 func TestAPlanOfTheLastReleaseIsApplied(t *testing.T) {
 	s := released(t)
-	p, err := app.LoadPlan(s.path("errors.plan"))
+	p, err := app.LoadAgentPlan(s.path("errors.plan"))
 	s.must(err)
 	defer p.Close()
 	*p.Ops[0].Was, err = fsys.Lstat(p.Ops[0].Subject()) // Unpacking has given the ledger another inode.

@@ -65,7 +65,7 @@ func (s *State) History() ([]Run, error) {
 
 // describe reports false for a journal that is gone or of a run that never began.
 func (s *State) describe(dir, id string) (Run, bool) {
-	if run, holdings, ok := s.summarized(dir, id); ok {
+	if run, holdings, ok := s.totalled(dir, id); ok {
 		return s.withHeld(s.withExit(run), holdings), true
 	}
 	j, err := s.readJournal(dir, id)

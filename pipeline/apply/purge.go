@@ -137,7 +137,7 @@ func (s *State) expireDaily() {
 		}
 		if holds := s.expireVersions(id); !holds && age > journalLife && !waiting[id] {
 			_ = s.disk.Remove(s.path(exitsDir, id))
-			_ = s.disk.Remove(s.path(summariesDir, id))
+			_ = s.disk.Remove(s.path(totalsDir, id))
 			_ = s.disk.Remove(s.path(runsDir, id))
 		}
 	}

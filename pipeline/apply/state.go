@@ -42,16 +42,16 @@ import (
 
 // The folders of the state folder.
 const (
-	activeDir    = "active" // journals of runs that have not ended
-	runsDir      = "runs"   // journals of the others
-	heldDir      = "held"   // a folder for each run, with what it holds for undo
-	dueDir       = "due"    // reminders of when deleted files expire
-	indexDir     = "wrote"
-	locksDir     = "locks"
-	booksDir     = "bookmarks"
-	reportsDir   = "reports"   // the warnings and errors of runs
-	exitsDir     = "exits"     // for a run with a journal, its exit code and its report
-	summariesDir = "summaries" // for a large run, its line in the history
+	activeDir  = "active" // journals of runs that have not ended
+	runsDir    = "runs"   // journals of the others
+	heldDir    = "held"   // a folder for each run, with what it holds for undo
+	dueDir     = "due"    // reminders of when deleted files expire
+	indexDir   = "wrote"
+	locksDir   = "locks"
+	booksDir   = "bookmarks"
+	reportsDir = "reports" // the warnings and errors of runs
+	exitsDir   = "exits"   // for a run with a journal, its exit code and its report
+	totalsDir  = "totals"  // for a large run, its line in the history
 )
 
 // Options are what a State needs from its surroundings.

@@ -146,6 +146,6 @@ func (r *run) markUndone() (err error) {
 	if err := r.state.flush(first.journal); err != nil {
 		return err
 	}
-	r.state.keepSummary(first.journal)
+	r.state.keepTotals(first.journal)
 	return nil
 }

@@ -46,7 +46,7 @@ func (r *run) retire() error {
 	if err := r.state.disk.Overwrite(r.path, r.state.path(runsDir, r.id)); err != nil {
 		return err
 	}
-	r.state.keepSummary(r.journal)
+	r.state.keepTotals(r.journal)
 	return nil
 }
 

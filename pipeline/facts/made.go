@@ -52,16 +52,14 @@ func (c *Content) Copy(like *Content) *Content {
 func (c *Content) Packed(stage *plan.Stage, how plan.Packing, like *Content) *Content {
 	bytes := sync.OnceValues(func() (*plan.Content, error) {
 		return Read(c, func(r *io.SectionReader) (*plan.Content, error) {
-			draft := stage.Draft()
-			w, err := how.Writer(draft)
-			if err != nil {
-				return nil, err
-			}
-			_, err = io.Copy(w, r)
-			if err = errors.Join(err, w.Close()); err != nil {
-				return nil, err
-			}
-			return draft.Done()
+			return stage.Fill(func(draft io.Writer) error {
+				w, err := how.Writer(draft)
+				if err != nil {
+					return err
+				}
+				_, err = io.Copy(w, r)
+				return errors.Join(err, w.Close())
+			})
 		})
 	})
 	return &Content{ID: lastID.Add(1), made: &made{born: time.Now(), bytes: bytes, stamp: func() (plan.Stamp, error) {
@@ -78,11 +76,7 @@ func (c *Content) Packed(stage *plan.Stage, how plan.Packing, like *Content) *Co
 func (c *Content) Extended(stage *plan.Stage, tail *plan.Content) *Content {
 	bytes := sync.OnceValues(func() (*plan.Content, error) {
 		return Read(c, func(r *io.SectionReader) (*plan.Content, error) {
-			draft := stage.Draft()
-			if _, err := io.Copy(draft, io.MultiReader(r, tail.Open())); err != nil {
-				return nil, err
-			}
-			return draft.Done()
+			return stage.Copy(io.MultiReader(r, tail.Open()))
 		})
 	})
 	now := time.Now()

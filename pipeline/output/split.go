@@ -58,7 +58,7 @@ func (o *Output) split(c *step.Context, parts []*tree.File, appends bool) ([]*tr
 	for i := range parts {
 		c.DropAll(parts[i:i+1], errs[i])
 	}
-	return tree.Kept(slices.Concat(split...)), err
+	return tree.Remaining(slices.Concat(split...)), err
 }
 
 func (o *Output) splitOne(c *step.Context, part *tree.File, placeholders []*lang.Part, unknown *flow.Unknown, appends bool) ([]*tree.File, error) {

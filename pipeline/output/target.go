@@ -48,7 +48,7 @@ func (o *Output) targets(c *step.Context, parts []*tree.File) ([]*Target, error)
 	if c.Again() {
 		return nil, nil
 	}
-	if err := o.noteLeaving(c, tree.Kept(parts)); err != nil {
+	if err := o.noteLeaving(c, tree.Remaining(parts)); err != nil {
 		return nil, err
 	}
 	heldBack, all := o.heldBack(c)

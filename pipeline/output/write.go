@@ -87,7 +87,7 @@ func (o *Output) Write(c *step.Context, parts []*tree.File, fill Fill) {
 }
 
 func asNextRunFinds(c *step.Context, parts []*tree.File) []*tree.File {
-	parts = tree.Kept(parts)
+	parts = tree.Remaining(parts)
 	for _, part := range parts {
 		c.AsNextRunFinds(part)
 	}

@@ -32,7 +32,7 @@ func TestJoinedContentReadsAsItsParts(t *testing.T) {
 			parts = append(parts, must(draft.Done()))
 		}
 		staged := stage.size
-		joined := must(stage.Join(must(stage.Join(parts[:count/2]...)), must(stage.Join(parts[count/2:]...))))
+		joined := must(Join(must(Join(parts[:count/2]...)), must(Join(parts[count/2:]...))))
 		if sum, _ := SumOf(bytes.NewReader(want)); joined.Sum != sum || joined.Size != int64(len(want)) || stage.size != staged {
 			t.Errorf("%d parts: size %d of %d, the stage grew by %d, sums %x and %x", count, joined.Size, len(want), stage.size-staged, joined.Sum, sum)
 		}

@@ -62,7 +62,7 @@ func (s *Stage) put(p []byte) (*io.SectionReader, error) {
 
 // Join returns the parts one after another, with no mode or time. It copies no
 // bytes, but reads them once, for the Sum. The parts stay as they are.
-func (s *Stage) Join(parts ...*Content) (*Content, error) {
+func Join(parts ...*Content) (*Content, error) {
 	joined := new(Content)
 	for _, content := range parts {
 		for _, p := range content.parts {
@@ -70,6 +70,23 @@ func (s *Stage) Join(parts ...*Content) (*Content, error) {
 		}
 	}
 	return joined.summed()
+}
+
+// Fill returns as content what write writes to a new draft.
+func (s *Stage) Fill(write func(io.Writer) error) (*Content, error) {
+	draft := s.Draft()
+	if err := write(draft); err != nil {
+		return nil, err
+	}
+	return draft.Done()
+}
+
+// Copy returns as content all that r holds.
+func (s *Stage) Copy(r io.Reader) (*Content, error) {
+	return s.Fill(func(w io.Writer) error {
+		_, err := io.Copy(w, r)
+		return err
+	})
 }
 
 // draftBuffer is how much a Draft gathers before it writes to the stage.

@@ -16,8 +16,8 @@ func (f *File) Dropped() bool {
 	return standing != In && (standing != Left || !f.is(rescued))
 }
 
-// Kept returns the files that were not dropped. It has nothing to do with the keep step: for that, see Stays.
-func Kept(files []*File) []*File { return Without(files, (*File).Dropped) }
+// Remaining returns the files that were not dropped.
+func Remaining(files []*File) []*File { return Without(files, (*File).Dropped) }
 
 // Without returns files without those that match. It leaves files as it is, and
 // returns that very slice if none does, so neither may be changed.

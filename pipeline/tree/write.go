@@ -105,7 +105,7 @@ func (v *View) Replace(old *File, content *plan.Content, extend bool, from ...*F
 	}
 	op := &v.ops[old.more.op]
 	if extend {
-		if content, err = v.Stage.Join(op.Content, content); err != nil {
+		if content, err = plan.Join(op.Content, content); err != nil {
 			return err
 		}
 	}

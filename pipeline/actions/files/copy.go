@@ -92,7 +92,7 @@ func (s copier) Plan(c *step.Context, b step.Batch) error {
 			return s.copy(c, items, true)
 		})
 	}
-	return s.copy(c, step.Batch{Files: tree.Kept(b.Files), Sets: b.Sets}, false)
+	return s.copy(c, step.Batch{Files: tree.Remaining(b.Files), Sets: b.Sets}, false)
 }
 
 // copy copies the items that have no copy yet. last says that all steps have run.

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"sync"
@@ -92,10 +93,6 @@ func (s *editor) edit(c *step.Context, f *tree.File) (*plan.Content, error) {
 		} else if edited == nil {
 			return nil, err
 		}
-		draft := c.Stage.Draft()
-		if _, err := draft.Write(edited); err != nil {
-			return nil, err
-		}
-		return draft.Done()
+		return c.Stage.Copy(bytes.NewReader(edited))
 	})
 }

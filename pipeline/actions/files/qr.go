@@ -64,7 +64,7 @@ func (q *qrStep) Plan(c *step.Context, b step.Batch) error {
 		}
 		return err
 	})
-	q.output.Write(c, tree.Frozen(tree.Kept(b.Files)), q.draw)
+	q.output.Write(c, tree.Frozen(tree.Remaining(b.Files)), q.draw)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -66,11 +67,7 @@ func (u *unpacker) listAttached(c *step.Context, f *tree.File) (*contents, error
 		case found.Fault != nil && wanted:
 			all.Notes = append(all.Notes, fmt.Sprintf("%q is left out: %v", name, found.Fault))
 		case wanted:
-			draft := c.Stage.Draft()
-			if _, err := draft.Write(found.Data); err != nil {
-				return err
-			}
-			content, err := draft.Done()
+			content, err := c.Stage.Copy(bytes.NewReader(found.Data))
 			if err != nil || seen[file{name, content.Sum}] {
 				return cmp.Or(err, c.Ctx.Err())
 			}

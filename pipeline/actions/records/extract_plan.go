@@ -76,7 +76,7 @@ func (e *extractor) Plan(c *step.Context, b step.Batch) error {
 	c.Last(func() error { return e.checkSound(c, b.Files, sources, readings) })
 	var marks *bookmark.Job
 	if e.onlyNew {
-		if marks, err = bookmark.ForJob(c, tree.Kept(b.Files), func(f *tree.File) *facts.Reading { return e.readingOf(c, f) }); err != nil {
+		if marks, err = bookmark.ForJob(c, tree.Remaining(b.Files), func(f *tree.File) *facts.Reading { return e.readingOf(c, f) }); err != nil {
 			return err
 		}
 	}

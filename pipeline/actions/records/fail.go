@@ -133,12 +133,12 @@ func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, en
 		records++
 		unseen = slices.DeleteFunc(unseen, r.Schema.Has)
 		if fails, err := s.fails(m, env, r); err != nil || !fails {
-			return atRecord(r, err)
+			return stream.AtLine(r.Line, err)
 		}
 		if failed++; failed > maxReports {
 			return nil
 		}
-		return atRecord(r, s.report(c, m, f, env, r))
+		return stream.AtLine(r.Line, s.report(c, m, f, env, r))
 	})
 	if failed > maxReports {
 		c.Report(f, 0, "failed_check", fmt.Sprintf("%d more records fail this check", failed-maxReports), s.goesOn(f))
@@ -154,13 +154,6 @@ func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, en
 		c.Report(f, 0, "field_not_found", fmt.Sprintf("the check uses %s, which no record has: mend the name, or add it to extract's fields", strings.Join(unseen, ", ")), s.goesOn(f))
 	}
 	return err
-}
-
-func atRecord(r *value.Record, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &stream.LineError{Line: r.Line, Err: err}
 }
 
 func (s *failer) checkFile(c *step.Context, m *lang.Machine, f *tree.File) error {

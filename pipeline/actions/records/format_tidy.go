@@ -59,11 +59,7 @@ func (s *tidyStep) Plan(c *step.Context, b step.Batch) error {
 	default:
 		return c.Each(files, func(_ *lang.Machine, _ int, f *tree.File) error {
 			content, err := s.tidied.Get(step.KeyOf([2]uint64{f.Body().ID, step.KeyOf(f.Ext())}), func() (*plan.Content, error) {
-				draft := c.Stage.Draft()
-				if err := tidy(draft, f); err != nil {
-					return nil, err
-				}
-				return draft.Done()
+				return c.Stage.Fill(func(w io.Writer) error { return tidy(w, f) })
 			})
 			if err != nil {
 				return err

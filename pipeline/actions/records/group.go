@@ -91,7 +91,7 @@ var errFileFailed = errors.New("a file failed")
 // Plan works the rows out at once, since a file that fails must leave nothing in them.
 func (s *grouper) Plan(c *step.Context, b step.Batch) error {
 	// Each time that files fail, the totals are worked out again without them.
-	for parts := flow.InOrder(c, flow.Parts(c, b)); len(parts) > 0 && c.Ctx.Err() == nil; parts = tree.Kept(parts) {
+	for parts := flow.InOrder(c, flow.Parts(c, b)); len(parts) > 0 && c.Ctx.Err() == nil; parts = tree.Remaining(parts) {
 		key := c.KeyOfAll(parts)
 		rows, err := s.rows.Get(key, func() (stream.Source, error) { return s.total(c, parts) })
 		if errors.Is(err, errFileFailed) {

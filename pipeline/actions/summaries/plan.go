@@ -100,7 +100,7 @@ func (s *summarizeStep) Plan(c *step.Context, b step.Batch) error {
 			flow.HandOn(whole)
 		}
 	}
-	s.write(c, tree.Kept(parts))
+	s.write(c, tree.Remaining(parts))
 	return nil
 }
 

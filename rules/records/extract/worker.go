@@ -84,10 +84,10 @@ func (w *worker) Flush() error {
 
 // atLine gives err the record's line, unless it has one or the record is a whole document.
 func (w *worker) atLine(err error, line int) error {
-	if _, placed := errors.AsType[*stream.LineError](err); placed || w.file.Document {
+	if w.file.Document {
 		return err
 	}
-	return &stream.LineError{Line: line, Err: err}
+	return stream.AtLine(line, err)
 }
 
 // meet notes the columns of a schema that is new to w, and returns its shape.

@@ -151,3 +151,14 @@ type visitor func(*value.Record) error
 
 func (v visitor) Record(r *value.Record) error { return v(r) }
 func (visitor) Flush() error                   { return nil }
+
+// AtLine gives err a line, unless it is nil or has one already. A record with no line has 0, which is left out.
+func AtLine(line int, err error) error {
+	if err == nil || line <= 0 {
+		return err
+	}
+	if _, placed := errors.AsType[*LineError](err); placed {
+		return err
+	}
+	return &LineError{Line: line, Err: err}
+}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"filemill/rules/lang"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 
@@ -80,7 +81,7 @@ func (c *Cells) Append(dst []value.Value, r *value.Record) ([]value.Value, error
 			column := &c.Choice.Columns[i]
 			var err error
 			if v, err = c.compute(column, r); err != nil {
-				return dst, atLine(r, err)
+				return dst, stream.AtLine(r.Line, err)
 			}
 			if column.From != "" && column.From != "line" {
 				at.fixed, at.value = true, v // A name that is no column is a fact of the file.
@@ -101,7 +102,7 @@ func (c *Cells) Meets(where *lang.Expr, r *value.Record) (bool, error) {
 	}
 	c.origins.Get(r.Schema, c.locate) // Saw is told also of the records that are turned down.
 	meets, err := c.machine.Test(where, c.Choice.Env, r)
-	return meets, atLine(r, err)
+	return meets, stream.AtLine(r.Line, err)
 }
 
 func (c *Cells) compute(column *Column, r *value.Record) (v value.Value, err error) {

@@ -130,7 +130,7 @@ func (l *link) Record(r *value.Record) error {
 	}
 	err := l.next.Record(r)
 	if l.failed(err) {
-		return atLine(r, err)
+		return stream.AtLine(r.Line, err)
 	}
 	return err
 }

@@ -73,7 +73,7 @@ type routing struct {
 func (w *routing) Record(r *value.Record) error {
 	key, err := w.route(r)
 	if err != nil {
-		return atLine(r, err)
+		return stream.AtLine(r.Line, err)
 	}
 	w.buf = AppendText(w.buf, key)
 	return w.chunkPacker.Record(r)

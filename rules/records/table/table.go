@@ -7,23 +7,8 @@
 package table
 
 import (
-	"errors"
 	"strings"
-
-	"filemill/rules/records/stream"
-	"filemill/rules/value"
 )
 
 // Fold returns the form in which two spellings of a column's name are equal.
 func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
-
-// atLine gives err the line of r, unless r has none or err has one already.
-func atLine(r *value.Record, err error) error {
-	if err == nil || r.Line <= 0 {
-		return err
-	}
-	if _, placed := errors.AsType[*stream.LineError](err); placed {
-		return err
-	}
-	return &stream.LineError{Line: r.Line, Err: err}
-}

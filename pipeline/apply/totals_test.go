@@ -9,7 +9,7 @@ import (
 	"filemill/pipeline/plan"
 )
 
-func TestASummaryAgreesWithItsJournal(t *testing.T) {
+func TestTotalsAgreeWithTheirJournal(t *testing.T) {
 	w := realWorld(t)
 	ops := []plan.Op{deletion("b/old", time.Hour)}
 	w.write("b/old", "held on its own disk")
@@ -19,22 +19,22 @@ func TestASummaryAgreesWithItsJournal(t *testing.T) {
 		ops = append(ops, move(name, name+".txt"))
 	}
 	id := w.run(ops...)
-	path := w.path(summariesDir, id)
+	path := w.path(totalsDir, id)
 	history := func() []Run {
 		runs, err := w.History()
 		w.check(err)
 		return runs
 	}
-	// compare returns the summary, which it deletes.
+	// compare returns the totals, which it deletes.
 	compare := func(status Status) []byte {
-		run, _, ok := w.summarized(runsDir, id)
-		w.want(ok && run.Status == status, "the summary is %+v, %v", run, ok)
+		run, _, ok := w.totalled(runsDir, id)
+		w.want(ok && run.Status == status, "the totals are %+v, %v", run, ok)
 		with := history()
 		stored, err := w.readFile(path)
 		w.check(err)
 		w.check(w.disk.Remove(path))
 		without := history()
-		w.want(reflect.DeepEqual(with, without), "with a summary: %+v\nwithout: %+v", with, without)
+		w.want(reflect.DeepEqual(with, without), "with totals: %+v\nwithout: %+v", with, without)
 		return stored
 	}
 	w.want(history()[0].Held == 20, "the history is %+v", history())
@@ -43,7 +43,7 @@ func TestASummaryAgreesWithItsJournal(t *testing.T) {
 	afterUndo := compare(Undone)
 
 	w.check(w.writeBytes(path, beforeUndo))
-	w.want(history()[1].Status == Undone, "an outdated summary gave %+v", history()[1])
+	w.want(history()[1].Status == Undone, "outdated totals gave %+v", history()[1])
 
 	w.check(w.disk.SetTail(path, 0, afterUndo))
 	w.check(w.disk.SetTail(w.path(runsDir, id), 100, []byte("damage")))
