@@ -5,14 +5,13 @@
 package workbook
 
 import (
-	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
 	"path"
 	"slices"
 
-	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zip"
 )
 
 // Limits on the unpacked size of a workbook's parts.
@@ -44,7 +43,6 @@ func Open(r io.ReaderAt, size int64) (*Book, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the file is not an XLSX workbook, or is cut short (if it is text under that name, set from: csv): %w", err)
 	}
-	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	b := &Book{parts: map[string]*zip.File{}}
 	for _, part := range archive.File {
 		b.parts[partKey(part.Name)] = part

@@ -50,7 +50,7 @@ func (b *Book) links(part string) ([]link, error) {
 }
 
 // open returns a part's text, with UTF-16 made UTF-8. The limit is checked against the size that
-// the archive states: archive/zip fails a part that turns out larger.
+// the archive states: package zip fails a part that turns out larger.
 func (b *Book) open(name string, limit uint64) (io.ReadCloser, error) {
 	part := b.parts[partKey(name)]
 	if part == nil {
