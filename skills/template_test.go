@@ -39,7 +39,7 @@ func TestTemplatesAsPeopleWriteThem(t *testing.T) {
 		"## Steps\nRead it.\n## Format\n### Done\n- ...\n\n### Next\n- ...": "Done*, Next*",
 		"# Report\n## Done\n## Next\n## Notes\nBe brief.":                   "",
 		"输出格式：\n【本周完成】\n1. xxx\n2. xxx\n【下周计划】\n1. xxx":                     "本周完成*, 下周计划*",
-		"按模板写：\n\n本周完成：\n下周计划：": "本周完成, 下周计划",
+		"按模板写：\n\n本周完成：\n下周计划：":                                             "本周完成, 下周计划",
 		"Topic:\nRisks:\n- ...": "Topic, Risks*",
 		"# Report\n## Done\n- ...\n## Next\n- ...\n## Notes\n- Be brief.": "",
 		"Give five points:\n1.\n2.\n3.\n4.\n5.":                           "5 points",
