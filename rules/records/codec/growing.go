@@ -121,7 +121,7 @@ func (g *Growing) Ends(ctx context.Context, after Place, cut bool) (Ends, error)
 	format.Parser = func() stream.Parser {
 		return func(chunk stream.Chunk, _ stream.Emit) error {
 			if chunk.First && from.Offset > 0 && skipped == 0 && g.format == Log {
-				ends.Orphaned = !startsEntry(chunk.Text, format.Cut)
+				ends.Orphaned = !startsEntry(string(c.last), chunk.Text, format.Cut)
 			}
 			if chunk.Last {
 				g.placeEnds(&ends, c, chunk, format)
@@ -177,10 +177,13 @@ func (g *Growing) placeEnds(ends *Ends, c *cursor, last stream.Chunk, format str
 }
 
 // startsEntry reports whether the first line of text that is not blank starts an entry, or there is no such line.
-func startsEntry(text string, cut func(string) int) bool {
+// In a container's log that depends on the line above, which is the last of before.
+func startsEntry(before, text string, cut func(string) int) bool {
+	above := strings.TrimSpace(before)
+	above = above[cutAtLine(above):]
 	for line := range strings.Lines(text) {
 		if !isBlankLine(line) {
-			return cut("\n"+strings.TrimSuffix(line, "\n")+"\n") > 0
+			return cut(above+"\n"+strings.TrimSuffix(line, "\n")+"\n") > 0
 		}
 	}
 	return true

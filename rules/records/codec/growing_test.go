@@ -83,3 +83,29 @@ func TestReadingGoesOnWhereItStopped(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheRestOfAnEntryIsOrphaned(t *testing.T) {
+	for name, wrap := range map[string]string{
+		"plain.log":  "%s\n",
+		"x-json.log": `{"log":"%s\n","stream":"stdout","time":"2026-03-01T10:00:00.123456789Z"}` + "\n",
+		"cri.log":    "2026-03-01T10:00:00.123456789Z stdout F %s\n",
+	} {
+		const entry = "2026-03-01 10:00:00 ERROR it broke"
+		for next, want := range map[string]bool{entry: false, "  at a.b(C.java:1)": true} {
+			var ends Ends
+			start := strings.Repeat(fmt.Sprintf(wrap, entry), 5)
+			for _, text := range []string{start, start + fmt.Sprintf(wrap, next)} {
+				g, err := OpenGrowing(grown(name, text), Options{}, false)
+				if err == nil {
+					ends, err = g.Ends(t.Context(), ends.All, false)
+				}
+				if err != nil {
+					t.Fatal(name, err)
+				}
+			}
+			if ends.Orphaned != want {
+				t.Errorf("%s: %q is orphaned: %v", name, next, ends.Orphaned)
+			}
+		}
+	}
+}
