@@ -33,6 +33,8 @@ type Definition struct {
 type Library struct {
 	WorkDir   string
 	ConfigDir string // "" if there is none
+	// Known, if not nil, keeps each job as it was first read, whatever becomes of its file.
+	Known map[Entry]Definition
 }
 
 // Entry is a job that has a name.
@@ -147,6 +149,9 @@ func readSmall(path string) ([]byte, error) {
 
 // Read returns the definition of e.
 func (l Library) Read(e Entry) (Definition, error) {
+	if d, ok := l.Known[e]; ok {
+		return d, nil
+	}
 	data, err := e.Source()
 	if err != nil {
 		return Definition{}, option.Pos{}.Errorf("the job cannot be read: %v", err)
@@ -155,7 +160,9 @@ func (l Library) Read(e Entry) (Definition, error) {
 	if e.File != "" {
 		d.File, d.Dir, shown = e.File, filepath.Dir(e.File), l.shown(e.File)
 	}
-	d.Tree, err = option.ReadYAML(shown, data)
+	if d.Tree, err = option.ReadYAML(shown, data); err == nil && l.Known != nil {
+		l.Known[e] = d
+	}
 	return d, err
 }
 

@@ -28,6 +28,8 @@ import (
 // Request is one run of a job.
 type Request struct {
 	Job jobs.Definition
+	// Used, if not nil, keeps the jobs that Job uses as they are first read, for all runs of this request.
+	Used map[jobs.Entry]jobs.Definition
 	// Paths replace the job's inputs. Relative ones start at the working folder.
 	Paths []string
 	// Text, if not nil, is one more input, called TextName.
@@ -98,6 +100,7 @@ func (a *App) Compile(req Request) (*jobs.Job, error) {
 	}
 	compiler := jobs.Compiler{Actions: a.Actions, Config: a.config, Library: a.Library, Settings: settings,
 		Set: req.Set, Now: req.Now, Settle: req.Settle, Reading: req.Reading, Recursive: req.Recursive, GitIgnore: req.GitIgnore, Narrowing: req.Narrowing}
+	compiler.Library.Known = req.Used
 	return compiler.Compile(req.Job)
 }
 

@@ -11,19 +11,18 @@ import (
 )
 
 // namesFolder reports whether JOB is written with a last slash, and so stands for all the jobs of a folder.
-func (s *session) namesFolder() bool {
-	ref := s.args[0]
+func namesFolder(ref string) bool {
 	return ref != "" && os.IsPathSeparator(ref[len(ref)-1])
 }
 
 // folderJobs returns the jobs of that folder, which must have some.
-func (s *session) folderJobs() ([]jobs.Entry, error) {
-	entries, err := jobs.InFolder(s.Abs(s.args[0]))
+func (s *session) folderJobs(ref string) ([]jobs.Entry, error) {
+	entries, err := jobs.InFolder(s.Abs(ref))
 	switch {
 	case err != nil:
-		return nil, usagef("the folder of jobs %s cannot be read: %v", s.args[0], errors.Unwrap(err))
+		return nil, usagef("the folder of jobs %s cannot be read: %v", ref, errors.Unwrap(err))
 	case len(entries) == 0:
-		return nil, usagef("%s holds no job: no file directly in it ends in .yaml or .yml", s.args[0])
+		return nil, usagef("%s holds no job: no file directly in it ends in .yaml or .yml", ref)
 	default:
 		return entries, nil
 	}
@@ -38,7 +37,7 @@ func filesOf(entries []jobs.Entry) (files []string) {
 
 // jobFiles returns the files of the folder's jobs as they are now.
 func (s *session) jobFiles() []string {
-	entries, _ := s.folderJobs() // A folder that is gone has none.
+	entries, _ := s.folderJobs(s.args[0]) // A folder that is gone has none.
 	return filesOf(entries)
 }
 
@@ -54,7 +53,7 @@ func (s *session) runFolder() error {
 	if s.flags.IsSet("save") || s.flags.Bool("patch") || slices.Contains(s.args[1:], "-") {
 		return usagef("--save, --patch and standard input are for one job: name its file instead of %s", s.args[0])
 	}
-	entries, err := s.folderJobs()
+	entries, err := s.folderJobs(s.args[0])
 	if err != nil {
 		return err
 	}
@@ -76,7 +75,7 @@ func (s *session) runFolder() error {
 }
 
 func (s *session) watchFolder() error {
-	if _, err := s.folderJobs(); err != nil {
+	if _, err := s.folderJobs(s.args[0]); err != nil {
 		return err
 	}
 	return watch.All(s.ctx, watch.Folder{Path: s.Abs(s.args[0]), List: s.jobFiles, Open: func(file string) watch.Job {

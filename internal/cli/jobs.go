@@ -30,7 +30,19 @@ func validateCommand() *cli.Command {
 
 func (s *session) validate() error {
 	var errs []error
+	var refs []string
 	for _, ref := range s.args {
+		if !namesFolder(ref) {
+			refs = append(refs, ref)
+			continue
+		}
+		entries, err := s.folderJobs(ref)
+		errs = append(errs, err)
+		for _, e := range entries {
+			refs = append(refs, ref+filepath.Base(e.File))
+		}
+	}
+	for _, ref := range refs {
 		req, err := s.jobRequest(ref, nil)
 		if err == nil {
 			_, err = s.Compile(req)

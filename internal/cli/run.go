@@ -24,7 +24,7 @@ func runCommand() *cli.Command {
 			example("filemill run downloads ~/Downloads"),
 		Flags: append(runFlags(), narrowingFlags()...),
 		Action: action(1, -1, func(s *session) error {
-			if s.namesFolder() {
+			if namesFolder(s.args[0]) {
 				return s.runFolder()
 			}
 			if err := s.refuseJobsAsPaths(); err != nil {

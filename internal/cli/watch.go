@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"filemill/internal/app"
 	"filemill/internal/watch"
+	"filemill/jobs"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/preview"
 )
@@ -33,7 +35,7 @@ func (s *session) watch() error {
 	}
 	s.canAsk = false
 	var err error
-	if s.namesFolder() {
+	if namesFolder(s.args[0]) {
 		err = s.watchFolder()
 	} else if err = s.refuseJobsAsPaths(); err == nil {
 		err = watch.Watch(s.ctx, &watchedJob{session: s, ref: s.args[0]})
@@ -61,11 +63,12 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	if err != nil {
 		return watch.Scope{}, err
 	}
+	req.Used = map[jobs.Entry]jobs.Definition{}
 	job, err := w.Compile(req)
 	if err != nil {
 		return watch.Scope{}, err
 	}
-	scope := watch.Scope{Selection: job.Selection, File: job.File, Never: w.Own(), Logs: logFiles(),
+	scope := watch.Scope{Selection: job.Selection, File: job.File, Used: job.Used, Never: w.Own(), Logs: logFiles(),
 		OnlyReads: !job.Does.Move && !job.Does.Unpack, Sets: job.Does.Sets, Settle: job.Settle}
 	for _, path := range req.Paths {
 		scope.Inputs = append(scope.Inputs, w.Abs(path))
@@ -76,12 +79,14 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	if len(scope.Inputs) == 0 {
 		return scope, usagef("%s has no input: name the folders to watch, or set `input` in the job", req.Job.Name)
 	}
-	if w.ran && req.Job.Tree.Pos.Source.Text != w.req.Job.Tree.Pos.Source.Text {
+	if w.ran && (!sameText(req.Job, w.req.Job) || !maps.EqualFunc(req.Used, w.req.Used, sameText)) {
 		w.conductor().say("Reloaded " + preview.Escape(w.ref) + ".")
 	}
 	w.req, w.inputs = req, scope.Inputs
 	return scope, nil
 }
+
+func sameText(a, b jobs.Definition) bool { return a.Tree.Pos.Source.Text == b.Tree.Pos.Source.Text }
 
 func logFiles() (files []fs.FileInfo) {
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {

@@ -27,6 +27,7 @@ type Scope struct {
 	jobs.Selection
 	Inputs []string
 	File   string   // the job's own; "" if it has none
+	Used   []string // the files of the jobs that it uses
 	Never  []string // filemill's own folders
 	// Logs are the files that the watch's own output is redirected to. Writes to them must not start a run.
 	Logs []fs.FileInfo
@@ -63,9 +64,13 @@ func (f *folders) follow(scope Scope) error {
 		f.never = append(f.never, resolved(dir))
 	}
 	var errs []error
-	if scope.File != "" { // Editors replace a file, so its folder is watched.
-		f.jobFiles = []string{filepath.Join(resolved(filepath.Dir(scope.File)), filepath.Base(scope.File)), resolved(scope.File)}
-		errs = append(errs, f.add(filepath.Dir(f.jobFiles[0])), f.add(filepath.Dir(f.jobFiles[1])))
+	for _, file := range append([]string{scope.File}, scope.Used...) {
+		if file != "" {
+			f.jobFiles = append(f.jobFiles, filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file)), resolved(file))
+		}
+	}
+	for _, file := range f.jobFiles { // Editors replace a file, so its folder is watched.
+		errs = append(errs, f.add(filepath.Dir(file)))
 	}
 	for _, input := range scope.Inputs {
 		errs = append(errs, f.followInput(input))

@@ -200,6 +200,25 @@ func TestEditedJob(t *testing.T) {
 	d.untilCount("in/second/b.txt", 1)
 }
 
+func TestEditedJobThatIsUsed(t *testing.T) {
+	d := newDesk(t, "steps: [{rename: 'first/'}]", "--yes")
+	save := func(name, job string) {
+		d.write(name+"~", job)
+		d.must(os.Rename(d.path(name+"~"), d.path(name)))
+	}
+	save("lib/shared.yaml", "steps: [{rename: 'second/'}]")
+	save("job.yaml", "input: in\nsteps: [{use: lib/shared.yaml}]")
+	d.untilSaid("logs/stderr", "Reloaded")
+	save("lib/shared.yaml", "steps: [{renam: 'third/'}]")
+	d.untilSaid("logs/stderr", "shared.yaml:1:")
+	d.write("in/a.txt", "a")
+	d.untilCount("in/second/a.txt", 1)
+	save("lib/shared.yaml", "steps: [{rename: 'third/'}]")
+	d.until("a second reload", func() bool { return strings.Count(d.read("logs/stderr"), "Reloaded") == 2 })
+	d.write("in/b.txt", "b")
+	d.untilCount("in/third/b.txt", 1)
+}
+
 func TestLiveLogDoesNotHoldUpItsOutputForGood(t *testing.T) {
 	d := newDesk(t, "steps: [{extract: [message]}, {format: {to: all.csv}}]", "--yes")
 	const entry = "2026-03-01 10:00:00 INFO %s\n"
