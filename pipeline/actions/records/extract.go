@@ -158,5 +158,5 @@ func (o *extractOptions) reading(b *step.Builder) codec.Options {
 		b.Refuse(o.each.Pos, "each finds the records in XML, JSON or YAML: leave out each, or else regex and from")
 	}
 	return codec.Options{From: o.from, Encoding: o.encoding.Value, Delimiter: o.delimiter.Value, Sheet: o.sheet.Value, Loose: o.boundary == "loose",
-		Header: o.header.Build(b), Each: strings.TrimSpace(o.each.Value), Lists: step.Values(o.lists)}
+		Header: o.header.Build(b), Each: strings.TrimSpace(o.each.Value), Lists: step.Values(o.lists), Typed: len(o.types) > 0}
 }

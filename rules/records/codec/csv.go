@@ -60,8 +60,12 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 	}
 	s.padded = isPadded(s.rows[slices.IndexFunc(s.rows, func(r row) bool { return r.line == t.line })].cells)
 	chunks := stream.Format{
-		Cut:     s.cut,
-		Parser:  func() stream.Parser { return csvParser(s.dialect, newShaper(t, f)) },
+		Cut: s.cut,
+		Parser: func() stream.Parser {
+			shape := newShaper(t, f)
+			shape.refusesLong = f.Typed && len(t.headings) > 0
+			return csvParser(s.dialect, shape)
+		},
 		Line:    1 + strings.Count(f.head.text[:offset], string(rune(s.newline))),
 		Newline: s.newline,
 	}

@@ -30,6 +30,8 @@ type shaper struct {
 	wide   *value.Schema // of the last row that had cells outside the table
 	short  bool          // a row with too few cells has been warned of
 	names  *nameFilter
+
+	refusesLong bool // a row with too many cells fails the file
 }
 
 func newShaper(t table, f *file) *shaper {
@@ -65,6 +67,9 @@ func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream
 	end := s.margin + len(s.schema.Names)
 	if len(cells) < end {
 		cells = s.pad(cells, end, line)
+	}
+	if s.refusesLong && extent(cells[end:]) > 0 {
+		return atLine(line, "this row has %d cells and the header %d, so its values may be in the wrong columns: put quotes around a value that holds the separator", extent(cells), end)
 	}
 	s.record = value.Record{Schema: s.schema, Values: cells[s.margin:end], Line: line, Text: text}
 	if extent(cells[end:]) > 0 || extent(cells[:s.margin]) > 0 {
