@@ -51,8 +51,12 @@ func kindOf(cell string) cellKind {
 // usualKind returns the kind that most of a column's filled cells have in the first of the rows.
 func usualKind(rows []row, column int) cellKind {
 	var counts [cellKinds]int
-	for _, r := range rows[:min(len(rows), 12)] {
-		counts[kindOf(r.at(column))]++
+	rows = rows[:min(len(rows), 12)]
+	for _, r := range rows {
+		kind := kindOf(r.at(column))
+		if counts[kind]++; kind != blank && 2*counts[kind] > len(rows) {
+			return kind // The rest cannot change it.
+		}
 	}
 	counts[blank] = 0
 	return cellKind(slices.Index(counts[:], slices.Max(counts[:])))
@@ -61,11 +65,15 @@ func usualKind(rows []row, column int) cellKind {
 // wordsOverData counts the columns in which r has a word, and the rows have something else.
 func wordsOverData(r row, rows []row) (n int) {
 	for i := range r.cells {
-		if kindOf(r.at(i)) == word && usualKind(rows, i) > word {
+		if isWordOverData(r, rows, i) {
 			n++
 		}
 	}
 	return n
+}
+
+func isWordOverData(r row, rows []row, column int) bool {
+	return kindOf(r.at(column)) == word && usualKind(rows, column) > word
 }
 
 // judge reports whether the first of the rows is data like those below it, and if it is not,
@@ -73,7 +81,10 @@ func wordsOverData(r row, rows []row) (n int) {
 func judge(rows []row) (data, unsure bool) {
 	first, below := rows[0], rows[1:]
 	alike, unlike, unnamed := 0, 0, false
-	named := wordsOverData(first, below) > 0
+	named := false
+	for i := range first.cells {
+		named = named || isWordOverData(first, below, i)
+	}
 	for i := range first.cells {
 		kind := kindOf(first.at(i))
 		if kind == blank && !named && usualKind(below, i) > word { // A value is missing, or a name is.
