@@ -10,6 +10,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/orisano/gosax"
@@ -49,6 +50,7 @@ type Scanner struct {
 	Charset func(label string, r io.Reader) (io.Reader, error)
 
 	in      *bufio.Reader
+	feed    feed          // what tokens reads
 	tokens  *gosax.Reader // nil before the first element
 	open    []*name
 	isEmpty bool // the last Start is its own End
@@ -82,6 +84,9 @@ func (s *Scanner) Next() error {
 		return s.cutFault(err)
 	}
 	token := event.Bytes
+	if event.Type() == gosax.EventComment && len(token) < len("<!---->") && token[3] == '-' {
+		return s.rereadComment(token)
+	}
 	s.Offset += int64(len(token))
 	switch event.Type() {
 	case gosax.EventStart:
@@ -112,7 +117,8 @@ func (s *Scanner) prolog() error {
 		_, err = s.in.Discard(1)
 		return err
 	case string(next) != "<?" && string(next) != "<!":
-		s.tokens = gosax.NewReaderSize(patient{s.in}, 8<<10)
+		s.feed = feed{in: s.in, offset: s.Offset}
+		s.tokens = gosax.NewReaderSize(&s.feed, 8<<10)
 		return s.Next()
 	}
 	decoder := xml.NewDecoder(s.in)
@@ -129,13 +135,29 @@ func (s *Scanner) prolog() error {
 	return err
 }
 
-// patient tries again after a read that gives nothing, which gosax would take for the end.
-type patient struct{ io.Reader }
+// rereadComment goes back to a comment that starts <!--> or <!--->, which gosax has taken for all of it.
+// start lies in gosax's buffer, before the text that has been read ahead.
+func (s *Scanner) rereadComment(start []byte) error {
+	s.feed.again = slices.Concat(start[:s.feed.offset-s.Offset], s.feed.again)
+	s.feed.again[len("<!--")], s.feed.offset = ' ', s.Offset
+	s.tokens.Reset(&s.feed)
+	return s.Next()
+}
 
-func (p patient) Read(b []byte) (n int, err error) {
-	for n == 0 && err == nil {
-		n, err = p.Reader.Read(b)
+// feed is the text for gosax.
+type feed struct {
+	in     io.Reader
+	again  []byte // comes before the rest of in
+	offset int64  // of the next byte
+}
+
+// Read tries again after a read that gives nothing, which gosax would take for the end.
+func (f *feed) Read(b []byte) (n int, err error) {
+	n = copy(b, f.again)
+	for f.again = f.again[n:]; n == 0 && err == nil; {
+		n, err = f.in.Read(b)
 	}
+	f.offset += int64(n)
 	return n, err
 }
 

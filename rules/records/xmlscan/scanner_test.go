@@ -78,11 +78,12 @@ func FuzzScanner(f *testing.F) {
 		"<?xml version='1.0'?>\r\n<!DOCTYPE a [<!-- > --><!ENTITY k '->'>]>\n<a\nx:b = '1>\n' c=\"&lt;é\"><x:b/>t&nbsp;\r\n<![CDATA[<&]]><!-- c --><?p i?></a\n>\n<b />",
 		"<a><b></a></b>", "</a>", "<a b></a>", "<a b=c/>", "<a b='<'/>", "<a ='1'/>", "<a/ >", "< a/>", "<1/>", "<a></a b>", "<a></a/>", "<>", "<a:b:c/>",
 		"<a>&x;</a>", "<a>x & y</a>", "<a>&#0;</a>", "<a>\x01</a>", "<a>\xff</a>", "<a>\uffff</a>", "<a>]]></a>", "<a><!-- -- --></a>", "<a><![x[]]></a>", "<a><!></a>",
+		"<a><!---> <b c=' -->t<!-->\n--><!----><![CDATA[<!--->]]></a>", "<a><!---></a>", "<a><!--->--->--></a>", "<a><!-x--></a>",
 	} {
 		f.Add(seed)
 	}
-	// gosax may cut these wrongly after the first element, and they are then refused.
-	odd := regexp.MustCompile(`(?s)(^|>)\s*([^<\s]|<[^!?]).*<!([^-\[]|---?>)`)
+	// gosax may cut a declaration wrongly after the first element, and it is then refused.
+	odd := regexp.MustCompile(`(?s)(^|>)\s*([^<\s]|<[^!?]).*<![^-\[]`)
 	f.Fuzz(func(t *testing.T, whole string) {
 		for end := len(whole); end >= max(0, len(whole)-200); end-- {
 			text := whole[:end]
