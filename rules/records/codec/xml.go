@@ -166,7 +166,7 @@ func (r *xmlReader) newNode(p *part) *node {
 // isRecord reports whether the open elements end in each. The file itself has the empty name.
 func (r *xmlReader) isRecord() bool {
 	return len(r.open) >= len(r.each) &&
-		slices.EqualFunc(r.open[len(r.open)-len(r.each):], r.each, func(n *node, name string) bool { return strings.EqualFold(n.Local, name) })
+		slices.EqualFunc(r.open[len(r.open)-len(r.each):], r.each, func(n *node, name string) bool { return isOneOf(n.Local, name) })
 }
 
 func (r *xmlReader) isAsked(name string) bool {

@@ -64,7 +64,11 @@ func (o *Outline) chooseRecords(options Options) error {
 // no items, but a name that looks misspelt is a fault.
 func (o *Outline) takeNamed(each string) error {
 	for _, name := range strings.FieldsFunc(each, func(r rune) bool { return r == '/' }) {
-		o.each = append(o.each, name[strings.IndexByte(name, ':')+1:])
+		choices := strings.Split(name, "|")
+		for i, choice := range choices {
+			choices[i] = strings.TrimSpace(choice[strings.IndexByte(choice, ':')+1:])
+		}
+		o.each = append(o.each, strings.Join(choices, "|"))
 	}
 	if len(o.each) == 0 {
 		return fmt.Errorf("each: %q names no element", each)
@@ -82,6 +86,16 @@ func (o *Outline) takeNamed(each string) error {
 	}
 	o.doubt = fmt.Sprintf("it has no <%s>, and so no records (the elements are %s)", each, shortList(names))
 	return nil
+}
+
+// isOneOf reports whether an element's name is among choices, such as failure|error.
+func isOneOf(name, choices string) bool {
+	for choice := range strings.SplitSeq(choices, "|") {
+		if strings.EqualFold(name, choice) {
+			return true
+		}
+	}
+	return false
 }
 
 // guessRecords goes down through the elements that only wrap another. A list that it meets there is the records.

@@ -229,7 +229,7 @@ func (o *Outline) recordName() string { return o.each[len(o.each)-1] }
 
 // records returns the elements that have the records' name.
 func (o *Outline) records() []*element {
-	return slices.DeleteFunc(slices.Clone(o.elements), func(e *element) bool { return !strings.EqualFold(e.name.Local, o.recordName()) })
+	return slices.DeleteFunc(slices.Clone(o.elements), func(e *element) bool { return !isOneOf(e.name.Local, o.recordName()) })
 }
 
 // below returns the elements and all that they hold, each once and the nearest first.
