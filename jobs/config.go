@@ -60,17 +60,14 @@ func configurable(set *option.Set) *option.Set {
 
 // apply sets an action's defaults.
 func (c Config) apply(action string, set *option.Set) error {
-	section := c.tree.Get(action)
-	if section == nil {
-		return nil
-	}
-	return configurable(set).Decode(action, withoutKeys(section, []string{"host", "parallel"}))
+	return configurable(set).Decode(action, c.defaults(action))
 }
 
-// section returns an action's defaults as text.
-func (c Config) section(action string) string {
-	if section := c.tree.Get(action); section != nil {
-		return section.String()
+// defaults returns an action's section, less the keys about the server, which shape no result.
+func (c Config) defaults(action string) *option.Node {
+	section := c.tree.Get(action)
+	if section == nil {
+		return mapOf(option.Pos{})
 	}
-	return ""
+	return withoutKeys(section, []string{"host", "parallel"})
 }

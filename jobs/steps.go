@@ -96,7 +96,7 @@ func (w *compilation) step(n *option.Node) (*step.Node, error) {
 	before := b.Scope.Inner()
 	b.Node, b.When, b.Scope.Read, b.Scope.Constants = node, k.when, 0, nil
 	node.Step = options.Build(b)
-	told := n.String() + w.Config.section(action.Name)
+	told := n.String() + w.Config.defaults(action.Name).String()
 	if node.Holds { // The steps inside have recipes of their own.
 		told, b.Scope.Constants = k.when.Value, nil
 	}
