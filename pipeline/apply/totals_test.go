@@ -5,6 +5,7 @@ package apply
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -47,7 +48,23 @@ func TestTotalsAgreeWithTheirJournal(t *testing.T) {
 	w.check(w.writeBytes(path, beforeUndo))
 	w.want(history()[1].Status == Undone, "outdated totals gave %+v", history()[1])
 
-	w.check(w.disk.SetTail(path, 0, afterUndo))
+	w.check(w.disk.Remove(path))
+	want := history()
+	for end := range afterUndo {
+		flipped := slices.Clone(afterUndo)
+		flipped[end] ^= 1
+		for _, torn := range [][]byte{afterUndo[:end], flipped} {
+			w.check(w.writeBytes(path, torn))
+			_, _, ok := w.totalled(runsDir, id)
+			w.want(!ok, "the totals %q were believed", torn)
+			if end%16 == 0 {
+				w.want(reflect.DeepEqual(history(), want), "the totals %q gave %+v", torn, history())
+			}
+			w.check(w.disk.Remove(path))
+		}
+	}
+
+	w.check(w.writeBytes(path, afterUndo))
 	w.check(w.disk.SetTail(w.path(runsDir, id), 100, []byte("damage")))
 	w.want(history()[1].Status == Damaged, "a damaged journal gave %+v", history()[1])
 }
