@@ -109,5 +109,11 @@ func Plan(job *jobs.Job, session *step.Session, setup *tree.Setup, req Request) 
 	p.Stats.LeftOut = leftOut
 	p.Notes = slices.DeleteFunc(p.Notes, isLeftOut)
 	p.Inputs, p.Prune, p.Stats.Files = r.roots, r.emptied, r.taken
+	if len(r.inputs) == 0 && len(r.lacking) > 0 { // The root is then only the working folder.
+		p.Inputs = nil
+		for _, note := range r.lacking {
+			p.Inputs = append(p.Inputs, note.Path)
+		}
+	}
 	return p, printData, nil
 }

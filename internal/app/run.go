@@ -69,9 +69,6 @@ type Request struct {
 // Proposal is a plan that is yet to be applied. It must be closed.
 type Proposal struct {
 	*plan.Plan
-	// JobInputs are the inputs that the job names, even if they are missing. Plan.Inputs
-	// has only the folders that were found, or if none was, the working folder.
-	JobInputs []string
 	// Prints says that the job writes data to Request.Stdout.
 	Prints bool
 	// PrintData writes the part of that data that was held back while the plan could still change.
@@ -119,7 +116,7 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	setup := a.setup(ctx, job.Settings, scans)
 	defer setup.Docs.Close()
 	prints := job.Does.Print || job.Does.Filter && req.Text != nil
-	proposal := &Proposal{JobInputs: job.Inputs, Prints: prints || req.ShowPrompt, closer: setup.Stage}
+	proposal := &Proposal{Prints: prints || req.ShowPrompt, closer: setup.Stage}
 	if req.Progress == nil {
 		req.Progress = NoProgress{}
 	}

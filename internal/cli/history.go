@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"filemill/pipeline/apply"
+	"filemill/pipeline/plan"
 	"filemill/pipeline/preview"
 )
 
@@ -58,45 +59,86 @@ func pastRuns(runs []apply.Run) []pastRun {
 	return past
 }
 
+// idleRun is an apply.IdleRun in --json.
+type idleRun struct {
+	Job      string            `json:"job"`
+	Time     time.Time         `json:"time"`
+	Inputs   []string          `json:"inputs"`
+	Warnings []preview.Problem `json:"warnings"`
+}
+
 func (s *session) history() error {
 	runs, err := s.State.History()
+	if err != nil {
+		return err
+	}
+	idle := s.State.IdleRuns()
 	if len(s.args) > 0 {
 		job := s.args[0]
 		if found, err := s.Library.Locate(job); err == nil {
 			job = found.Name
 		}
-		if runs = slices.DeleteFunc(runs, func(r apply.Run) bool { return r.Job != job }); len(runs) == 0 && err == nil {
+		runs = slices.DeleteFunc(runs, func(r apply.Run) bool { return r.Job != job })
+		idle = slices.DeleteFunc(idle, func(r apply.IdleRun) bool { return r.Job != job })
+		if len(runs)+len(idle) == 0 {
 			return usagef("no run has the id or job name %q: see filemill history", s.args[0])
 		}
 	}
-	switch {
-	case err != nil:
-		return err
-	case s.flags.Bool("json"):
+	if s.flags.Bool("json") {
+		asJSON := make([]idleRun, len(idle))
+		for i, r := range idle {
+			asJSON[i] = idleRun{r.Job, r.Time, r.Inputs, preview.NewReport(&plan.Plan{Notes: r.Notes}, "", false).Warnings}
+		}
 		return printJSON(struct {
 			Version int       `json:"version"`
 			Runs    []pastRun `json:"runs"`
-		}{1, pastRuns(runs)})
-	case len(runs) == 0:
-		_, err = fmt.Println("No runs yet.")
-		return err
+			Idle    []idleRun `json:"idle"`
+		}{1, pastRuns(runs), asJSON})
 	}
+	var parts []string
+	if len(runs) > 0 {
+		parts = append(parts, s.runsText(runs))
+	}
+	if len(idle) > 0 {
+		parts = append(parts, s.idleText(idle))
+	}
+	_, err = fmt.Print(cmp.Or(strings.Join(parts, "\n"), "No runs yet.\n"))
+	return err
+}
+
+// idleText lists the runs that had nothing to change and, if one job was asked for, their warnings.
+func (s *session) idleText(idle []apply.IdleRun) string {
+	rows := [][]string{{"TIME", "JOB", "WARNINGS", "INPUT"}}
+	var notes strings.Builder
+	for _, r := range idle {
+		rows = append(rows, []string{minute(r.Time), r.Job, strconv.Itoa(len(r.Notes)), firstInput(r.Inputs)})
+		if len(s.args) > 0 {
+			_ = preview.Notes(&notes, r.Notes, s.options(os.Stdout)) // A Builder takes all.
+		}
+	}
+	return "Last run with nothing to change:\n" + columns(rows) + notes.String()
+}
+
+func (s *session) runsText(runs []apply.Run) string {
 	rows, held := [][]string{{"RUN", "TIME", "JOB", "CHANGES", "HELD", "EXIT", "STATUS", "INPUT"}}, int64(0)
 	for _, r := range runs {
 		job := r.Job
 		if r.Undoes != "" {
 			job = "undo " + r.Undoes
 		}
-		input := ""
-		if len(r.Inputs) > 0 {
-			input = r.Inputs[0]
-		}
-		rows = append(rows, []string{r.ID, r.Time.Local().Format("2006-01-02 15:04"), job, strconv.Itoa(r.Changes),
-			preview.Size(r.Held), exitText(r), statusText(r), input})
+		rows = append(rows, []string{r.ID, minute(r.Time), job, strconv.Itoa(r.Changes), preview.Size(r.Held), exitText(r), statusText(r), firstInput(r.Inputs)})
 		held += r.Held
 	}
-	_, err = fmt.Printf("%s\n%s held for undo, in %s or on a deleted file's own disk. `filemill purge` frees it.\n", columns(rows), preview.Size(held), preview.Escape(s.StateDir))
-	return err
+	return fmt.Sprintf("%s\n%s held for undo, in %s or on a deleted file's own disk. `filemill purge` frees it.\n", columns(rows), preview.Size(held), preview.Escape(s.StateDir))
+}
+
+func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+
+func firstInput(inputs []string) string {
+	if len(inputs) == 0 {
+		return ""
+	}
+	return inputs[0]
 }
 
 func exitText(r apply.Run) string {

@@ -19,15 +19,19 @@ func (c *conductor) recordJob(job string, paths []string) {
 }
 
 // record keeps how the run ended, for `filemill history`, and returns err. A
-// run that changed nothing is kept only if nobody was there to see it fail.
+// run that changed nothing is kept only if nobody was there to see it.
 func (c *conductor) record(err error) error {
 	o := c.outcome
 	code, said := errors.AsType[exit](err)
 	if !said && err != nil && !errors.Is(err, errNoNews) {
 		code, o.Notes = exitOf(err), slices.Concat(o.Notes, app.Notes(err))
 	}
-	if o.Exit = int(code); o.Run != "" || c.yes && o.Job != "" && code != interrupted {
-		_ = c.State.Record(o) // A failure to write the history must not hide the run's own result.
+	// A failure to write the history must not hide the run's own result.
+	switch o.Exit = int(code); {
+	case o.Run == "" && said && code == done && c.yes && c.replans:
+		_ = c.State.RecordIdle(o)
+	case o.Run != "" || c.yes && o.Job != "" && code != interrupted:
+		_ = c.State.Record(o)
 	}
 	return err
 }

@@ -193,11 +193,7 @@ func (c *conductor) plan(req app.Request, without []string) (*app.Proposal, erro
 		c.data = &bytes.Buffer{}
 		req.Stdout = c.data
 	}
-	p, err := c.Plan(c.ctx, req)
-	if err == nil && len(req.Paths) == 0 && req.Text == nil {
-		c.outcome.Inputs = p.JobInputs
-	}
-	return p, err
+	return c.Plan(c.ctx, req)
 }
 
 // claimKey tells one job on one input from any other, however its paths were spelled.

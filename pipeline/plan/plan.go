@@ -111,7 +111,7 @@ type Stamp struct {
 // Plan is everything that a run would do, and what it has to say.
 type Plan struct {
 	Job    string    // the job's name, or the one-step command's
-	Inputs []string  // the folders that were read; paths are shown from the first
+	Inputs []string  // the folders that were read, or else the inputs that could not be; paths are shown from the first
 	Made   time.Time // by the real clock
 	Undoes string    // the id of the run that this plan takes back, if it is an undo
 	Ops    []Op
