@@ -60,7 +60,7 @@ func (e recordEnv) Get(v *lang.Var) (value.Value, error) {
 	case v.Traits&scope.OfFile == 0 || IsSetByStep(v) || strings.HasPrefix(v.Name, "file.") || !e.columns.Has(v.Name):
 		return e.file.Get(v)
 	case e.records != nil && e.records.Omits != nil && e.records.Omits(v.Name):
-		return value.Value{}, fmt.Errorf("extract leaves out the column %s: add it to fields, or write file.%[1]s for the file's own", v.Name)
+		return value.Value{}, step.Mistake(fmt.Errorf("extract leaves out the column %s: add it to fields, or write file.%[1]s for the file's own", v.Name))
 	default:
 		return value.Value{}, nil
 	}

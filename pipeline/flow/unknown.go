@@ -63,7 +63,7 @@ func (u *Unknown) Saw(s *value.Schema, header bool) error {
 	}
 	if header && len(s.Names) > 0 {
 		if u.headers++; u.headers == u.files {
-			u.fault = tree.Failf("unknown_column", "%s", u.Describe(u.unseen[0]))
+			u.fault = step.Mistake(tree.Failf("unknown_column", "%s", u.Describe(u.unseen[0])))
 		}
 	}
 	return u.fault
@@ -82,6 +82,20 @@ func (u *Unknown) Unseen() []string {
 		return nil
 	}
 	return u.unseen
+}
+
+// Search reads the records of parts until it has seen every column. Their faults are left to whoever takes them.
+func (u *Unknown) Search(ctx context.Context, parts []*tree.File) {
+	for i := 0; i < len(parts) && len(u.unseen) > 0; i++ {
+		_ = stream.Each(ctx, u.Watch(parts[i].Records()), func(*value.Record) error {
+			u.mu.Lock()
+			defer u.mu.Unlock()
+			if len(u.unseen) == 0 {
+				return stream.ErrStop
+			}
+			return nil
+		})
+	}
 }
 
 // Describe says that there is no such column, and which there are.

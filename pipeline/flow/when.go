@@ -41,7 +41,7 @@ func Meeting(c *step.Context, when *lang.Expr, files []*tree.File) ([]bool, erro
 		unknown.Warn(c, parts)
 		c.Later(func() error { // The name may be misspelt, so no file may leave with its records untaken.
 			c.DropAll(tree.Without(files, func(f *tree.File) bool { return !c.Fate(f).Leaves }),
-				tree.Skipf("missing_value", "when uses %s, which no record has", strings.Join(unseen, ", ")))
+				step.Mistake(tree.Skipf("missing_value", "when uses %s, which no record has", strings.Join(unseen, ", "))))
 			return nil
 		})
 	}

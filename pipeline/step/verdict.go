@@ -112,7 +112,7 @@ func (c *Context) DropAll(files []*tree.File, err error) {
 		return
 	}
 	_, shared := errors.AsType[*OutputError](err)
-	shared = shared || lang.IsMistake(err) || slices.ContainsFunc(files, func(f *tree.File) bool { return f.IsGroup() || f.Source != files[0].Source })
+	shared = shared || lang.IsMistake(err) || errors.As(err, new(mistake)) || slices.ContainsFunc(files, func(f *tree.File) bool { return f.IsGroup() || f.Source != files[0].Source })
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, part := range files {
@@ -134,6 +134,13 @@ type OutputError struct{ Err error }
 
 func (e *OutputError) Error() string { return e.Err.Error() }
 func (e *OutputError) Unwrap() error { return e.Err }
+
+// Mistake marks err as likely to lie with the job, as a misspelt column does. The files that it stops do not go to on_error.
+func Mistake(err error) error { return mistake{err} }
+
+type mistake struct{ error }
+
+func (m mistake) Unwrap() error { return m.error }
 
 // leave takes f out of the run, adding to v what the checks have found so far. c.mu must be held.
 func (c *Context) leave(f *tree.File, v *verdict) {

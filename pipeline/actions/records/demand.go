@@ -135,8 +135,8 @@ func (s *supply) lists() (bool, error) {
 	case others && (s.locates || !allTables):
 		return true, nil
 	}
-	return false, tree.Failf("unknown_column", "%s is a column in some of these files, and a fact of every file: "+
-		"write file.%[1]s to list the files, or put extract before format to take their records", own[0])
+	return false, step.Mistake(tree.Failf("unknown_column", "%s is a column in some of these files, and a fact of every file: "+
+		"write file.%[1]s to list the files, or put extract before format to take their records", own[0]))
 }
 
 func mayBeTable(f *tree.File) bool {

@@ -218,7 +218,7 @@ func (e *extractor) checkSound(c *step.Context, files []*tree.File, sources []*e
 			}
 		}
 		if untested := r.untested(); untested != nil && f.Feeds() && c.Fate(f).Leaves {
-			return tree.Skipf("missing_value", "%v", untested)
+			return step.Mistake(tree.Skipf("missing_value", "%v", untested))
 		}
 		return nil
 	})

@@ -68,7 +68,12 @@ func (s *failer) Plan(c *step.Context, b step.Batch) error {
 		parts = tree.Frozen(b.Files)
 		return c.Each(parts, func(m *lang.Machine, _ int, f *tree.File) error { return s.checkFile(c, m, f) })
 	}
-	columns := flow.ColumnsOf(c, tree.Without(parts, func(f *tree.File) bool { return f.Records() == nil }))
+	read := tree.Without(parts, func(f *tree.File) bool { return f.Records() == nil })
+	if err := s.checkNames(c, read); err != nil {
+		c.DropAll(read, err)
+		parts = tree.Remaining(parts)
+	}
+	columns := flow.ColumnsOf(c, read)
 	return c.Each(parts, func(m *lang.Machine, _ int, f *tree.File) error {
 		if f.Records() == nil || s.isAboutFile() && !f.IsGroup() {
 			return s.checkFile(c, m, f)
@@ -80,6 +85,25 @@ func (s *failer) Plan(c *step.Context, b step.Batch) error {
 		}
 		return s.checkRecords(c, m, f, columns.Env(f))
 	})
+}
+
+// checkNames returns the mistake of a condition that uses a column which none of parts has.
+// Such a check would pass every record, or fail every one.
+func (s *failer) checkNames(c *step.Context, parts []*tree.File) error {
+	if s.when == nil {
+		return nil
+	}
+	unknown := flow.Expect(s.when.Unknown(), c.Node.Names, len(parts)).For(parts, s.when)
+	unknown.Search(c.Ctx, parts)
+	unseen := unknown.Unseen()
+	if len(unseen) == 0 || flow.Newness(parts) == facts.Fresh && unknown.Fault() == nil { // A few new records may lack a rare column.
+		return nil
+	}
+	return nothingChecked(unknown.Describe(unseen[0]))
+}
+
+func nothingChecked(cause string) error {
+	return step.Mistake(tree.Failf("field_not_found", "nothing is checked, since %s", cause))
 }
 
 // goesOn reports whether f goes on although it is reported. Of new records, it is
@@ -144,14 +168,14 @@ func (s *failer) checkRecords(c *step.Context, m *lang.Machine, f *tree.File, en
 		c.Report(f, 0, "failed_check", fmt.Sprintf("%d more records fail this check", failed-maxReports), s.goesOn(f))
 	}
 	if untested := f.Records().Untested; err == nil && untested != nil && untested() != nil {
-		c.Report(f, 0, "field_not_found", fmt.Sprintf("nothing is checked, since %v: mend the name", untested()), s.goesOn(f))
+		return nothingChecked(untested().Error() + ": mend the name")
 	}
 	newness := flow.Newness([]*tree.File{f})
 	if failed > 0 && newness != facts.Any && !s.goOn {
 		s.takeOut(c, f, env, failed == records)
 	}
-	if err == nil && records > 0 && failed == 0 && len(unseen) > 0 && newness != facts.Fresh { // A check must not pass because a name in it is misspelt.
-		c.Report(f, 0, "field_not_found", fmt.Sprintf("the check uses %s, which no record has: mend the name, or add it to extract's fields", strings.Join(unseen, ", ")), s.goesOn(f))
+	if err == nil && records > 0 && failed == 0 && len(unseen) > 0 && newness != facts.Fresh {
+		c.Report(f, 0, "field_not_found", fmt.Sprintf("the check uses %s, which no record of this file has", strings.Join(unseen, ", ")), s.goesOn(f))
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"filemill/pipeline/flow"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/scope"
+	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/lang"
 	"filemill/rules/records/ledger"
@@ -42,7 +43,7 @@ func (r *rows) append(o ledger.Options) (int64, error) {
 		return 0, tree.Failf("bad_output", "nothing is added to %s: %v", t.Path, fault)
 	}
 	if fault, ok := errors.AsType[*ledger.KeyError](err); ok {
-		return 0, tree.Failf("unknown_column", "%v", fault)
+		return 0, step.Mistake(tree.Failf("unknown_column", "%v", fault))
 	}
 	if change.Differing > 0 {
 		c.Remark(t.Path, 0, "differing_record", fmt.Sprintf("%s not added, because a different row has the same key; the first has the key %s",

@@ -69,8 +69,6 @@ type Options struct {
 	// Names are columns that the caller asks for. A JSON log keeps these keys
 	// beside the date, level and message that it makes of them.
 	Names []string
-	// Typed says that columns are read as numbers or dates, so a CSV row whose cells may have shifted is refused.
-	Typed bool
 	// Kind asks that a log's entries have a KindColumn.
 	Kind bool
 	// Warn is told, once for each kind of doubt, what a reader should know of the file.

@@ -63,7 +63,9 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 		Cut: s.cut,
 		Parser: func() stream.Parser {
 			shape := newShaper(t, f)
-			shape.refusesLong = f.Typed && len(t.headings) > 0
+			if !f.Header.None || f.Header.Names != nil {
+				shape.mostCells = max(t.margin+len(t.schema.Names), s.usualCells())
+			}
 			return csvParser(s.dialect, shape)
 		},
 		Line:    1 + strings.Count(f.head.text[:offset], string(rune(s.newline))),

@@ -21,6 +21,12 @@ func (s sample) fit() (rows, cells int) {
 	return rows - s.strays, cells
 }
 
+// usualCells returns the number of cells that most rows below the first have, counting empty ones at their end.
+func (s sample) usualCells() int {
+	_, cells := sample{rows: s.rows[1:]}.fit()
+	return cells
+}
+
 func (s sample) fitsBetterThan(other sample) bool {
 	rows, cells := s.fit()
 	otherRows, otherCells := other.fit()

@@ -23,8 +23,7 @@ func TestHeaderIsWorkedOut(t *testing.T) {
 			want: `2:pet="Kit" column_2="ill" | 3:pet="Max" column_2="sold" | 4:pet="Bo" column_2=""`},
 		{about: "notes beside a table", content: "pet,age,\nRex,3,\nKit,4,ill\nMax,5,sold\n",
 			want: `2:pet="Rex" age="3" column_3="" | 3:pet="Kit" age="4" column_3="ill" | 4:pet="Max" age="5" column_3="sold"`},
-		{about: "a number among the notes", content: "pet\nRex\nBo\nKit,ill\nMax,5\nTom\n", warning: unsure + " ragged_row",
-			want: `2:pet="Rex" | 3:pet="Bo" | 4:pet="Kit" column_2="ill" | 5:pet="Max" column_2="5" | 6:pet="Tom"`},
+		{about: "a number among the notes", content: "pet\nRex\nBo\nKit,ill\nMax,5\nTom\n", fault: "line 4: this row has 2 cells"},
 		{about: "a long title and a footer", content: "Pets,\nMay,\nOslo,\npet,age\nRex,3\nTom,4\nEnd,\n", warning: unsure,
 			want: `5:pet="Rex" age="3" | 6:pet="Tom" age="4" | 7:pet="End" age=""`},
 		{about: "a value missing from the first row", content: "n/a,3\n1,4\n", warning: unsure, want: `1:column_1="n/a" column_2="3" | 2:column_1="1" column_2="4"`},
@@ -100,8 +99,6 @@ func TestCommentsAndQuotes(t *testing.T) {
 		{about: "single quotes", content: "id,note\n1,'x'\n2,'a, b'\n", fault: "line 3: a cell holds a separator"},
 		{about: "a comment or a header", content: "# pet,town\nRex,Oslo\n", warning: unsure, want: `2:# pet="Rex" town="Oslo"`},
 		{about: "ditto marks", content: "id,who,n\n1,\",2\n3,\",4\n", warning: "ragged_row", want: `2:id="1" who=",2\n3," n="4"`},
-		{about: "a short row and a long one", content: "a,b\n1,2\n3\n4,5,6\n7,8\n", warning: "ragged_row ragged_row",
-			want: `2:a="1" b="2" | 3:a="3" | 4:a="4" b="5" column_3="6" | 5:a="7" b="8"`},
 	})
 }
 
@@ -119,7 +116,11 @@ func TestHeaderIsStated(t *testing.T) {
 		{about: "names", content: "Tom;cat\n", options: with("pet", "kind"), want: `1:pet="Tom" kind="cat"`},
 		{about: "names with an empty first cell", content: ",cat\n", options: with("pet", "kind"), want: `1:pet="" kind="cat"`},
 		{about: "one name", content: "Lee, Ann\n", options: with("name"), want: `1:name="Lee, Ann"`},
-		{about: "names that the file has", content: "pet,age\nTom,1\n", options: with("pet", "age"), warning: unsure, want: `2:pet="Tom" age="1"`},
+		{about: "names that the file has", content: "pet,age\nTom,1\n", options: with("pet", "age"), want: `2:pet="Tom" age="1"`},
+		{about: "names that add to the file's", content: "pet,age\nTom,1,ill\n", options: with("pet", "age", "note"), want: `2:pet="Tom" age="1" note="ill"`},
+		{about: "too few names", content: "Tom,1\nRex,1,250\n", options: with("pet", "age"), fault: "line 2: this row has 3 cells"},
+		{about: "false keeps a long row", content: "a,1\nb,2\nc,3,x\n", options: with("false"), warning: "ragged_row",
+			want: `1:column_1="a" column_2="1" | 2:column_1="b" column_2="2" | 3:column_1="c" column_2="3" column_3="x"`},
 		{about: "names over a header", content: "a,b\nTom,1\n", options: with("pet", "age"), warning: unsure, want: `1:pet="a" age="b" | 2:pet="Tom" age="1"`},
 		{about: "a row of numbers", content: "10,20\n1,2\n", options: with("1"), want: `2:10="1" 20="2"`},
 		{about: "below a broken title", content: "\"Pets, all\n\npet;age\nTom;1\n", options: with("3"), want: `4:pet="Tom" age="1"`},

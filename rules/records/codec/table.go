@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
@@ -31,7 +32,9 @@ type shaper struct {
 	short  bool          // a row with too few cells has been warned of
 	names  *nameFilter
 
-	refusesLong bool // a row with too many cells fails the file
+	// mostCells is how many cells a CSV row may have, counting empty ones at its end.
+	// It is 0 where no cell can be under the wrong name: in a sheet, and with header: false.
+	mostCells int
 }
 
 func newShaper(t table, f *file) *shaper {
@@ -68,14 +71,25 @@ func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream
 	if len(cells) < end {
 		cells = s.pad(cells, end, line)
 	}
-	if s.refusesLong && extent(cells[end:]) > 0 {
-		return atLine(line, "this row has %d cells and the header %d, so its values may be in the wrong columns: put quotes around a value that holds the separator", extent(cells), end)
+	if s.mostCells > 0 && (extent(cells) > end || len(cells) > s.mostCells && mayHoldComma(text)) {
+		return atLine(line, "this row has %d cells and the table %d, so its values may be in the wrong columns: "+
+			"put quotes around a value that holds the separator, or list a name for every column in header", len(cells), end)
 	}
 	s.record = value.Record{Schema: s.schema, Values: cells[s.margin:end], Line: line, Text: text}
 	if extent(cells[end:]) > 0 || extent(cells[:s.margin]) > 0 {
 		s.widen(cells, end)
 	}
 	return emit(&s.record)
+}
+
+// mayHoldComma reports whether a comma in a row could be part of a value, as in 1,250, 9,90 or Smith, John.
+func mayHoldComma(row string) bool {
+	for i := 1; i+1 < len(row); i++ {
+		if row[i] == ',' && (row[i+1] == ' ' || ascii.IsDigit(row[i-1]) && ascii.DigitsEnd(row, i+1) > i+2) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *shaper) pad(cells []value.Value, end, line int) []value.Value {

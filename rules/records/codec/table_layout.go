@@ -56,10 +56,14 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 	if body > top {
 		return t, body, nil
 	}
-	if names := f.Header.Names; len(names) > 1 {
+	names := f.Header.Names
+	if len(names) > 1 {
 		t.headings = [][]string{names}
 	}
-	if f.Header.Names != nil && !repeats(rows[0].cells, f.Header.Names) && readsAsNames(rows[0]) && wordsOverData(rows[0], rows[1:]) > 0 {
+	if own := extent(rows[0].cells); own <= len(names) && repeats(rows[0].cells, names[:own]) { // The list adds to the file's own header.
+		return t, 1, nil
+	}
+	if names != nil && readsAsNames(rows[0]) && wordsOverData(rows[0], rows[1:]) > 0 {
 		f.warnPerCause("header_unsure", "line %d looks like a header, but is read as a record, since header names the columns; set header: %[1]d to use it", rows[0].line)
 	}
 	return t, body, nil

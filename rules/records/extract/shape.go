@@ -21,7 +21,8 @@ type shape struct {
 	set      []int         // a column for each of Rules.Set
 	keep     []value.Place // nil if out is work
 	expected []value.Place
-	tested   int // see testedColumn
+	required []value.Place // for each of Rules.Required, if every record must have them
+	tested   int           // see testedColumn
 }
 
 // search fills a column from the record's text: by patterns, or else by name.
@@ -60,6 +61,11 @@ func (p *pass) newShape(in *value.Schema) *shape {
 	}
 	for _, c := range p.Set {
 		s.set = append(s.set, s.column(c.Name))
+	}
+	if p.requiresOfEach() {
+		for _, name := range p.Required {
+			s.required = append(s.required, s.work.Locate(name))
+		}
 	}
 	if len(s.work.Names) == len(in.Names) {
 		s.work = in

@@ -199,6 +199,7 @@ type pass struct {
 	sieve   func(stream.Source) stream.Source
 	dated   []string // the Source's, or the fields that later steps are given
 	partial bool     // earlier records are left out
+	seeking bool     // it only looks for a first value of each required field
 
 	expected []string
 	findings // written only in Flush

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
@@ -22,6 +23,16 @@ func (e *LackError) Error() string {
 	return message
 }
 
+// requiresOfEach reports whether every record must have the required fields. Among the
+// lines of a log or a text, which differ by nature, one that has a field is enough.
+func (p *pass) requiresOfEach() bool {
+	return !p.seeking && p.Regex == nil && p.file.Format != codec.Log
+}
+
+func isBlank(v value.Value) bool {
+	return v.IsMissing() || v.Kind() == value.Text && strings.TrimSpace(v.String()) == ""
+}
+
 // CheckRequired returns a *LackError unless each required field has a value in
 // some record, whether or not that record passes the condition.
 func (s *Source) CheckRequired(ctx context.Context) error {
@@ -31,6 +42,7 @@ func (s *Source) CheckRequired(ctx context.Context) error {
 	unfiltered := *s.rules
 	unfiltered.Where = nil
 	p := s.newPass(&unfiltered, s.rules.Required)
+	p.seeking = true
 	values, err := p.values(ctx, First)
 	if err != nil {
 		return err
@@ -64,7 +76,7 @@ func (p *pass) values(ctx context.Context, pick Pick) ([]value.Value, error) {
 	values, lacking := make([]value.Value, len(p.keep)), len(p.keep)
 	err := stream.Each(ctx, p, func(r *value.Record) error {
 		for i, v := range r.Values {
-			if (pick == Last || values[i].IsMissing()) && strings.TrimSpace(v.String()) != "" {
+			if (pick == Last || values[i].IsMissing()) && !isBlank(v) {
 				values[i] = v.Clone()
 				lacking--
 			}

@@ -67,6 +67,11 @@ func (w *worker) Record(r *value.Record) error {
 		}
 		return nil
 	}
+	for i, place := range w.shape.required {
+		if isBlank(place.In(r.Values)) {
+			return w.atLine(fmt.Errorf("this record has no %s, which is required; `where: %[1]s != nil` leaves such records out", w.Required[i]), r.Line)
+		}
+	}
 	w.local.passed++
 	if err = w.next.Record(w.project(r)); err != nil {
 		w.local.cut = true
