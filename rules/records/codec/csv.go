@@ -64,7 +64,7 @@ func (f *file) openCSV(format string) (stream.Source, error) {
 		Parser: func() stream.Parser {
 			shape := newShaper(t, f)
 			if !f.Header.None || f.Header.Names != nil {
-				shape.mostCells = max(t.margin+len(t.schema.Names), s.usualCells())
+				shape.mostCells, shape.byCommas = max(t.margin+len(t.schema.Names), s.usualCells()), s.comma == ','
 			}
 			return csvParser(s.dialect, shape)
 		},

@@ -35,6 +35,7 @@ type shaper struct {
 	// mostCells is how many cells a CSV row may have, counting empty ones at its end.
 	// It is 0 where no cell can be under the wrong name: in a sheet, and with header: false.
 	mostCells int
+	byCommas  bool // the separator is a comma
 }
 
 func newShaper(t table, f *file) *shaper {
@@ -71,7 +72,7 @@ func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream
 	if len(cells) < end {
 		cells = s.pad(cells, end, line)
 	}
-	if s.mostCells > 0 && (extent(cells) > end || len(cells) > s.mostCells && mayHoldComma(text)) {
+	if s.mostCells > 0 && (extent(cells) > end || len(cells) > s.mostCells && s.byCommas && mayHoldComma(text)) {
 		return atLine(line, "this row has %d cells and the table %d, so its values may be in the wrong columns: "+
 			"put quotes around a value that holds the separator, or list a name for every column in header", len(cells), end)
 	}
