@@ -58,6 +58,10 @@ func TestPages(t *testing.T) {
 		"another's number":        {"INVOICE\nCustomer no. 88\nOrder no. 5512\nTotal\t5.00", "number="},
 
 		"a buyer in the window": {"Kranich Bau GmbH\nSeeweg 1\n12345 Ort\n\nRechnung Nr. 7\n" + strings.Repeat("Posten\t1,00\n", 9) + "Summe\t9,00\nLindholz KG · Am Hang 3 · 54321 Stadt · USt-IdNr. DE1", "vendor=Lindholz KG"},
+		"a logo, and the name":  {"PRAIRIE SHIELD\tINVOICE 7\nPrairie Shield Mutual Insurance Company\n5 Elm Road, Salina KS 67401\nwww.prairieshield.example\nTotal\t5.00", "vendor=Prairie Shield Mutual Insurance Company"},
+		"a logo, and an item":   {"Cloud Nest\tINVOICE 7\nwww.cloudnest.example\nCloud Nest Pro Plan\t5.00\nTotal\t5.00", "vendor=Cloud Nest"},
+		"a partnership":         {"Ricambi Salento S.a.s. di Greco Pietro - Via Roma 1, 73100 Lecce\nFattura n. 7\nTotale\t5,00", "vendor=Ricambi Salento S.a.s. di Greco Pietro"},
+		"a greeted buyer":       {"Sres. Arlanza, S.A.\nCIF A09114472\nFactura n. 7\nTotal\t5,00", "vendor="},
 		"only the buyer":        {"INVOICE\nBill to:\nKranich Ltd\nTotal\t5.00", "vendor="},
 
 		"a quote":      {"QUOTE\nQuote no. 7\nWe will invoice on delivery.\nTotal\t5.00\nVAT\t1.00", "no invoice"},
@@ -132,6 +136,33 @@ func TestReadingsMustAgree(t *testing.T) {
 			t.Errorf("%v came to %v, want %q", c.fields, agreed[Total], c.want)
 		}
 	}
+}
+
+func TestNamesInScans(t *testing.T) {
+	for name, want := range map[string]string{
+		"MARSH LAMP SON BHD": "MARSH LAMP SDN BHD", "LIM & SON BHD": "LIM & SON BHD", "3M FITTINGS LTD": "3M FITTINGS LTD",
+		"MR. D.1.Y. TOOLS LTD": "", "FERN¥ TOOLS LTD": "", "FERNLE4F TOOLS LTD": "", "FERN (UK TOOLS LTD": "",
+	} {
+		scan := page.Typed(name + "\nTel 555 0100\nRECEIPT\nTotal\t5.00")
+		scan.Scanned = true
+		in, err := FromPages([]page.Page{scan}, value.Unsettled)
+		check(t, name, in, err, "vendor="+want)
+	}
+	sure, doubtful := Invoice{Vendor: {Text: "Tap"}}, Invoice{Vendor: {Text: "Tap", doubtful: true}}
+	if agreed, _ := agree([]Invoice{sure, doubtful}); agreed[Vendor].Text != "" {
+		t.Error("one sure reading of a name was enough")
+	}
+}
+
+func TestANameOnTwoLinesOfAForm(t *testing.T) {
+	at := func(text string, left, top float64) page.Piece {
+		return page.Piece{Text: text, Box: page.Box{Left: left, Right: left + 5*float64(len(text)), Top: top, Bottom: top - 10}}
+	}
+	in, err := FromPages([]page.Page{{Pieces: []page.Piece{
+		at("Rechnung Nr. 7", 0, 200), at("Verkäufer", 0, 170), at("Nummer:", 0, 150), at("5499", 200, 150),
+		at("Alter Hanseatischer", 200, 132), at("Name:", 0, 120), at("Versicherungsverein a.G.", 200, 120), at("Summe", 0, 50), at("5,00", 200, 50),
+	}}}, value.Unsettled)
+	check(t, "form", in, err, "vendor=Alter Hanseatischer Versicherungsverein a.G.")
 }
 
 func FuzzInvoice(f *testing.F) {

@@ -1,6 +1,7 @@
 package invoice
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -43,6 +44,24 @@ var (
 		return regexp.MustCompile(`(?m)(?:@|(?i:www)\.|https?://(?:www\.)?|^)([a-zA-Z0-9-]{3,}(?:\.[a-z0-9-]+)*)\.[a-z]{2,}\b`)
 	})
 )
+
+var (
+	// misread matches what OCR puts for a letter, and a name does not have: a stray
+	// sign, a digit among initials or inside a word, a small letter among capitals, or half of a bracket.
+	misread = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[^\pL\pM\d .,&'()+/-]|\pL\.\d\.|\pL\pL\d\pL|\pL\d\pL\pL|\p{Lu}\p{Lu}\p{Ll}\p{Lu}\p{Lu}|^[^(]*\)|\([^)]*$`)
+	})
+	// misreadForm matches the legal form "Sdn Bhd" with another letter for its D, unless that makes "& Son".
+	misreadForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^&] S)[O0UBI](N\.? BHD\.?)$`) })
+)
+
+// scannedName returns a name as OCR read it with its legal form put right, or false if it cannot be the name.
+func scannedName(name string) (string, bool) {
+	if !strings.Contains(name, " AND SON") {
+		name = misreadForm().ReplaceAllString(name, "${1}D$2")
+	}
+	return name, !misread().MatchString(name)
+}
 
 // nameLabels stand before a name.
 const nameLabels = sellerWords + "," + buyerWords + "," + nameWords
@@ -103,6 +122,13 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 	}
 	if first, _, _ := strings.Cut(name, " "); strings.ContainsAny(name, "@=") || hasCents(name) || postcode().MatchString(first) {
 		return "", "", ""
+	}
+	if end < len(words) && words[end] == "di" && terms("snc, s n c, sas, s a s").is(fold(last)) { // An Italian partnership goes on with its partners.
+		after := " " + strings.Join(words[end:], " ")
+		if at := nameEnd().FindStringIndex(after); at != nil {
+			after, rest = after[:at[0]], after[at[0]:]
+		}
+		return fold(strings.Join(words[:start], " ")), name + after, rest
 	}
 	if strings.HasSuffix(last, ",") {
 		rest = ","
@@ -182,5 +208,16 @@ func (s *sheet) continues(above, c *cell) bool {
 	mayStartName := !isCompany && !hasDigit(above.Text) && !strings.Contains(above.Text, ":")
 	breaksOff := strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-")
 	isFormAlone := legalForms.is(stem) || len(squeeze(stem)) < 2
-	return isClose && mayStartName && (breaksOff || isFormAlone)
+	return isClose && mayStartName && (breaksOff || isFormAlone || s.sharesLabel(above, c))
+}
+
+// sharesLabel reports whether c and the line above it are one box of a form: one label
+// such as "Name" stands beside the two, and they are nearer to each other than to the box above.
+func (s *sheet) sharesLabel(above, c *cell) bool {
+	label := cmp.Or(s.left(c), s.left(above))
+	if label == nil || !nameWords.ends(label.words) || s.left(c) != nil && s.left(above) != nil {
+		return false
+	}
+	before := s.above(above)
+	return before == nil || before.Bottom-above.Top > above.Bottom-c.Top+c.Height()/4
 }

@@ -98,8 +98,17 @@ func countVotes(readings []Invoice, field int) (ballots []ballot) {
 	return ballots
 }
 
-// agree merges the readings of one scan. A value needs more votes than one unchecked reading
-// has, and twice as many as any other value. settled says that no further reading is needed.
+// leastVotes is more than one unchecked reading has. A name or a number needs
+// two sure ones, since almost any misreading of it is another name or number.
+func leastVotes(field int) int {
+	if field == Vendor || field == Number {
+		return 4
+	}
+	return 3
+}
+
+// agree merges the readings of one scan. A value needs leastVotes, and twice
+// as many as any other value. settled says that no further reading is needed.
 func agree(readings []Invoice) (agreed Invoice, settled bool) {
 	settled = len(readings) > 1
 	for i := range agreed {
@@ -109,7 +118,7 @@ func agree(readings []Invoice) (agreed Invoice, settled bool) {
 			agreed[i], settled = readings[0][i], settled && i != Date && i != Total
 		case len(ballots) > 1 && ballots[0].votes < 2*ballots[1].votes:
 			agreed[i], settled = absent("OCR read it as %s and as %s", value.Quote(ballots[0].Text), value.Quote(ballots[1].Text)), false
-		case ballots[0].votes < 3:
+		case ballots[0].votes < leastVotes(i):
 			agreed[i], settled = absent("OCR read %s, but not surely", value.Quote(ballots[0].Text)), false
 		default:
 			agreed[i], settled = ballots[0].Field, settled && len(ballots) == 1

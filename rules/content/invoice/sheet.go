@@ -49,6 +49,9 @@ func newSheet(pages []page.Page) *sheet {
 				}
 				if last := len(row) - 1; last >= 0 && (piece.Text == ":" || isSpreadLabel(row[last].Text, piece.Text)) {
 					row[last].Text, row[last].Right = row[last].Text+piece.Text, piece.Right
+				} else if last >= 0 && p.Scanned && isWideSpace(row[last].Piece, piece) {
+					row[last].Text, row[last].Right = row[last].Text+" "+piece.Text, piece.Right
+					row[last].Doubtful = slices.Concat(row[last].Doubtful, piece.Doubtful)
 				} else if piece.Text != "" {
 					row = append(row, &cell{Piece: piece, page: n, row: len(s.rows), column: len(row), line: line + 1})
 				}
@@ -92,6 +95,13 @@ func plain(text string) string {
 func isSpreadLabel(before, after string) bool {
 	first := []rune(before)
 	return len(first) == 1 && unicode.Is(unicode.Han, first[0]) && strings.IndexFunc(after, isHan) == 0
+}
+
+// isWideSpace reports whether two pieces are words in a till's double-width letters, with one such space between them.
+func isWideSpace(before, after page.Piece) bool {
+	letterWidth := func(p page.Piece) float64 { return (p.Right - p.Left) / float64(utf8.RuneCountInString(p.Text)) }
+	isWord := func(p page.Piece) bool { return p.Text == "&" || hasLetters(p.Text) && !hasDigit(p.Text) }
+	return isWord(before) && isWord(after) && after.Left-before.Right < 1.7*max(letterWidth(before), letterWidth(after))
 }
 
 func isHan(c rune) bool { return c >= utf8.RuneSelf && unicode.Is(unicode.Han, c) }

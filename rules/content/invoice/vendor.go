@@ -60,7 +60,44 @@ func (s *sheet) vendor() Field {
 	case len(parties) > 1 && (parties[0].score()-parties[1].score() < 2 || parties[1].signs[labelled]):
 		return absent("it may be %s or %s", value.Quote(parties[0].name), value.Quote(parties[1].name))
 	}
-	return s.found(parties[0].name, parties[0].cell)
+	name, c := parties[0].name, parties[0].cell
+	if !parties[0].signs[legalForm] {
+		name, c = s.fullName(name, c)
+	}
+	if s.scanned {
+		var isName bool
+		if name, isName = scannedName(name); !isName {
+			return absent("OCR read %s, which is no name", value.Quote(name))
+		}
+	}
+	return s.found(name, c)
+}
+
+// fullName returns the longer name that a logo's is the start of, if one heads an address. Else it returns the logo's.
+func (s *sheet) fullName(logo string, in *cell) (string, *cell) {
+	for _, c := range s.ends() {
+		_, name, rest := s.nameIn(c)
+		if len(name) <= len(logo) || !strings.HasPrefix(fold(name), fold(logo)) || hasDigit(name[len(logo):]) {
+			continue
+		}
+		if isAddress(rest) || s.hasAddressBelow(c) {
+			return name, c
+		}
+	}
+	return logo, in
+}
+
+// hasAddressBelow reports whether one of the two lines that follow c in its block names a town.
+func (s *sheet) hasAddressBelow(c *cell) bool {
+	for range 2 {
+		if c = s.inColumn(c, 1, 1); c == nil {
+			return false
+		}
+		if postcode().MatchString(c.Text) && wordCount(c.words) > 0 && value.FindDates(c.Text) == nil && !c.hasAmount() {
+			return true
+		}
+	}
+	return false
 }
 
 // parties returns the names that may be the vendor's or the buyer's, each with its signs.
@@ -78,7 +115,7 @@ func (s *sheet) parties() (all []*party) {
 		stem, isCompany := stemOf(s.fold(name))
 		isLoneWord := !isCompany && !strings.Contains(name, " ") && !hasHan(name) // After a label, it counts only at the top.
 		isSeller := slices.Contains(sellers, c) && (!isLoneWord || c.line <= 6) || leadsToSeller(lead)
-		isBuyer := slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead)
+		isBuyer := slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead) || greetingWords.starts(fold(name))
 		startsCell := lead == " "
 		inHead := c.page == s.cells[0].page && c.line <= 12 && startsCell
 		if !isBuyer && !isCompany && !isSeller && !inHead {
@@ -136,9 +173,12 @@ func isAddress(text string) bool { return address().MatchString(text) && value.F
 // isPlainName tells a name from the scraps that OCR makes of a logo or of handwriting.
 func isPlainName(name string) bool { return plainName().MatchString(name) && wordCount(fold(name)) > 1 }
 
-// isFirstText reports whether no cell before c has two words or more.
+// isFirstText reports whether no cell before c could be a name that OCR got wrong: a few words, with a capital among them.
 func (s *sheet) isFirstText(c *cell) bool {
-	return s.cells[slices.IndexFunc(s.cells, func(first *cell) bool { return first == c || wordCount(first.words) > 1 })] == c
+	return s.cells[slices.IndexFunc(s.cells, func(first *cell) bool {
+		words := wordCount(first.words)
+		return first == c || words > 1 && words <= 6 && first.Text != strings.ToLower(first.Text)
+	})] == c
 }
 
 // isSameAs reports whether two names are one party's: they are equal, or one is part of the other, as a logo's is.

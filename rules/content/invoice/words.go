@@ -105,11 +105,13 @@ const (
 		zahlbar durch, rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, auftraggeber, facture a, facturer a, adresse de facturation, adresse de livraison, destinataire, acheteur,
 		cliente, sres, facturar a, para, receptor, destinatario, comprador, spett, spett le, spettabile, cessionario, committente, intestatario, exmo, exmos, exmo s sr s, exmos srs,
 		adquirente, tomador, faturar a, aan, klant, factuuradres, afleveradres, t a v, 购买方, 购买方信息, 购方, 买方, 客户, 購買方`
-	nameWords terms = `name, company, company name, nom, raison sociale, nombre, razon social, nome, denominazione, ragione sociale, razao social, naam, 名称, 名稱`
+	// greetingWords stand before the buyer's name, as if they were part of it.
+	greetingWords terms = `messrs, sres, spett, spettabile, exmo, exmos, herrn`
+	nameWords     terms = `name, company, company name, nom, raison sociale, nombre, razon social, nome, denominazione, ragione sociale, razao social, naam, 名称, 名稱`
 	// legalForms end the name of a company.
 	legalForms terms = `ltd, limited, llc, l l c, llp, inc, incorporated, corp, corporation, plc, pty, pte, pvt, bhd, berhad, s b, & co, gmbh, mbh, ag, a g, kg, ohg, gbr, ug, haftungsbeschrankt,
 		ges m b h, aor, e k, e v, eg, se, selarl, soc coop, s s, sarl, s a r l, sas, s a s, sasu, eurl, snc, s n c, sa, s a, sl, s l, slu, s l u, s a u, de c v, de cv, srl, s r l, srls, spa, s p a, lda, ltda, unipessoal, eireli,
-		ltee, commv, bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o, 公司`
+		ltee, commv, e m, bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o, 公司`
 	// leadingForms may also start one.
 	leadingForms terms = `sarl, sas, sasu, eurl, sci, selarl, n v, b v, nv, bv`
 	// imprintWords are what a sender states of itself.
