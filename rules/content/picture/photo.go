@@ -78,6 +78,11 @@ func evenLight(g *image.Gray) *image.Gray {
 	for _, merge := range []func(a, b, c uint8) uint8{brightest, brightest, brightest, darkest, darkest, darkest, mean} {
 		paper = around(paper, merge) // Ink is thinner than this wipes out, and a shadow is wider.
 	}
+	return divide(g, paper, n)
+}
+
+// divide returns how bright each pixel is beside the paper there, whose picture is n times smaller.
+func divide(g, paper *image.Gray, n int) *image.Gray {
 	even := newGray(g.Rect.Dx(), g.Rect.Dy())
 	for y := range g.Rect.Dy() {
 		for x := range g.Rect.Dx() {

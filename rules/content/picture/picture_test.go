@@ -72,6 +72,28 @@ func TestAPhotoIsCutOutAndEvenlyLit(t *testing.T) {
 	}
 }
 
+func TestWhiteLettersOnABarTurnBlack(t *testing.T) {
+	page, barred := typed(), typed()
+	if !bytes.Equal(invertBars(page).Pix, page.Pix) {
+		t.Error("a page with no bar was changed")
+	}
+	bar := image.Rect(20, 75, 880, 200)
+	for y := bar.Min.Y; y < bar.Max.Y; y++ {
+		for x := bar.Min.X; x < bar.Max.X; x++ {
+			barred.Pix[y*barred.Stride+x] = 255 - uint8(0.8*float64(page.GrayAt(x, y).Y))
+		}
+	}
+	differ := 0
+	for i, v := range invertBars(barred).Pix {
+		if v < 128 != (page.Pix[i] < 128) {
+			differ++
+		}
+	}
+	if differ > bar.Dx()*bar.Dy()/20 {
+		t.Errorf("%d pixels differ from the page without its bar", differ)
+	}
+}
+
 func TestATurnedStripStaysSmall(t *testing.T) {
 	s := Sheet{gray: white(30_000, 20), slant: math.Pi / 4, letter: 10}
 	if level := s.Upright(0, 30, false); len(level.Pix) > 3*workingPixels {

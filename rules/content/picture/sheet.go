@@ -34,7 +34,7 @@ func (l letter) size() float64 { return max(l.width, l.height) }
 // Find returns the page in a picture, or nil if nothing in it looks like letters.
 func Find(g *image.Gray) *Sheet {
 	g = shrink(g, int(math.Ceil(math.Sqrt(float64(len(g.Pix))/workingPixels))))
-	g = evenLight(cutOut(g))
+	g = evenLight(invertBars(cutOut(g)))
 	letters := findLetters(g)
 	if len(letters) < fewestLetters {
 		return nil
