@@ -71,6 +71,9 @@ var (
 	rangeAfter = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^ ?(?:-|to|bis|au|al|a|t/m|至|~) ?(?:zum )?(?:\d\d?[./ -]\w+[./ -]|\d{4}\D|\pL{3,9} \d)`)
 	})
+	// rangeBefore matches the start of a period that has its year only once, as in "1 May - 31 May 2024".
+	rangeBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?\D{3,11}- ?$`) })
+	clockTime   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d\d?:\d\d\b`) })
 	// placeBefore matches the start of a letter's date line, as in "Paris, le".
 	placeBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL .'-]{1,30}, (?:le|den|am|il|a|lì|em)? ?$`) })
 )
@@ -88,7 +91,7 @@ func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
 		return otherDate
 	case role == dueDate, terms("fallig, te voldoen, te betalen, ohne abzug").starts(following):
 		return dueDate
-	case rangeAfter().MatchString(c.Text[end:]), from > 0 && wordCount(before) == 0 && role == unlabelled: // A period's start, or its end.
+	case rangeAfter().MatchString(c.Text[end:]), rangeBefore().MatchString(c.Text[:at]), from > 0 && wordCount(before) == 0 && role == unlabelled: // A period's start, or its end.
 		return otherDate
 	case t.amends && c != t.cell && invoiceWords.in(before) && !creditWords.in(before) && hasDigit(before): // The invoice that it takes back.
 		return otherDate
@@ -107,7 +110,7 @@ func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
 	switch {
 	case placeBefore().MatchString(c.Text[:at]) && end == len(c.Text):
 		return plainDate
-	case s.scanned && wordCount(c.words) < 6:
+	case s.scanned && wordCount(c.words) < 6, wordCount(c.words) < 3 && !strings.Contains(c.Text, ": ") && clockTime().MatchString(c.Text): // A till's stamp.
 		return bareDate
 	case s.hasAmount(c.row) || wordCount(before)+wordCount(fold(c.Text[end:])) > 1 || hasOtherLabel:
 		return otherDate
@@ -190,7 +193,7 @@ var paymentTerm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // order returns the order of day and month for the dates that no other date's figures settle.
 func (s *sheet) order(own, dues []dateFind, otherwise value.Order) value.Order {
 	words := fold(firstBytes(s.text, 20_000))
-	if foreign := dayFirstWords.count(words); foreign >= 3 && foreign > englishWords.count(words) {
+	if foreign, english := dayFirstWords.count(words), englishWords.count(words); foreign > max(2, english) || foreign == 2 && english == 0 {
 		return value.DayFirst
 	}
 	if len(own) == 0 {

@@ -2,6 +2,7 @@ package invoice
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"strings"
 	"sync"
@@ -73,14 +74,16 @@ func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
 		return "", "", ""
 	}
 	text := c.Text
+	if above := s.above(c); above != nil && s.continues(above, c) {
+		text = above.Text + " " + text
+	} else if below := s.below(c); below != nil && s.continues(c, below) {
+		text += " " + below.Text
+	}
 	if label, after, found := strings.Cut(text, ":"); found && nameLabels.ends(s.fold(label)) && !bankWords.in(s.fold(label)) {
 		text = after
 	}
 	text = strings.TrimLeftFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 	if lead, name, rest = s.companyIn(text); name != "" {
-		if above := s.above(c); above != nil && s.continues(above, c) {
-			name = above.Text + " " + name
-		}
 		stem, _ := stemOf(s.fold(name))
 		isBankAccount := bankWords.in(lead) || bankWords.in(s.fold(name)) && c.line > 6 // At the top, a bank may be the vendor.
 		if isBankAccount || totalWords.is(stem) {                                       // "Total Inc." goes on with "GST".
@@ -202,13 +205,23 @@ func (s *sheet) mayBeName(name string) bool {
 
 // continues reports whether a name that was too long for one line starts in above and ends in c.
 func (s *sheet) continues(above, c *cell) bool {
-	_, isCompany := stemOf(above.words)
-	stem, _ := stemOf(c.words)
 	isClose := c.row-above.row <= 2 && above.Bottom-c.Top < c.Height()/2
-	mayStartName := !isCompany && !hasDigit(above.Text) && !strings.Contains(above.Text, ":")
-	breaksOff := strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-")
-	isFormAlone := legalForms.is(stem) || len(squeeze(stem)) < 2
-	return isClose && mayStartName && (breaksOff || isFormAlone || s.sharesLabel(above, c))
+	if !isClose || hasDigit(above.Text) || strings.Contains(above.Text, ":") {
+		return false
+	}
+	if (legalForms + ", sdn bhd, pty ltd, pte ltd, pvt ltd, gmbh co kg, co kg, co ltd").is(c.words) {
+		return true
+	}
+	if _, isCompany := stemOf(above.words); isCompany {
+		return false
+	}
+	breaksOff := strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-") || terms("and, und").ends(above.words)
+	if legalForms.in(c.words) && (breaksOff || s.sharesLabel(above, c)) {
+		return true
+	}
+	// Two lines in the same large type are one heading. A slogan or a trade is set smaller than the name.
+	isOneHeading := !s.scanned && c.line <= 4 && math.Abs(above.Height()-c.Height()) < c.Height()/50 && c.Height() > 1.15*s.usualHeight()
+	return isOneHeading && s.mayBeName(above.Text) && !hasDigit(c.Text) && (s.mayBeName(c.Text) || legalForms.ends(c.words))
 }
 
 // sharesLabel reports whether c and the line above it are one box of a form: one label

@@ -197,7 +197,7 @@ func codeAt(text string) (code, rest string) {
 	}
 	code, rest = strings.TrimRight(parts[1], "./_-"), strings.TrimSpace(parts[2]+rest)
 	next, _ := utf8.DecodeRuneInString(parts[2])
-	hasLabel := len(code) > 3 && strings.ContainsAny(code[1:4], " .") && numberWords.in(firstWord(fold(code))) // "No. 17"
+	hasLabel := len(code) > 3 && strings.ContainsAny(code[1:4], " .") && (numberWords + "," + imprintWords).in(firstWord(fold(code))) // "No. 17", "ABN 51 824"
 	endsInWord := unicode.IsLetter(next) && !isHan(next)
 	isFigure := next == '%' || strings.ContainsRune(",€$", next) && hasDigit(firstBytes(parts[2], 2)) // "19%", "12,50"
 	if !hasDigit(code) || len(code) > 40 || hasLabel || endsInWord || isFigure || isNoCode().MatchString(code) {

@@ -116,7 +116,7 @@ func agree(readings []Invoice) (agreed Invoice, settled bool) {
 		switch {
 		case len(ballots) == 0:
 			agreed[i], settled = readings[0][i], settled && i != Date && i != Total
-		case len(ballots) > 1 && ballots[0].votes < 2*ballots[1].votes:
+		case len(ballots) > 1 && (ballots[0].votes < 2*ballots[1].votes || i == Vendor && ballots[1].votes > 1):
 			agreed[i], settled = absent("OCR read it as %s and as %s", value.Quote(ballots[0].Text), value.Quote(ballots[1].Text)), false
 		case ballots[0].votes < leastVotes(i):
 			agreed[i], settled = absent("OCR read %s, but not surely", value.Quote(ballots[0].Text)), false

@@ -19,6 +19,11 @@ func (m *sums) tax(total *amount) Field {
 	taxes := distinctTaxes(all, gross)
 	sum := sumOf(taxes)
 
+	// Each tax that it charges is zero. Under a reverse charge it may also name what the buyer owes the state.
+	zero := slices.IndexFunc(m.all, func(a *amount) bool { return a.role == tax && a.mills == 0 })
+	if zero >= 0 && (len(all) == 0 || hasSize(m.with(subtotal), gross) && m.has("reverse charge")) {
+		return found(0, m.all[zero], false)
+	}
 	// One amount is all the tax.
 	for _, t := range taxes {
 		net := gross - t.size()
@@ -47,10 +52,6 @@ func (m *sums) tax(total *amount) Field {
 	inColumn := len(all) > 1 && slices.ContainsFunc(all, func(t *amount) bool { return t.headed })
 	if len(taxes) > 0 && len(taxes) <= 2 && sum == sumOf(all) && !m.scanned && !inColumn {
 		return found(sum, taxes[0], false)
-	}
-	// Each tax that it states is zero.
-	if at := slices.IndexFunc(m.all, func(a *amount) bool { return a.role == tax }); at >= 0 && len(all) == 0 {
-		return found(0, m.all[at], false)
 	}
 	return absent("it states none that fits its total")
 }

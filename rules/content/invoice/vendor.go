@@ -1,6 +1,7 @@
 package invoice
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ const (
 	senderLine        // it starts a line that holds its address, as above a letter's window
 	hasImprint        // a phone, tax or bank number stands with it
 	inFooter
+	centred    // it is topmost, and in the middle of its line, as on a till's receipt
 	letterhead // its address is the first of two, and the second has no imprint
 	facesBuyer // its block stands beside the one that is labelled as the buyer's
 	signCount
@@ -35,7 +37,7 @@ const (
 const leastScore = 3
 
 func (p *party) score() (sum int) {
-	weights := [signCount]int{labelled: 8, hasDomain: 3, senderLine: 3, topmost: 2, inFooter: 2, facesBuyer: 2, legalForm: 1, large: 1, hasImprint: 1, letterhead: 1}
+	weights := [signCount]int{labelled: 8, hasDomain: 3, senderLine: 3, topmost: 2, inFooter: 2, facesBuyer: 2, legalForm: 1, large: 1, hasImprint: 1, letterhead: 1, centred: 1}
 	for sign, weight := range weights {
 		if p.signs[sign] {
 			sum += weight
@@ -115,13 +117,14 @@ func (s *sheet) parties() (all []*party) {
 		stem, isCompany := stemOf(s.fold(name))
 		isLoneWord := !isCompany && !strings.Contains(name, " ") && !hasHan(name) // After a label, it counts only at the top.
 		isSeller := slices.Contains(sellers, c) && (!isLoneWord || c.line <= 6) || leadsToSeller(lead)
-		isBuyer := slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead) || greetingWords.starts(fold(name))
+		isBuyer := slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead) || s.isAddressed(c, name)
 		startsCell := lead == " "
 		inHead := c.page == s.cells[0].page && c.line <= 12 && startsCell
 		if !isBuyer && !isCompany && !isSeller && !inHead {
 			continue
 		}
-		atTop := !hasTop && inHead && c.line <= 8 && !isBuyer && (isCompany || !s.scanned || isPlainName(name) && s.isFirstText(c))
+		isBelowBuyer := slices.ContainsFunc(all, func(p *party) bool { return p.isBuyer && p.cell.row < c.row-3 })
+		atTop := !hasTop && inHead && c.line <= 8 && !isBuyer && (isCompany || !isBelowBuyer && (!s.scanned || isPlainName(name) && s.isFirstText(c)))
 		isBelowShopName := c.line <= 3 && len(all) == 1 && all[0].cell == s.above(c) && !all[0].signs[legalForm]
 		if isBelowShopName && isCompany && !isBuyer { // The company that owns the shop takes its place.
 			atTop, all = true, nil
@@ -133,10 +136,11 @@ func (s *sheet) parties() (all []*party) {
 			topmost:    atTop,
 			large:      inHead && c.Height() > 1.25*usualHeight,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
-			senderLine: startsCell && isAddress(rest) && (isCompany || inHead && !s.scanned && !hasDigit(name)),
+			senderLine: startsCell && isAddress(rest) && (isCompany || inHead && !s.scanned && !hasDigit(name) && !s.isBelowCompany(c)),
 			hasImprint: imprint,
 			inFooter:   isCompany && s.isInFooter(c),
 			letterhead: atTop && !imprint && s.isLetterhead(c),
+			centred:    atTop && s.isCentred(c),
 			facesBuyer: isCompany && s.right(c) != nil && labels(buyerWords, s.right(c).words),
 		}}
 		standsOut := atTop || p.signs[large] || p.signs[hasDomain] || p.signs[senderLine]
@@ -151,6 +155,28 @@ func (s *sheet) parties() (all []*party) {
 		}
 	}
 	return all
+}
+
+// isAddressed reports whether a name is written to: it has a greeting before it, or on the line above.
+func (s *sheet) isAddressed(c *cell, name string) bool {
+	above := s.inColumn(c, -1, 0.8)
+	return greetingWords.starts(fold(name)) || above != nil && above.line > 2 && (greetingWords+", mr, mrs, ms, frau, herr, mevrouw, dhr").starts(above.words)
+}
+
+func (s *sheet) isBelowCompany(c *cell) bool {
+	above := s.inColumn(c, -1, 1)
+	return above != nil && legalForms.ends(above.words)
+}
+
+// isCentred reports whether c is alone on its line, with as much room on its left as on its right.
+func (s *sheet) isCentred(c *cell) bool {
+	left, right := c.Left, c.Right
+	for _, other := range s.cells {
+		if other.page == c.page && other.hasAmount() {
+			left, right = min(left, s.rows[other.row][0].Left), max(right, other.Right)
+		}
+	}
+	return len(s.rows[c.row]) == 1 && c.Left-left > c.Height() && math.Abs((c.Left-left)-(right-c.Right)) < (right-left)/10
 }
 
 // leadsToSeller reports whether the words before a name say that it is the seller's. "From" alone is too common.

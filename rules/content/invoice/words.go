@@ -9,7 +9,7 @@ const (
 		faktura, fact, bolletta, cuenta de cobro, danfe, nfc e, nota, *nota, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
 	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, chk, check, guest check, bon, recu, justificatif, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
 		kwitantie, kassabon, 收据, 收據, 账单, 小票`
-	documentWords terms = `doc, document, billing, comp, comprobante, memo, folio, beleg, dokument, documento, 单据`
+	documentWords terms = `doc, document, billing, comp, comprobante, memo, folio, beleg, dokument, documento, 单据, 单`
 	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
 		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
 	// correctionWords name an invoice that corrects another. It may add to that, or take from it.
@@ -42,7 +42,7 @@ const (
 
 // The labels of its dates.
 const (
-	dateWords  terms = `date, dated, *datum, fecha, data, 日期`
+	dateWords  terms = `date, dated, *datum, fecha, data, 日期, 时间`
 	issueWords terms = `issue, issued, billing date, billed on, ausstellung*, ausgestellt, emission, emise, facturation, emision, expedicion, emissione, emissao, rechnungsdatum,
 		belegdatum, gutschriftsdatum, factuurdatum, 开票, 開票, 开具`
 	// onWords join a date to the number before it, as in "Nr. 12 vom".
@@ -82,7 +82,7 @@ const (
 	cashDiscountWords terms = `skonto, escompte, early payment, prompt payment, pronto pago, betalingskorting`
 	// paidWords label what stands between a total and what is left to pay.
 	paidWords terms = `paid, cash, tender*, card, visa, mastercard, master, amex, debit, payment, payments, pay, received, deposit, prepaid, advance,
-		withholding, tds, contactless, eftpos, bar, gegeben, bezahlt, gezahlt*, *anzahlung*, abschlagsrechnung*, abschlagszahlung*, teilrechnung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, provision, espece*, carte, cb,
+		withholding, withheld, deduction, retention, retainage, tds, contactless, eftpos, bar, gegeben, bezahlt, gezahlt*, *anzahlung*, abschlagsrechnung*, abschlagszahlung*, teilrechnung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, provision, espece*, carte, cb,
 		pagado, entregado, efectivo, tarjeta, anticipo, retencion*, retenid*, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
 	// earlierWords label what is owed from before.
 	earlierWords terms = `previous, prior, past, last, forward, opening, arrears, vortrag, saldovortrag, ruckstand, precedent*, impaye*, anterieur, anterior, insoluto, vorig*`
@@ -109,7 +109,7 @@ const (
 	greetingWords terms = `messrs, sres, spett, spettabile, exmo, exmos, herrn`
 	nameWords     terms = `name, company, company name, nom, raison sociale, nombre, razon social, nome, denominazione, ragione sociale, razao social, naam, 名称, 名稱`
 	// legalForms end the name of a company.
-	legalForms terms = `ltd, limited, llc, l l c, llp, inc, incorporated, corp, corporation, plc, pty, pte, pvt, bhd, berhad, s b, & co, gmbh, mbh, ag, a g, kg, ohg, gbr, ug, haftungsbeschrankt,
+	legalForms terms = `ltd, limited, llc, l l c, pllc, p c, cic, llp, inc, incorporated, corp, corporation, plc, pty, pte, pvt, bhd, berhad, s b, & co, gmbh, mbh, ag, a g, kg, ohg, gbr, ug, haftungsbeschrankt,
 		ges m b h, aor, e k, e v, eg, se, selarl, soc coop, s s, sarl, s a r l, sas, s a s, sasu, eurl, snc, s n c, sa, s a, sl, s l, slu, s l u, s a u, de c v, de cv, srl, s r l, srls, spa, s p a, lda, ltda, unipessoal, eireli,
 		ltee, commv, e m, bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o, 公司`
 	// leadingForms may also start one.
