@@ -25,7 +25,7 @@ type Unknown struct {
 	known   []string // the columns that records have had
 	facts   []string // see Expect
 	keyed   []string // those that may be meant as tables
-	grouped bool     // the records are the rows of a group step
+	parts   []*tree.File
 	files   int
 	headers int
 	fault   error
@@ -42,7 +42,7 @@ func Expect(needs, facts []string, files int) *Unknown {
 
 // For tells u whose records it sees and what asks for the columns, so that its messages can say more.
 func (u *Unknown) For(parts []*tree.File, expressions ...*lang.Expr) *Unknown {
-	u.grouped = len(parts) == 1 && parts[0].IsGroup()
+	u.parts = parts
 	for _, e := range expressions {
 		u.keyed = append(u.keyed, e.Keyed()...)
 	}
@@ -103,8 +103,15 @@ func (u *Unknown) Describe(name string) string {
 	if slices.Contains(u.keyed, name) {
 		return lang.NoTable(name)
 	}
+	leavesOut := func(part *tree.File) bool {
+		r := part.Records()
+		return r != nil && r.Omits != nil && r.Omits(name) && r.Has(name)
+	}
+	if slices.ContainsFunc(u.parts, leavesOut) {
+		return fmt.Sprintf("extract leaves out the column %s: add it to fields", name)
+	}
 	columns := strings.Join(u.known[:min(len(u.known), 30)], ", ")
-	if u.grouped && slip.Nearest(name, u.known) == "" {
+	if len(u.parts) == 1 && u.parts[0].IsGroup() && slip.Nearest(name, u.known) == "" {
 		return fmt.Sprintf("there is no column %q: group leaves only its own columns, which are %s", name, columns)
 	}
 	if near := cmp.Or(slip.Nearest(name, u.known), slip.Nearest(name, u.facts)); near != "" {

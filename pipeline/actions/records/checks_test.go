@@ -22,6 +22,7 @@ func TestAMisspeltColumnRejectsNoFile(t *testing.T) {
 		{Name: "in where before a check", Files: one, Job: dropFolder(`{extract: {where: prcie < 0, enable_warning: false}}, {fail: bad}`), Notes: []string{"field_not_found .*nothing is checked, since where uses prcie"}},
 		{Name: "in where", Files: one, Job: dropFolder(`{extract: {where: prcie > 0, enable_warning: false}}`), Notes: []string{"missing_value .*where uses prcie"}},
 		{Name: "in columns", Files: one, Job: dropFolder(`{format: {to: ../o.csv, mode: append, columns: [prcie]}}`), Notes: []string{"unknown_column .*prcie"}},
+		{Name: "left out of fields", Files: one, Job: dropFolder(`{extract: [id]}, {fail: bad, when: price < 0}`), Notes: []string{"field_not_found .*extract leaves out the column price: add it to fields"}},
 		{Name: "in a key", Files: one, Job: dropFolder(`{format: {to: ../o.csv, mode: append, key: [di]}}`), Notes: []string{"unknown_column .*di"}},
 		{Name: "but a file that alone lacks it is at fault", Files: jobtest.Files{"in/a.csv": "id\n2\n", "in/b.csv": table}, Job: dropFolder(`{extract: {}}, {fail: bad, when: price < 0}`),
 			Notes:   []string{"field_not_found in/a.csv: the check uses price"},

@@ -110,6 +110,7 @@ func (o *formatOptions) format(b *step.Builder) encode.Format {
 	ext := strings.TrimPrefix(strings.ToLower(path.Ext(o.To.Value)), ".")
 	if ext == "gz" || ext == "zst" {
 		b.Refuse(o.To.Pos, "format does not compress: leave .%s off, and compress the output with a job of its own", ext)
+		return encode.Format(o.defaultOutput)
 	}
 	if ext == "" || strings.Contains(ext, "}") {
 		ext = constantExt(b, o.To)
