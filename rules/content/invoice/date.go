@@ -164,10 +164,12 @@ func roleOfDate(label string, inSentence bool) int {
 	isInvoiceDate := invoiceWords.in(lastWords(label, 2)) && dateWords.ends(label) && !dueWords.in(lastWords(label, 2))
 	namesDocument := invoiceWords.in(label) || creditWords.in(label) || receiptWords.in(label) || documentWords.in(label) || correctionWords.in(label)
 	switch {
-	case discountWords.in(lastWords(label, 7)), nextWords.in(lastWords(label, 7)):
+	case (discountWords + "," + lessWords).in(lastWords(label, 7)), nextWords.in(lastWords(label, 7)):
 		return otherDate
 	case byWords.ends(label) && (payWords.in(label) || terms("by, avant le, entro il").is(label)):
 		return dueDate
+	case terms("is due, are due").in(label) && wordCount(label) > 2 && !(payWords + "," + invoiceWords + "," + amountWords + "," + totalWords + ", balance, bill").in(label): // "Your next check is due"
+		return otherDate
 	case dueWords.in(lastWords(label, 7)) && !issueWords.in(lastWords(label, 2)) && !isInvoiceDate:
 		return dueDate
 	case inSentence && !dateWords.ends(label):

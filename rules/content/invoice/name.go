@@ -215,7 +215,7 @@ func (s *sheet) continues(above, c *cell) bool {
 	if _, isCompany := stemOf(above.words); isCompany {
 		return false
 	}
-	breaksOff := strings.HasSuffix(above.Text, "&") || strings.HasSuffix(above.Text, "-") || terms("and, und").ends(above.words)
+	breaksOff := strings.HasSuffix(above.Text, "&") || strings.HasPrefix(c.Text, "&") || strings.HasSuffix(above.Text, "-") || terms("and, und").ends(above.words)
 	if legalForms.in(c.words) && (breaksOff || s.sharesLabel(above, c)) {
 		return true
 	}

@@ -16,6 +16,7 @@ const (
 	subtotal      // before tax
 	tax
 	discount
+	deduction // "Less" something, which may be a discount or a payment
 	rounding
 	paid   // a payment, or a balance from before
 	change // what a till gives back
@@ -182,12 +183,14 @@ func roleOf(label string) role {
 		return rounding
 	case isTax && containedWords.in(label): // "Total includes VAT of"
 		return tax
-	case earlierWords.in(label) && !terms("carried").in(label) && (payableWords.in(label) || isGross || !subWords.in(label)):
+	case earlierWords.in(label) && (!terms("carried").in(label) || terms("balance").in(label)) && (payableWords.in(label) || isGross || !subWords.in(label)):
 		return paid // "Previous balance", but not a page's subtotal that is "brought forward"
-	case discountWords.in(label) && paidWords.in(label) && !terms("cash").in(label): // "Less deposit", but not "Cash discount"
+	case (discountWords + "," + lessWords).in(label) && paidWords.in(label) && !terms("cash").in(label): // "Less deposit", but not "Cash discount"
 		return paid
 	case discountWords.in(label) && !isInclusive:
 		return discount
+	case lessWords.in(label) && !isInclusive:
+		return deduction
 	case extraWords.in(label) && !isInclusive, priceWords.in(label) && !isTotal:
 		return extra
 	case withoutWords.in(label) && (!isGross || isTax), terms("ht, h t").in(label): // "Total excl. VAT"

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 const (
@@ -15,37 +13,6 @@ const (
 	mostTotals = 60
 	cent       = 10 // in mills
 )
-
-// sums is the arithmetic of a document.
-type sums struct {
-	*sheet
-	all    []*amount
-	counts map[int64]int // how often each size occurs
-	rates  []float64     // the percentages that it states
-}
-
-func (s *sheet) readSums() *sums {
-	m := &sums{sheet: s, all: s.findAmounts(), counts: map[int64]int{}}
-	s.label(m.all)
-	for _, a := range m.all {
-		m.counts[a.size()]++
-	}
-	for _, found := range percentage().FindAllStringSubmatch(s.text, -1) {
-		if rate, _ := strconv.ParseFloat(strings.Replace(found[1], ",", ".", 1), 64); rate > 0 && rate < 30 && !slices.Contains(m.rates, rate) {
-			m.rates = append(m.rates, rate)
-		}
-	}
-	return m
-}
-
-// with returns the amounts that have one of the roles and are not zero: at most the first and the last few.
-func (m *sums) with(roles ...role) []*amount {
-	found := slices.DeleteFunc(slices.Clone(m.all), func(a *amount) bool { return a.mills == 0 || !slices.Contains(roles, a.role) })
-	if len(found) > mostTotals {
-		return slices.Delete(found, mostTotals/2, len(found)-mostTotals/2)
-	}
-	return found
-}
 
 // contender is one value that may be the total.
 type contender struct {
@@ -128,6 +95,9 @@ func (m *sums) total() settledTotal {
 	if best.score < 2 || best.amount.role == maybeTotal && !best.addsUp && m.isBeforeTax(best.amount) {
 		return settledTotal{Field: absent("%s is not clearly labelled as the total, and no sum leads to it", best.amount)}
 	}
+	if other := m.otherCurrency(best.amount); other != nil {
+		return settledTotal{Field: absent("it is given in two currencies, as %s and %s", other, best.amount)}
+	}
 	field := m.found(spellAmount(best.amount.mills), best.amount.cell)
 	field.checked = best.addsUp || best.score >= 4
 	return settledTotal{field, best.amount}
@@ -158,7 +128,7 @@ func (m *sums) contenders() (all contenders) {
 	}
 	for _, a := range m.with(unnamed, subtotal, paid, rounding) {
 		isRounded := a.role == rounding && slices.ContainsFunc(totals, func(exact *amount) bool { return m.isRounded(exact.size(), a.size()) })
-		if isRounded || m.isLabelledNetPlusTax(a.size()) || m.isPaidLessChange(a.size()) {
+		if isRounded || m.isDiscounted(a) || m.isLabelledNetPlusTax(a.size()) || m.isPaidLessChange(a.size()) {
 			all.enter(a)
 		}
 	}
@@ -169,6 +139,40 @@ func (m *sums) contenders() (all contenders) {
 	m.markEarlierBalance(&all, totals)
 	m.markWays(&all, len(totals))
 	return all
+}
+
+// isDiscounted reports whether a is what the two lines above it come to: a total, and a discount that has no condition.
+func (m *sums) isDiscounted(a *amount) bool {
+	at := slices.Index(m.all, a)
+	return at >= 2 && m.all[at-2].role >= plainTotal && m.all[at-1].role == discount &&
+		m.all[at-2].size()-m.all[at-1].size() == a.size() && !m.has(cashDiscountWords)
+}
+
+// otherCurrency returns the amount beside a, if the two stand in columns that give each sum in two currencies.
+// The tax shows that: its row has two amounts in the same ratio.
+func (m *sums) otherCurrency(a *amount) *amount {
+	other, rate := m.pairOf(a)
+	if other == nil || math.Abs(rate-1) < 0.01 {
+		return nil
+	}
+	for _, t := range m.with(tax) {
+		if _, ratio := m.pairOf(t); t.cell.row != a.cell.row && math.Abs(ratio/rate-1) < 0.002 {
+			return other
+		}
+	}
+	return nil
+}
+
+// pairOf returns the other amount of a row that has a and one more, and the ratio of the second to the first.
+func (m *sums) pairOf(a *amount) (other *amount, ratio float64) {
+	row := slices.DeleteFunc(slices.Clone(m.all), func(b *amount) bool { return b.cell.row != a.cell.row || b.mills == 0 })
+	if len(row) != 2 {
+		return nil, 0
+	}
+	if other = row[0]; other == a {
+		other = row[1]
+	}
+	return other, float64(row[1].size()) / float64(row[0].size())
 }
 
 // lastResort looks for one contender where no label names a total.
@@ -208,11 +212,13 @@ func (all *contenders) markSections(totals []*amount) {
 	}
 }
 
-// markEarlierBalance finds an amount to pay that is this invoice's total plus a balance from before, wherever on the page those stand.
+// markEarlierBalance finds an amount to pay that is this invoice's total with a debt or a credit from before, wherever on the page those stand.
 func (m *sums) markEarlierBalance(all *contenders, totals []*amount) {
 	for _, balance := range m.with(paid) {
 		for _, due := range m.with(payable) {
-			at := slices.IndexFunc(totals, func(own *amount) bool { return own.role != payable && own.size()+balance.mills == due.size() })
+			at := slices.IndexFunc(totals, func(own *amount) bool {
+				return own.role != payable && (own.size()+balance.mills == due.size() || own.size()-balance.size() == due.size() && own.role >= plainTotal)
+			})
 			if at >= 0 && balance.size() != totals[at].size() {
 				all.enter(due).beaten = true
 				all.enter(totals[at]).addsUp = true
@@ -231,7 +237,7 @@ func (m *sums) markWays(all *contenders, labelled int) {
 				start = all.enter(from)
 			}
 			switch way := m.wayTo(from, to.amount.size()); {
-			case way == byPayments && from.role == subtotal && labelled == 1 && len(m.with(tax, discount, extra)) == 0:
+			case way == byPayments && from.role == subtotal && labelled == 1 && len(m.with(tax, discount, deduction, extra)) == 0:
 				// Nothing is added to the subtotal, so it is the total.
 				to.beaten, all.enter(from).addsUp = true, true
 			case way == byPayments && start != nil && (start.amount.role > maybeTotal || m.isLabelledNetPlusTax(from.size())):
@@ -246,152 +252,4 @@ func (m *sums) markWays(all *contenders, labelled int) {
 			}
 		}
 	}
-}
-
-// way is how one sum leads to another.
-type way uint8
-
-const (
-	noWay      way = iota
-	byCharges      // tax, shipping, discounts or rounding
-	byPayments     // what has been paid, or is owed from before
-)
-
-// runningSum is what a sum comes to with some choice of the lines that follow it.
-type runningSum struct {
-	mills                  int64
-	hasPayment, hasUnnamed bool // among those lines
-}
-
-// withLine adds to running what each of them comes to with the amount a: added, taken off, or both, as its role allows.
-func withLine(running []runningSum, a *amount, hasOtherSign bool) []runningSum {
-	mayLessen := hasOtherSign || a.role == discount || a.role == rounding || a.role == paid || a.role == maybeTotal
-	for _, r := range running {
-		hasPayment, hasUnnamed := r.hasPayment || a.role == paid, r.hasUnnamed || a.role == unnamed
-		if a.role != discount {
-			running = append(running, runningSum{r.mills + a.size(), hasPayment, hasUnnamed})
-		}
-		if mayLessen { // A maybeTotal that is taken off is a "Total paid".
-			running = append(running, runningSum{r.mills - a.size(), hasPayment || a.role == maybeTotal, hasUnnamed})
-		}
-	}
-	return running
-}
-
-// wayTo tries whether from, with some of the lines that follow it, comes to a later amount of the given size.
-func (m *sums) wayTo(from *amount, size int64) way {
-	if from.size() == size {
-		return noWay
-	}
-	running, parts := []runningSum{{mills: from.size()}}, 0
-	rest := m.all[slices.Index(m.all, from)+1:]
-	for i, a := range rest[:min(len(rest), 6*mostParts)] {
-		mayBeTotal := a.role >= maybeTotal || a.role == unnamed || a.role == paid || a.role == rounding
-		if a.size() == size && mayBeTotal {
-			if m.isRounded(from.size(), size) {
-				return byCharges
-			}
-			if at := slices.IndexFunc(running, func(r runningSum) bool { return max(r.mills, -r.mills) == size }); at >= 0 {
-				// Between a grand total and what is to pay, a line with no known label is a payment too.
-				if r := running[at]; r.hasPayment || r.hasUnnamed && from.role == grandTotal && a.role == payable {
-					return byPayments
-				}
-				return byCharges
-			}
-		}
-		if a.mills == 0 || a.role >= payable || a.role == change || a.role == unnamed && !endsRow(rest, i) {
-			continue
-		}
-		if parts++; parts > mostParts {
-			break
-		}
-		running = withLine(running, a, (a.mills < 0) != (from.mills < 0))
-	}
-	if slices.ContainsFunc(m.with(tax), func(t *amount) bool { return from.size()+t.size() == size }) { // The tax may stand anywhere.
-		return byCharges
-	}
-	return noWay
-}
-
-// isRounded reports whether a till has rounded exact to five cents. It asks
-// only for the word, since the amount beside that is often too faint to read.
-func (m *sums) isRounded(exact, rounded int64) bool {
-	return rounded%(5*cent) == 0 && exact%(5*cent) != 0 && max(exact-rounded, rounded-exact) <= 2*cent && m.has(roundingWords)
-}
-
-// endsRow reports whether all[i] is the last amount in its row.
-func endsRow(all []*amount, i int) bool {
-	return i+1 == len(all) || all[i+1].cell.row != all[i].cell.row
-}
-
-func hasSize(all []*amount, size int64) bool {
-	return slices.ContainsFunc(all, func(a *amount) bool { return a.size() == size })
-}
-
-// rowEnds returns the last amount of each row.
-func (m *sums) rowEnds() (ends []*amount) {
-	for i, a := range m.all {
-		if endsRow(m.all, i) {
-			ends = append(ends, a)
-		}
-	}
-	return ends
-}
-
-// endsList reports whether a is the sum of the lines before it, and no larger amount is anywhere.
-func (m *sums) endsList(a *amount) bool {
-	if slices.ContainsFunc(m.all, func(other *amount) bool { return other.size() > a.size() && other.role != paid && other.role != extra }) {
-		return false
-	}
-	ends, sum := m.rowEnds(), int64(0)
-	for i := slices.Index(ends, a) - 1; i >= 0; i-- {
-		if sum += ends[i].mills; sum == a.mills {
-			return true
-		}
-	}
-	return false
-}
-
-// isSum reports whether size is some amount on the page plus its tax, or what was paid less the change.
-func (m *sums) isSum(size int64) bool {
-	return m.isNetPlusTax(size, m.isOnPage) || m.taxAtRate(size) != nil || m.isPaidLessChange(size)
-}
-
-func (m *sums) isOnPage(size int64) bool { return m.counts[size] > 0 }
-
-// isLabelledNet reports whether an amount of this size has a label that a sum before tax may have.
-func (m *sums) isLabelledNet(size int64) bool {
-	return hasSize(m.with(subtotal, maybeTotal, plainTotal), size)
-}
-
-func (m *sums) isLabelledNetPlusTax(size int64) bool { return m.isNetPlusTax(size, m.isLabelledNet) }
-
-// isNetPlusTax reports whether size is one of the taxes plus a larger amount on the page for which isNet holds.
-func (m *sums) isNetPlusTax(size int64, isNet func(int64) bool) bool {
-	return slices.ContainsFunc(m.with(tax), func(t *amount) bool {
-		net := size - t.size()
-		return net > t.size() && m.isOnPage(net) && isNet(net)
-	})
-}
-
-// taxAtRate returns an amount that is the tax in size at a stated rate, if the rest is on the page too.
-func (m *sums) taxAtRate(size int64) *amount {
-	for _, a := range m.with(unnamed, tax) {
-		if m.isOnPage(size-a.size()) && m.isAtRate(a, size) {
-			return a
-		}
-	}
-	return nil
-}
-
-// isAtRate reports whether t is the tax that size includes, at one of the stated rates.
-func (m *sums) isAtRate(t *amount, size int64) bool {
-	return slices.ContainsFunc(m.rates, func(rate float64) bool {
-		return math.Abs(float64(size)*rate/(100+rate)-float64(t.size())) <= 1.5*cent
-	})
-}
-
-func (m *sums) isPaidLessChange(size int64) bool {
-	changes := m.with(change)
-	return slices.ContainsFunc(m.with(paid, maybeTotal), func(p *amount) bool { return hasSize(changes, p.size()-size) })
 }

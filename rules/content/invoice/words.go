@@ -42,7 +42,7 @@ const (
 
 // The labels of its dates.
 const (
-	dateWords  terms = `date, dated, *datum, fecha, data, 日期, 时间`
+	dateWords  terms = `date, dated, tax point, *datum, fecha, data, 日期, 时间`
 	issueWords terms = `issue, issued, billing date, billed on, ausstellung*, ausgestellt, emission, emise, facturation, emision, expedicion, emissione, emissao, rechnungsdatum,
 		belegdatum, gutschriftsdatum, factuurdatum, 开票, 開票, 开具`
 	// onWords join a date to the number before it, as in "Nr. 12 vom".
@@ -76,9 +76,11 @@ const (
 	taxWords terms = `vat, v a t, tax, taxes, gst, hst, pst, qst, sst, cgst, sgst, igst, mwst, mw st, ust, *steuer, *steuerbetrag, tva, t v a, taxe, tps, tvq, iva, i v a, igic,
 		impuesto, impuestos, imposta, imposte, imposto, impostos, icms, iss, cuota, btw, 税额, 稅額, 增值税, 税金`
 	// containedWords say that a tax is part of the total: they label the tax.
-	containedWords    terms = `includes, included, contains, of which, enthalten*, enthalt, darin, davon, dont, di cui, waarvan`
-	roundingWords     terms = `round*, adj, adjustment, rundung*, arrondi, redondeo, arrotondament*, arredondamento, afronding`
-	discountWords     terms = `discount*, disc, less, abzuglich, abzgl, coupon, voucher, *rabatt*, abschlag*, nachlass, skonto, remise, escompte, descuento, dto, sconto, desconto, korting, 折扣, 优惠`
+	containedWords terms = `includes, included, contains, of which, enthalten*, enthalt, darin, davon, dont, di cui, waarvan`
+	roundingWords  terms = `round*, adj, adjustment, rundung*, arrondi, redondeo, arrotondament*, arredondamento, afronding`
+	discountWords  terms = `discount*, disc, *rabatt*, nachlass, skonto, remise, escompte, descuento, dto, sconto, desconto, korting, 折扣, 优惠`
+	// lessWords label what is taken off, and may be a way to pay.
+	lessWords         terms = `less, abzuglich, abzgl, abschlag*, coupon, voucher`
 	cashDiscountWords terms = `skonto, escompte, early payment, prompt payment, pronto pago, betalingskorting`
 	// paidWords label what stands between a total and what is left to pay.
 	paidWords terms = `paid, cash, tender*, card, visa, mastercard, master, amex, debit, payment, payments, pay, received, deposit, prepaid, advance,
