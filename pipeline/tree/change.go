@@ -154,11 +154,13 @@ func (v *View) Rewrite(f *File, content *plan.Content) error {
 	return err
 }
 
-// BackedUp notes that an earlier run made the copy of f that this one would.
-// f is trashed only if that is still there, and nothing takes the copy's place.
+// BackedUp notes that f needs no copy, because an earlier run made one, or this run copies its twin.
+// f is trashed only if that copy is there, and nothing takes the copy's place.
 func (v *View) BackedUp(f, copied *File) {
 	copied.state |= isBackup
 	if f = f.Final(); !f.Rewritten() && !f.IsDir() && !copied.Planned() {
 		f.grow().backup = copied
+	} else if copied.IsCopy() {
+		v.await(f.Outermost(), copied)
 	}
 }

@@ -78,14 +78,18 @@ func (v *View) depend(f *File, from []*File) {
 			if !f.IsEntry() {
 				f.more.from = append(f.more.from, member)
 			}
-			source := member.Outermost()
-			source.Touch()
-			// An output that takes its source's old name has to come after the move.
-			takesName := source.Source.OnDisk() && source.Source.at() == v.ops[f.more.op].To
-			if needs := source.grow().needs; !takesName && (len(needs) == 0 || needs[len(needs)-1] != f.more.op) {
-				source.more.needs = append(source.more.needs, f.more.op)
-			}
+			v.await(member.Outermost(), f)
 		}
+	}
+}
+
+// await plans that source is moved or trashed only once f has been written.
+func (v *View) await(source, f *File) {
+	source.Touch()
+	// An output that takes its source's old name has to come after the move.
+	takesName := source.Source.OnDisk() && source.Source.at() == v.ops[f.more.op].To
+	if needs := source.grow().needs; !takesName && (len(needs) == 0 || needs[len(needs)-1] != f.more.op) {
+		source.more.needs = append(source.more.needs, f.more.op)
 	}
 }
 

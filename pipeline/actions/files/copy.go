@@ -104,23 +104,23 @@ func (s copier) copy(c *step.Context, b step.Batch, last bool) error {
 	if destinations, err = s.prepare(c, destinations); err != nil {
 		return err
 	}
-	if destinations, err = s.withoutCopied(c, destinations, last); err != nil {
-		return err
+	shelf, err := s.library.shelf(c, destinations)
+	// Of the items that share a file, one is copied. The next round finds its copy on the shelf.
+	for err == nil && len(destinations) > 0 {
+		var firsts []*destination
+		firsts, destinations = shelf.firsts(shelf.lacking(destinations))
+		if firsts, err = s.withoutCopied(shelf, firsts, last); err == nil {
+			s.count(c, firsts)
+			s.placeAll(c, firsts, shelf.copy, shelf.found)
+		}
 	}
-	if destinations, err = s.library.lacking(c, destinations); err != nil {
-		return err
-	}
-	s.count(c, destinations)
-	s.placeAll(c, destinations, c.Copy, func(f, copied *tree.File) error {
-		c.BackedUp(f, copied)
-		return nil
-	})
-	return nil
+	return err
 }
 
 // withoutCopied leaves out the files whose bytes are in their folder already,
 // and copies the members of their sets that those copies lack.
-func (s copier) withoutCopied(c *step.Context, destinations []*destination, byNameOnly bool) ([]*destination, error) {
+func (s copier) withoutCopied(shelf *shelf, destinations []*destination, byNameOnly bool) ([]*destination, error) {
+	c := shelf.c
 	files, indexes := make([]*tree.File, len(destinations)), folderIndexes{}
 	for i, to := range destinations {
 		files[i] = to.file
@@ -145,7 +145,7 @@ func (s copier) withoutCopied(c *step.Context, destinations []*destination, byNa
 	}
 	var fresh []*destination
 	for i, to := range destinations {
-		if !to.file.Dropped() && !completes(c, to, copies[i]) {
+		if !to.file.Dropped() && !shelf.completes(to, copies[i]) {
 			fresh = append(fresh, to)
 		}
 	}
@@ -161,7 +161,8 @@ func ownIfUnchanged(c *step.Context, f *tree.File) {
 
 // completes reports whether one of copies can serve as the copy of to's file, and copies the members of its
 // set that are missing beside it. One that lacks none is preferred. One beside a member that differs cannot serve.
-func completes(c *step.Context, to *destination, copies []*tree.File) bool {
+func (s *shelf) completes(to *destination, copies []*tree.File) bool {
+	c := s.c
 	for _, exact := range []bool{true, false} {
 		for _, copied := range copies {
 			members := to.members(copied.Name)
@@ -174,10 +175,10 @@ func completes(c *step.Context, to *destination, copies []*tree.File) bool {
 			}
 			for _, m := range members {
 				if other := c.Occupant(to.dir, m.name); other != nil {
-					c.BackedUp(m.file, other)
+					c.Drop(to.file, s.found(m.file, other))
 					ownIfUnchanged(c, other)
 				} else {
-					c.Drop(to.file, c.Copy(m.file, to.dir, m.name))
+					c.Drop(to.file, s.copy(m.file, to.dir, m.name))
 				}
 			}
 			return true

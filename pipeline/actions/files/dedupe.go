@@ -63,7 +63,8 @@ type deduper struct {
 // pool is the files that one dedupe step compares.
 type pool struct {
 	files     []*tree.File
-	ownCount  int                 // the first of files are the step's own
+	ownCount  int // the first of files are the step's own
+	against   *tree.Folder
 	protected map[*tree.File]bool // in or below the against folder
 	failed    []bool
 	sets      step.Sets
@@ -159,6 +160,7 @@ func (d *deduper) pool(c *step.Context, files []*tree.File) (*pool, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.against = dir
 	for _, f := range files {
 		if f.Dir.IsIn(dir) {
 			p.protected[f] = true

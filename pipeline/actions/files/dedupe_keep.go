@@ -44,28 +44,45 @@ func (p *pool) keeper(group []*tree.File, rule twins.Rule) *tree.File {
 }
 
 // trashFor trashes the item that f stands for, if keeper's has the bytes of all its members. It reports whether that is so.
+// Takeout's record of a photo differs from album to album, so one that the keeper lacks moves beside it.
 func (p *pool) trashFor(c *step.Context, f, keeper *tree.File) bool {
 	set, kept := p.sets[f], p.sets[keeper]
 	if set == nil {
 		c.Drop(f, c.TrashDuplicate(f, keeper))
 		return true
 	}
-	if kept == nil || kept == set {
+	if kept == set {
 		return false
 	}
-	keepers := make([]*tree.File, len(set.Files))
+	keepers, names := make([]*tree.File, len(set.Files)), make([]string, len(set.Files))
 	for i, member := range set.Files {
-		j := set.Counterpart(i, kept.Set)
-		if j < 0 || !set.Chosen[i] && set.Members[i].Role < sets.Sidecar {
+		switch m := set.Members[i]; {
+		case !c.MayDedupe(member) || !set.Chosen[i] && m.Role < sets.Sidecar:
 			return false
+		case m.IsRecord:
+			photo := keepers[m.Describes[0]]
+			names[i] = set.NamesBeside(m.Describes[0], photo.Name)[i]
+			if _, keepers[i] = version(c, member, photo.Dir, names[i]); keepers[i] == nil && !p.protected[keeper] {
+				continue
+			}
+		case i == 0 && kept == nil:
+			keepers[i] = keeper
+		case kept != nil:
+			if j := set.Counterpart(i, kept.Set); j >= 0 {
+				keepers[i] = kept.Files[j]
+			}
 		}
-		if keepers[i] = kept.Files[j]; !c.MayDedupe(member) || !c.MayDedupe(keepers[i]) || !c.Same(member, keepers[i]) {
+		if !c.Same(member, keepers[i]) || !c.MayDedupe(keepers[i]) {
 			return false
 		}
 	}
 	for i, member := range set.Files {
-		if member.Source.Standing() != tree.Own {
+		switch {
+		case member.Source.Standing() == tree.Own:
+		case keepers[i] != nil:
 			c.Drop(f, c.TrashDuplicate(member, keepers[i]))
+		default:
+			c.Drop(f, moveBeside(c, member, keeper.Dir, names[i]))
 		}
 	}
 	return true

@@ -14,6 +14,9 @@ func TestRenameAndCopy(t *testing.T) {
 	jobtest.Run(t, []jobtest.Case{
 		{Name: "numbers go on", Job: `steps: [{rename: "{date}_{seq:02d}"}]`, Files: files{"in/a.txt": "a", "in/2026-03-01_04.txt": "old"},
 			Changes: files{"in/a.txt": gone, "in/2026-03-01_05.txt": "a"}},
+		{Name: "another spelling of the format is not doubled", Job: "tables: {t: t.csv}\nwhen: filename in t\n" + `steps: [{rename: "{t[filename].new}"}]`,
+			Files:   files{"t.csv": "old,new\na.jpeg,Pass.jpg\nb.TIF,Plan.tiff\nc.png,Logo.jpg\nd.tgz,Kit.tar.gz\n", "in/a.jpeg": "a", "in/b.TIF": "b", "in/c.png": "c", "in/d.tgz": "d"},
+			Changes: files{"in/a.jpeg": gone, "in/b.TIF": gone, "in/c.png": gone, "in/d.tgz": gone, "in/Pass.jpg": "a", "in/Plan.tiff": "b", "in/Logo.jpg.png": "c", "in/Kit.tar.gz": "d"}},
 		{Name: "a sidecar follows", Job: `steps: [{rename: {pattern: ../out/, sidecars: xmp}, when: ext == "jpg"}]`, Files: files{"in/a.jpg": "1", "in/a.xmp": "2", "out/a.jpg": "3"},
 			Changes: files{"in/a.jpg": gone, "in/a.xmp": gone, "out/a_2.jpg": "1", "out/a_2.xmp": "2"}},
 		{Name: "a file that is renamed after its copy is not copied again", Job: `steps: [{copy: ../old/}, {rename: "x_{name}"}]`, Files: files{"in/a.txt": "a"},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"filemill/pipeline/tree"
+	"filemill/rules/content/media"
 	"filemill/rules/files/naming"
 )
 
@@ -79,12 +80,19 @@ func (s *namer) render(f *tree.File, stem, ext string) (string, error) {
 }
 
 // undouble takes the extension off the last piece, where the pattern spelled it out.
+// Another spelling of the file's format, such as jpg for jpeg, becomes its extension.
 func (s *namer) undouble(ext string) string {
 	last := &s.out.Pieces[len(s.out.Pieces)-1]
-	cut := len(last.Text) - len(ext) - 1
-	if ext == "" || cut < 0 || last.Text[cut] != '.' || !strings.EqualFold(last.Text[cut+1:], ext) ||
-		last.Role == naming.Own && !s.out.EndsWithExt {
+	if ext == "" || last.Role == naming.Own && !s.out.EndsWithExt {
 		return ext
+	}
+	cut := len(last.Text) - len(ext) - 1
+	if cut < 0 || last.Text[cut] != '.' || !strings.EqualFold(last.Text[cut+1:], ext) {
+		_, other := naming.Split("_" + last.Text)
+		if !media.SameFormat(other, ext) {
+			return ext
+		}
+		cut, ext = len(last.Text)-len(other)-1, other
 	}
 	if last.Role == naming.Own {
 		ext = last.Text[cut+1:]

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -69,6 +70,7 @@ type member struct {
 	name string
 	// describes says that it is there only for the others, and spare that the step may remove it as a duplicate.
 	describes, spare bool
+	isRecord         bool // see sets.Member
 }
 
 // members returns all that goes along if to's file gets name, that file included. The job's own outputs stay behind.
@@ -87,7 +89,7 @@ func (to *destination) members(name string) (all []member) {
 			follows = name
 		}
 		if f.Source.Standing() != tree.Own {
-			all = append(all, member{f, follows, describes, describes || set.Chosen[i]})
+			all = append(all, member{f, follows, describes, describes || set.Chosen[i], set.Members[i].IsRecord})
 		}
 	}
 	return all
@@ -128,7 +130,9 @@ func (s *placing) placeSet(to *destination) error {
 func (s *placing) suits(dir *tree.Folder, members []member, twins bool) bool {
 	taken, recognised := false, false
 	for _, m := range members {
-		if other := s.c.Occupant(dir, m.name); other != nil {
+		if other := s.c.Occupant(dir, m.name); other != nil && twins && m.isRecord {
+			taken = true // It can go beside the one that is there.
+		} else if other != nil {
 			if !twins || !m.spare && !s.copies || !s.c.MayDedupe(other) || !s.c.Same(m.file, other) {
 				return false
 			}
@@ -142,11 +146,14 @@ func (s *placing) suits(dir *tree.Folder, members []member, twins bool) bool {
 func (s *placing) take(dir *tree.Folder, members []member) error {
 	for i, m := range members {
 		if len(m.name) > naming.MaxBytes || slices.ContainsFunc(members[:i], func(other member) bool { return dir.Key(other.name) == dir.Key(m.name) }) {
-			return tree.Failf("conflict", "%s, which goes with it, cannot be named %s", m.file.Name, m.name)
+			return cannotBeNamed(m.file, m.name)
 		}
 	}
 	for _, m := range members {
 		var err error
+		if m.isRecord {
+			m.name, _ = version(s.c, m.file, dir, m.name)
+		}
 		if twin := s.c.Occupant(dir, m.name); twin != nil {
 			err = s.asTwin(m.file, twin)
 		} else {
@@ -157,6 +164,42 @@ func (s *placing) take(dir *tree.Folder, members []member) error {
 		}
 	}
 	return nil
+}
+
+// version returns the first version of a sidecar's name that is free in dir, or that a twin of f has.
+func version(c *step.Context, f *tree.File, dir *tree.Folder, name string) (_ string, twin *tree.File) {
+	for nth := 1; ; nth++ {
+		next := sets.Version(name, nth)
+		if other := c.Occupant(dir, next); other == nil || other != f && c.Same(f, other) {
+			return next, other
+		}
+	}
+}
+
+// moveBeside moves a sidecar to the first version of name that is free in dir.
+func moveBeside(c *step.Context, f *tree.File, dir *tree.Folder, name string) error {
+	name, twin := version(c, f, dir, name)
+	if twin != nil {
+		return c.TrashDuplicate(f, twin)
+	}
+	err := cmp.Or(checkLength(f, name), c.Movable(f))
+	if err == nil {
+		c.Lift(f)
+		c.Put(f, dir, name)
+	}
+	return err
+}
+
+// checkLength refuses a name for a member of a set that no disk would take.
+func checkLength(f *tree.File, name string) error {
+	if len(name) > naming.MaxBytes {
+		return cannotBeNamed(f, name)
+	}
+	return nil
+}
+
+func cannotBeNamed(f *tree.File, name string) error {
+	return tree.Failf("conflict", "%s, which goes with it, cannot be named %s", f.Name, name)
 }
 
 func (s *placing) displace(dir *tree.Folder, members []member) error {

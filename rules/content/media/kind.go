@@ -80,6 +80,18 @@ var raws = sync.OnceValue(func() map[string]bool {
 	return raws
 })
 
+// SameFormat reports whether two extensions, in any case, are spellings of one format, as jpg and jpeg are.
+func SameFormat(a, b string) bool {
+	const spellings = "jpg jpeg jpe jfif|tif tiff|heic heif hif|htm html|mpg mpeg mpe|aif aiff|mid midi|yml yaml|md markdown|tgz tar.gz"
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	for format := range strings.SplitSeq(spellings, "|") {
+		if listed(format, a) {
+			return listed(format, b)
+		}
+	}
+	return a == b
+}
+
 // MIME returns the media type that r's first bytes show, without a charset.
 func MIME(r io.Reader) (string, error) {
 	m, err := mimetype.DetectReader(r)

@@ -5,18 +5,14 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 )
 
-const (
-	supplement = ".supplemental-metadata"
-	// takeoutName is how many characters Google Takeout keeps of a name before its number and ".json".
-	takeoutName = 46
-	maxTakeout  = 1 << 20
-)
+const maxTakeout = 1 << 20
 
 // Sidecar is a file that, if it lies beside a photo, may say when that was taken.
 type Sidecar struct {
@@ -34,26 +30,7 @@ func IsSidecar(filename string) bool {
 func SidecarsOf(filename string) []Sidecar {
 	ext := path.Ext(filename)
 	stem := strings.TrimSuffix(filename, ext)
-	all := append([]Sidecar{{Name: filename + ".xmp"}, {Name: stem + ".xmp"}}, takeoutNames(stem, ext, "")...)
-	// The second a.jpg of an album is a(1).jpg, with a.jpg(1).json. An edit shares the JSON of its original.
-	plain, number := stem, ""
-	if i := strings.LastIndexByte(stem, '('); i > 0 && strings.TrimLeft(stem[i+1:], "0123456789") == ")" {
-		plain, number = stem[:i], stem[i:]
-	}
-	if plain = strings.TrimSuffix(plain, "-edited"); plain != stem {
-		all = append(all, takeoutNames(plain, ext, number)...)
-	}
-	return append(all, Sidecar{Name: stem + ".json"})
-}
-
-func takeoutNames(stem, ext, number string) (all []Sidecar) {
-	for n := len(supplement); n >= 0; n-- {
-		all = append(all, Sidecar{Name: stem + ext + supplement[:n] + number + ".json"})
-	}
-	if name := []rune(stem + ext); len(name) > takeoutName {
-		all = append(all, Sidecar{Name: string(name[:takeoutName]) + number + ".json", title: stem})
-	}
-	return all
+	return slices.Concat([]Sidecar{{Name: filename + ".xmp"}, {Name: stem + ".xmp"}}, takeoutSidecars(stem, ext), []Sidecar{{Name: stem + ".json"}})
 }
 
 // Taken returns the date in the sidecar's content, or the zero time. Takeout's is in UTC, and is shown in zone.

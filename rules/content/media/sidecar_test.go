@@ -57,7 +57,7 @@ func TestSidecarsOf(t *testing.T) {
 		{"a.jpg", "a.xmp"}, {"a.jpg", "a.jpg.xmp"}, {"a.jpg", "a.jpg.json"}, {"a.jpg", "a.json"},
 		{"a.jpg", "a.jpg.supplemental-metadata.json"}, {"a.jpg", "a.jpg.suppl.json"}, {"a.jpg", "a.jpg..json"},
 		{"a(1).jpg", "a.jpg(1).json"}, {"a(1).jpg", "a(1).jpg.json"}, {"a(12).jpg", "a.jpg.supplemental-metadata(12).json"},
-		{"a-edited.jpg", "a.jpg.json"}, {long + "x.jpg", long + ".json"}, {long + "x(1).jpg", long + "(1).json"},
+		{"a-edited.jpg", "a.jpg.json"}, {"a-bearbeitet(1).jpg", "a.jpg(1).json"}, {long + "x.jpg", long + ".json"}, {long + "x(1).jpg", long + "(1).json"},
 	} {
 		if !has(pair[0], pair[1]) {
 			t.Errorf("%s lacks %s", pair[0], pair[1])

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	"filemill/rules/content/media"
 )
 
 // Entries yields the name of each file and folder in a folder, and whether it is a folder.
@@ -16,6 +18,7 @@ func (t Table) Family(name string, isDir bool) string {
 	if isDir {
 		name, _ = t.PageOf(name)
 	}
+	name = name[:min(len(name), media.TakeoutLength)]
 	for i := 1; i < len(name); i++ {
 		if name[i] == '.' || name[i] == '(' {
 			return name[:i]
@@ -62,7 +65,7 @@ func (t Table) Find(entries Entries) (found []*Set) {
 			for i, c := range passed[start:end] {
 				family[i] = t.entry(c.name, c.isDir)
 			}
-			found = append(found, t.setsAmong(family)...)
+			found = append(found, setsAmong(family)...)
 		}
 	}
 	return found

@@ -56,27 +56,25 @@ func (t Table) entry(name string, isDir bool) *entry {
 }
 
 // setsAmong applies the table to one family.
-func (t Table) setsAmong(entries []*entry) []*Set {
+func setsAmong(entries []*entry) []*Set {
 	// What a sidecar describes has the shorter name, or is no sidecar.
 	slices.SortFunc(entries, func(a, b *entry) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(len(a.name), len(b.name)), strings.Compare(a.Name, b.Name))
 	})
-	byName, byStem := joinVolumes(entries), map[string][]*entry{}
+	f := family{byName: joinVolumes(entries), byStem: map[string][]*entry{}, byCut: map[string][]*entry{}}
 	for _, e := range entries {
 		if e.Role == Assets || e.kind&sidecar != 0 {
-			e.describe(t.described(e, byName, byStem))
+			e.describe(f.described(e))
 		}
 		if e.Role == Assets {
 			continue
 		}
-		for _, other := range byStem[e.stem] {
+		for _, other := range f.byStem[e.stem] {
 			if e.Role == Main && areOneShot(e, other) {
 				e.join(other)
 			}
 		}
-		if byName[e.name] = e; e.kind&sidecar == 0 {
-			byStem[e.stem] = append(byStem[e.stem], e)
-		}
+		f.add(e)
 	}
 	return gather(entries)
 }

@@ -1,6 +1,10 @@
 package sets
 
-import "strings"
+import (
+	"strings"
+
+	"filemill/rules/files/naming"
+)
 
 // Role is a member's part in its set.
 type Role uint8
@@ -19,6 +23,8 @@ type Member struct {
 	Role Role
 	// Unfinished says that it is a download which will be a member.
 	Unfinished bool
+	// IsRecord says that it is Takeout's JSON. That tells of a photo, but unlike an edit, does not change how it looks.
+	IsRecord bool
 	// Describes lists, for a Sidecar or Assets, the members that it is there for. They come before it.
 	Describes []int
 	// suffix follows the set's stem, or with afterName, the whole name of the member that it describes.
@@ -57,6 +63,17 @@ func (s *Set) Names(stem string, exts []string) []string {
 		}
 	}
 	return names
+}
+
+// NamesBeside returns the members' names if member i, which is no sidecar, had the given one.
+func (s *Set) NamesBeside(i int, name string) []string {
+	if stem, ok := strings.CutSuffix(name, s.Members[i].suffix); ok {
+		return s.Names(stem, nil)
+	}
+	stem, ext := naming.Split(name)
+	exts := make([]string, len(s.Members))
+	exts[i] = ext
+	return s.Names(stem, exts)
 }
 
 // Counterpart returns the member of other that is to it what member i is to s, or -1.

@@ -21,6 +21,7 @@ func find(table sets.Table, names []string) []*sets.Set {
 }
 
 func TestFind(t *testing.T) {
+	long := strings.Repeat("é", 46) // All that Takeout keeps of a name.
 	for _, c := range []struct{ sidecars, folder, asX string }{
 		{"", "a.html a_files/ b.htm b-Dateien/ c_files/ d.html d_files", "x.html x_files | x.htm x-Dateien"},
 		{"", "a.7z.002 a.7z.001 a.7z a.txt", "x.7z.001 x.7z.002"},
@@ -36,6 +37,11 @@ func TestFind(t *testing.T) {
 		{"", "a.xmp a.CR2 a.jpg a.jpg.xmp a.txt", "x.jpg x.CR2 x.xmp x.jpg.xmp"},
 		{"", "a.MOV a.HEIC a.AAE IMG_1.JPG IMG_1.MP4", "x.JPG x.MP4 | x.HEIC x.MOV x.AAE"},
 		{"", "a.jpg a.jpg.supplemental-metad.json a(1).jpg a.jpg(1).json a.json", "x.jpg x.jpg.supplemental-metad.json | x.jpg x.jpg.json"},
+		{"", "a.jpg a.2.xmp a.jpg.3.json a.jpg.suppl.2.json b.jpg b.2.jpg b.2.xmp b.2024.xmp", "x.jpg x.2.xmp x.jpg.3.json x.jpg.suppl.2.json | x.jpg x.xmp"},
+		{"", long + "x.jpg " + long + "x-edited.jpg " + long + ".json " + long + "y(1).png " + long + "(1).json", "x.jpg x.jpg.json | x.png x.png.json"},
+		{"", long[4:] + ".jpg " + long[4:] + ".j.json", "x.jpg x.jpg.json"},
+		{"", long + "x.jpg " + long + "y.jpg " + long + ".json", ""},
+		{"", "a.mp3 a.flac a.lrc b.m4a b.de.lrc c.txt c.lrc", "x.mp3 x.flac x.lrc | x.m4a x.de.lrc"},
 		{"", "a.mkv a.en.forced.srt a.pt-BR.srt a.S01E02.srt", "x.mkv x.pt-BR.srt x.en.forced.srt"},
 		{"", "a.7z.001 a.7z.002.crdownload", "x.7z.001 x.7z.002"},
 		{"", "film.mp4 film.jpg logo.png logo.jpg app.log app.log.001 app.log.002 lone.xmp a.7z.001 b.pdf b.srt", ""},
@@ -76,7 +82,7 @@ func FuzzFind(f *testing.F) {
 		for _, set := range find(sets.Table{}, names) {
 			for i, name := range set.Names(set.Stem, nil) {
 				m := set.Members[i]
-				if name != m.Name && !m.Unfinished && !strings.Contains(folder, ").") || slices.ContainsFunc(m.Describes, func(j int) bool { return j >= i }) {
+				if name != m.Name && !m.Unfinished && !m.IsRecord || slices.ContainsFunc(m.Describes, func(j int) bool { return j >= i }) {
 					t.Fatalf("%q: under its own stem, %+v is %q", names, m, name)
 				}
 			}

@@ -2,37 +2,97 @@ package sets
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"filemill/rules/ascii"
 	"filemill/rules/content/media"
 )
 
+// family is the entries of one family that a sidecar may describe.
+type family struct {
+	byName map[string]*entry
+	byStem map[string][]*entry
+	byCut  map[string][]*entry // by the name of their JSON file, where Takeout cuts that short
+}
+
+func (f family) add(e *entry) {
+	if f.byName[e.name] = e; e.kind&sidecar != 0 {
+		return
+	}
+	f.byStem[e.stem] = append(f.byStem[e.stem], e)
+	if name := media.CutTakeoutName(e.name); name != "" && e.kind&(picture|video) != 0 {
+		f.byCut[name] = append(f.byCut[name], e)
+	}
+}
+
+// Version returns the name of the nth sidecar that a file has of one kind: a.xmp, a.2.xmp, a.3.xmp.
+// The a_2.xmp of a name that is taken would belong to a_2.jpg.
+func Version(name string, nth int) string {
+	base, ext := cut(name)
+	if nth < 2 {
+		return name
+	}
+	return base + "." + strconv.Itoa(nth) + "." + ext
+}
+
+// unversioned takes the number that Version adds off a name that has lost its extension.
+func unversioned(base string) string {
+	if plain, nth := cut(base); nth != "" && len(nth) <= 2 && nth[0] != '0' && ascii.AllDigits(nth) {
+		return plain
+	}
+	return base
+}
+
 // described returns the entries that e is there for. If it is named after all of
 // the name of one, suffix is what follows that.
-func (t Table) described(e *entry, byName map[string]*entry, byStem map[string][]*entry) (described []*entry, suffix string) {
+func (f family) described(e *entry) (described []*entry, suffix string) {
+	base, ext := cut(e.name)
+	described, suffix = f.describedAs(e, base, ext)
+	if plain := unversioned(base); len(described) == 0 && plain != base && e.kind&(edits|takeout) != 0 {
+		return f.describedAs(e, plain, e.name[len(plain)+1:])
+	}
+	return described, suffix
+}
+
+// takenOut returns the picture or video that e, a JSON file named base, is Takeout's record of, or nil.
+func (f family) takenOut(e *entry, base string) *entry {
+	if name, ok := media.TakenOut(base); ok && f.byName[name] != nil {
+		return f.byName[name]
+	}
+	// A name that is cut short must fit one photo alone, apart from its edits and its video.
+	fitting := f.byCut[e.name]
+	if len(fitting) == 0 || slices.ContainsFunc(fitting, func(other *entry) bool { return !strings.HasPrefix(other.stem+"-", fitting[0].stem+"-") }) {
+		return nil
+	}
+	return fitting[0]
+}
+
+// describedAs is described for an entry whose name is read as base and ext.
+func (f family) describedAs(e *entry, base, ext string) (described []*entry, suffix string) {
 	having := func(stem string, k kind) []*entry {
-		return slices.DeleteFunc(slices.Clone(byStem[stem]), func(other *entry) bool { return k != 0 && other.kind&k == 0 })
+		return slices.DeleteFunc(slices.Clone(f.byStem[stem]), func(other *entry) bool { return k != 0 && other.kind&k == 0 })
 	}
 	if e.Role == Assets {
 		return having(e.stem, page), ""
 	}
-	base, ext := cut(e.name)
-	if name, ok := t.takenOut(base); ok && e.kind&takeout != 0 && byName[name] != nil {
-		if suffix, ok = strings.CutPrefix(e.name, name); !ok {
+	if photo := f.takenOut(e, base); photo != nil && e.kind&takeout != 0 {
+		suffix, ok := strings.CutPrefix(e.name, photo.name)
+		if e.IsRecord = true; !ok {
 			suffix = "." + ext
 		}
-		return []*entry{byName[name]}, suffix
+		return []*entry{photo}, suffix
 	}
 	for _, row := range []struct {
 		sidecar, of kind // of is 0 for any file
 		byStem      bool
 		tags        int // how many may stand between the stem and the extension, as in film.en.forced.srt
-	}{{edits, picture | video, true, 0}, {subtitles, video, true, 3}, {checksum, 0, true, 0}, {signature, 0, false, 0}, {added, 0, true, 1}} {
+	}{{edits, picture | video, true, 0}, {subtitles, video, true, 3}, {lyrics, audio, true, 1}, {checksum, 0, true, 0}, {signature, 0, false, 0}, {added, 0, true, 1}} {
 		if e.kind&row.sidecar == 0 {
 			continue
 		}
-		if named := byName[base]; named != nil && (row.of == 0 || named.kind&row.of != 0) {
+		if named := f.byName[base]; named != nil && (row.of == 0 || named.kind&row.of != 0) {
 			if named.name != base { // It is named after an archive that is in volumes.
 				return []*entry{named}, ""
 			}

@@ -40,11 +40,13 @@ const (
 	picture kind = 1 << iota
 	raw
 	video
+	audio
 	still  // may be half of a Live Photo
 	motion // may be the other half
 	page
 	edits     // of a picture or a video
 	subtitles // of a video
+	lyrics    // of a piece of music
 	checksum  // of any file
 	signature // of any file, named after all its name
 	takeout
@@ -52,7 +54,7 @@ const (
 	added // by `sidecars`
 	unfinished
 
-	sidecar = edits | subtitles | checksum | signature | takeout | added
+	sidecar = edits | subtitles | lyrics | checksum | signature | takeout | added
 )
 
 var kinds = sync.OnceValue(func() map[string]kind {
@@ -63,6 +65,7 @@ var kinds = sync.OnceValue(func() map[string]kind {
 		page:      "html htm xhtml",
 		edits:     "xmp aae thm pp3 dop",
 		subtitles: "srt vtt ass ssa sub idx sup smi nfo",
+		lyrics:    "lrc",
 		checksum:  "md5 md5sum sha1 sha1sum sha224 sha256 sha256sum sha384 sha512 sha512sum b3 sfv",
 		signature: "sig asc minisig sign",
 		takeout:   "json",
@@ -116,6 +119,8 @@ func (t Table) kindOf(ext string) (k kind) {
 		k |= picture
 	case typed == "video" && kinds()[ext] != subtitles:
 		k |= video
+	case typed == "audio":
+		k |= audio
 	}
 	return k | kinds()[ext]
 }
@@ -149,24 +154,6 @@ func isPiece(ext string) bool {
 	return len(ext) >= 2 && len(ext) <= 4 && ascii.AllDigits(ext) || len(ext) == 2 && ext[0]-'a' < 5 && ext[1]-'a' < 26
 }
 
-// takenOut returns the name of the picture or video that Google Takeout's base.json would describe:
-// a.jpg for a.jpg.json and a.jpg.supplemental-metadata.json, however that is cut short, and a(1).jpg for a.jpg(1).json.
-func (t Table) takenOut(base string) (name string, ok bool) {
-	number := ""
-	if open := strings.LastIndexByte(base, '('); open > 0 && base[len(base)-1] == ')' && ascii.AllDigits(base[open+1:len(base)-1]) {
-		base, number = base[:open], base[open:]
-	}
-	stem, ext := cut(base)
-	const marker = "supplemental-metadata"
-	if stem != base && ext == marker[:min(len(ext), len(marker))] {
-		stem, ext = cut(stem)
-	}
-	if ext == "" || t.kindOf(ext)&(picture|video) == 0 {
-		return "", false
-	}
-	return stem + number + "." + ext, true
-}
-
 // Ties reports whether a file of this name can tie others to it. A folder in which none does has no set.
 func (t Table) Ties(name string) bool {
 	base, ext := cut(name)
@@ -178,8 +165,8 @@ func (t Table) ties(base, ext string, k kind) bool {
 		return true
 	}
 	if k&takeout != 0 {
-		_, ok := t.takenOut(base)
-		return ok
+		_, ok := media.TakenOut(unversioned(base))
+		return ok || media.MayBeCut(base)
 	}
 	_, ok := t.volume(base, ext, k)
 	return ok
