@@ -28,6 +28,11 @@ func (b *bounds) admit(p *plan.Plan, isHeld func(path string) bool) error {
 			c.arrivals[strings.ToLower(op.To.String())] = true
 		}
 	}
+	for _, kept := range p.Kept {
+		if kept.Was != nil { // Applying the plan looks at it.
+			paths = append(paths, kept.Path)
+		}
+	}
 	// A delete may hold its files anywhere in the inputs.
 	if !b.allowsAll(p.Inputs) || slices.ContainsFunc(paths, func(path string) bool { return path != "" && !c.mayChange(path) }) {
 		return b.refusal("these changes reach, or could be led by a link,")

@@ -114,7 +114,10 @@ func (o outcome) String() string {
 	for _, n := range o.Notes {
 		fmt.Fprintf(&text, "%d %s %q %s\n", n.Level, n.Code, n.Path, n.Message)
 	}
-	fmt.Fprintf(&text, "%q %q %q\n%s", o.Folders, o.Prune, o.Kept, o.printed)
+	for _, kept := range o.Kept {
+		fmt.Fprintf(&text, "kept %q %q\n", kept.Path, kept.Why)
+	}
+	fmt.Fprintf(&text, "%q %q\n%s", o.Folders, o.Prune, o.printed)
 	return text.String()
 }
 

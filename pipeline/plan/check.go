@@ -26,6 +26,11 @@ func (p *Plan) Check() error {
 			return fmt.Errorf("the plan's folder %q is not a clean, absolute path", folder)
 		}
 	}
+	for _, kept := range p.Kept {
+		if kept.Was != nil && !isPath(kept.Path) {
+			return fmt.Errorf("the plan's kept file %q is not a clean, absolute path", kept.Path)
+		}
+	}
 	return p.checkLinks()
 }
 

@@ -141,6 +141,7 @@ func (p *Plan) code(c *wire.Coder, version int) {
 		wire.List(c, &p.Kept, func(k *Kept) {
 			c.Text(&k.Path)
 			c.Text(&k.Why)
+			wire.Optional(c, &k.Was, func(s *Stamp) { s.Code(c) })
 		})
 	}
 }

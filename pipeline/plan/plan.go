@@ -130,6 +130,8 @@ type Plan struct {
 type Kept struct {
 	Path string // after the plan
 	Why  string
+	// Was is how it looked at planning, unless an Op changes it. The plan holds only as long as it is there, and no smaller.
+	Was *Stamp
 }
 
 // Empty reports whether the plan changes nothing.

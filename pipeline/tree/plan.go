@@ -50,7 +50,11 @@ func (v *View) Plan() *plan.Plan {
 	}
 	for f := range v.All {
 		if f.is(stays) && !f.is(trashed) {
-			p.Kept = append(p.Kept, plan.Kept{Path: f.Path(), Why: f.more.why})
+			kept := plan.Kept{Path: f.Path(), Why: f.more.why}
+			if f.Source.OnDisk() && !f.Changes() {
+				kept.Was, _ = f.Source.Content().Stat() // keep has read it.
+			}
+			p.Kept = append(p.Kept, kept)
 		}
 	}
 	v.forget()

@@ -56,10 +56,11 @@ func (p Policy) rules() []rule {
 // Given only the items that it has kept, it keeps them all.
 func (p Policy) Judge(series []Item) []Verdict {
 	verdicts := p.byCounts(series)
-	total, seenData := int64(0), false
+	total, withData := int64(0), []Item(nil) // of those that the counts keep
 	for i, item := range series {
 		v := &verdicts[i]
-		if v.Kept {
+		counted := v.Kept
+		if counted {
 			total += item.Size
 		}
 		fits := p.Size == 0 || total <= p.Size
@@ -68,12 +69,16 @@ func (p Policy) Judge(series []Item) []Verdict {
 			*v = Verdict{true, "the newest, though over the size"}
 		case i == 0 && !v.Kept:
 			*v = Verdict{true, "the newest, though empty"}
-		case !seenData && item.HasData && !fits:
+		case len(withData) == 0 && item.HasData && !fits:
 			*v = Verdict{true, "the newest that is not empty"}
+		case v.Kept && !fits && len(withData) == 1 && withData[0].Size < item.Size && item.HasData:
+			*v = Verdict{true, "over the size, but the newer one is smaller and may have broken off"}
 		case v.Kept && !fits:
 			*v = Verdict{false, "over the size"}
 		}
-		seenData = seenData || item.HasData
+		if counted && item.HasData {
+			withData = append(withData, item)
+		}
 	}
 	return verdicts
 }

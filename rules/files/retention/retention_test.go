@@ -15,7 +15,10 @@ func TestSize(t *testing.T) {
 		want   string  // k for each that is kept
 	}{
 		{"alone it keeps what fits", Policy{Size: 10}, []int64{4, 6, 1}, "kk-"},
-		{"nothing older than the first that does not fit", Policy{Size: 10}, []int64{4, 7, 1}, "k--"},
+		{"nothing older than the first that does not fit", Policy{Size: 10}, []int64{7, 4, 1}, "k--"},
+		{"one that may have broken off does not push out the one before", Policy{Size: 10}, []int64{4, 7, 8}, "kk-"},
+		{"nor does it after an empty one", Policy{Last: 3, Size: 10}, []int64{0, 4, 7, 8}, "kkk-"},
+		{"the next that is whole does", Policy{Size: 10}, []int64{7, 4, 7}, "k--"},
 		{"it adds nothing to the counts", Policy{Last: 1, Size: 10}, []int64{1, 1}, "k-"},
 		{"only what is kept counts", Policy{Monthly: 2, Size: 10}, []int64{5, 99, 5}, "k-k"},
 		{"the newest stays, however large", Policy{Last: 3, Size: 10}, []int64{11, 1}, "k-"},
