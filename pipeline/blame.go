@@ -3,8 +3,11 @@ package pipeline
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"filemill/pipeline/plan"
+	"filemill/pipeline/scope"
+	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/files/naming"
 )
@@ -75,6 +78,9 @@ func (b *blaming) changedAgain() {
 		case !f.Changes():
 		case again.Trashed():
 			b.fail(f, "this run would leave it as %s, and the next would trash it there: change the order of the steps, or their conditions", b.shown(f))
+		case again.Moved() && b.renamesByTable():
+			b.fail(f, "this run would move it to %s, and the next to %s. If the table swaps names or passes them on, do that once, without a job: "+
+				"`filemill rename` takes the job's table, condition and pattern as --tables NAME=FILE, --when and --pattern", b.shown(f), b.shown(again))
 		case again.Moved():
 			b.fail(f, "this run would move it to %s, and the next to %s: add a `when` that leaves the new name alone, join renames in one pattern, %s", b.shown(f), b.shown(again), once)
 		default:
@@ -91,6 +97,10 @@ func (b *blaming) changedAgain() {
 			b.madeAnInput(f)
 		}
 	}
+}
+
+func (b *blaming) renamesByTable() bool {
+	return slices.ContainsFunc(b.run.job.Nodes, func(n *step.Node) bool { return n.Name == "rename" && n.Reads&scope.FromTable != 0 })
 }
 
 func (b *blaming) madeAnInput(made *tree.File) {

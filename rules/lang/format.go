@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/itchyny/timefmt-go"
 
@@ -52,7 +53,9 @@ func cutCount(s string) (count int, rest string) {
 
 func (f numberFormat) apply(v value.Value) (string, error) {
 	digits, err := f.digits(v)
-	if err != nil {
+	if err != nil && f.zeros && f.whole && strings.ContainsFunc(v.String(), unicode.IsLetter) && v.Kind() == value.Text {
+		return v.String(), nil // Zeros only pad, and a label such as a record's B2 needs none.
+	} else if err != nil {
 		return "", err
 	}
 	digits, negative := strings.CutPrefix(digits, "-")

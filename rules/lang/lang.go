@@ -81,6 +81,8 @@ type Expr struct {
 	bare    *ref // set when the expression is only a name
 	kind    value.Kind
 	dates   value.Calendar
+	// fallback is the text in quotes after a last ??, or nil.
+	fallback *string
 }
 
 // Compile checks and compiles an expression. Its errors are of type *Error.
@@ -100,6 +102,7 @@ func compile(src string, c Config, lower lowering) (*Expr, error) {
 // compile makes an expression of one node. It uses the lowerer up.
 func (l *lowerer) compile(src string, node ast.Node, lower lowering) (*Expr, error) {
 	l.Zone = cmp.Or(l.Zone, time.UTC)
+	fallback := fallbackOf(node)
 	root := lower(l, node)
 	if l.mistake != nil {
 		return nil, l.mistake
@@ -109,7 +112,18 @@ func (l *lowerer) compile(src string, node ast.Node, lower lowering) (*Expr, err
 		cause, _, _ := strings.Cut(err.Error(), "\n")
 		return nil, errorAt(0, "%s", cause)
 	}
-	return &Expr{source: src, program: program, refs: l.refs, bare: root.ref, kind: root.kind, dates: l.dates()}, nil
+	return &Expr{source: src, program: program, refs: l.refs, bare: root.ref, kind: root.kind, dates: l.dates(), fallback: fallback}, nil
+}
+
+func fallbackOf(node ast.Node) *string {
+	choice, ok := node.(*ast.BinaryNode)
+	if !ok || choice.Operator != "??" {
+		return nil
+	}
+	if text, ok := choice.Right.(*ast.StringNode); ok {
+		return &text.Value
+	}
+	return fallbackOf(choice.Right)
 }
 
 // String returns the expression as it was written.

@@ -21,6 +21,7 @@ type ref struct {
 	path     string // what is left of the name after the variable's
 	keyed    bool   // it stands before a key in brackets, as a table would
 	source   bool   // its text can reach the result
+	key      *Var   // of a table: the plain variable that it is looked into with, if any
 }
 
 func (r *ref) isExt() bool { return r.name == "ext" || r.name == "file.ext" }

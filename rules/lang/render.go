@@ -29,11 +29,15 @@ func (m *Machine) Part(p *Part, env Env, rec *value.Record) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if v.IsMissing() || p.Format != "" && v.IsBlank() {
+	isFallback := p.Expr.fallback != nil && v.Kind() == value.Text && v.String() == *p.Expr.fallback
+	if v.IsMissing() || p.Format != "" && v.IsBlank() && !isFallback {
 		return "", m.missing(p.Expr)
 	}
 	text, err := formatted(v, p.Format, p.Expr.dates)
-	if err != nil {
+	switch {
+	case isFallback && (err != nil || v.IsBlank()): // The format is not meant for the word in {taken ?? "undated":%Y}.
+		return v.String(), nil
+	case err != nil:
 		return "", p.Expr.failure(err)
 	}
 	return text, nil

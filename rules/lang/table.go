@@ -20,6 +20,22 @@ type Table interface {
 	Columns() *value.Schema
 }
 
+// Lookup is table[key], where the key is nothing but a variable.
+type Lookup struct {
+	Table Table
+	Key   *Var
+}
+
+// Lookups returns those of the expression, one for each table.
+func (e *Expr) Lookups() (all []Lookup) {
+	for _, r := range e.refs {
+		if r.key != nil {
+			all = append(all, Lookup{r.variable.Table, r.key})
+		}
+	}
+	return all
+}
+
 func (r *ref) isTable() bool { return r.variable != nil && r.variable.Table != nil }
 
 // tableNamed returns the table that node names, or nil.
@@ -76,8 +92,12 @@ func (l *lowerer) lowerLookup(node ast.Node) (term, bool) {
 		return term{}, false
 	}
 	l.testing++
-	row := call(table.row, machineNode(), l.lower(keys[0]).node)
+	key := l.lower(keys[0])
 	l.testing--
+	if key.ref != nil && key.ref.path == "" {
+		table.key = key.ref.variable
+	}
+	row := call(table.row, machineNode(), key.node)
 	var path []string
 	for _, key := range keys[1:] {
 		if name, ok := key.(*ast.StringNode); ok {

@@ -24,6 +24,7 @@ func TestTemplates(t *testing.T) {
 		`{at}|{at:%F %T}`: "Mar  1 10:00:00|2026-03-01 10:00:00", `{amount}|{amount:.0f}|{amount:,.3f}|{qty * price:8.1f}`: "612.50|613|612.500|    60.0",
 		`{-qty:04d}|{qty:+d}|{zip:d}|{seq:03}|{id:,d}|{-0.001:.2f}|{1.005:.2f}`: "-003|+3|742|007|12,345,678,901,234,567,891|0.00|1.01",
 		`{qty > 2 ? "a:b" : "}"}`: "a:b", `{qty > 2 ? 1 : 2:02d}`: "01", `{last[1:3]}`: "yr", `{ {a: 1}.a }`: "1", `[{blank}]`: "[]", `{tags}`: `["x","y","5"]`,
+		`{"B2":02d}|{nothing ?? "none":.2f}|{nothing ?? "7":02d}|{nothing ?? "":02d}|{qty ?? "none":02d}|{taken ?? "undated":%Y/%m}`: "B2|none|07||03|undated",
 		`{{seq:03d}}`: "007", `{{ name }}`: "Ada", `${name}-${{ name }}`: "Ada-Ada", `{name|lower}`: "ada", `{{ name | upper | replace("A", "o") }}`: "oDo",
 		`$${price}`: "$19.99", `{"{"}{name}{"}"}`: "{Ada}", `{{{name}}}`: "{Ada}", `{{"n": {qty}}}`: `{"n": 3}`, `{{n: {qty}}}`: `{n: 3}`, `out\{name}`: `out\Ada`,
 	} {

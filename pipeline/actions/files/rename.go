@@ -88,6 +88,7 @@ func (o *placeOptions) placer(b *step.Builder, how step.Handling) *placer {
 		o.pattern = option.Text{Value: defaultPattern, Pos: b.Node.Pos, Given: true}
 	}
 	p := &placer{pattern: output.NewCountingPattern(b, o.pattern), ext: b.Template(o.ext, scope.OfFiles), start: o.start, onConflict: o.onConflict}
+	p.watchFileLists(b)
 	b.Handle(how, o.sidecars...)
 	p.copies = how == step.Copies
 	if p.pattern != nil {

@@ -88,7 +88,7 @@ func (p *Piece) fits(rest string, n int) bool {
 	case Seq:
 		return n == len(p.Text) || rest[0] != '0'
 	case Date:
-		return rest[:n] == p.Text || ascii.IsDigit(rest[0]) == ascii.IsDigit(p.Text[0]) && isDate(rest[:n], p.Format)
+		return rest[:n] == p.Text || p.Text != "" && ascii.IsDigit(rest[0]) == ascii.IsDigit(p.Text[0]) && isDate(rest[:n], p.Format)
 	default:
 		return rest[:n] == p.Text[:n]
 	}
