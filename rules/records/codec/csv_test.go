@@ -42,6 +42,8 @@ func TestCSV(t *testing.T) {
 		{about: "a split amount before an empty cell", content: "id,sum,note\na,5,x\nb,1,250,\n", fault: "line 3: this row has 4 cells"},
 		{about: "a split name before an empty cell", content: "who,note\nBo,x\nLee, Ann,\n", fault: "line 3: this row has 3 cells"},
 		{about: "a stray semicolon after a decimal comma", content: "a;b\nx;1,50\ny;2,50;\n", want: `2:a="x" b="1,50" | 3:a="y" b="2,50"`},
+		{about: "a stray comma after a quoted one", content: "a,b\nx,y\nz,\"c, d\",\n", want: `2:a="x" b="y" | 3:a="z" b="c, d"`},
+		{about: "a stray comma in a padded file", content: "a, b\nx, 1\ny, 2, \n", want: `2:a="x" b="1" | 3:a="y" b="2"`},
 		{about: "a separator after every row", content: "a,b\n1,250,\n3,400,\n", want: `2:a="1" b="250" | 3:a="3" b="400"`},
 		{about: "empty and repeated names", content: ",a,a,a_2\n1,2,3,4\n", want: `2:column_1="1" a="2" a_3="3" a_2="4"`},
 		{about: "spaces after commas", content: "a, b, c\n1, \"x, y\", 3\n", want: `2:a="1" b="x, y" c="3"`},

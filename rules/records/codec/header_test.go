@@ -117,7 +117,7 @@ func TestHeaderIsStated(t *testing.T) {
 		{about: "names with an empty first cell", content: ",cat\n", options: with("pet", "kind"), want: `1:pet="" kind="cat"`},
 		{about: "one name", content: "Lee, Ann\n", options: with("name"), want: `1:name="Lee, Ann"`},
 		{about: "names that the file has", content: "pet,age\nTom,1\n", options: with("pet", "age"), want: `2:pet="Tom" age="1"`},
-		{about: "names that add to the file's", content: "pet,age\nTom,1,ill\n", options: with("pet", "age", "note"), want: `2:pet="Tom" age="1" note="ill"`},
+		{about: "names that add to the file's", content: "Pet, age\nTom,1,ill\n", options: with("pet", "age", "note"), want: `2:pet="Tom" age="1" note="ill"`},
 		{about: "too few names", content: "Tom,1\nRex,1,250\n", options: with("pet", "age"), fault: "line 2: this row has 3 cells"},
 		{about: "false keeps a long row", content: "a,1\nb,2\nc,3,x\n", options: with("false"), warning: "ragged_row",
 			want: `1:column_1="a" column_2="1" | 2:column_1="b" column_2="2" | 3:column_1="c" column_2="3" column_3="x"`},

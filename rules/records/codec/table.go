@@ -72,7 +72,7 @@ func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream
 	if len(cells) < end {
 		cells = s.pad(cells, end, line)
 	}
-	if s.mostCells > 0 && (extent(cells) > end || len(cells) > s.mostCells && s.byCommas && mayHoldComma(text)) {
+	if s.mostCells > 0 && (extent(cells) > end || len(cells) > s.mostCells && s.byCommas && maySplitValue(cells[:extent(cells)])) {
 		return atLine(line, "this row has %d cells and the table %d, so its values may be in the wrong columns: "+
 			"put quotes around a value that holds the separator, or list a name for every column in header", len(cells), end)
 	}
@@ -83,10 +83,11 @@ func (s *shaper) emitAny(cells []value.Value, line int, text string, emit stream
 	return emit(&s.record)
 }
 
-// mayHoldComma reports whether a comma in a row could be part of a value, as in 1,250, 9,90 or Smith, John.
-func mayHoldComma(row string) bool {
-	for i := 1; i+1 < len(row); i++ {
-		if row[i] == ',' && (row[i+1] == ' ' || ascii.IsDigit(row[i-1]) && ascii.DigitsEnd(row, i+1) > i+2) {
+// maySplitValue reports whether two neighbouring cells could be one value with a comma, such as 1,250, 9,90 or Smith, John.
+func maySplitValue(cells []value.Value) bool {
+	for i := 1; i < len(cells); i++ {
+		left, right := cells[i-1].String(), cells[i].String()
+		if left != "" && (strings.HasPrefix(right, " ") || ascii.IsDigit(left[len(left)-1]) && ascii.DigitsEnd(right, 0) > 1) {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"filemill/rules/value"
@@ -60,7 +61,10 @@ func (f *file) findTable(rows []row) (t table, body int, err error) {
 	if len(names) > 1 {
 		t.headings = [][]string{names}
 	}
-	if own := extent(rows[0].cells); own <= len(names) && repeats(rows[0].cells, names[:own]) { // The list adds to the file's own header.
+	isName := func(cell value.Value, name string) bool {
+		return strings.EqualFold(strings.TrimSpace(cell.String()), name)
+	}
+	if own := extent(rows[0].cells); own <= len(names) && slices.EqualFunc(rows[0].cells[:own], names[:own], isName) { // The list starts with the file's own header.
 		return t, 1, nil
 	}
 	if names != nil && readsAsNames(rows[0]) && wordsOverData(rows[0], rows[1:]) > 0 {
