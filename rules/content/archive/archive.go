@@ -17,7 +17,7 @@ import (
 // The limits on one archive.
 const (
 	maxEntries = 200_000
-	maxSize    = 32 << 30
+	maxSize    = 64 << 30 // Google Takeout makes parts of up to 50 GB.
 	// Above plainSize, an archive may grow maxGrowth times. Real data seldom grows thirty.
 	plainSize = 256 << 20
 	maxGrowth = 200

@@ -58,8 +58,10 @@ func TestEdit(t *testing.T) {
 		{name: "what it lacks", text: "caf\xe9", encoding: "latin1", key: "caf", with: "北", refusal: "latin1 lacks"},
 		{name: "two lines", key: `/a\nb/`, refusal: "within a line"},
 		{name: "a line's end", key: `/\r$/`, refusal: "within a line"},
-		{name: "a folder", key: "/usr/local/", with: "/opt/", refusal: `write /\/usr\/local\//`},
-		{name: "written as that says", text: "/usr/local/bin", key: `/\/usr\/local\//`, with: "/opt/", want: "/opt/bin"},
+		{name: "a folder", text: "/usr/local/bin", key: "/usr/local/", with: "$HOME/", want: "$HOME/bin"},
+		{name: "one at the top", text: "/tmp/a tmp", key: "/tmp/", with: "/var/tmp/", want: "/var/tmp/a tmp"},
+		{name: "one that is taken out", text: "/usr/local/bin", key: "/usr/local/", want: "bin"},
+		{name: "a folder as a regex", text: "/usr/local/bin", key: `/\/usr\/local\//`, with: "/opt/", want: "/opt/bin"},
 		{name: "no such group", key: "/a/", with: "$HOME", refusal: "no group HOME"},
 	} {
 		got, err := edited(c.text, c.encoding, c.key, c.with)

@@ -3,7 +3,6 @@ package edit
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"iter"
 	"regexp"
 	"regexp/syntax"
@@ -33,6 +32,7 @@ func NewRule(key, with string) (Rule, error) {
 	with = strings.ReplaceAll(with, "\r\n", "\n")
 	r := Rule{needle: []byte(key), with: []byte(with), seeksASCII: isASCII(key), writesASCII: isASCII(with)}
 	source, isRegex := naming.RegexSource(key)
+	isRegex = isRegex && !isFolder(key, with)
 	switch {
 	case key == "":
 		return r, errors.New("there is no text to replace: to add text to each line, use /^/ or /$/")
@@ -40,8 +40,6 @@ func NewRule(key, with string) (Rule, error) {
 		return r, errLineBreak
 	case !isRegex:
 		return r, nil
-	case strings.HasSuffix(with, "/") && strings.HasSuffix(key, "/") && !strings.ContainsAny(source, `\^$*+?()[]{}|`):
-		return r, fmt.Errorf("%s looks like a folder, but between slashes it is a regex: for the folder, write /%s/", key, strings.ReplaceAll(regexp.QuoteMeta(key), "/", `\/`))
 	}
 	parsed, err := syntax.Parse(source, syntax.Perl)
 	if err == nil {
@@ -68,6 +66,12 @@ func NewRule(key, with string) (Rule, error) {
 	with, err = naming.BraceGroups(strings.NewReplacer(`\\`, "\x00", `\n`, "\n", `\t`, "\t").Replace(with), r.regex)
 	r.with = []byte(strings.ReplaceAll(with, "\x00", `\`))
 	return r, err
+}
+
+// isFolder reports whether a key between slashes is a path, such as /usr/local/. It has none of
+// a regex's signs, and either has a slash inside or is replaced by another folder.
+func isFolder(key, with string) bool {
+	return !strings.ContainsAny(key, `\^$*+?()[]{}|`) && (strings.Count(key, "/") > 2 || strings.HasSuffix(key, "/") && strings.HasSuffix(with, "/"))
 }
 
 // required returns the literals that are part of every match.
