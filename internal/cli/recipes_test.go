@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -15,8 +17,17 @@ func TestRecipes(t *testing.T) {
 	for _, name := range []string{"recipes", "recipes-for-ci"} {
 		runRecipes(t, name, name)
 	}
+	runRecipes(t, "recipes", "import")
 	runRecipes(t, "recipes", "index")
 	runRecipes(t, "recipes", "precommit")
+}
+
+// zipFolder packs the folder args[0] into the archive args[1].
+func zipFolder(ts *testscript.TestScript, _ bool, args []string) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	ts.Check(errors.Join(archive.AddFS(os.DirFS(ts.MkAbs(args[0]))), archive.Close()))
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), packed.Bytes(), 0o600))
 }
 
 func runRecipes(t *testing.T, name, script string) {
@@ -26,7 +37,7 @@ func runRecipes(t *testing.T, name, script string) {
 	}
 	testscript.Run(t, testscript.Params{
 		Files: []string{filepath.Join("testdata", script+".txtar")},
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"tree": tree, "touch": touch, "exits": exits},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"tree": tree, "touch": touch, "exits": exits, "snapshot": snapshot, "unchanged": unchanged, "zip": zipFolder},
 		Setup: func(env *testscript.Env) error {
 			errs := []error{privateHome(env)}
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
