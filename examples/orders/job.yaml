@@ -6,6 +6,8 @@ steps:
       types: {amount: number}
       required: [id, customer, amount]
       set: {region: 'customers[customer].region'}
+  - fail: "an order lacks its id or its amount"
+    when: id == nil or amount == nil
   - fail: "order {id} has no known customer"
     when: region == nil
   - unique: [id]

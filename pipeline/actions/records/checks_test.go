@@ -36,22 +36,19 @@ func TestRequired(t *testing.T) {
 		return jobtest.Case{Name: note, Files: jobtest.Files{"in/" + name: content}, Job: dropFolder(steps), Notes: []string{note},
 			Changes: jobtest.Files{"in/" + name: jobtest.Gone, "bad/" + name: content}}
 	}
+	warned := func(name, content, options, note string) jobtest.Case {
+		return jobtest.Case{Name: note, Files: jobtest.Files{"in/" + name: content}, Job: dropFolder("{extract: {" + options + "}}"), Notes: []string{note},
+			Changes: jobtest.Files{"in/" + name: jobtest.Gone, "done/" + name: content, "all.csv": jobtest.Any}}
+	}
 	jobtest.Run(t, []jobtest.Case{
-		rejected("a.csv", table, `{extract: {required: [id, price]}}`, "bad_content .*this record has no price"),
-		rejected("a.json", `[{"user": {}}, {"user": {"id": 1}}]`, `{extract: {required: [user.id]}}`, "bad_content .*this record has no user.id"),
-		rejected("a.csv", table, `{extract: {types: {price: number}, set: {due: price * 2}, required: [due]}}`, "bad_content .*this record has no due"),
+		warned("a.csv", table, `required: [id, price]`, "blank_field .*line 3: a record has no price"),
+		warned("a.json", `[{"user": {}}, {"user": {"id": 1}}]`, `required: [user.id]`, "blank_field .*a record has no user.id"),
+		warned("a.csv", table, `types: {price: number}, set: {due: price * 2}, required: [due]`, "blank_field .*a record has no due"),
+		rejected("a.csv", "id,price\n1,5\n2,\n", `{extract: {}}, {fail: no price, when: price == nil}`, "failed_check .*no price"),
 		rejected("a.csv", "id,price\n1,\n", `{extract: {required: [price]}}`, "missing_value .*lacks the required price"),
 		{Name: "only of the records that where keeps", Files: jobtest.Files{"in/a.csv": table},
 			Job: `steps: [{extract: {required: [price], where: price != nil}}, {format: {to: "-", as: csv}}]`, Prints: "id,price\n1,5\n"},
 		{Name: "of one entry of a log", Files: jobtest.Files{"in/a.log": log}, Job: `steps: [{extract: {required: [level], enable_warning: false}}, {rename: "../{level}/"}]`,
 			Changes: jobtest.Files{"in/a.log": jobtest.Gone, "INFO/a.log": log}},
-	})
-}
-
-func TestSetAddsToFields(t *testing.T) {
-	in := jobtest.Files{"in/a.csv": "id,price\n1,5\n2,1\n"}
-	jobtest.Run(t, []jobtest.Case{
-		{Name: "at the end", Files: in, Job: `steps: [{extract: {fields: [id], set: {due: price * 2}}}, {format: {to: "-", as: csv}}]`, Prints: "id,due\n1,10\n2,2\n"},
-		{Name: "unless where uses it", Files: in, Job: `steps: [{extract: {fields: [id], set: {due: price * 2}, where: due > 5}}, {format: {to: "-", as: csv}}]`, Prints: "id\n1\n"},
 	})
 }

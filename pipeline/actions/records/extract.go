@@ -49,7 +49,7 @@ func (o *extractOptions) Declare(s *option.Set) {
 	s.Entries(&o.types, "types", "A type for each named field: number, date, datetime, or a layout such as date:%d/%m/%Y")
 	s.Entries(&o.set, "set", "Fields to compute, each from an expression").Whole()
 	s.Text(&o.where, "where", "Keep only the records that meet this condition")
-	s.List(&o.required, "required", "Fields that must have a value, or the file is left alone")
+	s.List(&o.required, "required", "Skip a file that has no value for one of these fields")
 	s.Bool(&o.onlyNew, "new", "Take only the records that no applied run of this job has taken")
 	s.Choice(&o.pick, "pick", "Which of several finds a field takes", string(extract.First), string(extract.Last))
 	s.Text(&o.encoding, "encoding", "Read every file in this encoding, even one that is valid UTF-8. As a flag, it sets the job's instead")
@@ -129,9 +129,6 @@ func (o *extractOptions) rules(b *step.Builder) *extract.Rules {
 		r.Set = append(r.Set, extract.Computed{Name: e.Key.Value, Expr: expr})
 	}
 	r.Required = step.Values(o.required)
-	if b.Mistakes() == nil { // Otherwise an expression may be nil.
-		r.KeepComputed()
-	}
 	return r
 }
 

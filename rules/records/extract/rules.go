@@ -63,16 +63,6 @@ const (
 	Last  Pick = "last"
 )
 
-// KeepComputed adds to Fields, if there are any, those of Set that the rules do not use themselves.
-func (r *Rules) KeepComputed() {
-	placed := &value.Schema{Names: distinct(r.kept(), r.Required, r.inExpressions((*lang.Expr).Columns))}
-	for _, name := range r.computed() {
-		if len(r.Fields) > 0 && !placed.Has(name) {
-			r.Fields = append(r.Fields, Field{Name: name})
-		}
-	}
-}
-
 // Groups returns the names of Regex's groups, each once.
 func (r *Rules) Groups() []string {
 	if r.Regex == nil {

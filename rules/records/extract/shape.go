@@ -21,7 +21,7 @@ type shape struct {
 	set      []int         // a column for each of Rules.Set
 	keep     []value.Place // nil if out is work
 	expected []value.Place
-	required []value.Place // for each of Rules.Required, if every record must have them
+	required []value.Place // for each of Rules.Required, if every record should have them
 	tested   int           // see testedColumn
 }
 

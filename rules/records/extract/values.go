@@ -23,7 +23,7 @@ func (e *LackError) Error() string {
 	return message
 }
 
-// requiresOfEach reports whether every record must have the required fields. Among the
+// requiresOfEach reports whether every record should have the required fields. Among the
 // lines of a log or a text, which differ by nature, one that has a field is enough.
 func (p *pass) requiresOfEach() bool {
 	return !p.seeking && p.Regex == nil && p.file.Format != codec.Log

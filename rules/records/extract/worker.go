@@ -24,6 +24,7 @@ type worker struct {
 	schema *value.Schema // of the last record
 	shape  *shape
 	shapes value.Memo[*shape]
+	blank  error // names the first record that lacked a required field
 
 	groupColumns       []int // for each group of Regex, or -1
 	groups, work, kept value.Record
@@ -68,8 +69,8 @@ func (w *worker) Record(r *value.Record) error {
 		return nil
 	}
 	for i, place := range w.shape.required {
-		if isBlank(place.In(r.Values)) {
-			return w.atLine(fmt.Errorf("this record has no %s, which is required; `where: %[1]s != nil` leaves such records out", w.Required[i]), r.Line)
+		if w.blank == nil && isBlank(place.In(r.Values)) {
+			w.blank = w.atLine(fmt.Errorf("a record has no %s, though others do: to reject such a file, add a `fail` step with `when: %[1]s == nil`", w.Required[i]), r.Line)
 		}
 	}
 	w.local.passed++
@@ -84,6 +85,9 @@ func (w *worker) Flush() error {
 	err := w.next.Flush()
 	w.local.cut = w.local.cut || err != nil
 	w.merge(&w.local)
+	if w.blank != nil {
+		w.warnOnce("blank_field", w.blank.Error())
+	}
 	return err
 }
 
