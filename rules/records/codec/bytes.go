@@ -56,11 +56,11 @@ func (f *file) unpacked() (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	var r io.Reader = opened
+	r, room := io.Reader(opened), int64(4<<10)
 	if f.Size > 0 {
-		r = io.LimitReader(r, f.Size)
+		r, room = io.LimitReader(r, f.Size), min(room, f.Size+compression.MagicSize)
 	}
-	unpacked, err := decompress(bufio.NewReader(r))
+	unpacked, err := decompress(bufio.NewReaderSize(r, int(room)))
 	if err != nil {
 		opened.Close()
 		return nil, err

@@ -33,7 +33,7 @@ func (c *cursor) advance(to int64) error {
 		if err != nil {
 			return err
 		}
-		c.file, c.r = r, bufio.NewReaderSize(r, 16<<10)
+		c.file, c.r = r, bufio.NewReaderSize(r, min(16<<10, len(c.g.f.head.raw)))
 	}
 	_, err := io.CopyN(c, c.r, to-c.offset)
 	return changedAtEOF(err)

@@ -50,8 +50,11 @@ func (f *file) wrappers(lines []string) []wrapper {
 		}
 		all = append(all, w)
 	}
-	return append(all, wrapper{openStamped, (*logs.Layout).IsTimed},
-		wrapper{f.openSyslog(lines), func(l *logs.Layout) bool { return l.IsTimed() && l.IsKnown() }})
+	all = append(all, wrapper{openStamped, (*logs.Layout).IsTimed})
+	if layout := f.syslogLayout(lines); layout != nil {
+		all = append(all, wrapper{openSyslog(layout), func(l *logs.Layout) bool { return l.IsTimed() && l.IsKnown() }})
+	}
+	return all
 }
 
 func outerRecord(columns ...string) *value.Record {
@@ -134,6 +137,9 @@ func journalText(message value.Value) string {
 
 // cutService cuts Compose's "web-1  | " from a line.
 func cutService(line string) (service, text string, ok bool) {
+	if strings.IndexByte(line, '|') < 0 { // It is quicker to rule out than " |".
+		return "", "", false
+	}
 	service, text, ok = strings.Cut(line, " |")
 	service = strings.TrimRight(service, " ")
 	if !ok || service == "" || ascii.IsDigit(service[0]) || strings.ContainsAny(service, " \t[(:=\"") || level.OfWord(service) != "" || text != "" && text[0] != ' ' {
@@ -191,18 +197,26 @@ func openStamped(*objectReader) unwrapper {
 	}
 }
 
-// openSyslog reads what journalctl prints of a service, and what syslog keeps of one.
-func (f *file) openSyslog(lines []string) func(*objectReader) unwrapper {
+// syslogLayout returns nil unless the lines are syslog's.
+func (f *file) syslogLayout(lines []string) *logs.Layout {
 	lines, options := lines[:min(len(lines), 20)], logs.Options{NotAfter: f.Modified, DateOrder: f.DateOrder}
+	if !slices.ContainsFunc(lines, logs.MayBeSyslog) {
+		return nil
+	}
 	// Learning is most of the cost of a small log, and two lines show whether it is worth it here.
 	layout, ok := logs.Detect(strings.Join(lines[len(lines)/2:min(len(lines), len(lines)/2+2)], "\n"), options)
 	if !ok || layout.IsSyslog() {
 		layout, ok = logs.Detect(strings.Join(lines, "\n"), options)
 	}
+	if !ok || !layout.IsSyslog() {
+		return nil
+	}
+	return layout
+}
+
+// openSyslog reads what journalctl prints of a service, and what syslog keeps of one.
+func openSyslog(layout *logs.Layout) func(*objectReader) unwrapper {
 	return func(*objectReader) unwrapper {
-		if !ok || !layout.IsSyslog() {
-			return func(string) (wrapped, bool) { return wrapped{}, false }
-		}
 		parser := layout.Parser(nil)
 		return func(line string) (w wrapped, ok bool) {
 			_, _ = parser.Parse(line, 1, func(r *value.Record) error { w.outer = r; return nil }) // Only emit can fail.

@@ -45,8 +45,7 @@ func decoderFor(name string) (transform.Transformer, error) {
 // decode turns bytes into UTF-8. Those that already should be are passed on
 // uncopied, and checked later, where their line is known.
 func (f *file) decode(r io.Reader) (io.Reader, error) {
-	raw := f.head.raw
-	if f.Encoding == "" && !charset.HasUTF16Mark(raw) {
+	if raw := f.head.raw; f.needsNoDecoding() {
 		_, err := io.CopyN(io.Discard, r, int64(len(raw)-len(bytes.TrimPrefix(raw, []byte("\ufeff")))))
 		return r, err
 	}
@@ -54,18 +53,24 @@ func (f *file) decode(r io.Reader) (io.Reader, error) {
 	return transform.NewReader(r, decoder), err
 }
 
-func (f *file) decodeHead() (string, error) {
-	r, err := f.decode(bytes.NewReader(f.head.raw))
-	if err != nil {
-		return "", err
+func (f *file) needsNoDecoding() bool { return f.Encoding == "" && !charset.HasUTF16Mark(f.head.raw) }
+
+func (f *file) decodeHead() (text string, err error) {
+	text = strings.TrimPrefix(stream.View(f.head.raw), "\ufeff")
+	if !f.needsNoDecoding() {
+		var r io.Reader
+		if r, err = f.decode(bytes.NewReader(f.head.raw)); err != nil {
+			return "", err
+		}
+		var decoded strings.Builder
+		_, err = io.Copy(&decoded, r)
+		text = decoded.String()
 	}
-	var text strings.Builder
-	_, err = io.Copy(&text, r)
-	if endsLinesInCR(text.String()) {
+	if endsLinesInCR(text) {
 		f.head.returns = true
-		return strings.ReplaceAll(text.String(), "\r", "\n"), err
+		return strings.ReplaceAll(text, "\r", "\n"), err
 	}
-	return text.String(), err
+	return text, err
 }
 
 func endsLinesInCR(text string) bool {

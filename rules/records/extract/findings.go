@@ -27,9 +27,10 @@ type findings struct {
 func newFindings(expected int) findings { return findings{seen: make([]bool, expected)} }
 
 func (f *findings) addColumns(names []string) {
+	f.columns = slices.Clip(f.columns) // It may be a schema's.
 	for _, name := range names {
 		if len(f.columns) < maxColumns && !slices.Contains(f.columns, name) {
-			f.columns = append(slices.Clip(f.columns), name)
+			f.columns = append(f.columns, name)
 		}
 	}
 }

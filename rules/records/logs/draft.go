@@ -29,7 +29,7 @@ func (r row) isAtEnd() bool { return r.at == len(r.line) }
 const oddShare = 20
 
 func newDraft(lines []string) *draft {
-	d := &draft{spare: (len(lines) + oddShare/2) / oddShare}
+	d := &draft{spare: (len(lines) + oddShare/2) / oddShare, rows: make([]row, 0, len(lines))}
 	for _, line := range lines {
 		d.rows = append(d.rows, row{line: line, at: blanksEnd(line, 0)})
 	}
@@ -42,17 +42,17 @@ func (d *draft) with(p part) *draft {
 	if d == nil {
 		return nil
 	}
-	next := &draft{spare: d.spare, closer: d.closer}
+	rows, spare := make([]row, 0, manyLines), d.spare // Most guesses fail early, and so allocate nothing.
 	for _, r := range d.rows {
 		if found, end := p.scan(r.line, r.at); end >= 0 {
-			next.rows = append(next.rows, row{r.line, blanksEnd(r.line, end), found.of(r.line)})
+			rows = append(rows, row{r.line, blanksEnd(r.line, end), found.of(r.line)})
 		} else if p.kind == aSession {
-			next.rows = append(next.rows, row{line: r.line, at: r.at})
-		} else if next.spare--; next.spare < 0 {
+			rows = append(rows, row{line: r.line, at: r.at})
+		} else if spare--; spare < 0 {
 			return nil
 		}
 	}
-	next.parts = append(slices.Clip(d.parts), p)
+	next := &draft{parts: slices.Concat(d.parts, []part{p}), rows: append([]row(nil), rows...), spare: spare, closer: d.closer}
 	if p.kind == aMark || p.kind == aCell {
 		if closer := closerOf(p.text[0]); closer != 0 {
 			next.closer = closer

@@ -72,7 +72,7 @@ func sampleLines(sample string) []string {
 	var lines []string
 	for line := range strings.Lines(WithoutColor(sample)) {
 		// Indented lines are mostly those of traces, and say nothing of headers.
-		if line = trimEnd(withPlainSpaces(line)); line != "" && blanksEnd(line, 0) <= maxIndent && line[0] != '\t' {
+		if line = trimEnd(withPlainSpaces(trimEnd(line))); line != "" && blanksEnd(line, 0) <= maxIndent && line[0] != '\t' {
 			lines = append(lines, line)
 		}
 		if len(lines) == maxSample {
@@ -182,6 +182,16 @@ func (l *Layout) IsKnown() bool {
 // IsTimed reports whether most entries have a time.
 func (l *Layout) IsTimed() bool {
 	return l.forms == nil || slices.ContainsFunc(l.forms[0].parts, func(p part) bool { return p.isStamp() })
+}
+
+// MayBeSyslog is a quick test that some line of any log passes for which IsSyslog holds: it has a colon that may end a program's tag.
+func MayBeSyslog(line string) bool {
+	for i := range len(line) {
+		if next := peek(line, i+1); line[i] == ':' && (next <= ' ' || next > '~') {
+			return true
+		}
+	}
+	return false
 }
 
 // IsSyslog reports whether most lines have a host and a program before their message.

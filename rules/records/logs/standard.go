@@ -1,22 +1,33 @@
 package logs
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
+
+// standards has the variants of each published format. All logs share them, so a layout takes copies.
+var standards = sync.OnceValue(func() [][]*form {
+	access, virtual := accessForm(), accessForm(word("host"))
+	return [][]*form{{access, access.withSpacedUser()}, {virtual, virtual.withSpacedUser()}, {syslog5424Form()}}
+})
 
 // standardForms returns the forms of the published formats, whose fields are told
 // apart only by their places, if any line has one. Other lines add their own forms.
 func (o Options) standardForms(lines []string) []*form {
 	var forms []*form
 	rest := slices.Clone(lines)
-	for _, f := range []*form{accessForm(), accessForm(word("host")), syslog5424Form()} {
-		before, variants := len(rest), []*form{f}
-		if f.access {
-			variants = append(variants, f.withSpacedUser())
-		}
+	for _, variants := range standards() {
+		before := len(rest)
 		for _, f := range variants {
 			rest = slices.DeleteFunc(rest, f.has)
 		}
-		if len(rest) < before {
-			forms = append(forms, variants...)
+		if len(rest) == before {
+			continue
+		}
+		for _, f := range variants {
+			own := *f
+			own.parts = slices.Clone(f.parts)
+			forms = append(forms, &own)
 		}
 	}
 	if forms == nil {
