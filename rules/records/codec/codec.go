@@ -14,6 +14,7 @@ import (
 	"filemill/rules/content/charset"
 	"filemill/rules/content/doc"
 	"filemill/rules/records/stream"
+	"filemill/rules/records/workbook"
 	"filemill/rules/value"
 )
 
@@ -98,6 +99,8 @@ type File struct {
 	Body int
 	// Converted says that its text took long to make, so the File is worth keeping.
 	Converted bool
+	// Small says that it holds little memory.
+	Small bool
 	Reasons
 	// UnknownLayout says that a log's levels, if it has any, may not be found.
 	UnknownLayout bool
@@ -109,6 +112,14 @@ func Open(ctx context.Context, in Input, o Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	opened, err := f.open(ctx)
+	if err == nil {
+		opened.Small = f.head.whole
+	}
+	return opened, err
+}
+
+func (f *file) open(ctx context.Context) (_ *File, err error) {
 	format := f.format()
 	if format == Invoice {
 		return f.openInvoice(ctx)
@@ -169,6 +180,7 @@ type file struct {
 	ext  string // lower case, without compression and rotation
 	head head
 	log  logState
+	book *workbook.Book // if it is small and lies wholly in head, and so can stay open
 
 	mu     sync.Mutex
 	warned []string

@@ -50,6 +50,9 @@ func (f *file) withWorkbook(use func(*workbook.Book) error) error {
 	if strings.HasPrefix(f.head.text, oleMagic) {
 		return f.notText()
 	}
+	if f.book != nil {
+		return use(f.book)
+	}
 	data, closer, err := f.section("a workbook")
 	if err != nil {
 		return err
@@ -58,6 +61,9 @@ func (f *file) withWorkbook(use func(*workbook.Book) error) error {
 	book, err := workbook.Open(data, data.Size())
 	if err != nil {
 		return err
+	}
+	if f.head.whole && book.Size() < 16*headSize {
+		f.book = book
 	}
 	return use(book)
 }
@@ -93,6 +99,9 @@ func (f *file) chooseSheet(ctx context.Context, book *workbook.Book) (string, er
 			}
 		}
 		return "", fmt.Errorf("the workbook has no sheet %q; it has %q", f.Sheet, names)
+	}
+	if len(names) == 1 {
+		return names[0], nil
 	}
 	var filled []string
 	for _, name := range names {

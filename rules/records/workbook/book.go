@@ -124,5 +124,13 @@ func (b *Book) sheet(name string) sheet {
 // Part returns the name, inside the archive, of a sheet's XML. Call it only after Rows has read that sheet.
 func (b *Book) Part(sheet string) string { return b.parts[partKey(b.sheet(sheet).part)].Name }
 
+// Size returns the bytes of all its parts, once they are unpacked.
+func (b *Book) Size() (size uint64) {
+	for _, part := range b.parts {
+		size += min(part.UncompressedSize64, sheetLimit)
+	}
+	return size
+}
+
 // In1904 reports whether the workbook counts its days from 1904.
 func (b *Book) In1904() bool { return b.in1904 }

@@ -2,6 +2,7 @@ package workbook
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 
 	"filemill/rules/records/stream"
@@ -12,6 +13,7 @@ import (
 type elements struct {
 	*xmlscan.Scanner
 	err   error
+	width int    // the cells of the last row
 	texts []byte // what keep has returned is a view into this, or into an earlier one
 }
 
@@ -71,7 +73,7 @@ func (e *elements) number(text []byte) int {
 }
 
 func (e *elements) row(x *rowXML) {
-	x.Number, x.Cells = 0, x.Cells[:0]
+	x.Number, x.Cells = 0, slices.Grow(x.Cells[:0], e.width)
 	for _, a := range e.Attr {
 		if a.Name.Local == "r" && a.Name.Space != "xmlns" {
 			x.Number = e.number(a.Value)
@@ -83,6 +85,7 @@ func (e *elements) row(x *rowXML) {
 			e.cell(&x.Cells[len(x.Cells)-1])
 		}
 	}
+	e.width = len(x.Cells)
 }
 
 func (e *elements) cell(c *cellXML) {

@@ -37,9 +37,8 @@ func (b *Book) Merges(name string) (Merges, error) {
 	}
 	defer r.Close()
 	var merges Merges
-	text := bufio.NewReaderSize(r, 32<<10)
-	err = skipTo(text, "mergeCells")
-	for decoder := xml.NewDecoder(text); err == nil; {
+	err = skipTo(r.Reader, "mergeCells")
+	for decoder := xml.NewDecoder(r); err == nil; {
 		var token xml.Token
 		token, err = decoder.RawToken()
 		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "mergeCell" {

@@ -1,6 +1,7 @@
 package workbook
 
 import (
+	"bufio"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -51,7 +54,7 @@ func (b *Book) links(part string) ([]link, error) {
 
 // open returns a part's text, with UTF-16 made UTF-8. The limit is checked against the size that
 // the archive states: package zip fails a part that turns out larger.
-func (b *Book) open(name string, limit uint64) (io.ReadCloser, error) {
+func (b *Book) open(name string, limit uint64) (*partText, error) {
 	part := b.parts[partKey(name)]
 	if part == nil {
 		return nil, fmt.Errorf("the file is not a whole XLSX workbook: it lacks %s", name)
@@ -63,10 +66,28 @@ func (b *Book) open(name string, limit uint64) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, damaged(name, err)
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{transform.NewReader(r, unicode.BOMOverride(transform.Nop)), r}, nil
+	text := buffers.Get().(*bufio.Reader)
+	text.Reset(r)
+	// Whoever reads the text meets a fault again.
+	if start, _ := text.Peek(1); len(start) > 0 && start[0] >= utf8.RuneSelf { // a byte order mark
+		text = bufio.NewReader(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
+	}
+	return &partText{text, r}, nil
+}
+
+// buffers serve one part after another: a small workbook is mostly the opening of parts.
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
+
+// partText is an open part.
+type partText struct {
+	*bufio.Reader
+	packed io.Closer
+}
+
+func (t *partText) Close() {
+	t.packed.Close()
+	t.Reset(nil)
+	buffers.Put(t.Reader)
 }
 
 // charset decodes the text that open returns, in which UTF-16 has become UTF-8.
