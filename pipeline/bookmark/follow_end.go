@@ -31,11 +31,12 @@ func (w *following) drop() (dropped bool) {
 
 // lookAgain is drop for when the records have been read.
 func (w *following) lookAgain() (dropped bool) {
-	for _, s := range w.sources {
-		if s.err == nil && !s.isIntact(w.c) {
-			s.err = codec.ErrChanged
+	w.each(func(s *source) error {
+		if !s.isIntact(w.c) {
+			return codec.ErrChanged
 		}
-	}
+		return nil
+	})
 	return w.drop()
 }
 

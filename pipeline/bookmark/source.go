@@ -75,7 +75,7 @@ func (s *source) open(c *step.Context) (*codec.Growing, error) {
 	if err != nil || in.Size == 0 {
 		return nil, err
 	}
-	g, err := codec.OpenGrowing(in, s.reading.Options, s.reading.ByLine)
+	g, err := codec.OpenGrowing(in, *s.reading.Options, s.reading.ByLine)
 	if g != nil {
 		s.shape = shape{grows: true, log: g.Log, packed: g.Packed, head: g.Head}
 	}
@@ -154,7 +154,7 @@ func (s *source) isMailInUse(c *step.Context) bool {
 	if err != nil || s.empty {
 		return false
 	}
-	format, _ := codec.FormatOf(in, s.reading.Options) // Reading it meets the error again.
+	format, _ := codec.FormatOf(in, *s.reading.Options) // Reading it meets the error again.
 	return format == codec.Email && s.use(c).Busy()
 }
 

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"context"
+
 	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
 )
@@ -19,6 +21,8 @@ type Records struct {
 	Untested func() error
 	// Reasons, if not nil, returns what the reader says of its choices.
 	Reasons func() codec.Reasons
+	// Prepare, if not nil, does the first part of the next reading. Any goroutine may call it.
+	Prepare func(context.Context)
 	// Asked says that the job asked for records, and is not merely converting the file.
 	Asked bool
 	// Count names the column that says how many records a row stands for, if there is one.
@@ -40,7 +44,7 @@ type Records struct {
 type Reading struct {
 	Content *Content
 	Name    string
-	Options codec.Options
+	Options *codec.Options
 	ByLine  bool
 	Key     uint64 // stands for Options and ByLine
 }
@@ -66,6 +70,6 @@ func (r *Records) Then(step uint64) uint64 {
 
 // With returns r with other records in its stream, and no recipe.
 func (r Records) With(src stream.Source) *Records {
-	r.Source, r.Recipe = src, 0
+	r.Source, r.Recipe, r.Prepare = src, 0, nil
 	return &r
 }

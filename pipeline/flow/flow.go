@@ -111,8 +111,22 @@ func Of(c *step.Context, f *tree.File) *facts.Records {
 		}),
 		Format:  sync.OnceValue(func() string { return convertedFormat(c, f) }),
 		Has:     func(column string) bool { return Has(c, f, column) },
-		Reading: &facts.Reading{Content: f.Body(), Name: f.Name, Options: codec.Options{Convert: true, Header: c.Header}}, Recipe: 1,
+		Reading: &facts.Reading{Content: f.Body(), Name: f.Name, Options: &codec.Options{Convert: true, Header: c.Header}}, Recipe: 1,
 	}
+}
+
+// Prepare is called before the records of files[i] are read, by a step that reads those of all the files in order.
+// Opening a small file takes longer than reading its records, so it opens the next lot of files side by side.
+func Prepare(c *step.Context, files []*tree.File, i int) {
+	const lot = 128
+	if i%lot != 0 || len(files) == 1 {
+		return
+	}
+	_ = c.Quietly(min(lot, len(files)-i), func(_ *lang.Machine, n int) { // The reading meets an interruption too, or a panic.
+		if records := files[i+n].Records(); records != nil && records.Prepare != nil {
+			_ = step.Guarded(func() error { records.Prepare(c.Ctx); return nil })
+		}
+	})
 }
 
 // Open reads the start of a file that is being converted.

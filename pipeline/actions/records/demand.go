@@ -68,6 +68,7 @@ type supply struct {
 	columns *flow.Columns
 	unknown *flow.Unknown
 	asked   bool // an earlier step has asked for some file's records
+	inPart  bool // some files may never be read
 	listing bool // each file that carries no records is one row
 }
 
@@ -90,7 +91,12 @@ func (s *supply) recordsOf(f *tree.File) (stream.Source, lang.Env) {
 
 // join returns the rows that each gives for the files, one after another. failed is told of a file that fails.
 func (s *supply) join(each func(*tree.File) (stream.Source, error), failed func(*tree.File, error) error) stream.Source {
-	return table.Concat(len(s.files), func(i int) (stream.Source, error) { return each(s.files[i]) }, func(i int, err error) error {
+	return table.Concat(len(s.files), func(i int) (stream.Source, error) {
+		if !s.inPart {
+			flow.Prepare(s.c, s.files, i)
+		}
+		return each(s.files[i])
+	}, func(i int, err error) error {
 		if fault := s.unknown.Fault(); fault != nil {
 			return fault
 		}

@@ -28,7 +28,8 @@ type extractor struct {
 	onlyNew  bool
 	fields   []*scope.Field // one for each of rules.Named
 	readings step.Memo[*reading]
-	outlines step.Memo[*codec.Outline]
+	outlines step.Memo[*codec.Outline] // by file
+	shapes   step.Memo[*codec.Outline] // by their shape
 }
 
 // reading is what has been learned of one file's records.
@@ -111,7 +112,7 @@ func (e *extractor) readingOf(c *step.Context, f *tree.File) *facts.Reading {
 	if e.reading.From == fromName {
 		return nil
 	}
-	return &facts.Reading{Content: f.Body(), Name: f.Name, Options: e.reading, ByLine: e.rules.Regex != nil, Key: c.Node.Recipe}
+	return &facts.Reading{Content: f.Body(), Name: f.Name, Options: &e.reading, ByLine: e.rules.Regex != nil, Key: c.Node.Recipe}
 }
 
 // options adds what the job's other steps ask of the records: a log's kind, and names that reach into an XML element.
@@ -126,18 +127,22 @@ func (e *extractor) options(c *step.Context) codec.Options {
 // compareShapes warns of each XML file whose records are shaped unlike those of the first files.
 func (e *extractor) compareShapes(c *step.Context, files []*tree.File, outlines []*codec.Outline) {
 	const most = 20
-	var models []int
+	var models []int // of the first files, one for each shape
+	met := 0
 	for i, outline := range outlines {
 		if outline == nil || !e.warn {
 			continue
 		}
 		for _, model := range models {
+			if outlines[model] == outline {
+				continue
+			}
 			if how := outline.Unlike(outlines[model], files[model].Name); how != "" {
 				c.Warn(files[i], "shapes_differ", how)
 				break
 			}
 		}
-		if len(models) < most {
+		if met++; met <= most && !slices.ContainsFunc(models, func(model int) bool { return outlines[model] == outline }) {
 			models = append(models, i)
 		}
 	}
@@ -162,9 +167,17 @@ func (e *extractor) open(c *step.Context, f *tree.File, o codec.Options, columns
 		return nil, nil, err
 	}
 	if o.IsXML(f.Name) {
-		o.Outline, _ = e.outlines.Get(f.Body().ID, func() (*codec.Outline, error) { return codec.Survey(c.Ctx, in, o), nil })
+		o.Outline, _ = e.outlines.Get(f.Body().ID, func() (*codec.Outline, error) { return e.shared(codec.Survey(c.Ctx, in, o)), nil })
 	}
 	return e.rules.OfFile(in, o, env), o.Outline, nil
+}
+
+// shared returns one outline for all the files of a shape.
+func (e *extractor) shared(outline *codec.Outline) *codec.Outline {
+	if shape := outline.Shape(); shape != "" {
+		outline, _ = e.shapes.Get(step.KeyOf(shape), func() (*codec.Outline, error) { return outline, nil })
+	}
+	return outline
 }
 
 // give lets f carry its records, its fields and its count.
@@ -177,7 +190,7 @@ func (e *extractor) give(c *step.Context, f *tree.File, src *extract.Source, r *
 	} else if err != nil {
 		return err
 	}
-	records.Format, records.Omits, records.Untested = src.Format, src.Drops, r.untested
+	records.Format, records.Omits, records.Untested, records.Prepare = src.Format, src.Drops, r.untested, src.Prepare
 	records.Reasons = func() codec.Reasons {
 		reasons, _ := src.Open(ctx) // The step that needs the records reports a fault.
 		return reasons

@@ -38,6 +38,7 @@ func (s *shape) rowsFor(c *step.Context, t *output.Target) (*rows, error) {
 // all returns what the target is to hold: the files' rows, counted, sorted and cut short.
 func (r *rows) all() stream.Source {
 	s, files := r.shape, r.target.Files
+	r.inPart = s.limit >= 0 || r.target.Append
 	all := r.join(r.ofFile, func(f *tree.File, err error) error {
 		if len(files) == 1 {
 			return err // Printed, the output would look complete.

@@ -194,3 +194,20 @@ func BenchmarkRun(b *testing.B) {
 		})
 	}
 }
+
+func TestPrepareServesOneReading(t *testing.T) {
+	opens := 0
+	in := codec.Input{Name: "a.csv", Size: int64(len(orders)),
+		Open: func() (io.ReadCloser, error) { opens++; return io.NopCloser(strings.NewReader(orders)), nil }}
+	s := (&Rules{Fields: fields("qty")}).OfFile(in, codec.Options{}, nil)
+	s.Prepare(t.Context())
+	for want := 1; want <= 2; want++ {
+		if got := show(t, s); got != "qty=4 | qty=1" || opens != want {
+			t.Errorf("reading %d gave %s, after %d opens", want, got, opens)
+		}
+	}
+	s.Span = &stream.Span{}
+	if s.Prepare(t.Context()); opens != 2 {
+		t.Error("a file was opened of which no record is wanted")
+	}
+}

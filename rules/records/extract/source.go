@@ -34,11 +34,13 @@ type Source struct {
 	// name is tried on it, since it may spell out the extension.
 	filename   string
 	isMarkdown bool
+	size       int64 // 0 unless the file is opened by codec.Open
 	// dated names the columns that an expression may read as dates.
 	dated []string
 
 	mu        sync.Mutex
 	converted *codec.File // kept, since converting it again would be slow
+	prepared  *codec.File // kept for one reading
 	warned    []string
 	habits    fileHabits
 	loose     bool
@@ -50,6 +52,9 @@ func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
 	s := &Source{rules: r, env: env, warn: o.Warn, loose: o.Loose, isMarkdown: codec.IsMarkdown(in.Name)}
 	o.Warn, s.dated = s.warnOnce, r.inExpressions((*lang.Expr).Columns)
 	o.Names = r.Columns()
+	if r.Regex == nil {
+		s.size = in.Size
+	}
 	s.format = func() string {
 		format, _ := codec.FormatOf(in, o) // Run reports a file that cannot be read.
 		return format
@@ -99,7 +104,8 @@ func (s *Source) warnOnce(code, message string) {
 // file's start would cost more than reading it again.
 func (s *Source) file(ctx context.Context) (*codec.File, error) {
 	s.mu.Lock()
-	file := s.converted
+	file := cmp.Or(s.converted, s.prepared)
+	s.prepared = nil
 	s.mu.Unlock()
 	if file != nil {
 		return file, nil
@@ -111,6 +117,19 @@ func (s *Source) file(ctx context.Context) (*codec.File, error) {
 		s.mu.Unlock()
 	}
 	return file, err
+}
+
+// Prepare opens a small file for its next reading, which reports any fault.
+func (s *Source) Prepare(ctx context.Context) {
+	const small = 32 << 10
+	if s.size == 0 || s.size > small || s.Span.Empty() {
+		return
+	}
+	if file, err := s.file(ctx); err == nil && file.Small {
+		s.mu.Lock()
+		s.prepared = file
+		s.mu.Unlock()
+	}
 }
 
 // Open reads a document now, which would else be read when its records are first asked for.
