@@ -54,6 +54,8 @@ func testLayout(t *testing.T, r *Reader) {
 	for want, page := range map[string][]byte{
 		"10³ 11₂ 1250\n":                     pdfOf("50 700 10) Tj /F 6 Tf 4 Ts (3) Tj /F 10 Tf 0 Ts ( 11) Tj /F 6 Tf -2 Ts (2) Tj /F 10 Tf 0 Ts ( 12) Tj /F 7 Tf (50"),
 		"":                                   pdfOf(),
+		"hy-phen\n":                          pdfOf("50 700 hy-", "50 688 phen"),
+		"ab\tc\n":                            pdfOf(`50 700 a\003b`, "300 700 c"),
 		"Subtotal\t10.00\nTotal\t12.50\n":    pdfOf("50 700 Subtotal", "50 688 Total", "400 700 10.00", "400 688 12.50"),
 		"Client:\tAnn Lee\nRef:\tnone\n":     pdfOf("200 700 Ann Lee", "200 688 none", "50 700 Client:", "50 688 Ref:"),
 		"No: 7\tDate: 2024-05-03\n\nBye\n":   pdfOf("50 700 No: 7", "300 700 Date: 2024-05-03", "50 600 Bye"),

@@ -46,9 +46,22 @@ func (p *pdfPage) load() error {
 	if err != nil {
 		return err
 	}
-	p.chars = make([]rune, max(count.Count, 0))
+	if count.Count <= 0 {
+		return nil
+	}
+	// The page's text takes one call, but it leaves some characters out, and has marks for others.
+	text, err := p.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: p.ref, Count: count.Count})
+	if err != nil {
+		return err
+	}
+	if p.chars = []rune(text.Text); len(p.chars) != count.Count {
+		p.chars = make([]rune, count.Count)
+	}
 	request := &requests.FPDFText_GetUnicode{TextPage: p.ref}
 	for request.Index = range p.chars {
+		if c := p.chars[request.Index]; c >= ' ' && c < unicode.ReplacementChar || c == '\r' || c == '\n' {
+			continue
+		}
 		char, err := p.FPDFText_GetUnicode(request)
 		if err != nil {
 			return err
