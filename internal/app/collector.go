@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 
 	"filemill/pipeline/step"
 )
@@ -18,10 +19,14 @@ const (
 	// smallLimit is the memory in which a job that streams records must stay. It
 	// includes the runtime's own, which is about overhead.
 	smallLimit, overhead = 26 << 20, 10 << 20
-	noLimit              = math.MaxInt64
+	// largeLimit is the memory in which any other run stays, for as long as what it has in use leaves room.
+	largeLimit, noLimit = 345 << 20, math.MaxInt64
 )
 
-var followCollections = sync.OnceFunc(afterNextCollection)
+var (
+	followCollections = sync.OnceFunc(afterNextCollection)
+	streams           atomic.Bool
+)
 
 // paceCollector lets most runs end before any garbage is collected, and then
 // keeps the heap close to what is in use. GOGC and GOMEMLIMIT come first.
@@ -29,8 +34,8 @@ func paceCollector(does step.Does) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	limit := int64(noLimit)
-	if does.Print || does.Write {
+	limit := int64(largeLimit)
+	if streams.Store(does.Print || does.Write); streams.Load() {
 		limit = smallLimit
 	}
 	debug.SetGCPercent(latePercent)
@@ -46,11 +51,20 @@ func afterNextCollection() {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
 		live := int64(sample[0].Value.Uint64()) + 1
-		if heap := live * 7 / 4; debug.SetMemoryLimit(-1) == noLimit {
-			debug.SetGCPercent(int(min(100*max(heap, lateHeap)/live-100, 400)))
-		} else {
+		if heap := live * 7 / 4; streams.Load() {
 			debug.SetMemoryLimit(max(heap+overhead, smallLimit))
+		} else {
+			debug.SetGCPercent(int(min(100*max(heap, lateHeap)/live-100, 400)))
+			debug.SetMemoryLimit(limitFor(live))
 		}
 		afterNextCollection()
 	}, 0)
+}
+
+// limitFor gives up largeLimit once more than that is in use.
+func limitFor(live int64) int64 {
+	if live > largeLimit {
+		return noLimit
+	}
+	return largeLimit
 }

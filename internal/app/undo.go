@@ -7,6 +7,7 @@ import (
 
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
+	"filemill/pipeline/step"
 	"filemill/rules/files/glob"
 	"filemill/rules/files/naming"
 	"filemill/rules/option"
@@ -26,6 +27,7 @@ func (a *App) PlanUndo(runOrJob string, killed []apply.Run, only ...string) (*Pr
 	if TookBack(killed, runOrJob) {
 		return newProposal(&plan.Plan{}, nil), nil
 	}
+	paceCollector(step.Does{})
 	p, err := a.State.PlanUndoOnly(runOrJob, chosen)
 	if err != nil {
 		return nil, err

@@ -126,13 +126,13 @@ func (r *run) result() Result {
 	for i := range r.ops {
 		o := &r.ops[i]
 		switch result.Done[i] = o.complete(); {
-		case !o.complete() && o.failed != nil:
-			r.note(plan.Failed, codeFailed, o.subject(), "%s: %v", o.failure(), cause(o.failed))
+		case !o.complete() && o.failed() != nil:
+			r.note(plan.Failed, codeFailed, o.subject(), "%s: %v", o.failure(), cause(o.failed()))
 		case !o.complete() && r.ended && !r.interrupted:
 			r.note(plan.Failed, codeFailed, o.subject(), "%s: a change that goes with it failed", o.failure())
-		case o.complete() && o.extra != nil && o.extra.warning != nil && !warned[folderOf(o.to)]:
-			warned[folderOf(o.to)] = true // One warning for a folder is enough: its disk refuses the same for every file.
-			r.note(plan.Warning, codeMetadata, o.to, "written, but %v", o.extra.warning)
+		case o.complete() && o.extra != nil && o.extra.warning != nil && !warned[o.To.Folder()]:
+			warned[o.To.Folder()] = true // One warning for a folder is enough: its disk refuses the same for every file.
+			r.note(plan.Warning, codeMetadata, o.to(), "written, but %v", o.extra.warning)
 		}
 	}
 	result.Notes = r.notes
@@ -140,13 +140,13 @@ func (r *run) result() Result {
 }
 
 func (o *op) failure() string {
-	switch o.kind {
+	switch o.Kind {
 	case plan.Move:
-		return "not moved to " + o.to
+		return "not moved to " + o.to()
 	case plan.Copy:
-		return "not copied from " + o.from
+		return "not copied from " + o.from()
 	case plan.Trash:
-		if o.deletes {
+		if o.Delete {
 			return "not deleted"
 		}
 		return "not trashed"

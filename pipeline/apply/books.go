@@ -128,7 +128,7 @@ func (j *journal) taken(visit func(path string, undone bool)) {
 func (r *run) failTogether() (found bool) {
 	for _, b := range r.books {
 		for _, move := range b.Moves {
-			at := slices.IndexFunc(move.Needs, func(need int) bool { return r.ops[need].failed != nil })
+			at := slices.IndexFunc(move.Needs, func(need int) bool { return r.ops[need].failed() != nil })
 			for i := 0; at >= 0 && r.undoes == "" && i < len(move.Needs); i++ {
 				if r.ops[move.Needs[i]].pending() {
 					r.fail(move.Needs[i], errors.New("it has the same new records as "+r.ops[move.Needs[at]].subject()+", which failed"))

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
 )
 
 // The sweep is worth only as much as the memory disk is like a real one.
@@ -24,7 +25,7 @@ func second[T any](_ T, err error) error { return err }
 
 func contractRefusals(w *world) {
 	w.write("a/file", "f", "a/dir/inner", "i")
-	d, c := w.disk, w.disk.cursor()
+	d, c := w.disk, textCursor{w.disk.cursor()}
 	defer c.Close()
 	file, dir, link, free := w.abs("a/file"), w.abs("a/dir"), w.abs("a/link"), w.abs("a/free")
 	w.check(d.Symlink("nowhere", link))
@@ -62,7 +63,7 @@ func contractRefusals(w *world) {
 
 func contractEffects(w *world) {
 	w.write("a/1", "12345", "a/2", "2", "a/dir/inner", "i")
-	d, c := w.disk, w.disk.cursor()
+	d, c := w.disk, textCursor{w.disk.cursor()}
 	defer c.Close()
 	was, _ := d.Lstat(w.abs("a/1"))
 	w.check(c.Rename(w.abs("a/1"), w.abs("a/dir/\xff")))
@@ -89,4 +90,12 @@ func TestTheMemoryDiskForgetsWhatIsNotSynced(t *testing.T) {
 	w.check(mem.Sync([]string{w.abs("a/whole/y"), w.abs("a/filled/z")}, []string{w.abs("a/named"), w.abs("a/whole")}))
 	mem.losePower(nil)
 	w.wantFiles("a/named/x", "", "a/whole/y", "y")
+}
+
+// textCursor is a cursor that takes its paths as text.
+type textCursor struct{ cursor }
+
+func (c textCursor) Lstat(path string) (plan.Stamp, error) { return c.cursor.Lstat(plan.PathOf(path)) }
+func (c textCursor) Rename(from, to string) error {
+	return c.cursor.Rename(plan.PathOf(from), plan.PathOf(to))
 }

@@ -16,20 +16,19 @@ import (
 // A delete is a Trash with another place to go. With a grace, that is a holding folder on the file's own
 // disk, and a reminder in due/ says when to empty it. Without, it is a temporary name, which winding up removes.
 
-func (o *op) forGood() bool { return o.deletes && o.grace == 0 }
-
 // awaitsExpiry reports whether the op has put a file in a holding folder that no undo has taken out.
-func (o *op) awaitsExpiry() bool { return o.deletes && o.grace > 0 && o.complete() && !o.undone }
+func (o *op) awaitsExpiry() bool { return o.Delete && o.Grace > 0 && o.complete() && !o.undone }
 
 // placeDeleted chooses where op i puts its file.
 func (r *run) placeDeleted(folders *folderPlan, i int) {
 	o := &r.ops[i]
-	if o.forGood() {
-		o.to = r.temporary(o.from, i, ".gone")
+	if o.ForGood() {
+		o.To = r.temporary(o.From, i, ".gone")
 		return
 	}
-	holding := folders.holdingFor(folderOf(o.from))
-	o.to, o.failed = filepath.Join(holding, shortName(i, o.from)), folders.needOwn(holding)
+	holding := folders.holdingFor(o.From.Folder())
+	o.To = plan.PathOf(filepath.Join(holding, shortName(i, o.From.Name)))
+	o.setFailed(folders.needOwn(holding))
 }
 
 // holdingFor returns the run's folder for what is deleted from dir. It is in the state folder if that is on the same disk.
@@ -59,8 +58,8 @@ func (p *folderPlan) holdingFor(dir string) string {
 func (s *State) holdings(id string, j *journal) []string {
 	dirs := []string{s.path(heldDir, id)}
 	for i := 0; j != nil && i < len(j.ops); i++ {
-		if o := &j.ops[i]; o.deletes && o.to != "" && filepath.Base(folderOf(o.to)) == naming.HeldPrefix+id && !slices.Contains(dirs, folderOf(o.to)) {
-			dirs = append(dirs, folderOf(o.to))
+		if o := &j.ops[i]; o.Delete && o.to() != "" && filepath.Base(o.To.Folder()) == naming.HeldPrefix+id && !slices.Contains(dirs, o.To.Folder()) {
+			dirs = append(dirs, o.To.Folder())
 		}
 	}
 	return dirs
@@ -92,14 +91,14 @@ func (s *State) reminders() (all []reminder) {
 
 // dueTime returns when the file of op i expires, as exactly as a reminder can say.
 func (j *journal) dueTime(i int) time.Time {
-	return time.Unix(0, j.time).Add(j.ops[i].grace).Truncate(time.Millisecond)
+	return time.Unix(0, j.time).Add(j.ops[i].Grace).Truncate(time.Millisecond)
 }
 
 // remind leaves a reminder for each grace that the run has given.
 func (r *run) remind() error {
 	var graces []time.Duration
 	for i := range r.ops {
-		if o := &r.ops[i]; !o.awaitsExpiry() || slices.Contains(graces, o.grace) {
+		if o := &r.ops[i]; !o.awaitsExpiry() || slices.Contains(graces, o.Grace) {
 			continue
 		}
 		path := r.state.reminderPath(reminder{r.dueTime(i), r.id})
@@ -108,7 +107,7 @@ func (r *run) remind() error {
 		}
 		r.touch(path)
 		r.touch(folderOf(path))
-		graces = append(graces, r.ops[i].grace)
+		graces = append(graces, r.ops[i].Grace)
 	}
 	return nil
 }
@@ -143,8 +142,8 @@ func (s *State) expireDeleted(m reminder) error {
 	var dirs []string
 	for i := range j.ops {
 		if o := &j.ops[i]; o.awaitsExpiry() && j.dueTime(i).Equal(m.due) {
-			if err = cmp.Or(err, s.removeAll(o.to)); !slices.Contains(dirs, folderOf(o.to)) {
-				dirs = append(dirs, folderOf(o.to))
+			if err = cmp.Or(err, s.removeAll(o.to())); !slices.Contains(dirs, o.To.Folder()) {
+				dirs = append(dirs, o.To.Folder())
 			}
 		}
 	}
@@ -183,10 +182,10 @@ var errForGood = errors.New("cannot come back")
 func (v *inversion) whyGone(i int) error {
 	o := &v.run.ops[i]
 	switch due := v.run.dueTime(i); {
-	case o.forGood():
+	case o.ForGood():
 		return fmt.Errorf("%w: the run deleted it for good, with `delete: now`", errForGood)
-	case v.state.isAway(folderOf(o.to)) && v.state.remembers(reminder{due, v.run.id}):
-		return fmt.Errorf("it is no longer held at %s; if its disk is away, connect that and undo again", o.to)
+	case v.state.isAway(o.To.Folder()) && v.state.remembers(reminder{due, v.run.id}):
+		return fmt.Errorf("it is no longer held at %s; if its disk is away, connect that and undo again", o.to())
 	case due.After(v.now):
 		return fmt.Errorf("%w: it was deleted, and has been purged", errForGood)
 	default:

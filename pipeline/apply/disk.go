@@ -44,8 +44,8 @@ type reader interface {
 
 // cursor has the two calls that a large run is made of, for one goroutine.
 type cursor interface {
-	Lstat(path string) (plan.Stamp, error)
-	Rename(from, to string) error
+	Lstat(path plan.Path) (plan.Stamp, error)
+	Rename(from, to plan.Path) error
 	Close()
 }
 
@@ -71,11 +71,12 @@ var errUnsure = errors.New("a rename was left half done")
 
 // rename never replaces an entry: by the disk's own promise, else by link and
 // unlink, else by looking first.
-func (s *State) rename(c cursor, from, to string) error {
-	err := c.Rename(from, to)
+func (s *State) rename(c cursor, source, target plan.Path) error {
+	err := c.Rename(source, target)
 	if !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
+	from, to := source.String(), target.String()
 	if err = s.disk.Link(from, to); err == nil {
 		if err = s.disk.Remove(from); err != nil && !isAbsent(err) {
 			if s.disk.Remove(to) != nil {
@@ -85,7 +86,7 @@ func (s *State) rename(c cursor, from, to string) error {
 		}
 		return nil
 	}
-	if _, err = c.Lstat(to); err == nil {
+	if _, err = c.Lstat(target); err == nil {
 		return &fs.PathError{Op: "rename", Path: to, Err: fs.ErrExist}
 	} else if !isAbsent(err) {
 		return err

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
 )
 
 // faulty is a disk that refuses what its fields say.
@@ -24,9 +25,9 @@ type faultyCursor struct {
 
 func (f *faulty) cursor() cursor { return faultyCursor{f.disk.cursor(), f.rename} }
 
-func (c faultyCursor) Rename(from, to string) error {
+func (c faultyCursor) Rename(from, to plan.Path) error {
 	if c.rename != nil {
-		if err := c.rename(from, to); err != nil {
+		if err := c.rename(from.String(), to.String()); err != nil {
 			return err
 		}
 	}

@@ -34,11 +34,11 @@ func (p *folderPlan) plan() {
 	}
 	for i := range r.ops {
 		o := &r.ops[i]
-		if o.failed == nil && o.kind != plan.Trash {
-			o.failed = p.need(folderOf(o.to)).err
+		if o.failed() == nil && o.Kind != plan.Trash {
+			o.setFailed(p.need(o.To.Folder()).err)
 		}
-		if o.failed == nil && o.kind == plan.Replace && !o.appends {
-			o.failed = p.needHolding()
+		if o.failed() == nil && o.Kind == plan.Replace && !o.Append {
+			o.setFailed(p.needHolding())
 		}
 	}
 	for _, path := range r.plan.Folders {

@@ -68,7 +68,7 @@ func (s *State) describe(dir, id string) (Run, bool) {
 	if run, holdings, ok := s.totalled(dir, id); ok {
 		return s.withHeld(s.withExit(run), holdings), true
 	}
-	j, err := s.readJournal(dir, id)
+	j, err := s.readBrief(dir, id)
 	if err != nil {
 		start, _ := runTime(id)
 		return s.withHeld(Run{ID: id, Time: start, Status: Damaged, Exit: NoExit}, s.holdings(id, nil)), !isAbsent(err)
@@ -132,9 +132,9 @@ func (j *journal) asPlan(notes []plan.Note) *plan.Plan {
 	p := &plan.Plan{Job: j.job, Inputs: j.inputs, Undoes: j.undoes, Notes: notes, Books: []plan.Book{{}}}
 	for i := range j.ops {
 		if o := &j.ops[i]; o.complete() {
-			made := plan.Op{Kind: o.kind, Append: o.appends, Delete: o.deletes, Grace: o.grace, From: plan.PathOf(o.from)}
-			if o.kind != plan.Trash {
-				made.To = plan.PathOf(o.to)
+			made := plan.Op{Kind: o.Kind, Append: o.Append, Delete: o.Delete, Grace: o.Grace, From: o.From}
+			if o.Kind != plan.Trash {
+				made.To = o.To
 			}
 			p.Ops = append(p.Ops, made)
 		}

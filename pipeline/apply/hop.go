@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
@@ -15,7 +16,12 @@ type hop struct {
 	link link
 	back bool // it takes back the hop of its kind
 	done bool
-	err  error
+}
+
+// refusal is a hop that could not be made.
+type refusal struct {
+	*hop
+	err error
 }
 
 type hopKind uint8
@@ -39,17 +45,17 @@ const (
 )
 
 // ends returns the old and new names of a hop.
-func (j *journal) ends(h *hop) (from, to string) {
+func (j *journal) ends(h *hop) (from, to plan.Path) {
 	i := int(h.op)
 	switch o := &j.ops[i]; h.kind {
 	case moveHop:
-		from, to = o.from, o.to
+		from, to = o.From, o.To
 	case parkHop:
-		from, to = o.from, j.asidePath(i)
+		from, to = o.From, j.asidePath(i)
 	case landHop:
-		from, to = j.asidePath(i), o.to
+		from, to = j.asidePath(i), o.To
 	case publishHop, swapHop:
-		from, to = j.freshPath(i), o.to
+		from, to = j.freshPath(i), o.To
 	case rescueHop:
 		from, to = j.asidePath(i), j.rescuePath(i)
 	}
@@ -77,41 +83,42 @@ func (j *journal) markDone(h *hop) {
 }
 
 // commit journals a batch of hops, makes them, and makes them durable. Chains
-// that start in different folders run side by side.
-func (r *run) commit(ctx context.Context, hops []hop, workers int) error {
+// that start in different folders run side by side. It returns the hops that failed.
+func (r *run) commit(ctx context.Context, hops []hop, workers int) ([]refusal, error) {
 	if len(hops) == 0 || ctx.Err() != nil {
-		return nil //nolint:nilerr // A stopped run goes on to wind up.
+		return nil, nil //nolint:nilerr // A stopped run goes on to wind up.
 	}
 	r.batch = hops
 	r.add(batchRecord)
 	if err := r.start(); err != nil {
-		return err
+		return nil, err
 	}
 	if err := r.state.flush(r.journal); err != nil {
-		return err
+		return nil, err
 	}
 	groups := r.groups(workers)
-	r.state.each(len(groups), 1, func(c cursor, g int) { r.makeHops(ctx, c, groups[g]) })
-	for i := range hops {
-		switch h := &hops[i]; {
-		case h.err == nil:
+	byGroup := make([][]refusal, len(groups))
+	r.state.each(len(groups), 1, func(c cursor, g int) { byGroup[g] = r.makeHops(ctx, c, groups[g]) })
+	refused := slices.Concat(byGroup...)
+	for _, h := range refused {
+		switch {
 		case errors.Is(h.err, errUnsure):
-			return h.err
+			return nil, h.err
 		case fsys.CrossesDevices(h.err) && !h.back && (h.kind == moveHop || h.kind == landHop):
 			r.ops[h.op].copying, r.ops[h.op].staged = true, false // A later batch moves it by a copy.
 		default:
 			r.fail(int(h.op), h.err)
 		}
 	}
-	return r.closeBatch()
+	return refused, r.closeBatch()
 }
 
 // closeBatch syncs what the batch changed, and only then records its outcome.
 func (r *run) closeBatch() error {
 	for i := range r.batch {
 		from, to := r.ends(&r.batch[i])
-		r.touch(from)
-		r.touch(to)
+		r.touchFolder(from.Folder())
+		r.touchFolder(to.Folder())
 	}
 	if err := r.sync(nil); err != nil {
 		return err
@@ -122,10 +129,10 @@ func (r *run) closeBatch() error {
 
 // groups cuts the batch, never inside a chain, into parts that can run side by side.
 func (r *run) groups(workers int) (groups [][]hop) {
-	start, last := 0, ""
+	start, last := 0, plan.Dir{}
 	for i := 0; i < len(r.batch) && workers > 1; i++ {
 		h := &r.batch[i]
-		if dir := folderOf(r.ops[h.op].subject()); h.link == alone && dir != last {
+		if dir := r.ops[h.op].subjectPath().Dir; h.link == alone && dir != last {
 			if last = dir; i-start >= 256 { // Fewer are not worth a thread.
 				groups, start = append(groups, r.batch[start:i]), i
 			}
@@ -134,14 +141,15 @@ func (r *run) groups(workers int) (groups [][]hop) {
 	return append(groups, r.batch[start:])
 }
 
-func (r *run) makeHops(ctx context.Context, c cursor, hops []hop) {
+func (r *run) makeHops(ctx context.Context, c cursor, hops []hop) (refused []refusal) {
 	finished := 0
 	for i := range hops {
 		h := &hops[i]
 		if h.link != alone && !hops[i-1].done || h.link != follows && ctx.Err() != nil {
 			continue
 		}
-		if h.err = r.makeHop(c, h); h.err != nil {
+		if err := r.makeHop(c, h); err != nil {
+			refused = append(refused, refusal{h, err})
 			continue
 		}
 		if r.markDone(h); r.ops[h.op].complete() && !h.back {
@@ -153,6 +161,7 @@ func (r *run) makeHops(ctx context.Context, c cursor, hops []hop) {
 		}
 	}
 	r.advance(finished)
+	return refused
 }
 
 func (r *run) makeHop(c cursor, h *hop) error {
@@ -161,7 +170,7 @@ func (r *run) makeHop(c cursor, h *hop) error {
 		return err
 	}
 	if h.kind == swapHop {
-		return r.state.disk.Overwrite(from, to)
+		return r.state.disk.Overwrite(from.String(), to.String())
 	}
 	return r.state.rename(c, from, to)
 }
@@ -171,15 +180,15 @@ func (r *run) lastLook(h *hop) error {
 	i := int(h.op)
 	switch o := &r.ops[i]; {
 	case h.back && h.kind == publishHop:
-		return r.state.expect(o.to, o.needExtra().fresh)
+		return r.state.expect(o.to(), o.needExtra().fresh)
 	case h.back || h.kind == rescueHop || h.kind == parkHop && o.progress == 0:
 		return nil
-	case o.kind == plan.Trash:
+	case o.Kind == plan.Trash:
 		if err := r.lookAtKeeper(i); err != nil {
 			return err
 		}
 		return r.lookAtOriginal(i)
-	case o.kind == plan.Replace || o.copying:
+	case o.Kind == plan.Replace || o.copying:
 		return r.lookAtOriginal(i)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"filemill/pipeline/plan"
@@ -13,15 +14,25 @@ import (
 
 // inversion works out the plan that takes a run back. Its lists have the same indexes as the run's ops.
 type inversion struct {
-	state    *State
-	run      *journal
-	now      time.Time
-	ops      []op // only their names, stamps and failures; kind is 0 where there is nothing to do
-	contents []*plan.Content
-	mover    map[int]int // for a Replace, the op that then moved the file
+	state  *State
+	run    *journal
+	now    time.Time
+	ops    []inverse
+	takers map[int32]int32   // for an inverse, the one that waits for its name
+	mover  map[int]int       // for a Replace, the op that then moved the file
+	moved  map[int]plan.Path // and where to
 	// In a partial undo, wants says which files are taken back, and stays which ops are not.
 	wants func(path string) bool
 	stays []bool
+}
+
+// inverse is what takes back one op. Its names follow from that op's.
+type inverse struct {
+	kind    plan.Kind // 0 if there is nothing to do
+	pack    plan.Packing
+	isThere bool // there is a file where the op left its own
+	content *plan.Content
+	failed  error
 }
 
 var (
@@ -30,84 +41,91 @@ var (
 	errEdited     = errors.New("it has been changed since; move it away, and undo again")
 )
 
+// invert uses j up: the plan is made in the memory of its ops and their stamps, which halves what a large undo needs.
 func (s *State) invert(j *journal, only Only) *plan.Plan {
-	v := &inversion{state: s, run: j, now: s.options.Now(), ops: make([]op, len(j.ops)), contents: make([]*plan.Content, len(j.ops)), mover: map[int]int{}}
+	v := &inversion{state: s, run: j, now: s.options.Now(), ops: make([]inverse, len(j.ops)), mover: map[int]int{}, moved: map[int]plan.Path{}}
 	for i := range j.ops {
 		if o := &j.ops[i]; o.rewrite != none && o.changed() && !o.undone {
-			v.mover[int(o.rewrite)] = i
+			v.mover[int(o.rewrite)], v.moved[int(o.rewrite)] = i, v.whereNow(i)
 		}
 	}
 	v.choose(only)
-	taken := make([]bool, len(j.ops))
-	s.each(len(j.ops), 512, func(c cursor, i int) { taken[i] = v.invertOp(c, i) })
-	v.whyTaken(s.findBlockers(v.ops, taken))
+	taken, free := make([]bool, len(j.ops)), s.findVacancies(j.planned, func(o *plan.Op) plan.Dir { return o.From.Dir })
+	s.each(len(j.ops), 512, func(c cursor, i int) { taken[i] = v.invertOp(c, i, free) })
+	var stuck []int
+	v.takers, stuck = s.findTakers(taken, func(i int) (plan.Path, bool) {
+		return v.whereNow(i), v.ops[i].kind == plan.Move || v.ops[i].kind == plan.Trash
+	}, v.oldName)
+	v.whyTaken(stuck)
 	v.spreadConflicts()
 	v.keepLastCopies()
 	return v.plan()
 }
 
 // whereNow returns the path at which op i left its file.
-func (v *inversion) whereNow(i int) string {
-	if mover, ok := v.mover[i]; ok {
-		i = mover
+func (v *inversion) whereNow(i int) plan.Path {
+	if path, ok := v.moved[i]; ok {
+		return path
 	}
 	if v.run.ops[i].progress&rescued != 0 {
 		return v.run.rescuePath(i)
 	}
-	return v.run.ops[i].to
+	return v.run.ops[i].To
 }
 
+// oldName returns the path that op i took its file from.
+func (v *inversion) oldName(i int) plan.Path { return v.run.ops[i].From }
+
 // invertOp sets the inverse of op i, and reports whether the name that it wants is taken.
-func (v *inversion) invertOp(c cursor, i int) (taken bool) {
+// The op's stamp becomes that of the file as it is now.
+func (v *inversion) invertOp(c cursor, i int, free *vacancies) (taken bool) {
 	first, o := &v.run.ops[i], &v.ops[i]
-	*o = op{blocker: none, taker: none}
 	if !first.changed() || first.undone || v.isPartial() && v.stays[i] {
 		return false
 	}
-	path := v.whereNow(i)
-	o.was, o.failed = c.Lstat(path)
+	now, err := c.Lstat(v.whereNow(i))
+	o.isThere, o.failed = err == nil, err
 	switch {
 	case first.leaves():
-		o.kind, o.from, o.to = plan.Move, path, first.from
-		v.checkMove(i)
-		if o.failed == nil {
-			_, err := c.Lstat(o.to)
-			return err == nil
+		o.kind = plan.Move
+		if v.checkMove(i, now); o.failed == nil && !free.has(first.From) {
+			_, err := c.Lstat(first.From)
+			taken = err == nil
 		}
-	case first.kind == plan.Replace:
-		o.kind, o.to = plan.Replace, path
+	case first.Kind == plan.Replace:
+		o.kind = plan.Replace
 		v.checkReplace(i)
+	case isAbsent(err):
+		o.kind, o.failed = plan.Trash, errOutputGone
 	default:
-		o.kind, o.from = plan.Trash, path
-		if isAbsent(o.failed) {
-			o.failed = errOutputGone
-		} else if o.failed == nil {
-			o.failed = v.checkOutput(i, path)
+		if o.kind = plan.Trash; err == nil {
+			o.failed = v.checkOutput(i, v.whereNow(i).String())
 		}
 	}
-	return false
+	*first.was = now
+	return taken
 }
 
 // checkMove lets a file that was edited in place go back with its edits, but no other file of its name.
-func (v *inversion) checkMove(i int) {
+func (v *inversion) checkMove(i int, now plan.Stamp) {
 	first, o := &v.run.ops[i], &v.ops[i]
 	left := v.run.original(i)
 	if first.movedByCopy() {
-		left, o.pack = first.needExtra().fresh, first.pack
+		left, o.pack = first.needExtra().fresh, first.Pack
 	}
 	restored := first.rewrite != none && v.run.ops[first.rewrite].undone
 	switch {
-	case first.deletes && first.complete() && (first.forGood() || isAbsent(o.failed)):
-		o.failed, o.was = v.whyGone(i), plan.Stamp{}
-	case isAbsent(o.failed) && first.held:
+	case first.Delete && first.complete() && (first.ForGood() || isAbsent(o.failed)):
+		o.failed, o.isThere = v.whyGone(i), false
+	case isAbsent(o.failed) && first.Hold:
 		o.failed = errors.New("it has been purged")
-	case isAbsent(o.failed) && first.kind == plan.Trash:
+	case isAbsent(o.failed) && first.Kind == plan.Trash:
 		o.failed = errors.New("it is no longer in the trash")
 	case isAbsent(o.failed):
-		o.failed = fmt.Errorf("it is no longer at %s; put it back there, and undo again", o.from)
-	case o.failed != nil, alike(left, o.was), restored && alike(first.was, o.was):
-	case o.pack != plan.Plain || !sameInode(left, o.was) || v.bornAfter(o.from, left):
-		o.failed = fmt.Errorf("%s has been changed or replaced since; rename it by hand if you want it back", o.from)
+		o.failed = fmt.Errorf("it is no longer at %s; put it back there, and undo again", v.whereNow(i))
+	case o.failed != nil, alike(left, now), restored && alike(*first.was, now):
+	case o.pack != plan.Plain || !sameInode(left, now) || v.bornAfter(v.whereNow(i).String(), left):
+		o.failed = fmt.Errorf("%s has been changed or replaced since; rename it by hand if you want it back", v.whereNow(i))
 	}
 }
 
@@ -131,21 +149,21 @@ func (v *inversion) checkOutput(i int, path string) error {
 func (v *inversion) checkReplace(i int) {
 	first, o := &v.run.ops[i], &v.ops[i]
 	mover, moved := v.mover[i]
-	if moved && v.run.ops[mover].pack != plan.Plain && v.run.ops[mover].complete() {
+	if moved && v.run.ops[mover].Pack != plan.Plain && v.run.ops[mover].complete() {
 		o.failed = errLater
 		return
 	}
-	source := v.state.heldPath(v.run, i)
-	if first.appends {
-		source = o.to
+	path, source := v.whereNow(i).String(), v.state.heldPath(v.run, i)
+	if first.Append {
+		source = path
 	}
 	switch {
-	case isAbsent(o.failed) && !first.appends && !moved:
+	case isAbsent(o.failed) && !first.Append && !moved:
 		o.kind, o.failed = plan.Create, nil
 	case isAbsent(o.failed):
 		o.failed = errors.New("it has been deleted or moved since; put it back, and undo again")
 	case o.failed == nil:
-		if o.failed = v.checkOutput(i, o.to); errors.Is(o.failed, errEdited) && (first.appends || moved) {
+		if o.failed = v.checkOutput(i, path); errors.Is(o.failed, errEdited) && (first.Append || moved) {
 			o.failed = errors.New("it has been changed since; take those changes back, and undo again")
 		}
 	}
@@ -160,7 +178,7 @@ var errLater = errors.New("it is unpacked first; undo again to put its earlier c
 // setEarlierContent sets the content that the inverse of Replace i writes.
 func (v *inversion) setEarlierContent(i int, source io.ReaderAt) {
 	first := &v.run.ops[i]
-	if !first.appends {
+	if !first.Append {
 		if held, err := v.state.disk.Lstat(v.state.heldPath(v.run, i)); isAbsent(err) {
 			v.ops[i].failed = errors.New("its earlier content is no longer held")
 			return
@@ -173,7 +191,7 @@ func (v *inversion) setEarlierContent(i int, source io.ReaderAt) {
 	if v.ops[i].kind == plan.Create || first.extra.fresh.Mode != first.was.Mode {
 		content.Mode = first.was.Mode
 	}
-	v.contents[i], v.ops[i].failed = content, err
+	v.ops[i].content, v.ops[i].failed = content, err
 }
 
 // spreadConflicts fails the ops that wait for the name of one that cannot be
@@ -187,10 +205,14 @@ func (v *inversion) spreadConflicts() {
 				a.failed, b.failed, again = errors.Join(a.failed, b.failed), errors.Join(a.failed, b.failed), true
 			}
 		}
-		for i := range v.ops {
-			for o := &v.ops[i]; o.failed != nil && o.taker != none && v.ops[o.taker].failed == nil; {
-				o, again = &v.ops[o.taker], true
-				o.failed = fmt.Errorf("%s is taken by a file that cannot be put back", o.to)
+		for first := range v.takers {
+			for i := first; v.ops[i].failed != nil; {
+				taker, waits := v.takers[i]
+				if !waits || v.ops[taker].failed != nil {
+					break
+				}
+				v.ops[taker].failed = fmt.Errorf("%s is taken by a file that cannot be put back", v.oldName(int(taker)))
+				i, again = taker, true
 			}
 		}
 	}
@@ -198,14 +220,17 @@ func (v *inversion) spreadConflicts() {
 
 // keepLastCopies leaves a copy or an output whose source is gone and does not come back.
 func (v *inversion) keepLastCopies() {
+	if !slices.ContainsFunc(v.ops, func(o inverse) bool { return o.kind == plan.Trash }) {
+		return
+	}
 	returns := map[string]bool{}
 	for i := range v.ops {
 		if o := &v.ops[i]; o.kind == plan.Move {
-			returns[o.to] = o.failed == nil || o.was != (plan.Stamp{}) // One that cannot return may still be there.
+			returns[v.oldName(i).String()] = o.failed == nil || o.isThere // One that cannot return may still be there.
 		}
 	}
 	for i := range v.ops {
-		o, source := &v.ops[i], v.run.ops[i].from
+		o, source := &v.ops[i], v.run.ops[i].from()
 		if o.kind != plan.Trash || o.failed != nil || source == "" || isOrLiesIn(source, returns) {
 			continue
 		}
@@ -221,33 +246,58 @@ func isOrLiesIn(path string, paths map[string]bool) bool {
 	return paths[path] || filepath.Dir(path) != path && isOrLiesIn(filepath.Dir(path), paths)
 }
 
+// goes reports whether the inverse is part of the plan.
+func (o inverse) goes() bool { return o.kind != 0 && o.failed == nil }
+
 func (v *inversion) plan() *plan.Plan {
 	j := v.run
-	p := &plan.Plan{Job: j.job, Inputs: j.inputs, Made: v.now, Undoes: j.id, Ops: make([]plan.Op, 0, len(v.ops))}
-	for i := range v.ops {
-		switch o := &v.ops[i]; {
-		case o.kind == 0:
-		case o.failed == nil:
-			o.was = v.state.withContents(o)
-			p.Ops = append(p.Ops, plan.Op{
-				Kind: o.kind, From: plan.PathOf(o.from), To: plan.PathOf(o.to), Was: &o.was, Content: v.contents[i],
-				Pack: o.pack, Unpack: o.pack != plan.Plain, Hold: o.kind == plan.Trash, Reverts: i,
-			})
-		case errors.Is(o.failed, errOutputGone):
-			p.Notes = append(p.Notes, plan.Note{Level: plan.Skipped, Code: codeGone, Path: o.from, Message: "nothing to remove: " + o.failed.Error()})
-		case errors.Is(o.failed, errLastCopy):
-			p.Notes = append(p.Notes, plan.Note{Level: plan.Skipped, Code: codeLastCopy, Path: o.from, Message: "not removed: " + o.failed.Error()})
-		case errors.Is(o.failed, errForGood):
-			p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: codeForGood, Path: o.to, Message: o.failed.Error()})
-		default:
-			p.Notes = append(p.Notes, plan.Note{Level: plan.Failed, Code: codeConflict, Path: j.ops[i].subject(), Message: "not undone: " + cause(o.failed).Error()})
+	p := &plan.Plan{Job: j.job, Inputs: j.inputs, Made: v.now, Undoes: j.id}
+	for i, o := range v.ops {
+		if o.kind != 0 && o.failed != nil {
+			p.Notes = append(p.Notes, v.noteOf(i, o.failed))
 		}
 	}
 	v.planBooks(p)
-	if len(p.Ops) > 0 || !j.undoEnded {
+	if slices.ContainsFunc(v.ops, inverse.goes) || !j.undoEnded {
 		v.planFolders(p)
 	}
+	// This comes last, since each op is written over one of the run's that has had its turn.
+	p.Ops = j.planned[:0]
+	for i, o := range v.ops {
+		if o.goes() {
+			p.Ops = append(p.Ops, v.planOp(i))
+		}
+	}
 	return p
+}
+
+func (v *inversion) planOp(i int) plan.Op {
+	o := &v.ops[i]
+	back := plan.Op{Kind: o.kind, Was: v.run.ops[i].was, Content: o.content, Pack: o.pack, Unpack: o.pack != plan.Plain, Reverts: i}
+	switch o.kind {
+	case plan.Move:
+		back.From, back.To = v.whereNow(i), v.oldName(i)
+	case plan.Trash:
+		back.From, back.Hold = v.whereNow(i), true
+	default:
+		back.To = v.whereNow(i)
+	}
+	*back.Was = v.state.withContents(&back, *back.Was)
+	return back
+}
+
+// noteOf says why op i is not taken back.
+func (v *inversion) noteOf(i int, err error) plan.Note {
+	switch {
+	case errors.Is(err, errOutputGone):
+		return plan.Note{Level: plan.Skipped, Code: codeGone, Path: v.whereNow(i).String(), Message: "nothing to remove: " + err.Error()}
+	case errors.Is(err, errLastCopy):
+		return plan.Note{Level: plan.Skipped, Code: codeLastCopy, Path: v.whereNow(i).String(), Message: "not removed: " + err.Error()}
+	case errors.Is(err, errForGood):
+		return plan.Note{Level: plan.Failed, Code: codeForGood, Path: v.oldName(i).String(), Message: err.Error()}
+	default:
+		return plan.Note{Level: plan.Failed, Code: codeConflict, Path: v.run.ops[i].subject(), Message: "not undone: " + cause(err).Error()}
+	}
 }
 
 // fileAt reads a file without keeping it open, as a plan may hold thousands.

@@ -9,9 +9,11 @@ import (
 
 // planBooks winds back the bookmarks of the ops that p takes back.
 func (v *inversion) planBooks(p *plan.Plan) {
-	inverse := map[int]int{}
-	for i := range p.Ops {
-		inverse[p.Ops[i].Reverts] = i
+	inverse := map[int]int{} // the place in the plan of each op's
+	for i := 0; i < len(v.ops) && len(v.run.books) > 0; i++ {
+		if place := len(inverse); v.ops[i].goes() {
+			inverse[i] = place
+		}
 	}
 	for _, b := range v.run.books {
 		entries, _, _ := v.state.readBook(b.Name) // Applying meets the error again.

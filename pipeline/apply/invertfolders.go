@@ -17,10 +17,10 @@ func (v *inversion) planFolders(p *plan.Plan) {
 	}
 	needed, emptied := folderSet{}, folderSet{}
 	for i := range v.ops {
-		if o := &v.ops[i]; v.isPartial() && v.stays[i] || o.failed != nil && o.was != (plan.Stamp{}) {
-			needed.add(filepath.Dir(v.whereNow(i)))
+		if o := &v.ops[i]; v.isPartial() && v.stays[i] || o.failed != nil && o.isThere {
+			needed.add(v.whereNow(i).Folder())
 		} else if v.isPartial() && o.kind != 0 {
-			emptied.add(filepath.Dir(v.whereNow(i)))
+			emptied.add(v.whereNow(i).Folder())
 		}
 	}
 	for _, f := range slices.Backward(v.run.made) {

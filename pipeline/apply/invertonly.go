@@ -23,7 +23,7 @@ func (v *inversion) choose(only Only) {
 	v.stays = make([]bool, len(j.ops))
 	for i := range j.ops {
 		o := &j.ops[i]
-		v.stays[i] = o.changed() && !o.undone && !v.wants(o.from) && (o.kind == plan.Trash || !v.wants(v.whereNow(i)))
+		v.stays[i] = o.changed() && !o.undone && !v.wants(o.from()) && (o.Kind == plan.Trash || !v.wants(v.whereNow(i).String()))
 	}
 	v.keepSetsTogether()
 	for rewrite, mover := range v.mover {
@@ -31,7 +31,7 @@ func (v *inversion) choose(only Only) {
 		v.stays[rewrite], v.stays[mover] = both, both
 	}
 	for i := range j.ops { // A file that made way returns when the one that took its name goes.
-		if o := &j.ops[i]; o.held && o.taker != none && !j.ops[o.taker].undone && !v.stays[o.taker] {
+		if o := &j.ops[i]; o.Hold && o.taker != none && !j.ops[o.taker].undone && !v.stays[o.taker] {
 			v.stays[i] = false
 		}
 	}
@@ -45,10 +45,10 @@ func (v *inversion) keepSetsTogether() {
 	byFolder, wanted := map[string]map[string][]int{}, map[string]bool{}
 	for i := range v.run.ops {
 		o := &v.run.ops[i]
-		if !o.changed() || o.undone || !o.leaves() && o.kind != plan.Copy {
+		if !o.changed() || o.undone || !o.leaves() && o.Kind != plan.Copy {
 			continue
 		}
-		dir, name := filepath.Split(o.from)
+		dir, name := filepath.Split(o.from())
 		if byFolder[dir] == nil {
 			byFolder[dir] = map[string][]int{}
 		}
@@ -96,15 +96,15 @@ func (v *inversion) isPartial() bool { return v.wants != nil }
 
 // whyTaken words the conflicts of the ops that cannot have their old names.
 func (v *inversion) whyTaken(stuck []int) {
-	staying := map[string]bool{}
+	staying := map[plan.Path]bool{}
 	for i := 0; len(stuck) > 0 && i < len(v.stays); i++ {
 		staying[v.whereNow(i)] = v.stays[i]
 	}
 	for _, i := range stuck {
-		if o := &v.ops[i]; staying[o.to] {
-			o.failed = fmt.Errorf("the run gave %s to another file; add that name to --only, and both go back", o.to)
+		if o, name := &v.ops[i], v.oldName(i); staying[name] {
+			o.failed = fmt.Errorf("the run gave %s to another file; add that name to --only, and both go back", name)
 		} else {
-			o.failed = fmt.Errorf("%s has been taken since; move that away, and undo again", o.to)
+			o.failed = fmt.Errorf("%s has been taken since; move that away, and undo again", name)
 		}
 	}
 }

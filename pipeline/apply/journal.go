@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
 
+	"filemill/pipeline/plan"
 	"filemill/pipeline/plan/wire"
 )
 
@@ -29,21 +32,20 @@ type journal struct {
 	books   []book
 	batch   []hop // begun, and without an outcome
 
-	begun, wound, ended bool // it has the record of that name
+	begun, wound, ended bool // it has the record of that name, or will with its first flush
 	interrupted         bool
 	hadErrors           bool // its plan had errors
 	undoEnded           bool // an undo of it has run to its end
 
 	path    string
 	size    int64 // of the sound part of the file
-	pending *wire.Coder
+	pending wire.Coder
+	brief   bool      // it was read without the names and stamps of plain renames
+	planned []plan.Op // what its ops point into, if it was read whole
 }
 
 func (j *journal) add(kind record) {
-	if j.pending == nil {
-		j.pending = new(wire.Coder)
-	}
-	j.code(j.pending, kind)
+	j.code(&j.pending, kind)
 }
 
 // syncError is a failed sync. What the disk holds is then unknown, so the run stops as it is.
@@ -61,75 +63,107 @@ func (s *State) sync(files, folders []string) error {
 	return nil
 }
 
-// flush makes the records added so far durable, trimming any torn tail.
+// flush makes the records added so far durable, trimming any torn tail. The first time, it begins the journal.
 func (s *State) flush(j *journal) error {
-	if j.pending == nil {
-		return nil
-	}
-	var data []byte
+	var size int64
 	var folders []string
 	var err error
-	if j.size == 0 {
-		data = wire.AppendFrame(wire.Magic("journal", journalVersion), j.pending.Bytes())
+	switch {
+	case j.size == 0:
 		folders = []string{s.path(activeDir)}
 		if _, err := s.disk.Lstat(s.path(runsDir)); err != nil { // No run has ended yet, so the state folder and those above it may be new too.
 			folders = above(folders[0])
 		}
-		err = s.writeBytes(j.path, data)
-	} else {
-		data = wire.AppendFrame(nil, j.pending.Bytes())
-		err = s.disk.SetTail(j.path, j.size, data)
+		err = s.writeFile(j.path, 0o600, func(w io.Writer) (err error) {
+			size, err = wire.WriteFrame(w, wire.Magic("journal", journalVersion), func(c *wire.Coder) {
+				j.code(c, beginRecord)
+				c.Raw(j.pending.Bytes())
+			})
+			return err
+		})
+	case len(j.pending.Bytes()) > 0:
+		data := wire.AppendFrame(nil, j.pending.Bytes())
+		size, err = int64(len(data)), s.disk.SetTail(j.path, j.size, data)
+	default:
+		return nil
 	}
 	if err != nil {
 		return s.unwritable(err)
 	}
-	j.size, j.pending = j.size+int64(len(data)), nil
+	j.size, j.pending = j.size+size, wire.Coder{}
 	return s.sync([]string{j.path}, folders)
 }
 
-// read fills the journal from its file's bytes. It stops at a torn tail, which
+// read fills the journal from its file. It stops at a torn tail, which
 // may be the whole file, and refuses earlier damage.
-func (j *journal) read(data []byte) error {
-	rest, version, err := wire.CutMagic(data, "journal", journalVersion)
+func (j *journal) read(file *io.SectionReader) error {
+	start, err := io.ReadAll(io.NewSectionReader(file, 0, 64))
+	if err != nil {
+		return err
+	}
+	rest, version, err := wire.CutMagic(start, "journal", journalVersion)
 	if j.version = version; err != nil {
-		if bytes.HasPrefix(wire.Magic("journal", journalVersion), bytes.TrimRight(data, "\x00")) {
-			return nil
+		if all, readErr := io.ReadAll(file); readErr != nil || bytes.HasPrefix(wire.Magic("journal", journalVersion), bytes.TrimRight(all, "\x00")) {
+			return readErr
 		}
 		return err
 	}
-	for len(rest) > 0 {
-		payload, after, ok := wire.CutFrame(rest)
-		if !ok && wire.Torn(rest) {
-			break
-		} else if !ok {
-			return wire.ErrDamaged
+	for j.size = int64(len(start) - len(rest)); j.size < file.Size(); {
+		c, end, err := wire.FrameAt(file, j.size)
+		if err != nil {
+			return err
+		} else if c == nil {
+			return checkTorn(io.NewSectionReader(file, j.size, file.Size()))
 		}
-		c := wire.Reader(payload)
-		for len(c.Bytes()) > 0 {
+		for c.Left() > 0 {
 			j.code(c, 0)
 		}
 		if c.Err() != nil {
 			return c.Err()
 		}
-		rest = after
+		j.size = end
 	}
-	j.size = int64(len(data) - len(rest))
 	return nil
+}
+
+// checkTorn returns an error unless tail, which starts with an unsound frame, is a last write that was cut short.
+func checkTorn(tail io.Reader) error {
+	data, err := io.ReadAll(tail)
+	if err == nil && !wire.Torn(data) {
+		return wire.ErrDamaged
+	}
+	return err
 }
 
 // errUnreadable marks a journal whose bytes cannot be trusted.
 var errUnreadable = errors.New("cannot read the journal")
 
 func (s *State) readJournal(dir, id string) (*journal, error) {
-	j := &journal{id: id, path: s.path(dir, id)}
-	data, err := s.readFile(j.path)
+	return s.readInto(&journal{id: id}, dir)
+}
+
+// readBrief is readJournal for a caller that needs no name or stamp of a plain rename.
+func (s *State) readBrief(dir, id string) (*journal, error) {
+	return s.readInto(&journal{id: id, brief: true}, dir)
+}
+
+func (s *State) readInto(j *journal, dir string) (*journal, error) {
+	j.path = s.path(dir, j.id)
+	stamp, err := s.disk.Lstat(j.path)
 	if err != nil {
 		return nil, err
 	}
-	if err = j.read(data); err == nil && dir == runsDir && !j.ended {
+	file, err := s.disk.Open(j.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if err = j.read(io.NewSectionReader(file, 0, stamp.Size)); err == nil && dir == runsDir && !j.ended {
 		err = wire.ErrDamaged
 	}
-	if err != nil {
+	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk { // The bytes may be sound.
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("%w %s: %w", errUnreadable, j.path, err)
 	}
 	return j, nil

@@ -3,6 +3,8 @@
 package apply
 
 import (
+	"bytes"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -17,6 +19,10 @@ func everyKind(w *world) string {
 	w.write("a/1", "1", "a/\xff", "2", "a/far", "3", "a/old", "4", "a/junk", "5", "a/log", "6")
 	return w.run(move("a/1", "a/\xff"), move("a/\xff", "a/1"), move("a/far", "b/new/far"), replace("a/old", "new"), trash("a/junk"),
 		appendTo("a/log", "7"), create("a/made", "8"), plan.Op{Kind: plan.Copy, From: plan.PathOf("a/1"), To: plan.PathOf("a/copy")})
+}
+
+func fileOf(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 }
 
 func sampleJournal(t testing.TB) (data []byte, frameEnds []int) {
@@ -40,7 +46,7 @@ func TestATornTailIsTrimmedAtEveryByte(t *testing.T) {
 			}
 			var j journal
 			torn := append(slices.Clone(data[:size]), make([]byte, zeros)...)
-			if err := j.read(torn); err != nil || j.begun != (whole > 0) || j.ended != (whole == len(ends)) || j.begun && int(j.size) != ends[whole-1] {
+			if err := j.read(fileOf(torn)); err != nil || j.begun != (whole > 0) || j.ended != (whole == len(ends)) || j.begun && int(j.size) != ends[whole-1] {
 				t.Fatalf("cut at %d of %d: %d bytes are sound, %v", size, len(data), j.size, err)
 			}
 		}
@@ -55,7 +61,7 @@ func TestEarlierDamageIsRefusedAtEveryByte(t *testing.T) {
 	for at := range data {
 		damaged := slices.Clone(data)
 		damaged[at] ^= 0x10
-		w.want(new(journal).read(damaged) != nil || at >= ends[len(ends)-2], "damage at %d passed for a torn tail", at)
+		w.want(new(journal).read(fileOf(damaged)) != nil || at >= ends[len(ends)-2], "damage at %d passed for a torn tail", at)
 		w.check(w.removeAll(w.path(runsDir, id)))
 		w.check(w.writeBytes(w.path(runsDir, id), damaged))
 		_, err := w.PlanUndo("")
@@ -65,7 +71,7 @@ func TestEarlierDamageIsRefusedAtEveryByte(t *testing.T) {
 }
 
 func TestALaterVersionIsRefused(t *testing.T) {
-	if err := new(journal).read(wire.Magic("journal", journalVersion+1)); err == nil || !strings.Contains(err.Error(), "upgrade") {
+	if err := new(journal).read(fileOf(wire.Magic("journal", journalVersion+1))); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -100,7 +106,7 @@ func FuzzJournal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, file := range [][]byte{data, wire.AppendFrame(wire.Magic("journal", journalVersion), data)} {
 			var j journal
-			if j.read(file) != nil {
+			if j.read(fileOf(file)) != nil {
 				continue
 			}
 			if j.size > int64(len(file)) {

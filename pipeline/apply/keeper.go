@@ -16,15 +16,15 @@ var errDiffers = errors.New("it holds other bytes")
 func (r *run) tieKeepers() {
 	var arrivals map[string]int32
 	for i := range r.ops {
-		keeper := r.plan.Ops[i].Keeper
+		keeper := r.ops[i].Keeper
 		if keeper == "" {
 			continue
 		}
 		if arrivals == nil {
 			arrivals = make(map[string]int32, len(r.ops))
 			for n := range r.ops {
-				if r.ops[n].kind != plan.Replace {
-					arrivals[r.ops[n].to] = int32(n)
+				if r.ops[n].Kind != plan.Replace {
+					arrivals[r.ops[n].to()] = int32(n)
 				}
 			}
 		}
@@ -36,7 +36,7 @@ func (r *run) tieKeepers() {
 
 // compareKeeper checks that the copy which op i counts on is another entry with the same bytes.
 func (r *run) compareKeeper(ctx context.Context, i int) (err error) {
-	s, keeper := r.state, r.plan.Ops[i].Keeper
+	s, keeper := r.state, r.ops[i].Keeper
 	if keeper == "" {
 		return nil
 	}
@@ -64,7 +64,7 @@ func (r *run) compareKeeper(ctx context.Context, i int) (err error) {
 
 // lookAtKeeper checks that the keeper is still what was compared.
 func (r *run) lookAtKeeper(i int) error {
-	keeper := r.plan.Ops[i].Keeper
+	keeper := r.ops[i].Keeper
 	if keeper == "" {
 		return nil
 	}

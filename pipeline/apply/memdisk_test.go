@@ -286,12 +286,18 @@ func (d *memDisk) move(from, to string, replace bool) error {
 	return err
 }
 
-func (d *memDisk) Rename(from, to string) error    { return d.move(from, to, false) }
 func (d *memDisk) Overwrite(from, to string) error { return d.move(from, to, true) }
 func (d *memDisk) Remove(p string) error           { return d.delete(p, false) }
 func (d *memDisk) Rmdir(p string) error            { return d.delete(p, true) }
-func (d *memDisk) cursor() cursor                  { return d }
-func (d *memDisk) Close()                          {}
+func (d *memDisk) cursor() cursor                  { return memCursor{d} }
+
+type memCursor struct{ disk *memDisk }
+
+func (c memCursor) Lstat(path plan.Path) (plan.Stamp, error) { return c.disk.Lstat(path.String()) }
+func (c memCursor) Rename(from, to plan.Path) error {
+	return c.disk.move(from.String(), to.String(), false)
+}
+func (memCursor) Close() {}
 
 func (d *memDisk) delete(p string, folder bool) error {
 	at, err := d.find(p, true)

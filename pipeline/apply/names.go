@@ -2,50 +2,54 @@ package apply
 
 import (
 	"path/filepath"
-	"slices"
 
+	"filemill/pipeline/plan"
 	"filemill/rules/files/naming"
 )
 
-// findBlockers ties each op whose new name is taken to the op that will leave
-// that name. It returns the ops for which there is none.
-func (s *State) findBlockers(ops []op, taken []bool) (stuck []int) {
-	if !slices.Contains(taken, true) {
-		return nil
-	}
-	leavers := make(map[string]int32, len(ops))
-	for i := range ops {
-		if ops[i].leaves() {
-			leavers[ops[i].from] = int32(i)
+// findTakers ties each op whose new name is taken to the op that will leave that name. It returns
+// those takers by their blockers, and the ops for which there is none. from says whether an op leaves a name, and which.
+func (s *State) findTakers(taken []bool, from func(i int) (plan.Path, bool), to func(i int) plan.Path) (takers map[int32]int32, stuck []int) {
+	leavers := map[plan.Path]int32{} // of the names that are wanted
+	for i := range taken {
+		if taken[i] {
+			leavers[to(i)] = none
 		}
 	}
+	for i := 0; i < len(taken) && len(leavers) > 0; i++ {
+		if path, leaves := from(i); leaves && leavers[path] == none {
+			leavers[path] = int32(i)
+		}
+	}
+	takers = make(map[int32]int32, len(leavers))
 	var folded map[string]int32
 	listed := listings{disk: s.disk}
-	for i := range ops {
+	for i := range taken {
 		if !taken[i] {
 			continue
 		}
-		blocker, ok := leavers[ops[i].to]
-		if !ok && !listed.has(ops[i].to) { // The disk found it under another spelling.
+		blocker := leavers[to(i)]
+		found := blocker != none
+		if !found && !listed.has(to(i).String()) { // The disk found it under another spelling.
 			if folded == nil {
-				folded = foldedLeavers(ops)
+				folded = foldedLeavers(len(taken), from)
 			}
-			blocker, ok = folded[naming.Fold(ops[i].to)]
+			blocker, found = folded[naming.Fold(to(i).String())]
 		}
-		if ok && ops[blocker].taker == none {
-			ops[i].blocker, ops[blocker].taker = blocker, int32(i)
+		if _, tied := takers[blocker]; found && !tied {
+			takers[blocker] = int32(i)
 		} else {
 			stuck = append(stuck, i)
 		}
 	}
-	return stuck
+	return takers, stuck
 }
 
-func foldedLeavers(ops []op) map[string]int32 {
-	folded := make(map[string]int32, len(ops))
+func foldedLeavers(ops int, from func(i int) (plan.Path, bool)) map[string]int32 {
+	folded := make(map[string]int32, ops)
 	for i := range ops {
-		if ops[i].leaves() {
-			folded[naming.Fold(ops[i].from)] = int32(i)
+		if path, leaves := from(i); leaves {
+			folded[naming.Fold(path.String())] = int32(i)
 		}
 	}
 	return folded

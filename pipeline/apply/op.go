@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"filemill/pipeline/plan"
 )
@@ -14,33 +13,23 @@ import (
 // none is the index of no op.
 const none = -1
 
-// op is a plan.Op as the journal keeps it, with how far it has come.
+// op is a plan.Op as the journal keeps it, with how far it has come. It is small, since a run may have millions.
 type op struct {
-	kind     plan.Kind
-	pack     plan.Packing
-	unpack   bool
-	appends  bool
-	held     bool // a Trash into the holding folder
-	ours     bool // what it holds is filemill's own output, unedited
-	inPlace  bool // it rewrites the user's own file
-	fed      bool // its file fed an output, and leaves the job's reach
-	deletes  bool // a Trash that is held for grace, or with none not at all
+	// Op is the plan's own, and is not changed. A Trash has a copy, whose To is the place in the trash.
+	// Its Content, Keeper and Needs are not journaled.
+	*plan.Op
+	was      *plan.Stamp // of the subject, as the run found it. It too may be the plan's
+	extra    *extra      // nil for most renames
+	blocker  int32       // the op that must first free the name in To
+	taker    int32       // the op whose blocker this is
+	rewrite  int32       // the Replace whose content this Move or Trash carries
+	keeper   int32       // not journaled: the op that puts its keeper in place
+	ours     bool        // what it holds is filemill's own output, unedited
 	undone   bool
 	progress progress
-	from     string
-	to       string // for a Trash, the place in the trash
-	was      plan.Stamp
-	grace    time.Duration
-	blocker  int32  // the op that must first free the name in to
-	taker    int32  // the op whose blocker this is
-	rewrite  int32  // the Replace whose content this Move or Trash carries
-	reverts  int32  // in an undo, the op that this takes back
-	keeper   int32  // not journaled: the op that puts its keeper in place
-	extra    *extra // nil for most renames
-	failed   error  // not journaled
-	copying  bool   // not journaled: it crosses devices, or packs
-	parks    bool   // not journaled: it steps aside first, to open a cycle
-	staged   bool   // not journaled
+	copying  bool // not journaled: it crosses devices, or packs
+	parks    bool // not journaled: it steps aside first, to open a cycle
+	staged   bool // not journaled
 }
 
 // extra is the fields that a plain rename has no use for. They are kept apart so that a large run stays small.
@@ -54,6 +43,24 @@ type extra struct {
 	outline plan.Sum   // of a folder, when it was copied
 	keeper  plan.Stamp // of the keeper, when it was compared
 	warning error      // the attributes that the disk refused
+	failed  error
+}
+
+func (o *op) from() string { return o.From.String() }
+func (o *op) to() string   { return o.To.String() }
+
+// failed returns why the op has failed, or nil.
+func (o *op) failed() error {
+	if o.extra == nil {
+		return nil
+	}
+	return o.extra.failed
+}
+
+func (o *op) setFailed(err error) {
+	if err != nil || o.extra != nil {
+		o.needExtra().failed = err
+	}
 }
 
 // needExtra returns o.extra, which it makes if there is none.
@@ -89,7 +96,7 @@ const (
 )
 
 // leaves reports whether the op takes an entry away from from.
-func (o *op) leaves() bool { return o.kind == plan.Move || o.kind == plan.Trash }
+func (o *op) leaves() bool { return o.Kind == plan.Move || o.Kind == plan.Trash }
 
 func (o *op) complete() bool {
 	if o.leaves() {
@@ -109,7 +116,7 @@ func (j *journal) allComplete() bool {
 // changed reports whether the op, in a run that has ended, left something to undo.
 func (o *op) changed() bool { return o.complete() || o.progress&rescued != 0 }
 
-func (o *op) pending() bool { return o.failed == nil && !o.complete() }
+func (o *op) pending() bool { return o.failed() == nil && !o.complete() }
 
 // vacated reports whether the old name is free.
 func (o *op) vacated() bool { return o.progress&(moved|parked) != 0 }
@@ -117,28 +124,30 @@ func (o *op) vacated() bool { return o.progress&(moved|parked) != 0 }
 // arrived reports whether the new name is filled.
 func (o *op) arrived() bool { return o.progress&(moved|published) != 0 }
 
-// subject returns the path that messages name: the original's, else the output's.
-func (o *op) subject() string {
+// subjectPath returns the path that messages name: the original's, else the output's.
+func (o *op) subjectPath() plan.Path {
 	if o.leaves() {
-		return o.from
+		return o.From
 	}
-	return o.to
+	return o.To
 }
 
+func (o *op) subject() string { return o.subjectPath().String() }
+
 // freshPath is where op i stages its content.
-func (j *journal) freshPath(i int) string { return j.temporary(j.ops[i].to, i, ".new") }
+func (j *journal) freshPath(i int) plan.Path { return j.temporary(j.ops[i].To, i, ".new") }
 
 // asidePath is where op i parks its original.
-func (j *journal) asidePath(i int) string { return j.temporary(j.ops[i].from, i, ".old") }
+func (j *journal) asidePath(i int) plan.Path { return j.temporary(j.ops[i].From, i, ".old") }
 
-func (j *journal) temporary(beside string, i int, ending string) string {
-	return filepath.Join(folderOf(beside), ".filemill-"+j.token+"-"+strconv.Itoa(i)+ending)
+func (j *journal) temporary(beside plan.Path, i int, ending string) plan.Path {
+	return beside.Beside(".filemill-" + j.token + "-" + strconv.Itoa(i) + ending)
 }
 
 // rescuePath is a name in plain sight for the original of op i.
-func (j *journal) rescuePath(i int) string {
-	from := j.ops[i].from
-	return filepath.Join(folderOf(from), "recovered-"+j.token+"-"+shortName(i, from))
+func (j *journal) rescuePath(i int) plan.Path {
+	from := j.ops[i].From
+	return from.Beside("recovered-" + j.token + "-" + shortName(i, from.Name))
 }
 
 // current returns where the original of op i is, until it has moved.
@@ -146,7 +155,7 @@ func (j *journal) current(i int) string {
 	if o := &j.ops[i]; o.progress&parked == 0 {
 		return o.subject()
 	}
-	return j.asidePath(i)
+	return j.asidePath(i).String()
 }
 
 // original returns the stamp of the entry that op i moves or replaces.
@@ -154,7 +163,7 @@ func (j *journal) original(i int) plan.Stamp {
 	if rewrite := j.ops[i].rewrite; rewrite != none {
 		return j.ops[rewrite].needExtra().fresh
 	}
-	return j.ops[i].was
+	return *j.ops[i].was
 }
 
 // heldPath is where the run holds what op i replaces or trashes.

@@ -17,21 +17,24 @@ func (r *run) consultIndex() error {
 	folders := map[string]int{}
 	var known []int
 	var entries page
-	lastDir := ""
+	var lastDir plan.Dir
 	for i := range r.ops {
 		o := &r.ops[i]
-		if o.kind == plan.Create || o.kind == plan.Copy {
+		if o.Kind == plan.Create || o.Kind == plan.Copy {
 			continue
 		}
 		if o.was.Mode.IsDir() {
-			folders[o.from] = i
+			folders[o.from()] = i
 		}
-		if dir := folderOf(o.subject()); dir != lastDir {
+		if dir := o.subjectPath().Dir; dir != lastDir {
 			var err error
 			if entries, err = r.state.page(pageOf(o.subject())); err != nil {
 				return err
 			}
 			lastDir = dir
+		}
+		if len(entries) == 0 {
+			continue
 		}
 		if e, ok := entries[o.subject()]; ok && o.was.Mode.IsRegular() {
 			e.path = ""
@@ -63,11 +66,11 @@ func (r *run) carryBelow(folders map[string]int) error {
 
 // recognize finds out whether a file to be replaced is as filemill wrote it.
 func (r *run) recognize(o *op) {
-	if e := o.extra.carried[0]; o.kind == plan.Replace {
+	if e := o.extra.carried[0]; o.Kind == plan.Replace {
 		sum, err := r.state.digest(context.Background(), o.subject())
 		// What another job rewrote in place may be a document of the user's.
 		// What an undo takes away may be all that is left of its sources.
-		o.ours = err == nil && sum == e.Sum && e.Generated && !o.inPlace && r.undoes == "" && e.Job == r.job
+		o.ours = err == nil && sum == e.Sum && e.Generated && !o.InPlace && r.undoes == "" && e.Job == r.job
 	}
 }
 
@@ -75,7 +78,7 @@ func (r *run) recognize(o *op) {
 func (r *run) recallIndex() {
 	for i := 0; i < len(r.ops) && r.origin != nil; i++ {
 		o := &r.ops[i]
-		if first := &r.origin.ops[o.reverts]; first.kind == plan.Replace || first.kind == plan.Trash || o.unpack {
+		if first := &r.origin.ops[o.Reverts]; first.Kind == plan.Replace || first.Kind == plan.Trash || o.Unpack {
 			o.needExtra().carried = first.carried()
 		}
 	}
@@ -87,7 +90,7 @@ func (r *run) updateIndex() error {
 	// In this order, a name that changes hands ends with its last holder's entry.
 	for _, step := range []func(*indexEdit, int){r.enterReplace, r.enterLeaving, r.enterArrival} {
 		for i := range r.ops {
-			if r.ops[i].complete() {
+			if o := &r.ops[i]; o.complete() && (o.extra != nil || o.rewrite != none) { // The index knows nothing of the others.
 				step(edit, i)
 			}
 		}
@@ -109,11 +112,11 @@ func (r *run) touchIndex() {
 
 func (r *run) enterReplace(edit *indexEdit, i int) {
 	o := &r.ops[i]
-	if o.kind != plan.Replace {
+	if o.Kind != plan.Replace {
 		return
 	}
-	edit.forget(o.to)
-	edit.set(o.to, r.entriesAfter(i))
+	edit.forget(o.to())
+	edit.set(o.to(), r.entriesAfter(i))
 	if versions := r.versions(i); len(versions) > keptVersions {
 		oldest := r.state.path(heldDir, versions[0])
 		_ = r.state.disk.Remove(oldest) // If it stays, it expires with time.
@@ -123,14 +126,14 @@ func (r *run) enterReplace(edit *indexEdit, i int) {
 
 func (r *run) enterLeaving(edit *indexEdit, i int) {
 	if o := &r.ops[i]; o.leaves() {
-		edit.remove(o.from, o.carried())
-		edit.remove(o.from, r.entriesAfter(i))
+		edit.remove(o.from(), o.carried())
+		edit.remove(o.from(), r.entriesAfter(i))
 	}
 }
 
 func (r *run) enterArrival(edit *indexEdit, i int) {
-	if o := &r.ops[i]; o.kind != plan.Replace && o.kind != plan.Trash && (o.pack == plan.Plain || o.unpack) {
-		edit.set(o.to, r.entriesAfter(i))
+	if o := &r.ops[i]; o.Kind != plan.Replace && o.Kind != plan.Trash && (o.Pack == plan.Plain || o.Unpack) {
+		edit.set(o.to(), r.entriesAfter(i))
 	}
 }
 
@@ -144,7 +147,7 @@ func (r *run) entriesAfter(i int) []entry {
 		return o.carried()
 	}
 	versions := r.versions(i)
-	generated := o.kind != plan.Copy && !o.inPlace && (!o.appends || o.ours)
+	generated := o.Kind != plan.Copy && !o.InPlace && (!o.Append || o.ours)
 	return []entry{{
 		Written:  Written{Sum: o.needExtra().sum, Job: r.job, Generated: generated},
 		versions: versions[max(0, len(versions)-keptVersions):],
@@ -157,8 +160,8 @@ func (r *run) versions(i int) (versions []string) {
 	if len(o.carried()) > 0 {
 		versions = slices.Clone(o.carried()[0].versions)
 	}
-	if o.ours && !o.appends {
-		versions = append(versions, filepath.Join(r.id, shortName(i, o.to)))
+	if o.ours && !o.Append {
+		versions = append(versions, filepath.Join(r.id, shortName(i, o.to())))
 	}
 	return versions
 }

@@ -16,10 +16,14 @@ var errStale = errors.New("stale")
 // preflight checks every precondition and works out what the journal needs. It
 // changes no file of the user's.
 func (r *run) preflight(ctx context.Context) error {
-	taken, free := make([]bool, len(r.ops)), r.state.findVacancies(r.plan.Ops)
+	taken, free := make([]bool, len(r.ops)), r.state.findVacancies(r.plan.Ops, func(o *plan.Op) plan.Dir { return o.To.Dir })
 	r.state.each(len(r.ops), 512, func(c cursor, i int) { taken[i] = r.inspect(c, i, free) })
-	for _, i := range r.state.findBlockers(r.ops, taken) {
-		r.ops[i].failed = errStale
+	takers, stuck := r.state.findTakers(taken, func(i int) (plan.Path, bool) { return r.ops[i].From, r.ops[i].leaves() }, func(i int) plan.Path { return r.ops[i].To })
+	for blocker, taker := range takers {
+		r.ops[taker].blocker, r.ops[blocker].taker = blocker, taker
+	}
+	for _, i := range stuck {
+		r.ops[i].setFailed(errStale)
 	}
 	if err := r.stale(); err != nil {
 		return err
@@ -33,8 +37,11 @@ func (r *run) preflight(ctx context.Context) error {
 	folders := &folderPlan{run: r, known: map[string]folderFacts{}, holdings: map[string]string{}}
 	folders.plan()
 	r.placeTrash(folders)
+	if r.origin != nil && r.origin.brief { // Nothing needs it until the run winds up, and a large undo needs the room.
+		r.origin = nil
+	}
 	for i := range r.ops {
-		if err := r.ops[i].failed; err != nil {
+		if err := r.ops[i].failed(); err != nil {
 			r.fail(i, err)
 		}
 	}
@@ -43,36 +50,43 @@ func (r *run) preflight(ctx context.Context) error {
 
 // inspect fills op i from the plan and the disk, and reports whether its new name is taken.
 func (r *run) inspect(c cursor, i int, free *vacancies) (taken bool) {
-	source, o := &r.plan.Ops[i], &r.ops[i]
-	*o = op{
-		kind: source.Kind, pack: source.Pack, unpack: source.Unpack, appends: source.Append, held: source.Hold,
-		inPlace: source.InPlace, fed: source.Fed, deletes: source.Delete, grace: source.Grace,
-		from: source.From.String(), to: source.To.String(), copying: source.Pack != plan.Plain,
-		blocker: none, taker: none, rewrite: none, keeper: none, reverts: int32(source.Reverts),
+	planned, o := &r.plan.Ops[i], &r.ops[i]
+	*o = op{Op: planned, was: &noStamp, copying: planned.Pack != plan.Plain, blocker: none, taker: none, rewrite: none, keeper: none}
+	if o.Kind != plan.Copy && o.Kind != plan.Create {
+		o.setFailed(r.stampSubject(c, o))
 	}
-	if o.kind != plan.Copy && o.kind != plan.Create {
-		o.was, o.failed = c.Lstat(o.subject())
-		if isAbsent(o.failed) || o.failed == nil && source.Was != nil && !unchanged(*source.Was, r.state.withContents(o)) {
-			o.failed = errStale
-		} else if o.failed == nil && (o.kind == plan.Replace || o.copying) && !o.was.Mode.IsRegular() {
-			o.failed = fsys.ErrNotRegular
-		}
-	}
-	if o.failed != nil || o.kind == plan.Replace || o.kind == plan.Trash || free.has(source.To) {
+	if o.failed() != nil || o.Kind == plan.Replace || o.Kind == plan.Trash || free.has(o.To) {
 		return false
 	}
-	_, err := c.Lstat(o.to)
+	_, err := c.Lstat(o.To)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		o.failed = err
+		o.setFailed(err)
 	}
 	return err == nil
 }
 
-// withContents returns o's stamp as a plan has it: a folder to trash has changed if anything in it has.
-func (s *State) withContents(o *op) plan.Stamp {
-	stamp := o.was
-	if o.kind == plan.Trash && stamp.Mode.IsDir() {
-		inside, _ := fsys.SurveyOf(s.disk, o.from) // What cannot be read now gives another time.
+// noStamp is the was of every op that has no subject. It is not changed.
+var noStamp plan.Stamp
+
+// stampSubject sets o.was, and returns why the op cannot work on that entry, or nil.
+func (r *run) stampSubject(c cursor, o *op) error {
+	now, err := c.Lstat(o.subjectPath())
+	if o.was = o.Was; o.Was == nil || *o.Was != now {
+		o.was = new(now)
+	}
+	switch {
+	case isAbsent(err), err == nil && o.Was != nil && !unchanged(*o.Was, r.state.withContents(o.Op, now)):
+		return errStale
+	case err == nil && (o.Kind == plan.Replace || o.copying) && !now.Mode.IsRegular():
+		return fsys.ErrNotRegular
+	}
+	return err
+}
+
+// withContents returns the stamp of o's subject as a plan has it: a folder to trash has changed if anything in it has.
+func (s *State) withContents(o *plan.Op, stamp plan.Stamp) plan.Stamp {
+	if o.Kind == plan.Trash && stamp.Mode.IsDir() {
+		inside, _ := fsys.SurveyOf(s.disk, o.From.String()) // What cannot be read now gives another time.
 		stamp.Changed = max(stamp.Changed, inside.Changed)
 	}
 	return stamp
@@ -87,9 +101,9 @@ func (r *run) stale() error {
 	var paths []string
 	for i := range r.ops {
 		switch o := &r.ops[i]; {
-		case o.failed == nil || !errors.Is(o.failed, errStale):
-		case o.kind == plan.Copy:
-			paths = append(paths, o.from)
+		case o.failed() == nil || !errors.Is(o.failed(), errStale):
+		case o.Kind == plan.Copy:
+			paths = append(paths, o.from())
 		default:
 			paths = append(paths, o.subject())
 		}
@@ -104,12 +118,12 @@ func (r *run) stale() error {
 func (r *run) tieRewrites() {
 	replaces := map[string]int32{}
 	for i := range r.ops {
-		if o := &r.ops[i]; o.kind == plan.Replace {
-			replaces[o.to] = int32(i)
+		if o := &r.ops[i]; o.Kind == plan.Replace {
+			replaces[o.to()] = int32(i)
 		}
 	}
 	for i := 0; i < len(r.ops) && len(replaces) > 0; i++ {
-		if rewrite, ok := replaces[r.ops[i].from]; ok && r.ops[i].leaves() {
+		if rewrite, ok := replaces[r.ops[i].from()]; ok && r.ops[i].leaves() {
 			r.ops[i].rewrite = rewrite
 		}
 	}
@@ -121,14 +135,14 @@ func (r *run) refuseNested() {
 	moving := map[string]int{}
 	for i := range r.ops {
 		if o := &r.ops[i]; o.leaves() && o.was.Mode&(fs.ModeDir|fs.ModeSymlink) != 0 {
-			moving[o.from] = i
+			moving[o.from()] = i
 		}
 	}
 	for i := 0; i < len(r.ops) && len(moving) > 0; i++ {
-		for _, path := range [...]string{r.ops[i].subject(), r.ops[i].to} {
+		for _, path := range [...]string{r.ops[i].subject(), r.ops[i].to()} {
 			for _, dir := range above(folderOf(path)) {
 				if outer, ok := moving[dir]; ok {
-					r.ops[outer].failed = fmt.Errorf("this run also changes %s, inside it; do that in a run of its own", path)
+					r.ops[outer].setFailed(fmt.Errorf("this run also changes %s, inside it; do that in a run of its own", path))
 				}
 			}
 		}

@@ -59,10 +59,10 @@ func (s *State) addToPurge(purge *Purge, id string, start time.Time) error {
 	if err == nil {
 		run = j.describe()
 		for i := range j.ops {
-			if o := &j.ops[i]; o.held || o.kind == plan.Replace {
+			if o := &j.ops[i]; o.Hold || o.Kind == plan.Replace {
 				paths[s.heldPath(j, i)] = o.subject()
-			} else if o.deletes {
-				paths[o.to] = o.from
+			} else if o.Delete {
+				paths[o.to()] = o.from()
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func (j *journal) codeBegin(c *wire.Coder) {
 	wire.Int(c, &j.time)
 	c.Text(&j.undoes)
 	c.Require(!strings.ContainsAny(j.token, `/\`) && (j.undoes == "" || IsRunID(j.undoes)))
-	wire.List(c, &j.ops, func(o *op) { o.code(c) })
+	j.codeOps(c)
 	for _, folders := range []*[]folder{&j.made, &j.prune} {
 		wire.List(c, folders, func(f *folder) {
 			c.Path(&f.path)
@@ -101,22 +101,52 @@ func (j *journal) codeBegin(c *wire.Coder) {
 	}
 }
 
+func (j *journal) codeOps(c *wire.Coder) {
+	const leastBytes = 20 // of an op
+	count := c.Count(len(j.ops), leastBytes)
+	if !c.Reading() {
+		c.Items(count, func(i int) { j.ops[i].code(c) })
+		return
+	}
+	j.ops = make([]op, count)
+	if j.brief {
+		rename, noStamp := &plan.Op{Kind: plan.Move}, new(plan.Stamp)
+		next := op{Op: new(plan.Op), was: new(plan.Stamp)}
+		c.Items(count, func(i int) {
+			next.code(c)
+			if j.ops[i] = next; next.Kind == plan.Move && next.Pack == plan.Plain && next.extra == nil {
+				j.ops[i].Op, j.ops[i].was = rename, noStamp
+			} else {
+				next = op{Op: new(plan.Op), was: new(plan.Stamp)}
+			}
+		})
+		return
+	}
+	stamps := make([]plan.Stamp, count)
+	j.planned = make([]plan.Op, count)
+	c.Items(count, func(i int) {
+		j.ops[i].Op, j.ops[i].was = &j.planned[i], &stamps[i]
+		j.ops[i].code(c)
+	})
+}
+
 func (j *journal) isOp(i int32) bool { return none <= i && int(i) < len(j.ops) }
 
 func (o *op) code(c *wire.Coder) {
-	wire.Int(c, &o.kind)
-	wire.Int(c, &o.pack)
-	c.Require(plan.Move <= o.kind && o.kind <= plan.Trash && o.pack <= plan.Zstd)
-	c.Flags(&o.unpack, &o.appends, &o.held, &o.ours, &o.inPlace, &o.fed, &o.deletes)
-	if o.deletes {
-		wire.Int(c, &o.grace)
+	wire.Int(c, &o.Kind)
+	wire.Int(c, &o.Pack)
+	c.Require(plan.Move <= o.Kind && o.Kind <= plan.Trash && o.Pack <= plan.Zstd)
+	c.Flags(&o.Unpack, &o.Append, &o.Hold, &o.ours, &o.InPlace, &o.Fed, &o.Delete)
+	if o.Delete {
+		wire.Int(c, &o.Grace)
 	}
-	c.Path(&o.from)
-	c.Path(&o.to)
+	o.From.Code(c)
+	o.To.Code(c)
 	o.was.Code(c)
-	for _, index := range [...]*int32{&o.blocker, &o.taker, &o.rewrite, &o.reverts} {
+	for _, index := range [...]*int32{&o.blocker, &o.taker, &o.rewrite} {
 		wire.Int(c, index)
 	}
+	wire.Int(c, &o.Reverts)
 	wire.Optional(c, &o.extra, func(x *extra) {
 		c.Path(&x.info)
 		wire.List(c, &x.carried, func(e *entry) { e.code(c) })

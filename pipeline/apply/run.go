@@ -11,7 +11,6 @@ import (
 
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
-	"filemill/pipeline/plan/wire"
 )
 
 // run is a journal at work: one being applied, or one being settled, which has no plan.
@@ -19,7 +18,7 @@ type run struct {
 	*journal
 	state  *State
 	plan   *plan.Plan
-	origin *journal // the run that it undoes
+	origin *journal // the run that it undoes, while that is needed
 	notes  []plan.Note
 
 	started   bool            // the journal is on disk and the folders are made
@@ -35,8 +34,7 @@ func (s *State) runOf(j *journal) *run { return &run{journal: j, state: s, dirty
 
 // execute stages and commits one batch after another, and then winds up.
 func (r *run) execute(ctx context.Context) error {
-	r.pending = wire.Writer(1024 + 96*len(r.ops))
-	r.add(beginRecord)
+	r.begun = true
 	r.openCycles()
 	for ctx.Err() == nil {
 		ready := r.ready()
@@ -53,7 +51,7 @@ func (r *run) execute(ctx context.Context) error {
 		if r.ops[ready[0]].rank() == trashRank {
 			workers = 1 // Each looks at its keeper after those before it have gone.
 		}
-		if err := r.commit(ctx, r.chains(ready), workers); err != nil {
+		if _, err := r.commit(ctx, r.chains(ready), workers); err != nil {
 			return err
 		}
 	}
@@ -90,7 +88,7 @@ func (r *run) start() error {
 		}
 	}
 	for i := 0; i < len(r.ops) && len(unmade) > 0; i++ {
-		if err := unmade[folderOf(r.ops[i].to)]; err != nil {
+		if err := unmade[r.ops[i].To.Folder()]; err != nil {
 			r.fail(i, err)
 		}
 	}
@@ -120,8 +118,10 @@ func (r *run) advance(ops int) {
 }
 
 // touch notes that the folder of path has changed.
-func (r *run) touch(path string) {
-	if dir := folderOf(path); dir != r.lastDirty {
+func (r *run) touch(path string) { r.touchFolder(folderOf(path)) }
+
+func (r *run) touchFolder(dir string) {
+	if dir != r.lastDirty {
 		r.dirty[dir], r.lastDirty = true, dir
 	}
 }

@@ -3,6 +3,7 @@ package apply
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"filemill/pipeline/plan"
 )
@@ -20,11 +21,11 @@ const (
 
 func (o *op) rank() int {
 	switch {
-	case o.kind == plan.Copy:
+	case o.Kind == plan.Copy:
 		return copyRank
 	case !o.leaves():
 		return outputRank
-	case o.kind == plan.Move || o.taker != none:
+	case o.Kind == plan.Move || o.taker != none:
 		return moveRank
 	}
 	return trashRank
@@ -36,8 +37,8 @@ func (o *op) mustPark() bool { return o.parks && o.progress == 0 }
 func (r *run) fail(i int, err error) {
 	for {
 		o := &r.ops[i]
-		if o.failed == nil {
-			o.failed = err
+		if o.failed() == nil {
+			o.setFailed(err)
 		}
 		if o.taker == none || !r.ops[o.taker].pending() {
 			return
@@ -85,7 +86,7 @@ func (r *run) ready() []int {
 			ready, rank, bytes = ready[:0], o.rank(), 0
 		}
 		if bytes < batchBytes {
-			ready = append(ready, i)
+			ready = append(slices.Grow(ready, len(r.ops)-i), i)
 			bytes += r.copySize(i)
 		}
 	}
@@ -98,8 +99,8 @@ func (r *run) ready() []int {
 
 // copySize returns how many bytes op i has to copy.
 func (r *run) copySize(i int) int64 {
-	if o := &r.ops[i]; o.kind == plan.Copy {
-		stamp, _ := r.state.disk.Lstat(o.from) // Staging reports a missing source.
+	if o := &r.ops[i]; o.Kind == plan.Copy {
+		stamp, _ := r.state.disk.Lstat(o.from()) // Staging reports a missing source.
 		return stamp.Size
 	} else if o.copying {
 		return o.was.Size
@@ -118,7 +119,7 @@ func (r *run) isReady(i int) bool {
 // needsMet leaves the blocker out, since making way is all that is needed of it.
 func (r *run) needsMet(i int) bool {
 	o := &r.ops[i]
-	for _, need := range r.plan.Ops[i].Needs {
+	for _, need := range r.ops[i].Needs {
 		if need != int(o.blocker) && need != i && !r.ops[need].complete() {
 			return false
 		}
@@ -131,19 +132,19 @@ func (r *run) isComplete(i int32) bool { return i == none || r.ops[i].complete()
 // failDependents fails the ops that need a failed one, and reports whether there were any.
 func (r *run) failDependents() (found bool) {
 	check := func(i, need int) {
-		if need != none && r.ops[need].failed != nil && r.ops[i].pending() {
+		if need != none && r.ops[need].failed() != nil && r.ops[i].pending() {
 			r.fail(i, fmt.Errorf("it depends on the change to %s, which failed", r.ops[need].subject()))
 			found = true
 		}
 	}
 	for i := range r.ops {
 		o := &r.ops[i]
-		for _, need := range r.plan.Ops[i].Needs {
+		for _, need := range r.ops[i].Needs {
 			check(i, need)
 		}
 		check(i, int(o.rewrite))
 		check(i, int(o.keeper))
-		if o.held { // It only makes way.
+		if o.Hold { // It only makes way.
 			check(i, int(o.taker))
 		}
 	}
@@ -176,7 +177,7 @@ func (r *run) chains(ready []int) []hop {
 		case !o.pending():
 		case o.mustPark():
 			hops = r.appendTakers(append(hops, hop{op: index, kind: parkHop}), o)
-		case o.kind == plan.Replace:
+		case o.Kind == plan.Replace:
 			hops = append(hops, hop{op: index, kind: swapHop})
 		case o.writes() && (!o.leaves() || o.progress == parked):
 			hops = append(hops, hop{op: index, kind: publishHop})
@@ -194,7 +195,7 @@ func (r *run) chains(ready []int) []hop {
 // appendTakers adds the plain rename that waits for o's name, the one that waits for that one's, and so on.
 func (r *run) appendTakers(hops []hop, o *op) []hop {
 	for next := o.taker; next != none; next = o.taker {
-		if o = &r.ops[next]; o.kind != plan.Move || o.copying || o.parks || !o.pending() || !r.needsMet(int(next)) {
+		if o = &r.ops[next]; o.Kind != plan.Move || o.copying || o.parks || !o.pending() || !r.needsMet(int(next)) {
 			break
 		}
 		hops = append(hops, hop{op: next, kind: moveHop, link: takes})

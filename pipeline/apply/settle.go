@@ -113,7 +113,7 @@ func (r *run) infer() error {
 			r.markDone(h)
 		} else if (h.link != takes || done[i-1]) && h.kind != swapHop && at.isHalfLink() {
 			_, to := r.ends(h)
-			if err := r.state.disk.Remove(to); err != nil {
+			if err := r.state.disk.Remove(to.String()); err != nil {
 				return err
 			}
 		}
@@ -164,7 +164,7 @@ func (r *run) survey() ([]sight, error) {
 				return nil, err
 			}
 		}
-		if dir := folderOf(from); patient && !at.hasFrom && !at.hasTo && !present[dir] {
+		if dir := from.Folder(); patient && !at.hasFrom && !at.hasTo && !present[dir] {
 			if entries, _ := r.state.disk.List(dir); len(entries) == 0 {
 				return nil, errAway
 			}

@@ -30,7 +30,7 @@ func (r *run) stage(ctx context.Context, ready []int) error {
 	})
 	var files []string
 	for n, i := range todo {
-		if w := &writers[n]; r.ops[i].failed == nil {
+		if w := &writers[n]; r.ops[i].failed() == nil {
 			files, r.ops[i].extra.warning = append(files, w.files...), w.warning
 			for _, folder := range w.folders {
 				r.dirty[folder] = true
@@ -52,7 +52,7 @@ func (r *run) stage(ctx context.Context, ready []int) error {
 func (r *run) unstaged(ready []int) (todo []int) {
 	add := func(i int) {
 		o := &r.ops[i]
-		if o.pending() && !o.staged && !o.mustPark() && (o.writes() || o.kind == plan.Trash) {
+		if o.pending() && !o.staged && !o.mustPark() && (o.writes() || o.Kind == plan.Trash) {
 			o.staged = true
 			o.needExtra()
 			todo = append(todo, i)
@@ -74,12 +74,12 @@ func (r *run) unstaged(ready []int) (todo []int) {
 func (r *run) eachStaged(ctx context.Context, todo []int, work func(n, i int) error) {
 	try := func(n int) error {
 		i := todo[n]
-		if err := ctx.Err(); err != nil || r.ops[i].failed != nil {
+		if err := ctx.Err(); err != nil || r.ops[i].failed() != nil {
 			return err
 		}
 		err := work(n, i)
 		if err != nil {
-			_ = r.state.removeAll(r.freshPath(i)) // Winding up tries again.
+			_ = r.state.removeAll(r.freshPath(i).String()) // Winding up tries again.
 		}
 		return err
 	}
@@ -99,21 +99,21 @@ func (r *run) eachStaged(ctx context.Context, todo []int, work func(n, i int) er
 
 func (r *run) stageOp(w *writer, i int) (err error) {
 	o := &r.ops[i]
-	if o.kind == plan.Trash {
+	if o.Kind == plan.Trash {
 		if err := r.stageTrash(w, i); err != nil || !o.copying {
 			return err
 		}
 	}
-	switch o.kind {
+	switch o.Kind {
 	case plan.Create, plan.Replace:
 		err = r.stageContent(w, i)
 	case plan.Copy:
-		o.extra.source, err = w.copy(o.from, r.freshPath(i), copying{})
+		o.extra.source, err = w.copy(o.from(), r.freshPath(i).String(), copying{})
 	default:
 		err = r.stageMove(w, i)
 	}
 	if err == nil {
-		o.extra.fresh, err = r.state.disk.Lstat(r.freshPath(i))
+		o.extra.fresh, err = r.state.disk.Lstat(r.freshPath(i).String())
 	}
 	return err
 }
@@ -128,14 +128,14 @@ func (r *run) stageMove(w *writer, i int) (err error) {
 			return err
 		}
 	}
-	how := copying{owner: true, pack: o.pack, unpack: o.unpack}
-	if r.origin != nil && o.kind == plan.Move {
+	how := copying{owner: true, pack: o.Pack, unpack: o.Unpack}
+	if r.origin != nil && o.Kind == plan.Move {
 		// Coming back unedited, it regains what the other disk could not keep.
-		if first := &r.origin.ops[o.reverts]; first.movedByCopy() && first.rewrite == none && alike(first.extra.fresh, o.was) {
-			how.as = &first.was
+		if first := &r.origin.ops[o.Reverts]; first.movedByCopy() && first.rewrite == none && alike(first.extra.fresh, *o.was) {
+			how.as = first.was
 		}
 	}
-	o.extra.source, err = w.copy(source, r.freshPath(i), how)
+	o.extra.source, err = w.copy(source, r.freshPath(i).String(), how)
 	return err
 }
 
@@ -143,7 +143,7 @@ var errContent = errors.New("its content is not what was planned")
 
 // stageContent writes an append as a whole new file too, so that no crash can leave half a row.
 func (r *run) stageContent(w *writer, i int) error {
-	o, content, path := &r.ops[i], r.plan.Ops[i].Content, r.freshPath(i)
+	o, content, path := &r.ops[i], r.ops[i].Content, r.freshPath(i).String()
 	if content.Link {
 		var err error
 		o.extra.sum, err = w.link(path, content)
@@ -153,8 +153,8 @@ func (r *run) stageContent(w *writer, i int) error {
 	if content.Mode != 0 {
 		mode = content.Mode
 	}
-	if o.kind == plan.Replace {
-		mode, attrs = 0o600, fsys.Attrs{Like: o.to, Owner: true, SetMode: true, Mode: o.was.Mode, Modified: content.Modified}
+	if o.Kind == plan.Replace {
+		mode, attrs = 0o600, fsys.Attrs{Like: o.to(), Owner: true, SetMode: true, Mode: o.was.Mode, Modified: content.Modified}
 		if content.Mode != 0 {
 			attrs.Mode = content.Mode
 		}
@@ -162,8 +162,8 @@ func (r *run) stageContent(w *writer, i int) error {
 	whole, added := xxh3.New(), xxh3.New()
 	err := w.file(path, mode, func(out io.Writer) error {
 		out = io.MultiWriter(out, whole)
-		if o.appends {
-			if err := r.state.read(w.ctx, o.to, out); err != nil {
+		if o.Append {
+			if err := r.state.read(w.ctx, o.to(), out); err != nil {
 				return err
 			}
 		}
@@ -175,7 +175,7 @@ func (r *run) stageContent(w *writer, i int) error {
 	if err == nil && attrs != (fsys.Attrs{}) {
 		w.dress(path, attrs)
 	}
-	if err != nil || o.kind == plan.Create || o.appends {
+	if err != nil || o.Kind == plan.Create || o.Append {
 		return err
 	}
 	return r.hold(w, i)
@@ -185,12 +185,12 @@ func (r *run) stageContent(w *writer, i int) error {
 // by which it could be edited, else by a copy.
 func (r *run) hold(w *writer, i int) error {
 	o, held := &r.ops[i], r.state.heldPath(r.journal, i)
-	if o.was.Links == 1 && r.state.disk.Link(o.to, held) == nil {
+	if o.was.Links == 1 && r.state.disk.Link(o.to(), held) == nil {
 		w.folders = append(w.folders, folderOf(held))
 		return nil
 	}
 	warning := w.warning
-	_, err := w.copy(o.to, held, copying{owner: true})
+	_, err := w.copy(o.to(), held, copying{owner: true})
 	w.warning = warning
 	return r.state.unwritable(cause(err))
 }
@@ -199,12 +199,12 @@ var errVerify = errors.New("the copy differs from the original")
 
 // verify reads a copy back.
 func (r *run) verify(ctx context.Context, i int) (err error) {
-	o, path := &r.ops[i], r.freshPath(i)
-	if o.kind != plan.Copy && !o.copying {
+	o, path := &r.ops[i], r.freshPath(i).String()
+	if o.Kind != plan.Copy && !o.copying {
 		return nil
 	}
-	if o.pack != plan.Plain && !o.unpack {
-		o.extra.sum, err = r.state.unpackedSum(ctx, path, o.pack)
+	if o.Pack != plan.Plain && !o.Unpack {
+		o.extra.sum, err = r.state.unpackedSum(ctx, path, o.Pack)
 	} else {
 		o.extra.sum, err = r.state.digest(ctx, path)
 	}

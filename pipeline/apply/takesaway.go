@@ -20,7 +20,7 @@ func (s *State) TakesAway(job, input string) bool {
 }
 
 func (r *run) enterTakesAway(edit *indexEdit) {
-	if !slices.ContainsFunc(r.ops, func(o op) bool { return o.fed && o.complete() }) {
+	if !slices.ContainsFunc(r.ops, func(o op) bool { return o.Fed && o.complete() }) {
 		return
 	}
 	input := ""

@@ -13,7 +13,7 @@ import (
 func (r *run) removeTemporaries() error {
 	for i := range r.ops {
 		o := &r.ops[i]
-		if o.progress == moved && !o.forGood() || o.progress == published && !o.leaves() || o.to == "" {
+		if o.progress == moved && !o.ForGood() || o.progress == published && !o.leaves() || o.To == (plan.Path{}) {
 			continue
 		}
 		if err := r.state.flush(r.journal); err != nil {
@@ -30,24 +30,24 @@ func (r *run) removeTemporaries() error {
 
 func (r *run) removeTemporary(i int) error {
 	o := &r.ops[i]
-	if o.complete() && o.forGood() {
-		return errors.Join(r.remove(o.to), r.remove(r.asidePath(i)))
+	if o.complete() && o.ForGood() {
+		return errors.Join(r.remove(o.to()), r.remove(r.asidePath(i).String()))
 	} else if o.complete() {
 		return r.removeOriginal(i)
 	}
 	switch {
 	case o.progress&rescued != 0:
-		r.note(plan.Warning, codeLeftover, o.from, "its old and new names were both taken, so it is now %s", r.rescuePath(i))
+		r.note(plan.Warning, codeLeftover, o.from(), "its old and new names were both taken, so it is now %s", r.rescuePath(i).String())
 	case o.progress&parked != 0:
-		r.note(plan.Warning, codeLeftover, o.from, "it could not be put back; look for it at %s", r.asidePath(i))
+		r.note(plan.Warning, codeLeftover, o.from(), "it could not be put back; look for it at %s", r.asidePath(i).String())
 	case o.progress&published != 0:
-		r.note(plan.Warning, codeLeftover, o.from, "it was not moved, but a copy may be at %s", o.to)
+		r.note(plan.Warning, codeLeftover, o.from(), "it was not moved, but a copy may be at %s", o.to())
 	}
 	if o.info() != "" {
 		r.touch(o.info())
 	}
-	err := errors.Join(r.remove(r.freshPath(i)), r.removeInfo(o))
-	if o.kind == plan.Replace && err == nil {
+	err := errors.Join(r.remove(r.freshPath(i).String()), r.removeInfo(o))
+	if o.Kind == plan.Replace && err == nil {
 		err = r.removeUnusedHold(i)
 	}
 	return err
@@ -55,7 +55,7 @@ func (r *run) removeTemporary(i int) error {
 
 // removeUnusedHold deletes what was held for a Replace that did not happen, unless it is the only copy now.
 func (r *run) removeUnusedHold(i int) error {
-	if _, err := r.state.disk.Lstat(r.ops[i].to); err != nil {
+	if _, err := r.state.disk.Lstat(r.ops[i].to()); err != nil {
 		if isAbsent(err) {
 			return nil
 		}
@@ -67,15 +67,15 @@ func (r *run) removeUnusedHold(i int) error {
 // removeOriginal deletes what has been copied to its new place, unless a writer
 // that had it open has added to it since the last look.
 func (r *run) removeOriginal(i int) error {
-	aside := r.asidePath(i)
+	aside := r.asidePath(i).String()
 	if !r.ops[i].was.Mode.IsRegular() {
 		return r.remove(aside)
 	}
 	err := r.state.expect(aside, r.original(i))
 	if errors.Is(err, errChanged) {
 		r.touch(aside)
-		r.note(plan.Warning, codeLeftover, r.ops[i].from, "it was written to as it was moved; the later state is now %s", r.rescuePath(i))
-		return r.state.disk.Overwrite(aside, r.rescuePath(i))
+		r.note(plan.Warning, codeLeftover, r.ops[i].from(), "it was written to as it was moved; the later state is now %s", r.rescuePath(i).String())
+		return r.state.disk.Overwrite(aside, r.rescuePath(i).String())
 	} else if err != nil && !isAbsent(err) {
 		return err
 	}

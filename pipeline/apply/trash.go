@@ -45,34 +45,36 @@ func (r *run) placeTrash(folders *folderPlan) {
 	trashDirs, reserved := map[uint64]string{}, map[string]bool{}
 	for i := range r.ops {
 		o := &r.ops[i]
-		if o.kind != plan.Trash || o.failed != nil {
+		if o.Kind != plan.Trash || o.failed() != nil {
 			continue
 		}
-		if o.deletes {
+		if o.Op = new(*o.Op); o.Delete {
 			r.placeDeleted(folders, i)
 			continue
 		}
 		trashDir, known := trashDirs[o.was.Device]
-		if !known && !o.held {
-			trashDir = r.state.findTrash(folderOf(o.from), o.was.Device)
+		if !known && !o.Hold {
+			trashDir = r.state.findTrash(o.From.Folder(), o.was.Device)
 			trashDirs[o.was.Device] = trashDir
 		}
-		if o.held = o.held || trashDir == ""; o.held {
-			o.to, o.failed = r.state.heldPath(r.journal, i), folders.needHolding()
+		if o.Hold = o.Hold || trashDir == ""; o.Hold {
+			o.To = plan.PathOf(r.state.heldPath(r.journal, i))
+			o.setFailed(folders.needHolding())
 			continue
 		}
-		name := filepath.Base(o.from)
-		if r.place(o, trashDir, name); len(name) > 240 || reserved[naming.Fold(o.to)] || r.exists(o.to) || r.exists(o.info()) {
+		name := o.From.Name
+		if r.place(o, trashDir, name); len(name) > 240 || reserved[naming.Fold(o.to())] || r.exists(o.to()) || r.exists(o.info()) {
 			r.place(o, trashDir, r.token+"-"+shortName(i, name))
 		}
-		reserved[naming.Fold(o.to)] = true
+		reserved[naming.Fold(o.to())] = true
 	}
 }
 
 func (r *run) place(o *op, trashDir, name string) {
-	if o.to = filepath.Join(trashDir, name); r.state.options.Trash.Freedesktop {
-		o.to, o.needExtra().info = filepath.Join(trashDir, "files", name), filepath.Join(trashDir, "info", name+".trashinfo")
+	if r.state.options.Trash.Freedesktop {
+		trashDir, o.needExtra().info = filepath.Join(trashDir, "files"), filepath.Join(trashDir, "info", name+".trashinfo")
 	}
+	o.To = plan.PathOf(filepath.Join(trashDir, name))
 }
 
 func (r *run) exists(path string) bool {
@@ -160,7 +162,7 @@ func (r *run) stageTrash(w *writer, i int) error {
 // trashInfo returns an op's .trashinfo. A disk's own trash gives paths from
 // the disk's top, so that they hold wherever it is mounted next.
 func (r *run) trashInfo(o *op) []byte {
-	path, trashDir := o.from, folderOf(folderOf(o.info()))
+	path, trashDir := o.from(), folderOf(folderOf(o.info()))
 	if trashDir != r.state.options.Trash.Dir {
 		top := folderOf(trashDir)
 		if filepath.Base(top) == ".Trash" {
@@ -188,7 +190,7 @@ func (r *run) removeInfo(o *op) error {
 	if data = bytes.TrimRight(data, "\x00"); !bytes.HasPrefix(want, data[:min(len(data), len(want))]) {
 		return nil
 	}
-	if _, err := r.state.disk.Lstat(o.to); !isAbsent(err) {
+	if _, err := r.state.disk.Lstat(o.to()); !isAbsent(err) {
 		return err
 	}
 	return r.state.disk.Remove(o.info())

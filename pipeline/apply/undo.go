@@ -46,7 +46,7 @@ func (s *State) PlanUndoOnly(runOrJob string, only Only) (*plan.Plan, error) {
 			continue
 		}
 		known = true
-		if p, err := s.planUndoOf(j, runOrJob == id, only); p != nil || err != nil {
+		if p, err := s.planUndoOf(j, dir, runOrJob == id, only); p != nil || err != nil {
 			return p, err
 		}
 	}
@@ -57,7 +57,7 @@ func (s *State) PlanUndoOnly(runOrJob string, only Only) (*plan.Plan, error) {
 }
 
 // planUndoOf returns nil if the run has nothing left to undo, so that the one before is tried.
-func (s *State) planUndoOf(j *journal, named bool, only Only) (*plan.Plan, error) {
+func (s *State) planUndoOf(j *journal, dir string, named bool, only Only) (_ *plan.Plan, err error) {
 	switch {
 	case !j.ended:
 		return nil, fmt.Errorf("run %s has not ended, or was cut short: run filemill undo, without --dry-run and with its disks connected, to tidy up after it first", j.id)
@@ -69,6 +69,9 @@ func (s *State) planUndoOf(j *journal, named bool, only Only) (*plan.Plan, error
 	if only != nil {
 		if p := s.invert(j, only); !p.Empty() || len(p.Notes) > 0 {
 			return p, nil
+		}
+		if j, err = s.readJournal(dir, j.id); err != nil {
+			return nil, err
 		}
 	}
 	p := s.invert(j, nil)
@@ -89,7 +92,10 @@ func (s *State) readOrigin(p *plan.Plan) (*journal, error) {
 	if !IsRunID(p.Undoes) {
 		return nil, fmt.Errorf("the plan undoes %q, which is no run's id", p.Undoes)
 	}
-	j, err := s.readJournal(runsDir, p.Undoes)
+	j, err := s.readBrief(runsDir, p.Undoes)
+	if err == nil && slices.ContainsFunc(j.ops, func(o op) bool { return o.movedByCopy() }) { // Those come back with their stamps.
+		j, err = s.readJournal(runsDir, p.Undoes)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot undo run %s: %w", p.Undoes, err)
 	}
@@ -112,7 +118,7 @@ func (r *run) markUndone() (err error) {
 		return err
 	}
 	if r.origin == nil {
-		if r.origin, err = r.state.readJournal(runsDir, r.undoes); isAbsent(err) {
+		if r.origin, err = r.state.readBrief(runsDir, r.undoes); isAbsent(err) {
 			return nil
 		} else if err != nil {
 			return err
@@ -121,10 +127,10 @@ func (r *run) markUndone() (err error) {
 	first := r.state.runOf(r.origin)
 	for i := range r.ops {
 		o := &r.ops[i]
-		if !o.complete() || o.reverts < 0 || int(o.reverts) >= len(first.ops) {
+		if !o.complete() || o.Reverts < 0 || o.Reverts >= len(first.ops) {
 			continue
 		}
-		reverted := &first.ops[o.reverts]
+		reverted := &first.ops[o.Reverts]
 		if reverted.undone = true; reverted.info() != "" {
 			r.touch(reverted.info())
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"io/fs"
+	"slices"
 
 	"filemill/pipeline/plan"
 	"filemill/rules/files/naming"
@@ -13,32 +14,33 @@ import (
 // folders that many ops land in. Asking the disk for each is a tenth of a large run.
 type vacancies struct {
 	seed    maphash.Seed
-	folders map[plan.Dir]map[uint64]struct{} // the hashes of their folded names
+	folders map[plan.Dir][]uint64 // the hashes of their folded names, in order
 }
 
-func (s *State) findVacancies(ops []plan.Op) *vacancies {
+func (s *State) findVacancies(ops []plan.Op, arrivesIn func(*plan.Op) plan.Dir) *vacancies {
 	// One listing is cheaper than an Lstat for each arrival, unless the folder already holds far more than arrives.
 	const fewest, bytesPerArrival = 64, 256
 	arrivals := map[plan.Dir]int64{}
 	var busy []plan.Dir
 	for i := range ops {
-		dir := ops[i].To.Dir
+		dir := arrivesIn(&ops[i])
 		if arrivals[dir]++; arrivals[dir] == fewest && dir != (plan.Dir{}) {
 			busy = append(busy, dir)
 		}
 	}
-	v := &vacancies{seed: maphash.MakeSeed(), folders: map[plan.Dir]map[uint64]struct{}{}}
-	listed := make([]map[uint64]struct{}, len(busy))
+	v := &vacancies{seed: maphash.MakeSeed(), folders: map[plan.Dir][]uint64{}}
+	listed := make([][]uint64, len(busy))
 	s.each(len(busy), 1, func(_ cursor, i int) {
 		folder := folderOf(busy[i].String())
 		if stamp, err := s.disk.Lstat(folder); err == nil && stamp.Size > arrivals[busy[i]]*bytesPerArrival {
 			return
 		}
 		if entries, err := s.disk.List(folder); err == nil || errors.Is(err, fs.ErrNotExist) {
-			listed[i] = make(map[uint64]struct{}, len(entries))
-			for _, entry := range entries {
-				listed[i][v.hash(entry.Name)] = struct{}{}
+			listed[i] = make([]uint64, len(entries))
+			for n, entry := range entries {
+				listed[i][n] = v.hash(entry.Name)
 			}
+			slices.Sort(listed[i])
 		}
 	})
 	for i, dir := range busy {
@@ -53,7 +55,7 @@ func (v *vacancies) has(path plan.Path) bool {
 	if names == nil {
 		return false
 	}
-	_, taken := names[v.hash(path.Name)]
+	_, taken := slices.BinarySearch(names, v.hash(path.Name))
 	return !taken
 }
 

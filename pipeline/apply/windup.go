@@ -55,7 +55,7 @@ func (r *run) retire() error {
 func (r *run) halfDone(i int) bool {
 	o := &r.ops[i]
 	return o.progress != 0 && o.progress&rescued == 0 &&
-		(!o.complete() || o.held && o.taker != none && !r.ops[o.taker].complete())
+		(!o.complete() || o.Hold && o.taker != none && !r.ops[o.taker].complete())
 }
 
 // takeBack reverses the ops that are half done, each after those that have taken its name.
@@ -118,11 +118,12 @@ func (r *run) reverse(line []int32) (hops []hop) {
 // commitBack is commit for winding up. It cannot be interrupted, and a rename that might
 // work later is an error, so that the journal stays open and settling tries again.
 func (r *run) commitBack(hops []hop) error {
-	if err := r.commit(context.Background(), hops, 1); err != nil {
+	refused, err := r.commit(context.Background(), hops, 1)
+	if err != nil {
 		return err
 	}
-	for _, h := range hops {
-		if h.err != nil && !isLasting(h.err) {
+	for _, h := range refused {
+		if !isLasting(h.err) {
 			return h.err
 		}
 	}

@@ -8,11 +8,11 @@ import "filemill/pipeline/plan"
 type Cursor struct{}
 
 // Lstat is the package's Lstat.
-func (*Cursor) Lstat(path string) (plan.Stamp, error) { return lstat(path) }
+func (*Cursor) Lstat(path plan.Path) (plan.Stamp, error) { return lstat(path.String()) }
 
 // Rename renames, but never onto an entry. Where the disk cannot promise that,
 // it does nothing and its error is errors.ErrUnsupported.
-func (*Cursor) Rename(from, to string) error { return renameNew(from, to) }
+func (*Cursor) Rename(from, to plan.Path) error { return renameNew(from.String(), to.String()) }
 
 // Close ends the cursor's use.
 func (*Cursor) Close() {}

@@ -3,7 +3,6 @@ package fsys
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -19,26 +18,29 @@ type Cursor struct {
 }
 
 type openFolder struct {
-	path string // with its last slash; "" if the slot is empty
-	fd   int
+	dir plan.Dir // zero if the slot is empty
+	fd  int
 }
 
 // Lstat is the package's Lstat.
-func (c *Cursor) Lstat(path string) (plan.Stamp, error) {
+func (c *Cursor) Lstat(path plan.Path) (plan.Stamp, error) {
 	stamp, err := statAt(c.at(path))
-	return stamp, pathError("lstat", path, err)
+	if err == nil {
+		return stamp, nil
+	}
+	return stamp, pathError("lstat", path.String(), err)
 }
 
 // Rename renames, but never onto an entry. Where the disk cannot promise that,
 // it does nothing and its error is errors.ErrUnsupported.
-func (c *Cursor) Rename(from, to string) error {
+func (c *Cursor) Rename(from, to plan.Path) error {
 	fromDir, fromName := c.at(from)
 	toDir, toName := c.at(to)
 	err := retry(func() error { return unix.Renameat2(fromDir, fromName, toDir, toName, unix.RENAME_NOREPLACE) })
 	if err == nil {
 		return nil
 	}
-	return renameError(to, err)
+	return renameError(to.String(), err)
 }
 
 // Close closes the open folders.
@@ -50,30 +52,29 @@ func (c *Cursor) Close() {
 }
 
 func (f openFolder) close() {
-	if f.path != "" {
+	if f.dir != (plan.Dir{}) {
 		unix.Close(f.fd)
 	}
 }
 
-func (c *Cursor) at(path string) (dir int, name string) {
-	cut := strings.LastIndexByte(path, '/') + 1
-	if cut == 0 {
-		return unix.AT_FDCWD, path
+func (c *Cursor) at(path plan.Path) (dir int, name string) {
+	if path.Dir == (plan.Dir{}) {
+		return unix.AT_FDCWD, path.Name
 	}
-	i := slices.IndexFunc(c.folders[:], func(f openFolder) bool { return f.path == path[:cut] })
+	i := slices.IndexFunc(c.folders[:], func(f openFolder) bool { return f.dir == path.Dir })
 	if i < 0 {
-		fd, err := open(path[:cut], unix.O_PATH|unix.O_DIRECTORY, 0)
+		fd, err := open(path.Dir.String(), unix.O_PATH|unix.O_DIRECTORY, 0)
 		if err != nil {
-			return unix.AT_FDCWD, path // The call itself will say why.
+			return unix.AT_FDCWD, path.String() // The call itself will say why.
 		}
 		i = len(c.folders) - 1
 		c.folders[i].close()
-		c.folders[i] = openFolder{path[:cut], fd}
+		c.folders[i] = openFolder{path.Dir, fd}
 	}
 	found := c.folders[i]
 	copy(c.folders[1:], c.folders[:i])
 	c.folders[0] = found
-	return found.fd, path[cut:]
+	return found.fd, path.Name
 }
 
 // Past these counts one syncfs is cheaper than an fsync each, although it also

@@ -156,7 +156,7 @@ func CodeNote(c *wire.Coder, n *Note) {
 	c.Text(&n.Message)
 }
 
-func (p *Path) code(c *wire.Coder) {
+func (p *Path) codeWhole(c *wire.Coder) {
 	whole := p.String()
 	c.Text(&whole)
 	*p = PathOf(whole)
@@ -169,8 +169,8 @@ func (o *Op) code(c *wire.Coder, version int) {
 	if o.Delete {
 		wire.Int(c, &o.Grace)
 	}
-	o.From.code(c)
-	o.To.code(c)
+	o.From.codeWhole(c)
+	o.To.codeWhole(c)
 	wire.Optional(c, &o.Was, func(s *Stamp) { s.Code(c) })
 	wire.Optional(c, &o.Content, func(content *Content) {
 		wire.Int(c, &content.Size)

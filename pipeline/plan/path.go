@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unique"
+
+	"filemill/pipeline/plan/wire"
 )
 
 // Path is a path in two parts, so that the many of one folder share its text.
@@ -38,3 +40,23 @@ func (d Dir) String() string {
 }
 
 func (p Path) String() string { return p.Dir.String() + p.Name }
+
+// Folder returns the path of the folder that holds p.
+func (p Path) Folder() string {
+	dir := p.Dir.String()
+	if len(dir) <= len(filepath.VolumeName(dir))+1 {
+		return dir
+	}
+	return dir[:len(dir)-1]
+}
+
+// Beside returns the path of name in the folder that holds p.
+func (p Path) Beside(name string) Path { return Path{p.Dir, name} }
+
+// Code writes or reads p as wire.Coder.Path does.
+func (p *Path) Code(c *wire.Coder) {
+	dir := p.Dir.String()
+	if c.SplitPath(&dir, &p.Name); c.Reading() {
+		p.Dir = PathOf(dir).Dir
+	}
+}

@@ -37,11 +37,14 @@ func CutMagic(data []byte, kind string, latest int) (rest []byte, version int, e
 
 // AppendFrame appends payload, behind its head, to dst.
 func AppendFrame(dst, payload []byte) []byte {
+	return append(appendHead(dst, int64(len(payload)), xxh3.Hash(payload)), payload...)
+}
+
+func appendHead(dst []byte, size int64, hash uint64) []byte {
 	start := len(dst)
-	dst = binary.LittleEndian.AppendUint32(dst, uint32(len(payload)))
-	dst = binary.LittleEndian.AppendUint64(dst, xxh3.Hash(payload))
-	dst = binary.LittleEndian.AppendUint32(dst, uint32(xxh3.Hash(dst[start:])))
-	return append(dst, payload...)
+	dst = binary.LittleEndian.AppendUint32(dst, uint32(size))
+	dst = binary.LittleEndian.AppendUint64(dst, hash)
+	return binary.LittleEndian.AppendUint32(dst, uint32(xxh3.Hash(dst[start:])))
 }
 
 // FrameSize returns the size of the whole frame whose head starts data.
