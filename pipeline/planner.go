@@ -87,6 +87,7 @@ func Plan(job *jobs.Job, session *step.Session, setup *tree.Setup, req Request) 
 	session.Settings, setup.Permit, setup.Getters, setup.Zone = job.Settings, job.Permit, job.Getters, job.Settings.Zone
 	pl := &planner{Request: req, job: job, session: session, never: neverTaken(job, req.Never), git: gitignore.New(setup.Ctx)}
 	defer pl.git.Close()
+	defer setup.Stamper.Close()
 	r, err := pl.firstRun(tree.New(setup))
 	if err != nil {
 		return nil, nil, err

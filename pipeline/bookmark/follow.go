@@ -168,13 +168,8 @@ func (w *following) mayPassTo(m *mark, s *source) bool {
 
 // isElsewhere reports whether m's file is still in its place, though not in this run.
 func (w *following) isElsewhere(m *mark) bool {
-	return !w.present[m.file] && facts.OnDisk(onDisk(m.path)).Identity() == m.file
+	return !w.present[m.file] && facts.OnDisk(facts.At(m.path)).Identity() == m.file
 }
-
-// onDisk is a path as a facts.Located.
-type onDisk string
-
-func (path onDisk) Path() string { return string(path) }
 
 // predecessor returns the mark of a file whose rows s may repeat, although it does not start with them.
 func (w *following) predecessor(s *source) *mark {

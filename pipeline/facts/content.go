@@ -27,8 +27,21 @@ type Content struct {
 	dear         atomic.Pointer[dearFacts]
 }
 
-// Located is something that has a path on the disk.
-type Located interface{ Path() string }
+// Located is an entry on the disk.
+type Located interface {
+	Path() string
+	// Stamp is fsys.LstatBorn of that path.
+	Stamp() (stamp plan.Stamp, born int64, err error)
+}
+
+// At is the Located that is only a path.
+type At string
+
+// Path implements Located.
+func (path At) Path() string { return string(path) }
+
+// Stamp implements Located.
+func (path At) Stamp() (plan.Stamp, int64, error) { return fsys.LstatBorn(string(path)) }
 
 // OnDisk returns the content of the file at a path.
 func OnDisk(at Located) *Content { return &Content{ID: lastID.Add(1), disk: at} }
@@ -41,7 +54,7 @@ func (c *Content) Stat() (*plan.Stamp, error) {
 		if c.made != nil {
 			return c.made.stamp()
 		}
-		stamp, c.born, err = fsys.LstatBorn(c.disk.Path())
+		stamp, c.born, err = c.disk.Stamp()
 		return stamp, err
 	})
 	return &c.stamp.value, err

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -61,6 +62,30 @@ func TestFoldsCaseSaysWhatTheDiskDoes(t *testing.T) {
 		}
 		_ = os.Link(dir+"/name", dir+"/NAME") // Two names that only look like one.
 	}
+}
+
+func TestAStamperAgreesWithLstatBorn(t *testing.T) {
+	one, other := t.TempDir(), t.TempDir()
+	if err := errors.Join(os.WriteFile(one+"/file", []byte("x"), 0o640), os.WriteFile(other+"/file", nil, 0o600), os.Symlink("file", one+"/link")); err != nil {
+		t.Fatal(err)
+	}
+	var stamper Stamper
+	visit := func() {
+		for _, dir := range []string{one, other, one + "/none", one} {
+			for _, name := range []string{"file", "link", "none", "file"} {
+				if got, want := fmt.Sprint(stamper.Stamp(dir, name)), fmt.Sprint(LstatBorn(dir+"/"+name)); got != want {
+					t.Errorf("%s in %s: got %s, want %s", name, dir, got, want)
+				}
+			}
+		}
+	}
+	var group sync.WaitGroup
+	for range 20 {
+		group.Go(visit)
+	}
+	group.Wait()
+	stamper.Close()
+	visit()
 }
 
 func TestLstatBornAgreesWithLstatAndBorn(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"filemill/pipeline/facts"
 	"filemill/pipeline/fsys"
+	"filemill/pipeline/plan"
 )
 
 // Source is a file as the run finds it, or content that the run has staged. It
@@ -104,6 +105,9 @@ func (s *Source) Path() string {
 		return s.Dir.Join(s.name)
 	}
 }
+
+// Stamp implements facts.Located, for a source that is on the disk.
+func (s *Source) Stamp() (plan.Stamp, int64, error) { return s.tree.Stamper.Stamp(s.Dir.Path, s.name) }
 
 // Name returns the last part of Path.
 func (s *Source) Name() string {

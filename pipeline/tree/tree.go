@@ -27,6 +27,8 @@ type Setup struct {
 	Permit func(path string) error
 	// Getters has one for each variable of the job, by its Slot.
 	Getters []Getter
+	// Stamper must be closed when planning ends.
+	Stamper fsys.Stamper
 }
 
 // Tree knows the folders that a run meets. One folder has one Folder, whatever
