@@ -73,7 +73,7 @@ func run(args []string, out io.Writer) error {
 	}
 	rows := mainSuite()
 	if b.wide {
-		rows = append(hardCases(), matrix()...)
+		rows = slices.Concat(hardCases(), strains(), matrix())
 	}
 	if rows = slices.DeleteFunc(rows, func(r row) bool { return !only.MatchString(r.name) }); len(rows) == 0 {
 		return fmt.Errorf("no row's name matches %q", b.only)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,8 +29,9 @@ func helper(name string, args []string) error {
 }
 
 type cost struct {
-	Time time.Duration
-	Peak int64 // bytes
+	Time  time.Duration
+	Peak  int64  // bytes
+	Fault string // how the tool failed, if it did
 }
 
 // launch has a fresh helper run the tool: a child's peak memory starts at its
@@ -41,12 +43,15 @@ func (b *bench) launch(s *site, t tool) (cost, error) {
 	var c cost
 	answer, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		said, _ := os.ReadFile(s.path("err"))
-		return c, fmt.Errorf("%s: %.400s", bytes.TrimSpace(bytes.TrimPrefix(exit.Stderr, []byte("bench:"))), bytes.TrimSpace(said))
+		return c, fmt.Errorf("%s", bytes.TrimSpace(bytes.TrimPrefix(exit.Stderr, []byte("bench:"))))
 	} else if err != nil {
 		return c, err
 	}
-	return c, json.Unmarshal(answer, &c)
+	if err := json.Unmarshal(answer, &c); err != nil || t.refuses == (c.Fault != "") {
+		return c, err
+	}
+	said, _ := os.ReadFile(s.path("err"))
+	return c, fmt.Errorf("%s: %.400s", cmp.Or(c.Fault, "it did not refuse"), bytes.TrimSpace(said))
 }
 
 // meter adds up the cost of the commands that it runs.
@@ -75,12 +80,13 @@ func measure(timeout, call string, argv []string) error {
 	default:
 		err = m.serve(argv, call)
 	}
+	c := cost{Time: time.Since(start), Peak: m.peak}
 	if ctx.Err() != nil {
 		return fmt.Errorf("not done after %s", timeout)
 	} else if err != nil {
-		return err
+		c.Fault = err.Error()
 	}
-	return json.NewEncoder(os.Stdout).Encode(cost{time.Since(start), m.peak})
+	return json.NewEncoder(os.Stdout).Encode(c)
 }
 
 func (m *meter) command(argv ...string) *exec.Cmd {

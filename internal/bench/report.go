@@ -59,6 +59,8 @@ func (r *result) print(b *bench) {
 	}
 	if fastest := r.peer(""); fastest != nil {
 		fmt.Fprintf(b.out, "  %.2fx the fastest peer. %s\n", r.ratio(fastest), r.verdicts())
+	} else if verdicts := r.verdicts(); verdicts != "" {
+		fmt.Fprintf(b.out, "  %s\n", verdicts)
 	}
 }
 
@@ -118,6 +120,13 @@ func (r *result) verdicts() string {
 			}
 			all = append(all, fmt.Sprintf("%gx %s: %s (%.2fx)", target.times, t.name, verdict, r.ratio(t)))
 		}
+	}
+	if own := r.timings[0]; r.mostMB > 0 && own.err == nil {
+		verdict := "met"
+		if own.peak > r.mostMB*megabyte {
+			verdict = "missed"
+		}
+		all = append(all, fmt.Sprintf("%d MB: %s", r.mostMB, verdict))
 	}
 	return strings.Join(all, "; ")
 }

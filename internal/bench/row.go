@@ -20,7 +20,8 @@ type row struct {
 	tools       []tool
 	targets     []target
 	check       check
-	runs        int // if not 3
+	runs        int   // if not 3
+	mostMB      int64 // the target for filemill's peak memory, if it has one
 }
 
 type role int
@@ -39,6 +40,8 @@ type tool struct {
 	argv      []string
 	call      string   // for `filemill call` and `filemill mcp`
 	needs     []string // the other programs that its script runs
+	before    []string // in place of the row's
+	refuses   bool     // it is meant to fail, and the check reads what it says
 	unchecked bool     // it does less than the row asks, so its result differs
 }
 
@@ -126,13 +129,21 @@ func (b *bench) time(r row, scale float64) (*result, error) {
 func (t tool) isInstalled() bool {
 	return !slices.ContainsFunc(append([]string{t.program()}, t.needs...), func(program string) bool {
 		_, err := exec.LookPath(program)
-		return err != nil && program != "bench"
+		return err != nil && program != "bench" && program != "filemill"
 	})
 }
 
+// firstOf returns the untimed command that is run before t, or nil.
+func (r row) firstOf(t tool) []string {
+	if t.before != nil {
+		return t.before
+	}
+	return r.before
+}
+
 func (b *bench) once(s *site, r row, t *timing) error {
-	if r.before != nil {
-		if _, err := b.launch(s, tool{argv: r.before}); err != nil {
+	if before := r.firstOf(t.tool); before != nil {
+		if _, err := b.launch(s, tool{argv: before}); err != nil {
 			return err
 		}
 	}
@@ -174,7 +185,7 @@ func (b *bench) printCommands(rows []row) error {
 			return err
 		}
 		fmt.Fprintf(b.out, "# %s\ncd %s\n", r.name, shellWords(s.path("in")))
-		for _, t := range append([]tool{{argv: r.before}}, r.tools...) {
+		for _, t := range append([]tool{{argv: r.firstOf(r.tools[0])}}, r.tools...) {
 			if t.role != ours || t.argv == nil || t.argv[1] == "mcp" {
 				continue
 			}
