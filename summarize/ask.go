@@ -3,7 +3,6 @@ package summarize
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"filemill/rules/cost"
 	"filemill/summarize/figures"
@@ -23,10 +22,7 @@ func (s *Summarizer) ask(ctx context.Context, r *Request, p Prompt) (string, err
 		if err != nil {
 			return "", err
 		}
-		if reply.Cut && !strings.HasPrefix(reply.Text, "{") {
-			reply.Text = withoutUnfinished(reply.Text)
-		}
-		answer, dropped := p.shape.fill(reply.Text).without(wrong)
+		answer, dropped := p.shape.fill(reply.Text, reply.Cut).without(wrong)
 		if text := answer.markdown(); text != "" && (best == "" || dropped <= fewest) {
 			if best, fewest = text, dropped; reply.Cut {
 				best += " […]"

@@ -102,9 +102,12 @@ func (s shape) schema() (schema json.RawMessage, picture string) {
 
 // fill returns the shape with an answer in it. Of an answer that was cut, it
 // has the sentences that ended. A server that ignores the schema answers in prose.
-func (s shape) fill(answer string) shape {
+func (s shape) fill(answer string, cut bool) shape {
 	object := strings.TrimSpace(strings.TrimPrefix(strings.Trim(answer, "`"), "json"))
 	if s.fields == nil || !strings.HasPrefix(object, "{") {
+		if cut {
+			answer = withoutUnfinished(answer)
+		}
 		return shape{fields: []field{{most: prose, lines: strings.Split(tidy(answer), "\n")}}}
 	}
 	members := gjson.Parse(object).Map()

@@ -48,7 +48,7 @@ func FuzzAnswer(f *testing.F) {
 	f.Add(`{"Done": ["# a", {"b": 1}], "Next": "1. c. d`)
 	f.Fuzz(func(t *testing.T, answer string) {
 		s := shape{colon: ": ", fields: []field{{key: "Done", labelled: true, most: 2}, {key: "Next", labelled: true}}}
-		filled, _ := s.fill(answer).without(func(string) bool { return false })
+		filled, _ := s.fill(answer, true).without(func(string) bool { return false })
 		if text := filled.markdown(); strings.HasPrefix(answer, "{") && strings.Count(text, "\n") > 4 {
 			t.Errorf("got %q", text)
 		}

@@ -143,11 +143,26 @@ func TestOneRetryThenAStandIn(t *testing.T) {
 }
 
 func TestAnAnswerThatWasCutSaysSo(t *testing.T) {
-	for _, answer := range []string{"- The ferry runs hourly.\n- Tickets co", `{"points": ["The ferry runs hourly.", "Tickets co`} {
+	for _, answer := range []string{
+		`{"points": ["The ferry runs hourly.", "Tickets co`,
+		"```json\n{\"points\": [\"The ferry runs hourly.\", \"Tickets co",
+		"- The ferry runs hourly.",
+		"- The ferry runs hourly.\n- Tickets co",
+		"- The ferry runs hourly. Tickets cost 4.",
+		"- The ferry runs hourly. Tickets are free for all who come on board, as long as they do n",
+	} {
 		s := serve(t, ollamatest.Reply{Text: answer, Cut: true})
 		if got := newRun(t, s.URL, "").of(t, request(t, ferry, Defaults())).Text; got != "- The ferry runs hourly. […]" {
-			t.Errorf("got %q", got)
+			t.Errorf("%q: got %q", answer, got)
 		}
+	}
+}
+
+func TestHalfASentenceIsNoSummary(t *testing.T) {
+	s, dir := serve(t, ollamatest.Reply{Text: "Tickets are free unless", Cut: true}), t.TempDir()
+	got := newRun(t, s.URL, dir).of(t, request(t, ferry, Defaults()))
+	if cached, _ := os.ReadDir(dir); got.ByModel || !IsStandIn(got.Text) || len(cached) > 0 {
+		t.Errorf("got %+v, and cached %v", got, cached)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"filemill/summarize/excerpt"
 )
 
 // structure matches the start of a line that Markdown reads as a heading or a
@@ -61,16 +63,17 @@ func visible(s string) string {
 	return b.String()
 }
 
-// withoutUnfinished drops the last sentence of prose that ran into max_output, if that is the lesser part.
+// withoutUnfinished drops the last sentence of prose that ran into max_output, unless it had ended.
+// Half a sentence may say the opposite of the whole, and "4." may be the start of "4.50".
 func withoutUnfinished(text string) string {
-	end := 0
-	for _, mark := range [...]string{"\n", ". ", "。", "! ", "? "} {
-		if i := strings.LastIndex(text, mark); i >= 0 {
-			end = max(end, i+len(mark))
-		}
+	if ended().MatchString(text) {
+		return text
 	}
-	if end > len(text)/2 && !strings.HasSuffix(text, ".") {
-		text = text[:end]
+	sentences := excerpt.Sentences(text[strings.LastIndexByte(text, '\n')+1:])
+	if len(sentences) > 0 {
+		text = strings.TrimSuffix(text, sentences[len(sentences)-1])
 	}
 	return strings.TrimSpace(text)
 }
+
+var ended = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[^\d.]\.|[!?。！？])["'”’」)）*]*$`) })
