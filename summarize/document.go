@@ -3,7 +3,6 @@ package summarize
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -116,21 +115,21 @@ func (d *Document) standing(s Section) (best *writtenSection) {
 }
 
 // Append adds the sections that d lacks. An unedited stand-in gives way to a
-// model's summary where it stands, and nothing else is changed. If extends, the
-// text goes after d; otherwise it is the whole output.
+// model's summary of the same text, under any title, and nothing else is changed.
+// If extends, the text goes after d; otherwise it is the whole output.
 func (d *Document) Append(sections []Section) (text string, extends bool) {
 	var added []string
 	better := map[*writtenSection]Summary{}
 	for _, s := range sections {
-		known := d.ofText(s.Summary)
-		i := slices.IndexFunc(known, func(old *writtenSection) bool {
-			return naming.Unrotated(old.heading) == naming.Unrotated(escapeTitle(s.Title))
-		})
-		switch {
-		case i < 0:
+		known := false
+		for _, old := range d.ofText(s.Summary) {
+			known = known || naming.Unrotated(old.heading) == naming.Unrotated(escapeTitle(s.Title))
+			if s.ByModel && !old.ByModel && old.intact {
+				better[old] = s.Summary
+			}
+		}
+		if !known {
 			added = append(added, heading(s.Title, true)+block(s.Summary)+"\n")
-		case s.ByModel && !known[i].ByModel && known[i].intact:
-			better[known[i]] = s.Summary
 		}
 	}
 	if text = strings.Join(added, "\n"); d == nil || d.text == "" {

@@ -53,6 +53,28 @@ func TestAppend(t *testing.T) {
 	}
 }
 
+// A stand-in for a text that is gone is all that the digest knows of that text, so it stays.
+func TestAppendReplacesAStandInOnlyForItsOwnText(t *testing.T) {
+	old, _ := (*Document)(nil).Append([]Section{section("a.txt", "c1", "k1", "By rules.", false)})
+	for name, c := range map[string]struct {
+		section Section
+		stays   bool
+	}{
+		"same":    {section("a.txt", "c1", "k1", "By the model.", true), false},
+		"renamed": {section("b.txt", "c1", "k1", "By the model.", true), false},
+		"changed": {section("a.txt", "c2", "k2", "By the model.", true), true},
+	} {
+		got, extends := ReadDocument(old).Append([]Section{c.section})
+		if extends {
+			got = old + got
+		}
+		again, _ := ReadDocument(got).Append([]Section{c.section})
+		if strings.Contains(got, "By rules.") != c.stays || !strings.Contains(got, "By the model.") || again != "" {
+			t.Errorf("%s: got\n%s\nand then\n%s", name, got, again)
+		}
+	}
+}
+
 func TestTidy(t *testing.T) {
 	for text, want := range map[string]string{
 		"### Summary\n\n\n- one\r\n- ## two": "**Summary**\n\n- one\n- **two**",
