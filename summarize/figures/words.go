@@ -23,7 +23,7 @@ const (
 
 type lexicon struct {
 	english, loose map[string]int // loose words count in a file only: they have other senses too
-	run, han, word *regexp.Regexp
+	run, word      *regexp.Regexp
 }
 
 var words = sync.OnceValue(func() lexicon {
@@ -43,7 +43,6 @@ var words = sync.OnceValue(func() lexicon {
 	cardinal := strings.ReplaceAll(units+" "+tens, " ", "|")
 	l.run = regexp.MustCompile(`(?i)\b(?:a hundred|a thousand|a million|` + cardinal + `)\b(?:(?: - |[ -])(?:(?:and |point )?(?:` + cardinal + `)|hundred|thousand|million|` +
 		strings.ReplaceAll(ordinals, " ", "|") + `)\b)*`)
-	l.han = regexp.MustCompile(`(百分之|\d ?)?([零〇一二两三四五六七八九十百千万亿]+)([个次元块天月日号年周人名位台起张件项家条倍岁点]|小时|分钟)?`)
 	l.word = regexp.MustCompile(`\pL+`)
 	return l
 })
@@ -70,14 +69,7 @@ func spellDigits(text string, ofFile bool) string {
 		}
 		return strings.Join(numbers, "; ")
 	})
-	text = l.han.ReplaceAllStringFunc(text, func(match string) string {
-		m := l.han.FindStringSubmatch(match)
-		n := chinese(m[2])
-		if percent := m[1] == "百分之"; m[1] != "" && !percent || !ofFile && !percent && (m[3] == "" || n < 2) {
-			return match // The scale of a number in digits, or a part of a word.
-		}
-		return " " + strconv.Itoa(n) + m[3]
-	})
+	text = hanDigits(text, ofFile)
 	if ofFile {
 		text += "\n; " + strings.Join(more, "; ")
 	}
@@ -121,20 +113,4 @@ func english(run []string) (numbers []string) {
 	}
 	end()
 	return numbers
-}
-
-// chinese reads numerals, with units (三十五) or digit by digit (二〇二六).
-func chinese(numerals string) int {
-	var total, group, digits int
-	for _, r := range strings.NewReplacer("两", "二", "〇", "零").Replace(numerals) {
-		switch unit := map[rune]int{'十': 10, '百': 100, '千': 1000}[r]; {
-		case unit > 0:
-			group, digits = group+max(digits, 1)*unit, 0
-		case scaleOf(string(r)) > 1:
-			total, group, digits = total+max(group+digits, 1)*int(scaleOf(string(r))), 0, 0
-		default:
-			digits = digits*10 + strings.IndexRune("零一二三四五六七八九", r)/len("零")
-		}
-	}
-	return total + group + digits
 }
