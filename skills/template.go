@@ -26,7 +26,7 @@ type Part struct {
 // oneLineSkill has its shape by its name, since a table's cell relies on it.
 const oneLineSkill = "one-line"
 
-type templatePatterns struct{ gaps, label, heading *regexp.Regexp }
+type templatePatterns struct{ gaps, label, heading, numbered, order, steps *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() templatePatterns {
 	const (
@@ -34,8 +34,12 @@ var patterns = sync.OnceValue(func() templatePatterns {
 		gap    = `(?:(?:\.{3,}|…+|_{2,}|[xX]{3,}|<[^<>]*>|\[[^\[\]]*\]|\{+[^{}]*\}+|\([^()]*\)|（[^（）]*）)[ :：,，、–—-]*)`
 	)
 	return templatePatterns{
-		gaps:    regexp.MustCompile(`^(?:` + bullet + gap + `*|` + gap + `+)$`),
-		label:   regexp.MustCompile(`^(` + bullet + `)??(?:\*\*)?(\pL[^:：*.。,，!?]{0,39}?)(?:\*\*)? *[:：](?:\*\*)? *` + gap + `*(.*)$`),
+		gaps:     regexp.MustCompile(`^(?:` + bullet + gap + `*|` + gap + `+)$`),
+		label:    regexp.MustCompile(`^(` + bullet + `)??(?:\*\*)?(\pL[^:：*.。,，!?]{0,39}?)(?:\*\*)? *[:：](?:\*\*)? *` + gap + `*(.*)$`),
+		numbered: regexp.MustCompile(`^(?:[一二三四五六七八九十]+[、.．]|[（(]([一二三四五六七八九十]+)[）)]) *([\pL\pN /&、]{1,12}?) *[:：]? *` + gap + `*$`),
+		// Steps and rules are numbered as headings are. They are announced as such, or start as an order does.
+		steps:   regexp.MustCompile(`(?:步骤|流程|规则|要求|原则|注意|事项|方法)(?:如下)?[】*:：。 ]*$`),
+		order:   regexp.MustCompile(`^(?:先|再|首先|然后|最后|不要|不得|请|把|只)`),
 		heading: regexp.MustCompile(`^(?:(#{1,6}) +(.{1,40}?)|\*\*([^*]{1,40}?)\*\*|【(.{1,40}?)】)[:：]?$`),
 	}
 })
@@ -50,10 +54,19 @@ type mark struct {
 
 // The levels of marks, below those of Markdown's headings.
 const (
-	boldLevel = 7 + iota
+	boldLevel      = 7 + iota
+	numberedLevel  // 一、
+	bracketedLevel // （一）
 	labelLevel
 	itemLevel // a label in a list
 )
+
+func (m mark) isNumbered() bool { return m.level == numberedLevel || m.level == bracketedLevel }
+
+// belongsTo reports whether m, or for the zero mark a line of words, is what the mark above it heads or announces.
+func (m mark) belongsTo(above *mark) bool {
+	return m.level > above.level || m.level == 0 && above.level < labelLevel || m.isNumbered() && above.level == labelLevel
+}
 
 // Template finds the blanks in the skill's method: two or more labels or headings
 // in a row with nothing but gaps after them, or else a list of gaps. Where
@@ -95,6 +108,7 @@ func (s *Skill) withoutParts(points int) Template {
 // marksOf returns a method's marks, and how many lines of gaps belong to none.
 func marksOf(body string) (marks []mark, stray int) {
 	var last *mark // nil after words
+	inSteps := false
 	for line := range strings.Lines(body) {
 		line = strings.TrimSpace(line)
 		switch m := markOf(line); {
@@ -104,8 +118,13 @@ func marksOf(body string) (marks []mark, stray int) {
 		case patterns().gaps.MatchString(line):
 			last.gaps, last.List = last.gaps+1, true
 		default:
-			if last != nil && last.gaps == 0 && (m.level > last.level || m.level == 0 && last.level < labelLevel) {
+			if last != nil && last.gaps == 0 && m.belongsTo(last) {
 				last.used = true
+			}
+			if m.isNumbered() {
+				m.used = m.used || inSteps
+			} else {
+				inSteps = patterns().steps.MatchString(line)
 			}
 			if last = nil; m.level > 0 {
 				marks = append(marks, m)
@@ -120,6 +139,13 @@ func marksOf(body string) (marks []mark, stray int) {
 func markOf(line string) mark {
 	if m := patterns().heading.FindStringSubmatch(line); m != nil {
 		return mark{Part: Part{Label: strings.Trim(m[2]+m[3]+m[4], "*:： "), List: true}, level: cmp.Or(len(m[1]), boldLevel)}
+	}
+	if m := patterns().numbered.FindStringSubmatch(line); m != nil {
+		level := numberedLevel
+		if m[1] != "" {
+			level = bracketedLevel
+		}
+		return mark{Part: Part{Label: m[2], List: true}, level: level, used: patterns().order.MatchString(m[2])}
 	}
 	m := patterns().label.FindStringSubmatch(line)
 	switch {
