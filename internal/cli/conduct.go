@@ -23,10 +23,12 @@ type conductor struct {
 	// replans says that this is a job on files, and not an undo, a saved plan or piped text.
 	// Under --yes its plan can be made again without the files that changed.
 	replans bool
-	editor  *editor       // nil unless a person can correct the plan
-	data    *bytes.Buffer // what the job printed, under --json
-	outcome apply.Outcome
-	killed  []apply.Run // that this command has settled
+	// previewed says that this is a saved plan or an undo, which is how an agent applies what it has shown.
+	previewed bool
+	editor    *editor       // nil unless a person can correct the plan
+	data      *bytes.Buffer // what the job printed, under --json
+	outcome   apply.Outcome
+	killed    []apply.Run // that this command has settled
 	// applied, if not nil, is told which ops of a plan were carried out.
 	applied func(p *plan.Plan, done []bool)
 }

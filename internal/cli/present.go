@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -81,7 +82,25 @@ func (c *conductor) notes(notes []plan.Note) {
 	}
 	o := c.options(os.Stderr)
 	o.Base, o.Home = c.Work, c.Home
+	if c.previewed && c.quiet && !c.flags.Bool("full") {
+		notes = fewest(notes, o)
+	}
 	_ = preview.Notes(os.Stderr, notes, o) // There is nowhere else to say it.
+}
+
+// fewest cuts notes to what an agent's harness shows whole, with the errors first. A run
+// prints notes twice, before it applies and after, and together they stay under 12,000 bytes.
+func fewest(notes []plan.Note, o preview.Options) []plan.Note {
+	const mostBytes = 5000
+	errorsFirst := slices.SortedStableFunc(slices.Values(notes), func(a, b plan.Note) int { return cmp.Compare(b.Level, a.Level) })
+	var printed bytes.Buffer
+	for i, note := range errorsFirst {
+		if _ = preview.Notes(&printed, []plan.Note{note}, o); printed.Len() > mostBytes { // A buffer takes every write.
+			return append(errorsFirst[:i], plan.Note{Level: note.Level, Code: "more",
+				Message: fmt.Sprintf("%d more warnings and errors are not shown: add --full, or see `filemill history`", len(notes)-i)})
+		}
+	}
+	return notes
 }
 
 // say prints a line that a quiet run can do without.

@@ -16,7 +16,9 @@ func applyCommand() *cli.Command {
 		Description: "The plan is refused whole if a file that it changes has changed since it was saved.\n\n" + example("filemill apply tidy.plan"),
 		Flags:       planFlags(),
 		Action: action(1, 1, func(s *session) error {
-			return s.conductor().conduct(func([]string) (*app.Proposal, error) {
+			c := s.conductor()
+			c.previewed = true
+			return c.conduct(func([]string) (*app.Proposal, error) {
 				p, err := app.LoadPlan(s.Abs(s.args[0]))
 				if errors.Is(err, fs.ErrNotExist) {
 					return nil, usagef("there is no plan %s: save one with `filemill run JOB --save %[1]s`", s.args[0])
@@ -36,6 +38,7 @@ func undoCommand() *cli.Command {
 			&cli.GenericFlag{Category: running, Name: "only", Usage: "Take back only the files whose old or new name matches `GLOB`", Value: &words{}}),
 		Action: action(0, 1, func(s *session) error {
 			c := s.conductor()
+			c.previewed = true
 			return c.conduct(func([]string) (*app.Proposal, error) {
 				return s.PlanUndo(s.flags.Args().First(), c.killed, s.words("only")...)
 			})
