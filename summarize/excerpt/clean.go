@@ -11,7 +11,7 @@ import (
 )
 
 type patternSet struct {
-	colour, link, url, tag, emphasis, voice, clock, noise, furniture *regexp.Regexp
+	colour, link, url, tag, emphasis, voice, titled, clock, noise, furniture *regexp.Regexp
 }
 
 // A line reaches one of these only after a cheap test, since a regex on every line is slow.
@@ -23,8 +23,9 @@ var patterns = sync.OnceValue(func() *patternSet {
 		tag:      regexp.MustCompile(`<!--.*?-->|</?(?:a|b|i|u|p|v|c|em|strong|br|hr|div|span|img|font|sub|sup|details|summary|center)(?: [^<>]*)?/?>`),
 		emphasis: regexp.MustCompile(`\*\*([^*]+)\*\*`),
 		voice:    regexp.MustCompile(`^<v ([^<>]+)>`),
+		titled:   regexp.MustCompile(`^\p{Lu}[\pL.'’-]*(?: \p{Lu}[\pL.'’-]*){0,5}(?: \([^:]{1,120}\))?: `),
 		clock:    regexp.MustCompile(`^[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]? +`),
-		noise:    regexp.MustCompile(`(?i) ?[\[({](?:inaudible|crosstalk|laughs|laughter|music|applause|pause|silence|vocalsound|disfmarker|gap|comment|nonvocalsound)[\])}]|[嗯呃]+[，。]?`),
+		noise:    regexp.MustCompile(`(?i) ?[\[({](?:inaudible|crosstalk|laughs|laughter|music|applause|pause|silence|vocalsound|gap|comment|nonvocalsound)[\])}]|[嗯呃]+[，。]?`),
 		furniture: regexp.MustCompile(`(?i)^(?:page \d+(?: ?(?:of|/) ?\d+)?|seite \d+(?: von \d+)?|- ?\d+ ?-|第 ?\d+ ?页.{0,10}|` +
 			`webvtt\b.*|sent from my \w+|\[[^\]]+\]: https?://\S+)$`),
 	}

@@ -1,28 +1,11 @@
 package excerpt
 
 import (
-	"cmp"
 	"container/heap"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 )
-
-// passage is a sentence, a line or a row: what is chosen or left out as one.
-type passage struct {
-	text    string
-	heading string // of its section
-	speaker string // or any label, with its colon and space, that starts its paragraph
-	opens   bool   // it starts a line
-	spoken  bool
-	boost   float32
-
-	index int
-	size  int // characters, with the speaker and a separator
-	words []word
-}
 
 // pool keeps the passages that may yet be chosen. They are chosen greedily: the
 // next is the one that adds most, for its length, of the file's words that are
@@ -33,6 +16,7 @@ type pool struct {
 	scratch  []word
 	held     int
 	seen     int // passages, kept or not
+	unspaced int // those that start in a script without spaces
 	counts   *[slots]uint32
 	covered  wordSet // by the passages that outlasted the last thinning
 	floor    float32 // the least that one of them added
@@ -67,9 +51,13 @@ func (p *pool) close() {
 
 // add offers a passage. Its text is copied if it is kept.
 func (p *pool) add(s passage) {
-	s.index, s.size = p.seen, chars(s.speaker)+chars(s.text)+1
+	s.index, s.label = p.seen, chars(s.speaker)
+	s.size = s.label + chars(s.text) + 1
 	p.seen++
 	p.scratch = appendWords(p.scratch[:0], s.text)
+	if len(p.scratch) > 0 && p.scratch[0]&3 == pair {
+		p.unspaced++
+	}
 	if s.spoken && len(p.scratch) < leastSpoken {
 		s.boost *= asideBoost
 	}
@@ -78,7 +66,7 @@ func (p *pool) add(s passage) {
 	s.words = p.scratch[:0]
 	for _, w := range p.scratch {
 		if role := roles[w.slot()]; role != idle {
-			cued, figures = cued || role == cue, figures || w&3 == number
+			cued, figures = cued || role == cue, figures || w.isNumber()
 			p.counts[w.slot()]++
 			s.words = append(s.words, w)
 		}
@@ -157,25 +145,34 @@ func (p *pool) choose(budget int, covered *wordSet) (chosen []*passage, last flo
 }
 
 // text returns everything if it fits in budget characters, else the best that does.
-func (p *pool) text(budget int) (text string, truncated bool) {
+func (p *pool) text(budget int, kind Kind) (text string, truncated bool) {
 	if !p.thinned {
 		if all := render(p.passages); chars(all) <= budget {
 			return all, false
 		}
 	}
-	var chosen []*passage
-	// Each passage is charged for its speaker, who is named only once in a row. What that saves is spent again.
-	for covered := new(wordSet); ; {
-		more, _ := p.choose(budget-chars(render(chosen)), covered)
-		if len(more) == 0 || chars(render(slices.Concat(chosen, more))) > budget {
-			break
-		}
-		chosen = append(chosen, more...)
+	choose := p.chooseWriting
+	// talk needs every passage, and what it knows of words does not hold for pairs of characters.
+	if kind == Transcript && !p.thinned && 4*p.unspaced < p.seen {
+		choose = p.chooseTalk
 	}
+	chosen := choose(budget)
 	if len(chosen) == 0 {
 		chosen = p.best(1)
 	}
 	return Clip(render(chosen), budget), true
+}
+
+// chooseWriting returns the passages that are best for budget characters. Each is
+// charged for its label, which is written only once in a row. What that saves is spent again.
+func (p *pool) chooseWriting(budget int) (chosen []*passage) {
+	for covered := new(wordSet); ; {
+		more, _ := p.choose(budget-chars(render(chosen)), covered)
+		if len(more) == 0 || chars(render(slices.Concat(chosen, more))) > budget {
+			return chosen
+		}
+		chosen = append(chosen, more...)
+	}
 }
 
 // best returns the n most telling passages, or if none tells anything, the first.
@@ -185,44 +182,6 @@ func (p *pool) best(n int) []*passage {
 		return p.passages[:min(1, len(p.passages))]
 	}
 	return chosen[:min(n, len(chosen))]
-}
-
-// render joins passages in the file's order.
-func render(passages []*passage) string {
-	var b strings.Builder
-	last := &passage{index: -2}
-	for _, s := range inOrder(passages) {
-		if neighbours := s.index == last.index+1; !neighbours && s.speaker != "" && s.speaker == last.speaker && s.heading == last.heading {
-			b.WriteString(" … " + s.text)
-		} else {
-			b.WriteString(s.after(last.heading, neighbours))
-		}
-		last = s
-	}
-	return strings.TrimSpace(b.String())
-}
-
-func inOrder(passages []*passage) []*passage {
-	return slices.SortedFunc(slices.Values(passages), func(a, b *passage) int { return cmp.Compare(a.index, b.index) })
-}
-
-// alone returns s without the marks that belong to its place.
-func (s *passage) alone() string {
-	return s.speaker + strings.TrimPrefix(strings.TrimPrefix(s.text, "- "), "# ")
-}
-
-// after returns s as it follows a passage under the given heading.
-func (s *passage) after(heading string, neighbours bool) string {
-	switch {
-	case s.heading != heading && s.heading != "":
-		return "\n" + s.heading + "\n" + s.speaker + s.text
-	case s.opens || !neighbours:
-		return "\n" + s.speaker + s.text
-	}
-	if first, _ := utf8.DecodeRuneInString(s.text); unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana) {
-		return s.text
-	}
-	return " " + s.text
 }
 
 type ranked struct {

@@ -41,6 +41,8 @@ type prose struct {
 
 	paragraphs, turns int
 	speakers          map[string]bool
+	labelled          bool // the last line started with what may be a name
+	interrupted       bool // the last turn was only a sound
 }
 
 func (p *prose) line(raw string) {
@@ -86,18 +88,42 @@ func (p *prose) words(line string) {
 		}
 		return
 	}
-	speaker, said := cutSpeaker(line)
+	speaker, said := p.cutLabel(line)
 	if speaker != "" || p.subtitles {
 		said = unhesitate(said)
 	}
 	switch {
 	case said == "":
+	case speaker != "" && speaker == p.pending.speaker && p.goesOn(said):
+		p.paragraph = append(append(p.paragraph, ' '), said...)
 	case speaker != "" && (speaker != p.pending.speaker || !p.subtitles):
 		p.countTurn(speaker)
 		p.start(said, speaker, 1)
 	case isItem(said) || p.pending.speaker == "> " || !p.join(said):
 		p.start(said, speaker, 1)
 	}
+	p.interrupted = said == ""
+}
+
+// cutLabel is cutSpeaker, and among turns also takes a name as long as "The Chair (Dr. Ada King)".
+func (p *prose) cutLabel(line string) (speaker, said string) {
+	speaker, said = cutSpeaker(line)
+	amongTurns := p.labelled || p.isSpeech()
+	if p.labelled = speaker != ""; p.labelled || p.mail || p.subtitles || !strings.Contains(line, ": ") {
+		return speaker, said
+	}
+	name := patterns().titled.FindString(line)
+	if p.labelled = name != ""; amongTurns {
+		return name, line[len(name):]
+	}
+	return "", line
+}
+
+// goesOn reports whether said is the rest of a sentence that a listener's "mm-hmm" broke into.
+func (p *prose) goesOn(said string) bool {
+	first, _ := utf8.DecodeRuneInString(said)
+	last, _ := utf8.DecodeLastRune(p.paragraph)
+	return p.interrupted && p.isSpeech() && unicode.IsLower(first) && !strings.ContainsRune(".?!", last) && len(p.paragraph) <= maxParagraph
 }
 
 // join adds a line to the paragraph if the line before it was only wrapped.
@@ -142,12 +168,14 @@ func (p *prose) section(heading string) {
 
 // flush ends the paragraph.
 func (p *prose) flush() {
-	s, most := p.pending, maxPassage
-	if s.spoken = p.isSpeech(); s.spoken {
-		most = maxSpoken
-	}
+	s := p.pending
+	s.spoken = p.isSpeech()
 	for rest := string(p.paragraph); rest != ""; s.opens = false {
-		s.text, rest = cutSentence(rest, most)
+		if s.spoken {
+			s.text, rest = cutClause(rest)
+		} else {
+			s.text, rest = cutSentence(rest, maxPassage)
+		}
 		p.put(s)
 	}
 	p.paragraph, p.pending = p.paragraph[:0], passage{}

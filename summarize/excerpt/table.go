@@ -128,7 +128,7 @@ func (t *table) profile() []string {
 func (t *table) text(profile []string, budget int) (string, bool) {
 	figures := fitLines(profile, budget/2)
 	head := figures + "\n" + t.header + "\n"
-	rows, truncated := t.pool.text(budget - chars(head) - len("\nRows:"))
+	rows, truncated := t.pool.text(budget-chars(head)-len("\nRows:"), Table)
 	label := "\nRows:"
 	if truncated {
 		label = "\nSome rows:"
@@ -136,7 +136,7 @@ func (t *table) text(profile []string, budget int) (string, bool) {
 		if mostlyFigures(rows) {
 			room = min(room, budget/5)
 		}
-		rows, _ = t.pool.text(max(1, room))
+		rows, _ = t.pool.text(max(1, room), Table)
 	}
 	return Clip(figures+label+"\n"+t.header+"\n"+rows, budget), truncated || t.clipped
 }

@@ -106,7 +106,7 @@ func (t *text) excerpt() (*Excerpt, error) {
 	if t.err != nil {
 		return nil, t.err
 	}
-	if e.Text, e.Truncated = t.pool.text(t.Budget); e.Text == "" {
+	if e.Text, e.Truncated = t.pool.text(t.Budget, e.Kind); e.Text == "" {
 		return nil, ErrEmpty
 	}
 	e.Title = t.title

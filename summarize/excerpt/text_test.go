@@ -62,6 +62,16 @@ func TestCleaning(t *testing.T) {
 		{"turns", strings.Repeat("[10:01] Ada: Yes.\nBo: No.\n", 3), strings.TrimSpace(strings.Repeat("Ada: Yes.\nBo: No.\n", 3)), Transcript},
 		{"speech", "Ada: Okay , so I I think we could , we could {vocalsound} um ship th the 10 10 boxes to Bora Bora , you know , and it 's kind of late .\nBo: Do you know what kind of box ?",
 			"Ada: so I think we could ship the 10 10 boxes to Bora Bora, and it's late.\nBo: Do you know what kind of box?", Prose},
+		{"verbatim", "Ada: The L_C_D_s and the T_V_ need a hi- high - end chip , wh I wonder why , and it 's it 's 5 m more than ten k kilos .",
+			"Ada: The LCDs and the TV need a high-end chip, I wonder why, and it's 5 m more than ten k kilos.", Prose},
+		{"false starts", "Ada: We pay if the {disfmarker} if you know how it is not {disfmarker} it is late .",
+			"Ada: We pay if you know how it is not it is late.", Prose},
+		{"typed", "Ada: we take plan b because X_Y is pre- and post-paid - it can can't ?", "Ada: we take plan b because X_Y is pre- and post-paid - it can can't?", Prose},
+		{"interrupted", strings.Repeat("Ada: Yes.\nBo: No.\n", 3) + "Ada: We should not\nBo: Mm-hmm.\nAda: use rubber.",
+			strings.Repeat("Ada: Yes.\nBo: No.\n", 3) + "Ada: We should not use rubber.", Transcript},
+		{"titles", "Ada: Order.\n" + strings.Repeat("Right Hon. Cy Young (Minister): Uh, no.\n", 5),
+			"Ada: Order." + strings.Repeat("\nRight Hon. Cy Young (Minister): no.", 5), Transcript},
+		{"form", "Backup: OK, nightly\nUnit: mm", "Backup: OK, nightly\nUnit: mm", Prose},
 		{"german", "Hinweis: Wir ziehen um, um 9 Uhr.", "Hinweis: Wir ziehen um, um 9 Uhr.", Prose},
 	} {
 		if e := ofText(t, c.text, Options{Budget: 3000}); e.Text != c.want || e.Kind != c.kind || e.Truncated {
@@ -184,6 +194,7 @@ func TestTotalsAsPeopleWriteNumbers(t *testing.T) {
 func FuzzText(f *testing.F) {
 	f.Add("# A\n[10:01] Ada: um, yes. No.\r\n> 你好。\n-- \nx\n```", 60)
 	f.Add(smallTalk(5), 50)
+	f.Add(meeting(8)+"Bo: If th the L_C_D_ {disfmarker} the high - end one , and we do n't .", 20)
 	f.Fuzz(func(t *testing.T, text string, budget int) {
 		o := Options{Budget: 50 + budget&1023, Whole: true}
 		e, err := OfText(t.Context(), strings.NewReader(text), o)

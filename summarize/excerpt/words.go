@@ -27,6 +27,8 @@ const (
 
 func (w word) slot() word { return w >> 2 }
 
+func (w word) isNumber() bool { return w&3 == number }
+
 // weight is what a word is worth in an excerpt if the file has it count times:
 // about how likely a summary is to use it.
 func (w word) weight(count uint32, r role) float32 {
@@ -35,7 +37,7 @@ func (w word) weight(count uint32, r role) float32 {
 	// A square root is the same on every machine, and the conversions forbid fused arithmetic.
 	often := float32(math.Sqrt(float64(count))) - 0.5
 	switch r {
-	case grammar:
+	case grammar, pointing:
 		return float32(0.5 * often)
 	case telling, cue:
 		return float32(1.4*often) + 3
@@ -139,11 +141,12 @@ func unspaced(r rune) bool {
 type role uint8
 
 const (
-	plain   role = iota
-	idle         // says nothing
-	grammar      // says little, but is a sign of a whole sentence
-	telling      // is one that reports are made of
-	cue          // marks a decision, a result, a duty or trouble
+	plain    role = iota
+	idle          // says nothing
+	pointing      // is grammar that leans on what was said before, or asks
+	grammar       // says little, but is a sign of a whole sentence
+	telling       // is one that reports are made of
+	cue           // marks a decision, a result, a duty or trouble
 )
 
 // The choice works without these lists, since a common word pays only once. They sharpen it.
@@ -153,9 +156,10 @@ const (
 		something anything everything somebody someone see look say said saying tell let put take give come want feel guess might now much way still
 		bit little lot too why back down away again even actually probably obviously exactly definitely pretty quite always anyway though yet course
 		nice good great cool alright mr 我们 你们 他们 这个 那个 就是 然后 一个 可以 觉得`
-	grammarWords = `a an the and or but if so of to in on at by for from with as is are was were be been it its this that these those
-		he she they him her them their there do does did have has had will would could should can not no also then than
-		what which who when where how about into some any all out up off over only through before after each since both many more other because
+	pointingWords = `this that these those it there what who when where if so then or but do does did is are have can no`
+	grammarWords  = `a an the and of to in on at by for from with as was were be been its
+		he she they him her them their has had will would could should not also than
+		which how about into some any all out up off over only through before after each since both many more other because
 		der die das und ist ein eine nicht mit von zu den dem auf für auch sich le la les des et est un une du que qui dans pour pas
 		el los las del una por con para es il di che het een van`
 	tellingWords = `discuss meeting suggest propose present introduce explain report group team project include issue problem concern plan need
@@ -169,7 +173,7 @@ const (
 // roles gives the role of each slot.
 var roles = sync.OnceValue(func() *[slots]role {
 	var table [slots]role
-	for r, list := range [...]string{idle: idleWords, grammar: grammarWords, telling: tellingWords, cue: cueWords} {
+	for r, list := range [...]string{idle: idleWords, pointing: pointingWords, grammar: grammarWords, telling: tellingWords, cue: cueWords} {
 		for _, w := range appendWords(nil, strings.ToLower(list)) {
 			table[w.slot()] = role(r)
 		}
