@@ -85,7 +85,8 @@ func (d dice) step(depth int) list {
 	case kind < 4:
 		return one("rename", d.placing())
 	case kind < 6:
-		return one("copy", d.placing())
+		library := pick(d, "../lib", "sub")
+		return one("copy", pick[any](d, d.placing(), d.placing(), object{"pattern": pick(d, library+"/", library+"/{type}/{seq}", "../out/"), "against": library}))
 	case kind == 6:
 		return list{object{"trash": true, "when": pick(d, "size < 3", `ext == "zip"`, isTable, `dir != ""`, "modified < now - days(700)")}}
 	case kind == 7:

@@ -21,7 +21,7 @@ type Builder struct {
 	When option.Text
 	// Entries compiles steps for the files that the step makes.
 	Entries func(steps *option.Node) []*Node
-	// Does gathers what the steps so far may do. A step adds to it.
+	// Does gathers what the steps may do. A step adds to it, and does not read it.
 	Does Does
 	// Fillers gathers the steps that put files in folders of their own.
 	Fillers []Filler

@@ -93,6 +93,9 @@ func (p *placer) newNamer(c *step.Context, groups *sync.Map, m *lang.Machine) *n
 
 // destinations returns the destinations of the items that would move, and tells atRest of the files of the others.
 func (p *placer) destinations(c *step.Context, b step.Batch, atRest func(*tree.File)) ([]*destination, error) {
+	for _, list := range p.lists {
+		list.see(c, withMembers(b))
+	}
 	b = p.withoutSidecarsAlone(c, b)
 	files := b.Files
 	destinations := make([]*destination, len(files))

@@ -81,6 +81,7 @@ type placer struct {
 	asGiven    bool // the paths given keep their order
 	copies     bool // the file stays where it is
 	onConflict string
+	lists      []*fileList
 }
 
 func (o *placeOptions) placer(b *step.Builder, how step.Handling) *placer {
@@ -88,7 +89,7 @@ func (o *placeOptions) placer(b *step.Builder, how step.Handling) *placer {
 		o.pattern = option.Text{Value: defaultPattern, Pos: b.Node.Pos, Given: true}
 	}
 	p := &placer{pattern: output.NewCountingPattern(b, o.pattern), ext: b.Template(o.ext, scope.OfFiles), start: o.start, onConflict: o.onConflict}
-	p.watchFileLists(b)
+	p.lists = p.fileLists(b)
 	b.Handle(how, o.sidecars...)
 	p.copies = how == step.Copies
 	if p.pattern != nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"filemill/pipeline/plan"
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
@@ -22,70 +21,99 @@ type fileList struct {
 	*placer
 	table *scope.Table
 	key   *lang.Var
+
+	// What the run's files have shown.
+	matched  map[*value.Record]bool
+	unlisted []string // the keys of the files that have no row
+	stems    *stemIndex
+	reported *step.Context // the pass that has been told to report
 }
 
-// watchFileLists has the rows that name no file reported. It must be called before b.Handle.
-func (p *placer) watchFileLists(b *step.Builder) {
-	if p.pattern == nil || b.Node.OfEntries || b.Node.Rescues || b.Does.Move { // Then the step does not get the files as they were found.
-		return
+// fileLists returns those of the pattern.
+func (p *placer) fileLists(b *step.Builder) (lists []*fileList) {
+	if p.pattern == nil || b.Node.OfEntries || b.Node.Rescues {
+		return nil
 	}
 	for _, lookup := range p.pattern.Lookups() {
 		if table, ok := lookup.Table.(*scope.Table); ok && lookup.Key.Traits&(scope.FromName|scope.FromStep) == scope.FromName {
-			b.Owns(fileList{p, table, lookup.Key})
+			list := &fileList{placer: p, table: table, key: lookup.Key}
+			b.Owns(list)
+			lists = append(lists, list)
 		}
 	}
+	return lists
 }
 
 // MayWrite implements step.Owner.
-func (fileList) MayWrite(*step.Context, string) bool { return false }
+func (*fileList) MayWrite(*step.Context, string) bool { return false }
 
-// Claim implements step.Owner. It claims nothing, and warns of each row whose file is there under neither its old name nor its new one.
-func (l fileList) Claim(c *step.Context, files []*tree.File) error {
-	const mostWarnings = 20
-	if c.Rehearsing() || c.Load(c.First) != nil {
+// Claim implements step.Owner. It claims nothing.
+func (l *fileList) Claim(c *step.Context, files []*tree.File) error {
+	if c.Rehearsing() {
 		return nil
 	}
+	l.matched, l.unlisted, l.stems = map[*value.Record]bool{}, nil, &stemIndex{map[string]bool{}, map[*tree.Folder]bool{}}
 	files = slices.Clone(files)
-	for _, name := range c.Names(c.First) { // The run may have been given only some of them.
-		files = append(files, c.Occupant(c.First, name))
+	if c.Load(c.First) == nil { // The run may have been given only some of its files.
+		for _, name := range c.Names(c.First) {
+			files = append(files, c.Occupant(c.First, name))
+		}
 	}
-	matched, stems := map[*value.Record]bool{}, &stemIndex{map[string]bool{}, map[*tree.Folder]bool{}}
-	var unlisted []string
+	for _, f := range files {
+		if key, _ := f.Get(l.key); l.table.Row(key) == nil {
+			l.unlisted = append(l.unlisted, key.String())
+		}
+		l.stems.add(f)
+	}
+	l.see(c, files)
+	return nil
+}
+
+// see ticks off the rows of files, under the names that they have by now, and has the others reported at the end of the pass.
+func (l *fileList) see(c *step.Context, files []*tree.File) {
+	if c.Rehearsing() {
+		return
+	}
 	for _, f := range files {
 		key, _ := f.Get(l.key) // A name cannot fail.
 		if row := l.table.Row(key); row != nil {
-			matched[row] = true
-		} else {
-			unlisted = append(unlisted, key.String())
+			l.matched[row] = true
 		}
-		stems.add(f)
 	}
+	if l.reported != c {
+		l.reported = c
+		c.Later(func() error { l.report(c); return nil })
+	}
+}
+
+// report warns of each row whose file is there under neither its old name nor its new one.
+func (l *fileList) report(c *step.Context) {
+	const mostWarnings = 20
 	names, warnings := l.newNamer(c, new(sync.Map), new(lang.Machine)), 0
 	for _, key := range l.table.Rows.Keys() {
-		if matched[l.table.Row(value.OfText(key.Text))] {
+		if l.matched[l.table.Row(value.OfText(key.Text))] {
 			continue
 		}
 		// Where the pattern needs the file itself, a table of which no row is left counts as done.
-		if done, known := l.isDone(names, key.Text, stems); done || !known && len(matched) == 0 {
+		if done, known := l.isDone(names, key.Text); done || !known && len(l.matched) == 0 {
 			continue
 		}
 		message := fmt.Sprintf("no file has the %s %s", l.key.Name, value.Quote(key.Text))
 		if warnings++; warnings == mostWarnings {
 			message += ", and the later rows are not checked"
-		} else if near := slip.Nearest(key.Text, unlisted); near != "" {
+		} else if near := slip.Nearest(key.Text, l.unlisted); near != "" {
 			message += ": did you mean " + value.Quote(near) + "?"
 		}
-		c.Note(plan.Note{Level: plan.Warning, Code: "unused_row", Path: l.table.Path, Line: key.Line, Message: message})
+		c.Remark(l.table.Path, key.Line, "unused_row", message)
 		if warnings == mostWarnings {
-			break
+			return
 		}
 	}
-	return nil
 }
 
 // isDone reports whether a file has the name that the pattern would give the one that key names.
 // Any file of the run counts, and any extension, since a key need not say where its file was or how its name ended.
-func (l fileList) isDone(names *namer, key string, stems *stemIndex) (done, known bool) {
+func (l *fileList) isDone(names *namer, key string) (done, known bool) {
 	c, dir, name := names.c, names.c.First, key
 	switch {
 	case l.pattern.NeedsMoreThanPath():
@@ -101,8 +129,8 @@ func (l fileList) isDone(names *namer, key string, stems *stemIndex) (done, know
 	if err != nil {
 		return false, false
 	}
-	stems.addFolder(c, to.dir)
-	return stems.has[to.stem()], true
+	l.stems.addFolder(c, to.dir)
+	return l.stems.has[to.stem()], true
 }
 
 // stemIndex has the names of files, with their extensions and without.

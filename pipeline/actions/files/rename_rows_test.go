@@ -23,6 +23,8 @@ func TestRenameByATable(t *testing.T) {
 			Changes: files{"in/s/a.pdf": gone, "in/s/One.pdf": "a"}, Notes: []string{`unused_row t.csv: no file has the path "s/b.pdf"`}},
 		{Name: "a pattern that needs the file", Job: job("filename", "{date}_{t[filename].new}"), Files: files{"t.csv": "old,new\na.pdf,A\nzzz.pdf,Z\n", "in/a.pdf": "a"},
 			Changes: files{"in/a.pdf": gone, "in/2026-03-01_A.pdf": "a"}, Notes: []string{`unused_row t.csv: .*"zzz.pdf"`}, Then: &jobtest.Case{}},
+		{Name: "a name that an earlier step gives", Job: "tables: {t: t.csv}\n" + `steps: [{rename: "{lower(name)}"}, {rename: "../out/{t[filename].new}"}]`,
+			Files: files{"t.csv": "old,new\na.pdf,X\nzzz.pdf,Z\n", "in/A.pdf": "a"}, Changes: files{"in/A.pdf": gone, "out/X.pdf": "a"}, Notes: []string{`unused_row t.csv: .*"zzz.pdf"`}},
 		{Name: "a table of other things is no list of files", Job: job("ext", "{t[ext].to}/"), Files: files{"t.csv": "ext,to\npdf,docs\njpg,pics\n", "in/a.pdf": "a"},
 			Changes: files{"in/a.pdf": gone, "in/docs/a.pdf": "a"}},
 		{Name: "a swap is left to the command", Job: job("filename", "{t[filename].new}"), Files: files{"t.csv": "old,new\nx,y\ny,x\n", "in/x": "1", "in/y": "2"},
