@@ -34,10 +34,10 @@ func (m *Machine) Part(p *Part, env Env, rec *value.Record) (string, error) {
 		return "", m.missing(p.Expr)
 	}
 	text, err := formatted(v, p.Format, p.Expr.dates)
-	switch {
-	case isFallback && (err != nil || v.IsBlank()): // The format is not meant for the word in {taken ?? "undated":%Y}.
-		return v.String(), nil
-	case err != nil:
+	if isFallback && (err != nil || v.IsBlank()) { // The format is not meant for the word in {taken ?? "undated":%Y}.
+		text, err = v.String(), nil
+	}
+	if err != nil {
 		return "", p.Expr.failure(err)
 	}
 	return text, nil

@@ -16,7 +16,7 @@ const supplement = ".supplemental-metadata"
 const TakeoutLength = 46
 
 // editedEndings are what Takeout adds to the stem of an edited photo, in the account's language.
-const editedEndings = "-edited|-bearbeitet|-bewerkt|-modifié|-modifie\u0301|-modificato|-editado|-ha editado|-editat|-edytowane|-編集済み"
+const editedEndings = "-edited|-bearbeitet|-bewerkt|-modifié|-modifie\u0301|-modificato|-editado|-ha editado|-editat|-edytowane|-編集済み" //nolint:misspell // Italian
 
 // cutNumber parts "a(1)" into "a" and "(1)". The second a.jpg of an album is a(1).jpg, with a.jpg(1).json.
 func cutNumber(stem string) (plain, number string) {
