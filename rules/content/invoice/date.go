@@ -78,6 +78,22 @@ var (
 	placeBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL .'-]{1,30}, (?:le|den|am|il|a|lì|em)? ?$`) })
 )
 
+var shortDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^| )(\d\d?) ?(\p{Lu}\pL\pL) ?(\d\d)($|[.,]? [^\d]|\.$| \d\d?:)`)
+})
+
+// hyphenateDates writes "3 May 24" and "03MAY24" as 3-May-24. In other text they may well be no dates, so value.FindDates passes them over.
+func hyphenateDates(text string) string {
+	if !hasDigit(text) || !hasLetters(text) {
+		return text
+	}
+	m := shortDate().FindStringSubmatch(text)
+	if m == nil || !value.IsMonth(strings.ToLower(m[3])) {
+		return text
+	}
+	return strings.Replace(text, m[0], m[1]+m[2]+"-"+m[3]+"-"+m[4]+m[5], 1)
+}
+
 // dateRole reads the label of the date at c.Text[at:end]: the words since from, else those on its left, else those above it.
 func (s *sheet) dateRole(t title, c *cell, from, at, end int) int {
 	before, after := s.fold(c.Text[from:at]), c.Text[end:]

@@ -115,8 +115,9 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 	}
 	start, last := companyStart(words[:end]), words[end-1]
 	isFormAlone := start == end-1 && !hasHan(last)
-	hasOtherLabel := start > 0 && strings.HasSuffix(words[start-1], ":") // nameIn has cut off a party's.
-	if isFormAlone || hasOtherLabel || end-start > 9 {
+	hasOtherLabel := start > 0 && strings.HasSuffix(words[start-1], ":")                // nameIn has cut off a party's.
+	isState := len(last) == 2 && end < len(words) && postcode().MatchString(words[end]) // "Reno NV 89502"
+	if isFormAlone || hasOtherLabel || isState || end-start > 9 {
 		return "", "", ""
 	}
 	name = strings.TrimRight(strings.Join(words[start:end], " "), ",;")
@@ -159,8 +160,8 @@ func (s *sheet) companyEnd(words []string) (end int) {
 // It goes back over the words with a capital, and the small words that join two of them.
 func companyStart(words []string) int {
 	const joining terms = "and, of, und, am, de, du, des, la, le, et, y, del, e, di, da, do, van, en"
-	isCapital := func(word string) bool { return !unicode.IsLower([]rune(word)[0]) }
-	followsLabel := func(i int) bool { return i > 1 && sellerWords.is(fold(words[i-2]+" "+words[i-1])) } // "Sold By"
+	isCapital := func(word string) bool { return !unicode.IsLower([]rune(word)[0]) || word[1:min(2, len(word))] == "'" } // As in "d'Alva".
+	followsLabel := func(i int) bool { return i > 1 && sellerWords.is(fold(words[i-2]+" "+words[i-1])) }                 // "Sold By"
 	start := len(words) - 1
 	for ; start > 0 && !followsLabel(start); start-- {
 		word := words[start-1]

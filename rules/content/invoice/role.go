@@ -156,6 +156,8 @@ func (s *sheet) roleFromAbove(a *amount) role {
 		return r
 	case r < maybeTotal || isFigure(s.below(a.cell)) || r == maybeTotal && isItem:
 		return unnamed
+	case between > 0 && strings.Contains(s.rows[a.cell.row][0].Text, "%"): // The last of several rates of tax.
+		return unnamed
 	case !isItem || r == payable && between == 0:
 		return r
 	case between == 0 && r > payable:

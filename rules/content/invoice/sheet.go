@@ -44,7 +44,7 @@ func newSheet(pages []page.Page) *sheet {
 		for line, pieces := range p.Rows() {
 			var row []*cell
 			for _, piece := range pieces {
-				if piece.Text = plain(piece.Text); p.Scanned {
+				if piece.Text = hyphenateDates(plain(piece.Text)); p.Scanned {
 					piece.Text = numeroSign().ReplaceAllString(piece.Text, "$1°$2")
 				}
 				if last := len(row) - 1; last >= 0 && (piece.Text == ":" || isSpreadLabel(row[last].Text, piece.Text)) {

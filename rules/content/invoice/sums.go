@@ -123,6 +123,11 @@ func hasSize(all []*amount, size int64) bool {
 	return slices.ContainsFunc(all, func(a *amount) bool { return a.size() == size })
 }
 
+// rowHas reports whether one of the terms is in a's row.
+func (m *sums) rowHas(a *amount, t terms) bool {
+	return slices.ContainsFunc(m.rows[a.cell.row], func(c *cell) bool { return t.in(c.words) })
+}
+
 // rowEnds returns the last amount of each row.
 func (m *sums) rowEnds() (ends []*amount) {
 	for i, a := range m.all {

@@ -24,6 +24,12 @@ func (m *sums) tax(total *amount) Field {
 	if zero >= 0 && (len(all) == 0 || hasSize(m.with(subtotal), gross) && m.has("reverse charge")) {
 		return found(0, m.all[zero], false)
 	}
+	// The total's own row has the sum before tax, and then the tax.
+	if at := slices.Index(m.all, total); at >= 2 && m.all[at-2].cell.row == total.cell.row && total.role >= plainTotal {
+		if net, t := m.all[at-2], m.all[at-1]; net.size()+t.size() == gross && 3*t.size() < net.size() && (t.role == tax || m.isUnder(t, taxWords)) {
+			return found(t.size(), t, true)
+		}
+	}
 	// One amount is all the tax.
 	for _, t := range taxes {
 		net := gross - t.size()
@@ -56,6 +62,15 @@ func (m *sums) tax(total *amount) Field {
 	return absent("it states none that fits its total")
 }
 
+// isUnder reports whether the first words above a column of figures are one of the terms.
+func (s *sheet) isUnder(a *amount, heading terms) bool {
+	c := s.above(a.cell)
+	for c != nil && c.hasAmount() {
+		c = s.above(c)
+	}
+	return c != nil && heading.in(c.words)
+}
+
 // distinctTaxes returns one tax of each size that is under half of gross, the largest first.
 func distinctTaxes(all []*amount, gross int64) (taxes []*amount) {
 	for _, t := range all {
@@ -79,7 +94,7 @@ func sumOf(all []*amount) (sum int64) {
 func (m *sums) isNetOf(taxes []*amount, net int64) bool {
 	var levied int64
 	for _, t := range taxes {
-		if at := slices.Index(m.all, t); at > 0 {
+		if at := slices.Index(m.all, t); at > 0 && m.all[at-1].role != tax {
 			levied += m.all[at-1].size()
 		}
 	}

@@ -95,6 +95,9 @@ func (m *sums) total() settledTotal {
 	if best.score < 2 || best.amount.role == maybeTotal && !best.addsUp && m.isBeforeTax(best.amount) {
 		return settledTotal{Field: absent("%s is not clearly labelled as the total, and no sum leads to it", best.amount)}
 	}
+	if cash := m.cashBack(best.amount); cash != nil {
+		return settledTotal{Field: absent("%s may include %s that was paid out in cash", best.amount, cash)}
+	}
 	if other := m.otherCurrency(best.amount); other != nil {
 		return settledTotal{Field: absent("it is given in two currencies, as %s and %s", other, best.amount)}
 	}
@@ -108,6 +111,8 @@ func (m *sums) total() settledTotal {
 func (m *sums) outweighs(best, rival *contender) bool {
 	lead := best.score - rival.score
 	switch {
+	case rival.amount.size() > best.amount.size() && rival.amount.role >= payable && rival.addsUp && best.amount.headed:
+		return false
 	case rival.amount.size() < best.amount.size() && !m.scanned:
 		return lead >= 1 || best.amount.role > rival.amount.role
 	case rival.amount.role >= payable && rival.amount.role >= best.amount.role && !m.scanned:
@@ -146,6 +151,16 @@ func (m *sums) isDiscounted(a *amount) bool {
 	at := slices.Index(m.all, a)
 	return at >= 2 && m.all[at-2].role >= plainTotal && m.all[at-1].role == discount &&
 		m.all[at-2].size()-m.all[at-1].size() == a.size() && !m.has(cashDiscountWords)
+}
+
+// cashBack returns the cash that a till paid out, if it and another amount on the page come to a.
+func (m *sums) cashBack(a *amount) *amount {
+	for _, cash := range m.with(paid, unnamed) {
+		if m.isOnPage(a.size()-cash.size()) && m.rowHas(cash, "cash out, cashout, cash back, cashback, *auszahlung") {
+			return cash
+		}
+	}
+	return nil
 }
 
 // otherCurrency returns the amount beside a, if the two stand in columns that give each sum in two currencies.
@@ -214,7 +229,16 @@ func (all *contenders) markSections(totals []*amount) {
 
 // markEarlierBalance finds an amount to pay that is this invoice's total with a debt or a credit from before, wherever on the page those stand.
 func (m *sums) markEarlierBalance(all *contenders, totals []*amount) {
-	for _, balance := range m.with(paid) {
+	isEarlier := func(a *amount) bool { return m.rowHas(a, earlierWords) }
+	balances := m.with(paid)
+	if slices.ContainsFunc(balances, isEarlier) { // After a "Last bill", what is "Brought forward" is no sum of an earlier page.
+		balances = append(balances, slices.DeleteFunc(m.with(subtotal), func(a *amount) bool { return !isEarlier(a) })...)
+	}
+	for _, balance := range balances {
+		totals := totals
+		if isEarlier(balance) {
+			totals = slices.Concat(totals, m.with(unnamed)) // The label leaves no doubt, so the rest is the total under any name.
+		}
 		for _, due := range m.with(payable) {
 			at := slices.IndexFunc(totals, func(own *amount) bool {
 				return own.role != payable && (own.size()+balance.mills == due.size() || own.size()-balance.size() == due.size() && own.role >= plainTotal)

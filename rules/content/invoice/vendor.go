@@ -65,6 +65,9 @@ func (s *sheet) vendor() Field {
 	if !parties[0].signs[legalForm] {
 		name, c = s.fullName(name, c)
 	}
+	if other := s.otherHalf(name, c); other != "" && !parties[0].signs[hasDomain] && !parties[0].signs[labelled] {
+		return absent("%s and %s may be one name or two", value.Quote(name), value.Quote(other))
+	}
 	if s.scanned {
 		var isName bool
 		if name, isName = scannedName(name); !isName {
@@ -74,6 +77,22 @@ func (s *sheet) vendor() Field {
 	return s.found(name, c)
 }
 
+// otherHalf returns the line next to a name of one word, if that may be the rest of it: "Bakery" over "Van Dam", or "Van Dam" over "Bakery Ltd".
+func (s *sheet) otherHalf(name string, c *cell) string {
+	stem, isCompany := stemOf(fold(name))
+	next := s.inColumn(c, 1, 0.5)
+	if isCompany {
+		next = s.inColumn(c, -1, 0.5)
+	}
+	if len(strings.Fields(stem)) > 1 || hasHan(name) || c.Text != name || next == nil || s.isPartyLabel(next) {
+		return ""
+	}
+	if !plainName().MatchString(next.Text) || !s.mayBeName(next.Text) || strings.Contains(squeeze(next.words), squeeze(stem)) {
+		return ""
+	}
+	return next.Text
+}
+
 // fullName returns the longer name that a logo's is the start of, if one heads an address. Else it returns the logo's.
 func (s *sheet) fullName(logo string, in *cell) (string, *cell) {
 	for _, c := range s.ends() {
@@ -81,7 +100,7 @@ func (s *sheet) fullName(logo string, in *cell) (string, *cell) {
 		if len(name) <= len(logo) || !strings.HasPrefix(fold(name), fold(logo)) || hasDigit(name[len(logo):]) {
 			continue
 		}
-		if isAddress(rest) || s.hasAddressBelow(c) {
+		if right := s.right(c); c == s.below(in) || isAddress(rest) || s.hasAddressBelow(c) && (right == nil || hasLetters(right.Text)) {
 			return name, c
 		}
 	}
@@ -111,11 +130,11 @@ func (s *sheet) parties() (all []*party) {
 		}
 		isBelowBuyer := slices.ContainsFunc(all, func(p *party) bool { return p.isBuyer && p.cell.row < c.row-3 })
 		atTop := !hasTop && inHead && c.line <= 8 && !isBuyer && (isCompany || !isBelowBuyer && (!s.scanned || isPlainName(name) && s.isFirstText(c)))
-		isBelowShopName := c.line <= 3 && len(all) == 1 && all[0].cell == s.above(c) && !all[0].signs[legalForm]
-		if isBelowShopName && isCompany && !isBuyer { // The company that owns the shop takes its place.
+		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
+		followsLogo := c.line <= 3 && len(all) == 1 && !all[0].signs[legalForm] && (all[0].cell == s.above(c) || imprint && !strings.Contains(all[0].name, " "))
+		if followsLogo && isCompany && !isBuyer { // The company that owns the shop or the brand takes its place.
 			atTop, all = true, nil
 		}
-		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
 		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: isBuyer, signs: [signCount]bool{
 			labelled:   isSeller,
 			legalForm:  isCompany,

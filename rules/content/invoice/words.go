@@ -125,7 +125,7 @@ const (
 		calle, avenida, avda, plaza, paseo, via, viale, piazza, corso, rua, *straat, *laan, *plein, *gracht, *kade, postbus`
 	// stockWords stand at the top of a page and are no name.
 	stockWords terms = `invoices, rechnungen, factures, facturas, faturas, page, copy, original, duplicate, paid, unpaid, welcome, thank, thanks, hello, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
-		gracias, grazie, obrigado, bedankt, details, summary`
+		gracias, grazie, obrigado, bedankt, details, summary, receipt, quittung, recibo, ricevuta, scontrino`
 )
 
 // Everyday words, by which a document's language is told.
