@@ -74,11 +74,15 @@ type kept struct {
 
 // Run implements stream.Source.
 func (k *kept) Run(ctx context.Context, sink stream.Sink) error {
-	if err := sink.Begin(k.header); err != nil {
+	return k.packer.run(ctx, io.NewSectionReader(k.content, k.offset, k.size), k.header, sink)
+}
+
+// run hands sink the records that p has packed.
+func (p *Packer) run(ctx context.Context, packed io.Reader, header stream.Header, sink stream.Sink) error {
+	if err := sink.Begin(header); err != nil {
 		return err
 	}
-	format := stream.Format{Cut: wholeRows, Parser: k.parser, Limit: math.MaxInt}
-	return format.Run(ctx, io.NewSectionReader(k.content, k.offset, k.size), sink)
+	return stream.Format{Cut: wholeRows, Parser: p.parser, Limit: math.MaxInt}.Run(ctx, packed, sink)
 }
 
 // wholeRows returns how many bytes of text are whole packed records.
@@ -90,13 +94,13 @@ func wholeRows(text string) int {
 	return len(text) - len(rest)
 }
 
-func (k *kept) parser() stream.Parser {
+func (p *Packer) parser() stream.Parser {
 	var r value.Record
 	return func(c stream.Chunk, emit stream.Emit) error {
 		for rows := c.Text; rows != ""; {
 			var row string
 			row, rows = cutRow(rows)
-			k.packer.Unpack(&r, row)
+			p.Unpack(&r, row)
 			if err := emit(&r); err != nil {
 				return err
 			}

@@ -1,14 +1,13 @@
 package table
 
 import (
-	"container/heap"
-	"context"
 	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
 
 	"filemill/rules/records/scratch"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 
@@ -50,7 +49,7 @@ func (w *sortWorker) Record(r *value.Record) error {
 
 func (w *sortWorker) Flush() error {
 	w.sorter.uneven = w.sorter.uneven || w.uneven
-	entries := string(w.buf)
+	entries := stream.View(w.buf)
 	w.buf = w.buf[:0]
 	return w.sorter.add(entries)
 }
@@ -58,80 +57,113 @@ func (w *sortWorker) Flush() error {
 // cursor is a place in one sorted run.
 type cursor struct {
 	rows  *RowReader
-	run   int
-	entry string
-	rank  uint64
+	entry string      // holds until the cursor moves
 	keys  []value.Key // empty until they are needed
 }
 
-// cursors is a heap with the least entry on top, the earlier run's on a tie.
-type cursors struct {
-	sorter *sorter
-	all    []*cursor
+// head is the entry at which a run's cursor is.
+type head struct {
+	rank uint64
+	run  int
 }
 
-func (c *cursors) Len() int      { return len(c.all) }
-func (c *cursors) Swap(i, j int) { c.all[i], c.all[j] = c.all[j], c.all[i] }
-func (c *cursors) Push(x any)    { c.all = append(c.all, x.(*cursor)) }
-
-func (c *cursors) Pop() any {
-	c.all = c.all[:len(c.all)-1]
-	return nil
+// merger gives the entries of sorted runs in order, and of two equal ones the earlier run's first.
+type merger struct {
+	sorter  *sorter
+	cursors []cursor
+	heads   []head // a heap, with the least on top
+	given   bool   // next has returned the entry on top
 }
 
-func (c *cursors) Less(i, j int) bool {
-	a, b := c.all[i], c.all[j]
-	if a.rank != b.rank {
-		return a.rank < b.rank
+func (s *sorter) newMerger(runs []scratch.Content) (*merger, error) {
+	m := &merger{sorter: s, cursors: make([]cursor, len(runs))}
+	for i, run := range runs {
+		m.cursors[i].rows = &RowReader{r: run.Open(), block: make([]byte, min(max(s.Budget/len(runs), rowBlock), writeBlock))}
+		h := head{run: i}
+		if err := m.advance(&h); err == nil {
+			m.heads = append(m.heads, h)
+		} else if !errors.Is(err, io.EOF) {
+			return nil, err
+		}
 	}
+	for i := len(m.heads)/2 - 1; i >= 0; i-- {
+		m.sink(i)
+	}
+	return m, nil
+}
+
+// next returns an entry that holds until the next call, or io.EOF.
+func (m *merger) next() (entry string, err error) {
+	if m.given && len(m.heads) > 0 {
+		if err := m.advance(&m.heads[0]); errors.Is(err, io.EOF) {
+			last := len(m.heads) - 1
+			m.heads[0], m.heads = m.heads[last], m.heads[:last]
+		} else if err != nil {
+			return "", err
+		}
+		m.sink(0)
+	}
+	if m.given = true; len(m.heads) == 0 {
+		return "", io.EOF
+	}
+	return m.cursors[m.heads[0].run].entry, nil
+}
+
+func (m *merger) advance(h *head) (err error) {
+	c := &m.cursors[h.run]
+	if c.entry, err = c.rows.Next(); err == nil {
+		h.rank, c.keys = rankOf(c.entry), c.keys[:0]
+	}
+	return err
+}
+
+// sink moves heads[i] down to its place. With container/heap, the calls would take longer than the comparing.
+func (m *merger) sink(i int) {
+	heads := m.heads
+	for child := 2*i + 1; child < len(heads); i, child = child, 2*child+1 {
+		if child+1 < len(heads) && m.isBefore(heads[child+1], heads[child]) {
+			child++
+		}
+		if !m.isBefore(heads[child], heads[i]) {
+			return
+		}
+		heads[i], heads[child] = heads[child], heads[i]
+	}
+}
+
+func (m *merger) isBefore(a, b head) bool {
+	return a.rank < b.rank || a.rank == b.rank && m.breakTie(a.run, b.run)
+}
+
+// breakTie is isBefore for two runs whose entries have one rank.
+func (m *merger) breakTie(a, b int) bool {
 	order := 0
-	if !sameKeys(a.entry, b.entry) {
-		order = c.sorter.compare(c.keysOf(a), c.keysOf(b))
+	if x, y := &m.cursors[a], &m.cursors[b]; !sameKeys(x.entry, y.entry) {
+		order = m.sorter.compare(m.keysOf(x), m.keysOf(y))
 	}
-	return order < 0 || order == 0 && a.run < b.run
+	return order < 0 || order == 0 && a < b
 }
 
-func (c *cursors) keysOf(at *cursor) []value.Key {
+func (m *merger) keysOf(at *cursor) []value.Key {
 	if len(at.keys) == 0 {
-		at.keys = c.sorter.appendKeys(at.keys, at.entry)
+		at.keys = m.sorter.appendKeys(at.keys, at.entry)
 	}
 	return at.keys
 }
 
-func (s *sorter) advance(c *cursor) (more bool, err error) {
-	if c.entry, err = c.rows.Next(); errors.Is(err, io.EOF) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	c.rank, c.keys = rankOf(c.entry), c.keys[:0]
-	return true, nil
+// joined reads the texts that next gives as one.
+type joined struct {
+	next func() (string, error)
+	rest string
 }
 
-// merge visits the entries of sorted runs in order.
-func (s *sorter) merge(ctx context.Context, runs []scratch.Content, visit func(entry string) error) error {
-	open := &cursors{sorter: s}
-	for i, run := range runs {
-		c := &cursor{rows: NewRowReader(run.Open()), run: i}
-		if more, err := s.advance(c); err != nil {
-			return err
-		} else if more {
-			heap.Push(open, c)
+func (j *joined) Read(b []byte) (n int, err error) {
+	for n < len(b) && err == nil {
+		if j.rest == "" {
+			j.rest, err = j.next()
 		}
+		copied := copy(b[n:], j.rest)
+		n, j.rest = n+copied, j.rest[copied:]
 	}
-	for open.Len() > 0 && ctx.Err() == nil {
-		if err := visit(open.all[0].entry); err != nil {
-			return err
-		}
-		more, err := s.advance(open.all[0])
-		switch {
-		case err != nil:
-			return err
-		case more:
-			heap.Fix(open, 0)
-		default:
-			heap.Pop(open)
-		}
-	}
-	return ctx.Err()
+	return n, err
 }

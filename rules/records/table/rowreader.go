@@ -14,6 +14,7 @@ const rowBlock = 4 << 10
 type RowReader struct {
 	r       io.Reader
 	pending string
+	block   []byte // if set, it serves for every read, and a row holds only until the next
 }
 
 // NewRowReader returns a reader of the rows that AppendRow wrote to r.
@@ -35,7 +36,10 @@ func (r *RowReader) need(size int) error {
 	if len(r.pending) >= size {
 		return nil
 	}
-	block := make([]byte, max(size, rowBlock))
+	block := r.block
+	if len(block) < size {
+		block = make([]byte, max(size, rowBlock))
+	}
 	kept := copy(block, r.pending)
 	n, err := io.ReadFull(r.r, block[kept:])
 	if r.pending = stream.View(block[:kept+n]); len(r.pending) >= size {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"io"
 	"math"
 	"math/bits"
 	"slices"
@@ -61,19 +62,17 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 			header.Schema = s.withoutKeys(header.Schema)
 			header.Flat = !s.uneven // Every record has been seen, so a table can be written without a draft.
 		}
-		return stream.Serial(ctx, sink, header, func(emit stream.Emit) error {
-			var r value.Record
-			return stream.Ahead(func(put stream.Put[string]) error {
-				var row string
-				return s.each(ctx, func(entry string) error {
-					_, row = cutKeys(entry)
-					return put(&row, len(entry))
-				})
-			}, func(row *string) error {
-				s.packer.Unpack(&r, *row)
-				return emit(&r)
-			})
-		})
+		next, err := s.sorted(ctx)
+		if err != nil {
+			return err
+		}
+		records := &joined{next: func() (record string, err error) {
+			if record, err = next(); err == nil {
+				_, record = cutKeys(record)
+			}
+			return record, err
+		}}
+		return s.packer.run(ctx, records, header, sink)
 	})
 }
 
@@ -82,12 +81,12 @@ func Sort(src stream.Source, space scratch.Space, order Order) stream.Source {
 // Most entries are put in order by their ranks alone, which spares reading their keys.
 type sorter struct {
 	Order
-	packer  Packer
-	schema  *value.Schema // of the header
-	uneven  bool          // some record has other columns, or an object
-	entries []string
-	size    int
-	runs    Runs
+	packer Packer
+	schema *value.Schema // of the header
+	uneven bool          // some record has other columns, or an object
+	held   []byte        // the entries in memory
+	starts []int         // of each in held
+	runs   Runs
 
 	places []uint64 // for each entry, the start of its rank and then its index
 	items  []item
@@ -157,12 +156,13 @@ func (s *sorter) compare(a, b []value.Key) int {
 	return 0
 }
 
+// add copies entries.
 func (s *sorter) add(entries string) error {
 	for entries != "" {
 		var entry string
 		entry, entries = cutRow(entries)
-		s.entries = append(s.entries, entry)
-		if s.size += len(entry) + itemSize + keySize*len(s.Descending); s.size >= s.Budget {
+		s.starts, s.held = append(s.starts, len(s.held)), append(s.held, entry...)
+		if len(s.held)+len(s.starts)*(itemSize+keySize*len(s.Descending)) >= s.Budget {
 			if err := s.spill(); err != nil {
 				return err
 			}
@@ -171,18 +171,23 @@ func (s *sorter) add(entries string) error {
 	return nil
 }
 
-// eachHeld visits the entries in memory in order, and lets go of them.
-func (s *sorter) eachHeld(visit func(entry string) error) error {
-	index := uint64(1)<<bits.Len(uint(len(s.entries))) - 1 // the bits of a place that hold the index
+func (s *sorter) entry(index uint64) string {
+	entry, _ := cutRow(stream.View(s.held[s.starts[index]:]))
+	return entry
+}
+
+// sortHeld returns what gives the entries in memory in order, and then io.EOF.
+func (s *sorter) sortHeld() (next func() (string, error)) {
+	index := uint64(1)<<bits.Len(uint(len(s.starts))) - 1 // the bits of a place that hold the index
 	s.places = s.places[:0]
-	for i, entry := range s.entries {
-		s.places = append(s.places, rankOf(entry)&^index|uint64(i))
+	for i := range uint64(len(s.starts)) {
+		s.places = append(s.places, rankOf(s.entry(i))&^index|i)
 	}
 	slices.Sort(s.places)
-	settled := 0
-	for i := range s.places {
-		if s.Limit > 0 && i == s.Limit {
-			break
+	i, settled := -1, 0
+	return func() (string, error) {
+		if i++; i >= len(s.places) || s.Limit > 0 && i >= s.Limit {
+			return "", io.EOF
 		}
 		if i == settled {
 			for settled++; settled < len(s.places) && s.places[settled]^s.places[i] <= index; {
@@ -190,24 +195,19 @@ func (s *sorter) eachHeld(visit func(entry string) error) error {
 			}
 			s.settle(s.places[i:settled], index)
 		}
-		if err := visit(s.entries[s.places[i]&index]); err != nil {
-			return err
-		}
+		return s.entry(s.places[i] & index), nil
 	}
-	clear(s.entries)
-	s.entries, s.size = s.entries[:0], 0
-	return nil
 }
 
 // settle sorts places of one rank by their keys.
 func (s *sorter) settle(places []uint64, index uint64) {
-	first := s.entries[places[0]&index]
-	if !slices.ContainsFunc(places[1:], func(p uint64) bool { return !sameKeys(first, s.entries[p&index]) }) {
+	first := s.entry(places[0] & index)
+	if !slices.ContainsFunc(places[1:], func(p uint64) bool { return !sameKeys(first, s.entry(p&index)) }) {
 		return
 	}
 	for _, p := range places {
 		s.items = append(s.items, item{p, len(s.keys)})
-		s.keys = s.appendKeys(s.keys, s.entries[p&index])
+		s.keys = s.appendKeys(s.keys, s.entry(p&index))
 	}
 	slices.SortFunc(s.items, func(a, b item) int {
 		if c := s.compare(s.keys[a.keys:], s.keys[b.keys:]); c != 0 {
@@ -224,28 +224,33 @@ func (s *sorter) settle(places []uint64, index uint64) {
 
 // spill moves the entries in memory to a new run.
 func (s *sorter) spill() error {
-	return s.runs.Add(func(w *bufio.Writer) error { return s.eachHeld(writeTo(w)) })
-}
-
-func writeTo(w *bufio.Writer) func(entry string) error {
-	return func(entry string) error {
-		_, err := w.WriteString(entry)
+	err := s.runs.Add(func(w *bufio.Writer) error {
+		_, err := w.ReadFrom(&joined{next: s.sortHeld()})
 		return err
-	}
+	})
+	s.held, s.starts = s.held[:0], s.starts[:0]
+	return err
 }
 
-// each visits every entry in order.
-func (s *sorter) each(ctx context.Context, visit func(entry string) error) error {
+// sorted returns what gives every entry in order, and then io.EOF. An entry holds until the next call.
+func (s *sorter) sorted(ctx context.Context) (next func() (string, error), err error) {
 	if len(s.runs.All) == 0 {
-		return s.eachHeld(visit)
+		return s.sortHeld(), nil
 	}
 	if err := s.spill(); err != nil {
-		return err
+		return nil, err
 	}
-	s.entries, s.places, s.items, s.keys = nil, nil, nil, nil
-	err := s.runs.Reduce(fanIn, fanIn, func(w *bufio.Writer, runs []scratch.Content) error { return s.merge(ctx, runs, writeTo(w)) })
+	s.held, s.starts, s.places, s.items, s.keys = nil, nil, nil, nil, nil
+	err = s.runs.Reduce(fanIn, fanIn, func(w *bufio.Writer, runs []scratch.Content) error {
+		m, err := s.newMerger(runs)
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			_, err = w.ReadFrom(&joined{next: m.next})
+		}
+		return err
+	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return s.merge(ctx, s.runs.All, visit)
+	m, err := s.newMerger(s.runs.All)
+	return m.next, err
 }
