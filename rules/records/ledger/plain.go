@@ -1,11 +1,13 @@
 package ledger
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"filemill/rules/ascii"
 	"filemill/rules/records/encode"
+	"filemill/rules/records/stream"
 	"filemill/rules/value"
 )
 
@@ -38,13 +40,7 @@ func sheetText(v value.Value) string {
 // plainText returns a cell without what saving it may change: line ends, outer
 // spaces, the mark before a formula, the case of TRUE, and how a number is padded.
 func plainText(s string) string {
-	for i := 0; i < len(s); i++ {
-		if s[i] < ' ' {
-			s = strings.Map(dropControl, s)
-			break
-		}
-	}
-	if s = strings.TrimSpace(s); s == "" {
+	if s = strings.TrimSpace(withoutControls(s)); s == "" {
 		return ""
 	}
 	switch c := s[0]; {
@@ -60,11 +56,32 @@ func plainText(s string) string {
 	return s
 }
 
-func dropControl(r rune) rune {
-	if r < ' ' {
-		return -1
+// withoutControls copies s only if it has a control character.
+func withoutControls(s string) string {
+	var kept []byte
+	for at := controlIn(s); at >= 0; at = controlIn(s) {
+		kept, s = append(slices.Grow(kept, len(s)), s[:at]...), s[at+1:]
 	}
-	return r
+	if kept == nil {
+		return s
+	}
+	return stream.View(append(kept, s...))
+}
+
+// controlIn returns the index of the first control character, or -1. Ledgers are long, so it skips eight bytes at a time.
+func controlIn(s string) int {
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		if w := ascii.Word(s[i:]); (w-ascii.Ones*' ')&^w&ascii.Tops != 0 {
+			break
+		}
+	}
+	for ; i < len(s); i++ {
+		if s[i] < ' ' {
+			return i
+		}
+	}
+	return -1
 }
 
 // plainNumber returns 007,50 as 7.5, and text that is no such number as it is.
