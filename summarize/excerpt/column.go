@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -58,6 +59,7 @@ type reading struct {
 	number         value.Type
 	count, misses  int64
 	sum, low, high float64
+	rounding       float64 // how far sum is off, which the next addition makes good (Kahan's method)
 	decimals       int
 }
 
@@ -77,7 +79,8 @@ func (r *reading) add(v value.Value, cell string) {
 	}
 	typed, err := r.number.Read(v, nil, nil)
 	n, ok := typed.Float()
-	if code := len(cell) > 1 && (cell[0] == '+' || cell[0] == '0' && ascii.IsDigit(cell[1])); err != nil || !ok || code {
+	isCode := len(cell) > 1 && (cell[0] == '+' || cell[0] == '0' && ascii.IsDigit(cell[1])) || math.Abs(n) >= 1<<53
+	if err != nil || !ok || isCode {
 		r.misses++
 		return
 	}
@@ -85,7 +88,9 @@ func (r *reading) add(v value.Value, cell string) {
 		r.low, r.high = n, n
 	}
 	_, fraction, _ := strings.Cut(typed.String(), ".")
-	r.sum, r.low, r.high, r.decimals = r.sum+n, min(r.low, n), max(r.high, n), max(r.decimals, min(len(fraction), 6))
+	sum := r.sum + (n - r.rounding)
+	r.sum, r.rounding = sum, (sum-r.sum)-(n-r.rounding)
+	r.low, r.high, r.decimals = min(r.low, n), max(r.high, n), max(r.decimals, min(len(fraction), 6))
 }
 
 func (r *reading) hopeless() bool { return r.misses > 50+r.count/strayShare }

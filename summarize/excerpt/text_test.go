@@ -178,10 +178,12 @@ func TestColumnsOfTimes(t *testing.T) {
 
 func TestTotalsAsPeopleWriteNumbers(t *testing.T) {
 	for cells, want := range map[string]string{
-		"1.234,50|0,25":                  "total 1234.75",
-		"1,234.50|€ 0.25":                "total 1234.75",
-		strings.Repeat("2|", 10) + "n/a": "total 20, lowest 2, highest 2, mean 2.0, without 1 cell that is no number",
-		"1.234|500":                      "first 1.234, last 500",
+		"1.234,50|0,25":                                    "total 1234.75",
+		"1,234.50|€ 0.25":                                  "total 1234.75",
+		strings.Repeat("2|", 10) + "n/a":                   "total 20, lowest 2, highest 2, mean 2.0, without 1 cell that is no number",
+		"9000000000000.00" + strings.Repeat("|0.01", 1000): "total 9000000000010.00",
+		"9007199254740993|9007199254740995":                "first 9007199254740993, last 9007199254740995",
+		"1.234|500":                                        "first 1.234, last 500",
 	} {
 		e, err := OfTable(t.Context(), open(t, "a.csv", "item;cost\nx;"+strings.ReplaceAll(cells, "|", "\nx;")+"\n"), Options{Budget: 3000})
 		if err != nil {
