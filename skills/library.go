@@ -35,13 +35,25 @@ func Embedded() fs.FS { return embedded }
 
 // Library is the skills in some folders, followed by the built-in ones.
 type Library struct {
-	dirs   []string
-	barred func(entry) bool // nil: none is
+	dirs []string
 }
 
 // In returns the library of the given skills folders. An earlier folder's skill
 // hides a later one of its name. Empty and missing folders are passed over.
 func In(dirs ...string) Library { return Library{dirs: dirs} }
+
+// Behind returns l behind one more folder, unless allow refuses that folder or
+// a skill in it: a link there must not make a skill of a file that may not be read.
+func (l Library) Behind(dir string, allow func(path string) error) Library {
+	if allow(dir) != nil {
+		return l
+	}
+	found, _ := scan(os.DirFS(dir), dir) // List and Find report a folder that cannot be read.
+	if slices.ContainsFunc(found, func(e entry) bool { return allow(e.path()) != nil }) {
+		return l
+	}
+	return In(slices.Concat([]string{dir}, l.dirs)...)
+}
 
 // List returns the usable skills by name, and why any other is not usable.
 func (l Library) List() ([]*Skill, []Problem) {
@@ -117,9 +129,6 @@ func (l Library) everyEntry() (all []entry, problems []Problem) {
 		found, err := scan(os.DirFS(dir), dir)
 		if err != nil {
 			problems = append(problems, Problem{Path: dir, Message: cause(err)})
-		}
-		if l.barred != nil {
-			found = slices.DeleteFunc(found, l.barred)
 		}
 		all = append(all, found...)
 	}

@@ -2,6 +2,7 @@ package skills
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -70,7 +71,7 @@ func (e entry) text() (string, error) {
 	case len(data) > maxSize:
 		return "", fmt.Errorf("a skill may hold %d KB at most; keep only the method", maxSize>>10)
 	case !utf8.Valid(data):
-		return "", fmt.Errorf("this is not UTF-8 text; save it as UTF-8")
+		return "", errors.New("this is not UTF-8 text; save it as UTF-8")
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
 }

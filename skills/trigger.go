@@ -26,9 +26,12 @@ func Pick(list []*Skill, title, text string) *Skill {
 			best, most = skill, score
 		}
 	}
+	if best == nil || best.Path != "" {
+		return best
+	}
 	// The user's weekly_report is their version of weekly-report.
 	for _, skill := range list {
-		if best != nil && best.Path == "" && strings.ReplaceAll(skill.Name, "_", "-") == best.Name && skill.Path != "" {
+		if skill.Path != "" && strings.ReplaceAll(skill.Name, "_", "-") == best.Name {
 			return skill
 		}
 	}

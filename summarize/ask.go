@@ -24,7 +24,8 @@ func (s *Summarizer) ask(ctx context.Context, r *Request, p Prompt) (string, err
 		}
 		answer, dropped := p.shape.fill(reply.Text, reply.Cut).without(wrong)
 		if text := answer.markdown(); text != "" && (best == "" || dropped <= fewest) {
-			if best, fewest = text, dropped; reply.Cut {
+			best, fewest = text, dropped
+			if reply.Cut {
 				best += " […]"
 			}
 		}

@@ -124,8 +124,8 @@ func defuse(text string) string {
 	return strings.ReplaceAll(text, quotes, "'''")
 }
 
-// Opening returns what the skills' triggers are matched against, besides the file's name.
-func Opening(e *excerpt.Excerpt) (title, text string) {
+// ForTriggers returns what the skills' triggers are matched against, besides the file's name.
+func ForTriggers(e *excerpt.Excerpt) (title, text string) {
 	if title = excerpt.Clip(e.Title, 80); e.Kind == excerpt.Transcript {
 		title += "\ntranscript"
 	}

@@ -83,11 +83,12 @@ func (s shape) schema() (schema json.RawMessage, picture string) {
 		keys, members, blanks = append(keys, string(quoted)), append(members, string(quoted)+":"+kind), append(blanks, string(quoted)+": "+blank)
 	}
 	for _, f := range s.fields {
-		if least := 1; !f.byRules {
-			if f.labelled {
-				least = 0
-			}
-			add(f.key, least, f.most)
+		switch {
+		case f.byRules:
+		case f.labelled: // A part may be empty, but not the whole summary.
+			add(f.key, 0, f.most)
+		default:
+			add(f.key, 1, f.most)
 		}
 	}
 	if keys == nil {
@@ -170,16 +171,18 @@ func (s shape) without(wrong func(sentence string) bool) (_ shape, dropped int) 
 // markdown writes out the parts that are not empty, or nothing if the model filled none.
 func (s shape) markdown() string {
 	var b strings.Builder
-	filled, underHeading := false, false
+	filled, lastHadHeading := false, false
 	for _, f := range s.fields {
 		if len(f.lines) == 0 {
 			continue
 		}
-		if filled = filled || !f.byRules; underHeading || f.labelled && f.most > 0 {
+		hasHeading := f.labelled && f.most > 0
+		if hasHeading || lastHadHeading {
 			b.WriteString("\n")
 		}
-		switch underHeading = f.labelled && f.most > 0; {
-		case underHeading:
+		filled, lastHadHeading = filled || !f.byRules, hasHeading
+		switch {
+		case hasHeading:
 			b.WriteString("**" + f.key + "**\n- " + strings.Join(f.lines, "\n- "))
 		case f.labelled:
 			b.WriteString("- " + f.key + s.colon + f.lines[0])

@@ -3,16 +3,16 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"filemill/summarize"
 )
 
-// budget is filemill's default max_input.
-const budget = 3000
-
-// opening returns a sample with only the first characters of its file.
+// opening returns a sample with only the first characters of its file, as many as filemill sends.
 func opening(s sample) sample {
 	text := []rune(string(s.data))
-	s.data = []byte(string(text[:min(len(text), budget)]))
+	s.data = []byte(string(text[:min(len(text), summarize.Defaults().MaxInput)]))
 	return s
 }
 
@@ -21,18 +21,18 @@ func (b *bench) reportChoice(binaries []string, meetings []sample) error {
 	tuning, held := split(meetings)
 	fmt.Printf("| the reference's words in | %d meetings tuned on | %d held out | held out, without stemming |\n|---|---|---|---|\n", len(tuning), len(held))
 	row := func(name string, textOf func(sample) (string, error)) error {
-		var shares [3]float64
+		var stemmed, unstemmed [2]float64 // of each group
 		for i, group := range [][]sample{tuning, held} {
 			for _, m := range group {
 				text, err := textOf(m)
 				if err != nil {
 					return err
 				}
-				shares[i] += 100 * overlap(stems(m.reference), stems(text), 1).recall / float64(len(group))
-				shares[2] += float64(i) * 100 * overlap(words(m.reference), words(text), 1).recall / float64(len(group))
+				stemmed[i] += 100 * overlap(stems(m.reference), stems(text), 1).recall / float64(len(group))
+				unstemmed[i] += 100 * overlap(words(m.reference), words(text), 1).recall / float64(len(group))
 			}
 		}
-		fmt.Printf("| %s | %.1f%% | %.1f%% | %.1f%% |\n", name, shares[0], shares[1], shares[2])
+		fmt.Printf("| %s | %.1f%% | %.1f%% | %.1f%% |\n", name, stemmed[0], stemmed[1], unstemmed[1])
 		return nil
 	}
 	err := row("the first 3,000 characters", func(s sample) (string, error) { return string(opening(s).data), nil })
@@ -56,7 +56,7 @@ func quoted(prompt string) string {
 func (b *bench) reportSummaries(binaries []string, meetings, files []sample) error {
 	fmt.Print("\n| | ROUGE-1 | ROUGE-2 | ROUGE-L | right shape | cut short | figures not in the file | calls |\n|---|---|---|---|---|---|---|---|\n")
 	for _, binary := range binaries {
-		if err := b.reportArm(binary, filepath.Base(binary), append(files[:len(files):len(files)], meetings...)); err != nil {
+		if err := b.reportArm(binary, filepath.Base(binary), slices.Concat(files, meetings)); err != nil {
 			return err
 		}
 	}
@@ -67,6 +67,7 @@ func (b *bench) reportSummaries(binaries []string, meetings, files []sample) err
 	return b.reportArm(binaries[len(binaries)-1], "first 3,000 characters", openings)
 }
 
+// reportArm prints one row of the table, under the name arm.
 func (b *bench) reportArm(binary, arm string, samples []sample) error {
 	var rouge [3]float64
 	var references, shaped, cut, calls int

@@ -125,7 +125,7 @@ func (c *column) amounts() (reading, bool) {
 	return best, sure && !best.hopeless() && (c.filled-best.count)*strayShare <= c.filled && !namesCodes(c.name)
 }
 
-// describe returns the column's figures, and their rank in the profile.
+// describe returns the column's figures, and their place in the profile: 0 for totals and dates, 1 for categories, 2 for the rest.
 func (c *column) describe() (string, int) {
 	switch r, numeric := c.amounts(); {
 	case c.filled == 0:

@@ -120,16 +120,16 @@ func (f *folded) listGrave(kinds []*kind, d detail, budget int) (string, bool) {
 	return text, shown == len(kinds) || shown > 0 && kinds[shown].gravity > warning
 }
 
-// list returns the heading and as many of kinds as fit, and how many those are.
-func (f *folded) list(kinds []*kind, d detail, routineWidth, budget int) (string, int) {
+// list returns the heading and as many of kinds as fit, and how many those are. A kind below a warning gets lesserWidth.
+func (f *folded) list(kinds []*kind, d detail, lesserWidth, budget int) (string, int) {
 	const reserve = len("\nand 1234567890 more entries of other kinds")
 	var b strings.Builder
 	b.WriteString(f.heading())
 	used, left, shown := chars(b.String()), f.entries, 0
 	for _, k := range kinds {
 		switch {
-		case k.gravity > warning && routineWidth < d.width:
-			d = detail{width: routineWidth}
+		case k.gravity > warning && lesserWidth < d.width:
+			d = detail{width: lesserWidth}
 		case k.gravity == fatal && shown == 0:
 			// The gravest entry is never cut for the sake of lesser ones.
 			first := f.line(k, detail{max(d.width, min(maxMessage, budget/6)), 2})

@@ -48,9 +48,9 @@ type summarized struct {
 	err               error
 }
 
-// modelDesk is what the summarize steps of a run share, so that a server that
+// sharedModel is what the summarize steps of a run share, so that a server that
 // is down costs one wait and one warning.
-type modelDesk struct {
+type sharedModel struct {
 	client     *ollama.Client
 	summarizer *summarize.Summarizer
 }
@@ -58,17 +58,17 @@ type modelDesk struct {
 // mostParallel bounds the excerpts that are held at once. It is Ollama's own longest queue.
 const mostParallel = 512
 
-func (s *summarizeStep) desk(c *step.Context) *modelDesk {
-	d := step.Shared[modelDesk](c.Session)
-	if d.summarizer == nil {
-		d.summarizer = &summarize.Summarizer{Cache: cache.Open(c.CacheDir, cache.Summaries()), Stats: &c.Model, Parallel: min(max(1, c.Settings.Parallel), mostParallel)}
+func (s *summarizeStep) sharedModel(c *step.Context) *sharedModel {
+	model := step.Shared[sharedModel](c.Session)
+	if model.summarizer == nil {
+		model.summarizer = &summarize.Summarizer{Cache: cache.Open(c.CacheDir, cache.Summaries()), Stats: &c.Model, Parallel: min(max(1, c.Settings.Parallel), mostParallel)}
 	}
-	if d.client == nil && s.host != nil {
-		d.client = ollama.New(s.host, ollama.Patient(), d.summarizer.Parallel)
-		d.summarizer.Model = d.client
+	if model.client == nil && s.host != nil {
+		model.client = ollama.New(s.host, ollama.Patient(), model.summarizer.Parallel)
+		model.summarizer.Model = model.client
 	}
-	d.summarizer.Warn = func(code, message string) { c.Warn(nil, code, message) }
-	return d
+	model.summarizer.Warn = func(code, message string) { c.Warn(nil, code, message) }
+	return model
 }
 
 func (s *summarizeStep) Plan(c *step.Context, b step.Batch) error {
@@ -138,14 +138,14 @@ func summaryKey(part *tree.File) uint64 {
 // summarizeNew gets the summaries that no earlier pass has.
 func (s *summarizeStep) summarizeNew(c *step.Context, parts []*tree.File) error {
 	todo := tree.Without(parts, func(part *tree.File) bool { _, ok := s.done[summaryKey(part)]; return ok })
-	desk := s.desk(c)
-	if desk.client != nil {
-		defer desk.client.Close()
+	model := s.sharedModel(c)
+	if model.client != nil {
+		defer model.client.Close()
 	}
 	c.Begin(len(todo))
 	var m lang.Machine
 	var asking errgroup.Group
-	asking.SetLimit(desk.summarizer.Parallel)
+	asking.SetLimit(model.summarizer.Parallel)
 	results := make([]summarized, len(todo))
 	next := results
 	for read := range s.readAhead(c, todo) {
@@ -153,7 +153,7 @@ func (s *summarizeStep) summarizeNew(c *step.Context, parts []*tree.File) error 
 		next = next[1:]
 		asking.Go(func() error {
 			defer c.Progress.Advance(1)
-			if err := step.Guarded(func() error { *result = s.summarize(c, desk, read, written); return nil }); err != nil {
+			if err := step.Guarded(func() error { *result = s.summarize(c, model, read, written); return nil }); err != nil {
 				result.err = err
 			}
 			return nil
@@ -166,7 +166,7 @@ func (s *summarizeStep) summarizeNew(c *step.Context, parts []*tree.File) error 
 	return c.Ctx.Err()
 }
 
-func (s *summarizeStep) summarize(c *step.Context, desk *modelDesk, read excerpted, written *summarize.Document) summarized {
+func (s *summarizeStep) summarize(c *step.Context, model *sharedModel, read excerpted, written *summarize.Document) summarized {
 	if read.err != nil {
 		return summarized{err: read.err}
 	}
@@ -178,7 +178,7 @@ func (s *summarizeStep) summarize(c *step.Context, desk *modelDesk, read excerpt
 	}
 	request := &summarize.Request{Options: s.options, Excerpt: read.excerpt, Skill: s.skill, Others: s.choices}
 	if s.choices != nil {
-		title, text := summarize.Opening(read.excerpt)
+		title, text := summarize.ForTriggers(read.excerpt)
 		if skill := skills.Pick(s.choices, read.file.Stem()+"\n"+title, text); skill != nil {
 			request.Skill = skill
 		}
@@ -187,9 +187,9 @@ func (s *summarizeStep) summarize(c *step.Context, desk *modelDesk, read excerpt
 		return summarized{Summary: summarize.Summary{Text: request.Show()}}
 	}
 	if c.Rehearsing() {
-		return summarized{Summary: desk.summarizer.Recall(request, written), standIn: request.StandIn()}
+		return summarized{Summary: model.summarizer.Recall(request, written), standIn: request.StandIn()}
 	}
-	summary, err := desk.summarizer.Summarize(c.Ctx, request, written)
+	summary, err := model.summarizer.Summarize(c.Ctx, request, written)
 	if err != nil {
 		err = modelProblem(err)
 	}
@@ -239,10 +239,11 @@ func (s *summarizeStep) fill(parts []*tree.File) output.Fill {
 	return func(_ *lang.Machine, t *output.Target) error {
 		sections := make([]summarize.Section, len(t.Files))
 		for i, f := range t.Files {
-			if sections[i].Summary = results[f]; t.Append {
+			sections[i] = summarize.Section{Title: "Totals", Summary: results[f]}
+			if t.Append { // The next run finds the file under the name that this one leaves it with.
 				f = f.Final()
 			}
-			if sections[i].Title = "Totals"; !f.IsGroup() {
+			if !f.IsGroup() {
 				sections[i].Title = f.Label()
 			}
 		}
