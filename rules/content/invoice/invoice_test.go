@@ -82,6 +82,7 @@ func TestPages(t *testing.T) {
 		"a state is no legal form":   {"INVOICE 7\nREMIT TO: PO BOX 7718, SPARKS NV 89432\nTotal\t5.00", "vendor="},
 		"cash paid out":              {"RECEIPT\nPurchase\t37.49\nCash out\t40.00\nTotal\t77.49", "total="},
 		"two equal taxes":            {"Bill No.: 7\nSub Total\t440.00\nCGST 2.5%\t11.00\nSGST 2.5%\t11.00\nGrand Total\t462.00", "tax=22.00"},
+		"the foot of a tax table":    {"RECEIPT\nTotal\t\t15,69\n4%\t6,96\t0,28\n10%\t4,32\t0,43\n21%\t3,06\t0,64\nTotal\t14,34", "total=15.69"},
 		"only the buyer":             {"INVOICE\nBill to:\nKranich Ltd\nTotal\t5.00", "vendor="},
 
 		"a quote":      {"QUOTE\nQuote no. 7\nWe will invoice on delivery.\nTotal\t5.00\nVAT\t1.00", "no invoice"},

@@ -95,6 +95,8 @@ func (s *sheet) labelRun(run []*amount, label string) {
 		last.role = maybeTotal
 	case len(run) == 2 && last.size()*3 < first.size() && (r == subtotal || r >= maybeTotal): // The foot of a table of taxes.
 		first.role, last.role = subtotal, tax
+	case len(run) == 1 && r == plainTotal && s.isUnderTaxBases(last): // The same, where OCR has lost the second amount.
+		last.role = subtotal
 	case len(run) == 2 && r == tax && first.size()*3 < last.size(): // The tax, and then what it is levied on.
 		first.role = tax
 	case r == tax && isNetTaxGross:
@@ -104,6 +106,16 @@ func (s *sheet) labelRun(run []*amount, label string) {
 	default:
 		last.role = maybeTotal
 	}
+}
+
+// isUnderTaxBases reports whether the line above a is a rate, the amount over a, and one more amount.
+func (s *sheet) isUnderTaxBases(a *amount) bool {
+	above := s.inColumn(a.cell, -1, 1)
+	if above == nil || above.column != 1 {
+		return false
+	}
+	row := s.rows[above.row]
+	return len(row) == 3 && strings.HasSuffix(row[0].Text, "%") && above.hasAmount() && row[2].hasAmount()
 }
 
 // wordsBefore returns the nearest words on the left of an amount, back to the amount before it.
