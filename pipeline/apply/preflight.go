@@ -98,7 +98,7 @@ func unchanged(was, now plan.Stamp) bool {
 }
 
 func (r *run) stale() error {
-	var paths []string
+	paths := r.lostKept()
 	for i := range r.ops {
 		switch o := &r.ops[i]; {
 		case o.failed() == nil || !errors.Is(o.failed(), errStale):
