@@ -8,7 +8,9 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
+	simd "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -173,7 +175,7 @@ func validated(parse stream.Parser, newline byte) stream.Parser {
 }
 
 func checkUTF8(text string, line int, newline byte) error {
-	if utf8.ValidString(text) {
+	if simd.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) { // Every byte of every chunk comes through here.
 		return nil
 	}
 	for part := range strings.SplitSeq(text, string(rune(newline))) {
