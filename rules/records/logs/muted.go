@@ -8,6 +8,10 @@ type muting struct {
 	// starts are beginnings of lines, up to the level, that scanned as such
 	// entries. A line that differs from one only in its digits scans the same.
 	starts []start
+	// likely has the start that matched last, by the line's byte where the first start has its level.
+	// Levels come in no order, so trying the starts in turn would keep the processor guessing wrong.
+	likely  [256]uint8
+	levelAt int
 }
 
 // start is the shape of a line's first size bytes, eight at a time from the end, where lines differ most.
@@ -29,20 +33,32 @@ func (m *muting) add(level string) {
 
 // matches reports whether line begins like an entry that is not wanted.
 func (m *muting) matches(line string) bool {
-next:
-	for i := range m.starts {
-		s := &m.starts[i]
-		if len(line) < s.size {
-			continue
-		}
-		for j := range s.words {
-			if w := &s.words[j]; w.differs(line[w.at:]) != 0 {
-				continue next
-			}
-		}
+	if len(m.starts) == 0 {
+		return false
+	}
+	likely := &m.likely[peek(line, m.levelAt)]
+	if m.starts[*likely].matches(line) {
 		return true
 	}
+	for i := range m.starts {
+		if m.starts[i].matches(line) {
+			*likely = uint8(i)
+			return true
+		}
+	}
 	return false
+}
+
+func (s *start) matches(line string) bool {
+	if len(line) < s.size {
+		return false
+	}
+	for i := range s.words {
+		if w := &s.words[i]; w.differs(line[w.at:w.at+8]) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // covers reports whether the entry that line starts, with the header h, is not
@@ -58,7 +74,9 @@ func (m *muting) covers(line string, h *header, usual *form) bool {
 		for end := size; end > 0; end -= 8 {
 			s.words = append(s.words, shapeWordOf(line, max(end-8, 0), h.levelAt.from))
 		}
-		m.starts = append(m.starts, s)
+		if m.starts = append(m.starts, s); len(m.starts) == 1 {
+			m.levelAt = h.levelAt.from
+		}
 	}
 	return true
 }
