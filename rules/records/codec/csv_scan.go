@@ -51,12 +51,14 @@ func (s *csvScanner) row() (string, error) {
 	s.cells = s.cells[:0]
 	s.findEOL()
 	for {
-		s.takePlainCells()
-		cell, err := s.cell()
-		if err != nil {
-			return "", err
+		if !s.takePlainCells() {
+			cell, err := s.cell()
+			if err != nil {
+				return "", err
+			}
+			s.cells = append(s.cells, value.OfText(cell))
 		}
-		if s.cells = append(s.cells, value.OfText(cell)); len(s.cells) > maxCells {
+		if len(s.cells) > maxCells {
 			return "", &LineError{Line: s.line, Err: errTooWide}
 		}
 		if s.pos++; s.pos > s.eol {
@@ -67,24 +69,41 @@ func (s *csvScanner) row() (string, error) {
 	}
 }
 
-// takePlainCells goes on up to the line's last cell, or one that starts with a
-// quote or a space. Cells are short, so it looks at eight bytes at a time
-// rather than pay for a call to search each. It also stops after maxCells bytes,
-// so that row can check its limit before the memory is spent.
-func (s *csvScanner) takePlainCells() {
-	line, start, cells := s.text[:min(s.eol, s.pos+maxCells)], s.pos, s.cells
-	commas := ascii.Ones * uint64(s.comma)
-scan:
-	for i := start; i+8 <= len(line); i += 8 {
-		for found := zeroBytes(ascii.Word(line[i:]) ^ commas); found != 0; found &= found - 1 {
-			if c := line[start]; c == '"' || c == ' ' {
-				break scan
+// takePlainCells takes the cells before one that starts with a quote or a space, and reports whether
+// those were all of the line. Cells are short, so it finds the separators of 64 bytes at once
+// rather than pay for a call to search each. It also stops near the end of the text,
+// and after maxCells bytes, so that row can check its limit before the memory is spent.
+func (s *csvScanner) takePlainCells() (all bool) {
+	text, stop, start, cells := s.text, min(s.eol, s.pos+maxCells, len(s.text)-64), s.pos, s.cells
+	for i := start; i < stop; i += 64 {
+		for found := placesOf(s.comma, text[i:i+64], stop-i); found != 0; found &= found - 1 {
+			if !startsPlainCell(text[start]) {
+				s.pos, s.cells = start, cells
+				return false
 			}
-			end := i + bits.TrailingZeros64(found)/8
-			cells, start = append(cells, value.OfText(line[start:end])), end+1
+			end := i + bits.TrailingZeros64(found)
+			cells, start = append(cells, value.OfText(text[start:end])), end+1
 		}
 	}
+	if all = stop == s.eol && startsPlainCell(text[start]); all {
+		cells, start = append(cells, value.OfText(trimReturns(text[start:stop]))), stop
+	}
 	s.pos, s.cells = start, cells
+	return all
+}
+
+func startsPlainCell(c byte) bool { return c != '"' && c != ' ' }
+
+// placesOf returns a bit for each of the first n bytes of block, which has 64, that is c.
+func placesOf(c byte, block string, n int) (found uint64) {
+	const gather = 0x0002040810204081 // Times this, the top bits of a word's bytes all land in its top byte.
+	all := ascii.Ones * uint64(c)
+	for i := 0; i < min(n, 64); i += 32 {
+		b := block[i : i+32]
+		found |= (zeroBytes(ascii.Word(b)^all)*gather>>56 | zeroBytes(ascii.Word(b[8:])^all)*gather>>56<<8 |
+			zeroBytes(ascii.Word(b[16:])^all)*gather>>56<<16 | zeroBytes(ascii.Word(b[24:])^all)*gather>>56<<24) << (i & 32)
+	}
+	return found & (1<<uint(n) - 1)
 }
 
 // zeroBytes returns the top bit of each byte of w that is zero.

@@ -154,7 +154,7 @@ func checkCSV(t *testing.T, text string, size uint8) {
 		return
 	}
 	var got [][]string
-	for s := (csvScanner{dialect: dialect{comma: ',', newline: '\n'}, text: text}); s.pos < len(text); {
+	for s := (csvScanner{dialect: dialect{comma: ',', newline: '\n'}, text: text + strings.Repeat("\n", int(size))}); s.pos < len(text); {
 		line, err := s.row()
 		if err != nil {
 			t.Fatal(err)
@@ -168,5 +168,24 @@ func checkCSV(t *testing.T, text string, size uint8) {
 	}
 	if !slices.EqualFunc(got, want, slices.Equal) {
 		t.Fatalf("got %q, encoding/csv gives %q", got, want)
+	}
+}
+
+// Near the end of a text, cells are read one by one. They must be the same as elsewhere.
+func TestCellsAreTheSameFarFromTheEnd(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var row strings.Builder
+		for range r.IntN(20) {
+			row.WriteString([]string{",", ",", ",", ";", " ", "a", "é", "-", "\r", `"b,"`, "long cell"}[r.IntN(11)])
+		}
+		d := dialect{comma: ",; "[r.IntN(3)], newline: '\n', padded: r.IntN(2) == 0, bare: r.IntN(2) == 0}
+		near := csvScanner{dialect: d, text: row.String() + "\n"}
+		far := csvScanner{dialect: d, text: near.text + strings.Repeat("x,", 100)}
+		want, wantErr := near.row()
+		got, err := far.row()
+		if got != want || (err == nil) != (wantErr == nil) || err == nil && (far.pos != near.pos || !slices.Equal(far.cells, near.cells)) {
+			t.Fatalf("%q in %+v: got %q, %v; want %q, %v", near.text, d, texts(far.cells), err, texts(near.cells), wantErr)
+		}
 	}
 }
