@@ -75,12 +75,15 @@ func (s *session) history() error {
 	idle := s.State.IdleRuns()
 	if len(s.args) > 0 {
 		job := s.args[0]
-		if found, err := s.Library.Locate(job); err == nil {
+		found, err := s.Library.Locate(job)
+		if err == nil {
 			job = found.Name
 		}
 		runs = slices.DeleteFunc(runs, func(r apply.Run) bool { return r.Job != job })
 		idle = slices.DeleteFunc(idle, func(r apply.IdleRun) bool { return r.Job != job })
-		if len(runs)+len(idle) == 0 {
+		if len(runs)+len(idle) == 0 && err == nil {
+			return usagef("%s has never been applied, or its runs were purged: from cron it needs --yes", s.args[0])
+		} else if len(runs)+len(idle) == 0 {
 			return usagef("no run has the id or job name %q: see filemill history", s.args[0])
 		}
 	}
@@ -151,6 +154,8 @@ func exitText(r apply.Run) string {
 func statusText(r apply.Run) string {
 	if r.Times > 1 {
 		return fmt.Sprintf("%s %d times", r.Status, r.Times)
+	} else if r.Warned && r.Status == apply.Done {
+		return "done, with warnings"
 	}
 	return string(r.Status)
 }

@@ -1,4 +1,5 @@
 description: Print the kinds of error that logs have gained since the last run, and mark those never seen before
+recursive: true # Each container has a folder of its own.
 include: ["*.log", "*.log.*", "*.log-*"]
 vars:
   kinds: error-kinds.csv # Delete a row, and that kind is new again.

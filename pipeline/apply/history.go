@@ -38,6 +38,7 @@ type Run struct {
 	Status  Status
 	Undoes  string      // for an undo, the id of the run that it took back
 	Exit    int         // its exit code, or NoExit
+	Warned  bool        // it exited with 0, but had warnings or skipped files
 	Times   int         // how many runs have Failed in the same way; Time is that of the last
 	Notes   []plan.Note // from Settle and Details, and of a run that Failed
 }
@@ -88,6 +89,7 @@ func (s *State) withHeld(run Run, holdings []string) Run {
 func (s *State) withExit(run Run) Run {
 	if e, ok := s.readExit(run.ID); ok {
 		const stopped = 130
+		run.Warned = e.number == 0 // Record keeps that code only for the sake of the notes.
 		if run.Exit = e.number; run.Status == Done && run.Exit == stopped {
 			run.Status = Interrupted
 		} else if run.Status == Done && run.Exit != 0 {

@@ -73,6 +73,17 @@ func TestSeriesOf(t *testing.T) {
 		{"pg-5432-2026-03-01.dump", "pg-5433-2026-03-01.dump"}:                  false,
 		{"db_2026-12-07_02h00m.Monday.sql", "db_2026-12-08_03h15m.Tuesday.sql"}: true,
 		{"db-2026-03-01T0200-17.sql", "db-2026-03-02T1400-18.sql"}:              true,
+		{"pg14_main_1798086400.tar", "pg16_main_1798086400.tar"}:                false,
+		{"pg14_main_1798086400.tar", "pg14_main_1798172800.tar"}:                true,
+		{"db1.sql.1.gz", "db2.sql.1.gz"}:                                        false,
+		{"db1.sql.1.gz", "db1.sql.12.gz"}:                                       true,
+		{"db1_011226.sql", "db2_011226.sql"}:                                    false,
+		{"1_01-12-2026.sql", "2_01-12-2026.sql"}:                                false,
+		{"db1-Monday.sql", "db2-Monday.sql"}:                                    false,
+		{"db1-Monday.sql", "db1-Tuesday.sql"}:                                   true,
+		{"db_01-12-26_023000.sql", "db_02-12-26_140501.sql"}:                    true,
+		{"app-1.2.3.tar", "app-2.0.11.tar"}:                                     true,
+		{"dump1.7z.001", "dump2.7z.001"}:                                        true,
 		{"db-2026-03-01.sql", "www-2026-03-01.sql"}:                             false,
 	} {
 		if (SeriesOf(pair[0]) == SeriesOf(pair[1])) != same {
@@ -85,7 +96,7 @@ func TestDateIn(t *testing.T) {
 	for name, want := range map[string]string{
 		"db-2026-03-01.sql": "2026-03-01 00:00:00", "db1_20260301T0230": "2026-03-01 02:30:00", "2026_03_01-14h05m09": "2026-03-01 14:05:09",
 		"20260301140509.tar": "2026-03-01 14:05:09", "a-2026030114": "2026-03-01 14:00:00", "a-2026-03-01-99": "2026-03-01 00:00:00",
-		"db-2026-02-30": "", "db-01-03-2026": "", "120260301": "", "latest": "",
+		"pg14_1772332200.tar": "2026-03-01 02:30:00", "1772332200123": "2026-03-01 02:30:00", "db-2026-02-30": "", "db-01-03-2026": "", "120260301": "", "latest": "",
 	} {
 		if got, ok := DateIn(name, time.UTC); ok != (want != "") || ok && got.Format(time.DateTime) != want {
 			t.Errorf("%s: got %v, want %q", name, got, want)

@@ -70,7 +70,7 @@ func (w *worker) Record(r *value.Record) error {
 	}
 	for i, place := range w.shape.required {
 		if w.blank == nil && isBlank(place.In(r.Values)) {
-			w.blank = w.atLine(fmt.Errorf("a record has no %s, though others do: to reject such a file, add a `fail` step with `when: %[1]s == nil`", w.Required[i]), r.Line)
+			w.blank = w.atLine(fmt.Errorf("a record has no %s: `required` stops only a file with none at all, and a `fail` step can stop this one", w.Required[i]), r.Line)
 		}
 	}
 	w.local.passed++
