@@ -176,16 +176,24 @@ func (b *blaming) fedFromAFolder() {
 
 // freedAName finds the files that leave a place which the next run would give to another.
 func (b *blaming) freedAName() {
-	wanted := map[string]*tree.File{}
+	files, folders := map[string]bool{}, map[string]bool{}
+	want := func(f *tree.File) {
+		files[f.Path()] = true
+		for dir := f.Dir; dir != nil && !folders[dir.Path]; dir = dir.Parent() {
+			folders[dir.Path] = true
+		}
+	}
 	for f := range b.next.last.Changed {
-		wanted[f.Path()] = f
+		want(f)
 	}
 	for _, f := range b.next.last.Written() {
-		wanted[f.Path()] = f
+		want(f)
 	}
 	for f := range b.run.last.Changed {
-		if wanted[f.Source.Path()] != nil {
+		if files[f.Source.Path()] {
 			b.fail(f, "another file is waiting for its name, and would get it only in the next run: put the step that frees the name first")
+		} else if folders[f.Source.Path()] {
+			b.fail(f, "the job needs its name for a folder, and would make that only in the next run: rename this file")
 		}
 	}
 }

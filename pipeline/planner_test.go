@@ -34,6 +34,8 @@ func TestRehearsal(t *testing.T) {
 		{Name: "a name that never rests", Job: `steps: [{rename: {replace: {IMG: IMG_old, x: y}}}]`,
 			Files: files{"in/IMG.jpg": "1", "in/x.jpg": "2"}, Changes: files{"in/x.jpg": gone, "in/y.jpg": "2"},
 			Notes: []string{"unstable in/IMG.jpg: .*IMG_old.jpg.*IMG_old_old.jpg"}},
+		{Name: "a file that has a folder's name holds up no other", Job: `steps: [{rename: "{type}/"}]`, Files: files{"in/data": "1", "in/a.json": "2", "in/b.png": "3"},
+			Changes: files{"in/b.png": gone, "in/images/b.png": "3"}, Notes: []string{"conflict in/a.json: .*is a file", "unstable in/data: the job needs its name for a folder"}},
 		{Name: "an output that a later run would take", Job: `steps: [{format: json, when: ext == "csv"}, {rename: done/}]`,
 			Files: files{"in/a.csv": "id\n1\n"}, Notes: []string{"unstable in/a.csv: this run would make a.json of it"}},
 		{Name: "a replaced output that would lose rows", Job: `steps: [{format: {to: ../all.csv, mode: replace}}, {trash: true, when: name == "a"}]`,

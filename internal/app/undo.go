@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,6 +21,9 @@ func (a *App) PlanUndo(runOrJob string, killed []apply.Run, only ...string) (*Pr
 	chosen, err := a.chosenBy(only)
 	if err != nil {
 		return nil, err
+	}
+	if strings.HasSuffix(runOrJob, "/") {
+		return nil, fmt.Errorf("each job in %s makes a run of its own: undo one by its file's name, or the last with `filemill undo` alone", runOrJob)
 	}
 	if job, err := a.Library.Locate(runOrJob); err == nil && runOrJob != "" {
 		runOrJob = job.Name

@@ -83,6 +83,7 @@ func TestPages(t *testing.T) {
 		"cash paid out":              {"RECEIPT\nPurchase\t37.49\nCash out\t40.00\nTotal\t77.49", "total="},
 		"two equal taxes":            {"Bill No.: 7\nSub Total\t440.00\nCGST 2.5%\t11.00\nSGST 2.5%\t11.00\nGrand Total\t462.00", "tax=22.00"},
 		"the foot of a tax table":    {"RECEIPT\nTotal\t\t15,69\n4%\t6,96\t0,28\n10%\t4,32\t0,43\n21%\t3,06\t0,64\nTotal\t14,34", "total=15.69"},
+		"a letterhead with no name":  {"3 Mill Lane, Leeds LS1 4AP\nVAT No GB 123 4567 89\nJo Miller\n14 Elm Road\nLeeds LS6 2AB\nCREDIT NOTE\nCredit note No\tCN-0007\nOriginal invoice NP-1102\nTotal\t5.00", "vendor="},
 		"only the buyer":             {"INVOICE\nBill to:\nKranich Ltd\nTotal\t5.00", "vendor="},
 
 		"a quote":      {"QUOTE\nQuote no. 7\nWe will invoice on delivery.\nTotal\t5.00\nVAT\t1.00", "no invoice"},

@@ -114,7 +114,7 @@ func (s *sheet) companyIn(text string) (lead, name, rest string) {
 		return "", "", ""
 	}
 	start, last := companyStart(words[:end]), words[end-1]
-	isFormAlone := start == end-1 && !hasHan(last)
+	isFormAlone := !hasHan(last) && (start == end-1 || start == end-2 && terms("ug").is(fold(words[start])))
 	hasOtherLabel := start > 0 && strings.HasSuffix(words[start-1], ":")                // nameIn has cut off a party's.
 	isState := len(last) == 2 && end < len(words) && postcode().MatchString(words[end]) // "Reno NV 89502"
 	if isFormAlone || hasOtherLabel || isState || end-start > 9 {

@@ -32,6 +32,13 @@ func (s *sheet) isBelowCompany(c *cell) bool {
 	return above != nil && legalForms.ends(above.words)
 }
 
+// isBelowAddress reports whether an address stands higher on the page than c. That is the sender's, whose name is only in a logo.
+func (s *sheet) isBelowAddress(c *cell) bool {
+	return slices.ContainsFunc(s.cells[:slices.Index(s.cells, c)], func(other *cell) bool {
+		return other.row < c.row && streetWords.in(other.words) && s.isTownLine(other)
+	})
+}
+
 // isCentred reports whether c is alone on its line, with as much room on its left as on its right.
 func (s *sheet) isCentred(c *cell) bool {
 	left, right := c.Left, c.Right

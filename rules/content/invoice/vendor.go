@@ -129,7 +129,7 @@ func (s *sheet) parties() (all []*party) {
 			continue
 		}
 		isBelowBuyer := slices.ContainsFunc(all, func(p *party) bool { return p.isBuyer && p.cell.row < c.row-3 })
-		atTop := !hasTop && inHead && c.line <= 8 && !isBuyer && (isCompany || !isBelowBuyer && (!s.scanned || isPlainName(name) && s.isFirstText(c)))
+		atTop := !hasTop && inHead && c.line <= 8 && !isBuyer && !s.isBelowAddress(c) && (isCompany || !isBelowBuyer && (!s.scanned || isPlainName(name) && s.isFirstText(c)))
 		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
 		followsLogo := c.line <= 3 && len(all) == 1 && !all[0].signs[legalForm] && (all[0].cell == s.above(c) || imprint && !strings.Contains(all[0].name, " "))
 		if followsLogo && isCompany && !isBuyer { // The company that owns the shop or the brand takes its place.

@@ -22,7 +22,7 @@ func kinds() [][2]string {
 			one pub vsd vsdx ics vcf`},
 		{"spreadsheets", "xls xlsx xlsm xlsb xlt xltx xltm ods ots fods numbers gnumeric csv tsv"},
 		{"audio", "mp3 mp2 m4a m4b m4p aac ac3 flac alac wav aif aiff aifc ogg oga opus wma ape wv mka mid midi amr au caf dsf dff m3u m3u8 pls"},
-		{"video", "mp4 m4v mov qt avi mkv webm wmv flv f4v mpg mpeg mpe m2v mts m2ts 3gp 3g2 ogv vob mxf asf rm rmvb divx insv srt vtt ass ssa"},
+		{"video", "mp4 mp m4v mov qt avi mkv webm wmv flv f4v mpg mpeg mpe m2v mts m2ts 3gp 3g2 ogv vob mxf asf rm rmvb divx insv srt vtt ass ssa"},
 		{"archives", "zip zipx 7z rar tar tgz taz tbz tbz2 txz tzst gz bz2 xz zst lz lz4 lzma br z cab cpio ar arj lha lzh sit sitx"},
 		{"installers", `exe msi msix msixbundle appx appxbundle msu dmg pkg mpkg deb rpm apk aab xapk ipa appimage flatpak flatpakref snap
 			run iso img jar whl vsix xpi crx`},

@@ -113,7 +113,7 @@ func extraNames(header row, rows []row) int {
 			return kind > word && kind < code && strings.ContainsAny(cell, "0123456789@")
 		})
 	})
-	if n <= 0 || n > maxPreamble {
+	if n <= 0 || n > maxPreamble || n > 3*len(rows[n:]) { // A number in the last of many rows says nothing of its column.
 		return 0
 	}
 	columns := 0

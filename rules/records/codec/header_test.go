@@ -27,6 +27,8 @@ func TestHeaderIsWorkedOut(t *testing.T) {
 		{about: "a long title and a footer", content: "Pets,\nMay,\nOslo,\npet,age\nRex,3\nTom,4\nEnd,\n", warning: unsure,
 			want: `5:pet="Rex" age="3" | 6:pet="Tom" age="4" | 7:pet="End" age=""`},
 		{about: "a value missing from the first row", content: "n/a,3\n1,4\n", warning: unsure, want: `1:column_1="n/a" column_2="3" | 2:column_1="1" column_2="4"`},
+		{about: "one number under many words", content: "old,new\na,x\nb,y\nc,z\nd,w\ne,2026\n",
+			want: `2:old="a" new="x" | 3:old="b" new="y" | 4:old="c" new="z" | 5:old="d" new="w" | 6:old="e" new="2026"`},
 		{about: "odd years", content: "pet,1990,2000,2005\nRex,1999,2001,3\n", want: `2:pet="Rex" 1990="1999" 2000="2001" 2005="3"`},
 		{about: "shares", content: "pet,25%,50%\nRex,1,2\n", want: `2:pet="Rex" 25%="1" 50%="2"`},
 		{about: "two rows over words", content: "Pet,Home,\n,Street,Town\nRex,Elm,Oslo\n", warning: unsure, want: `3:Pet="Rex" Home Street="Elm" Home Town="Oslo"`},
