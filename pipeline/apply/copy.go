@@ -85,26 +85,31 @@ func (w *writer) copy(from, to string, how copying) (sum plan.Sum, err error) {
 	return sum, nil
 }
 
-func (w *writer) copyFile(from, to string, how copying) (plan.Sum, error) {
-	hash := xxh3.New()
-	err := w.file(to, 0o600, func(out io.Writer) error {
-		switch {
-		case how.unpack:
-			return w.state.readUnpacked(w.ctx, from, how.pack, io.MultiWriter(out, hash))
-		case how.pack == plan.Plain:
-			return w.state.read(w.ctx, from, io.MultiWriter(out, hash))
-		}
-		packer, err := how.pack.Writer(out)
-		if err != nil {
-			return err
-		}
-		if err := w.state.read(w.ctx, from, io.MultiWriter(packer, hash)); err != nil {
-			packer.Close()
-			return err
-		}
-		return packer.Close()
+func (w *writer) copyFile(from, to string, how copying) (sum plan.Sum, err error) {
+	err = w.file(to, 0o600, func(out io.Writer) (err error) {
+		sum, err = plan.SumWritten(func(hash io.Writer) error { return w.copyBytes(from, how, out, hash) })
+		return err
 	})
-	return hash.Sum128().Bytes(), err
+	return sum, err
+}
+
+// copyBytes writes the copy to out, and the bytes as they are when not packed to hash.
+func (w *writer) copyBytes(from string, how copying, out, hash io.Writer) error {
+	switch {
+	case how.unpack:
+		return w.state.readUnpacked(w.ctx, from, how.pack, io.MultiWriter(out, hash))
+	case how.pack == plan.Plain:
+		return w.state.read(w.ctx, from, io.MultiWriter(out, hash))
+	}
+	packer, err := how.pack.Writer(out)
+	if err != nil {
+		return err
+	}
+	if err := w.state.read(w.ctx, from, io.MultiWriter(packer, hash)); err != nil {
+		packer.Close()
+		return err
+	}
+	return packer.Close()
 }
 
 func (w *writer) copyFolder(from, to string, owner bool) (plan.Sum, error) {

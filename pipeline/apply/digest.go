@@ -56,22 +56,23 @@ func (s *State) digest(ctx context.Context, path string) (plan.Sum, error) {
 	if err != nil {
 		return plan.Sum{}, err
 	}
-	switch stamp.Mode.Type() {
+	return s.digestOf(ctx, path, stamp.Mode)
+}
+
+// digestOf is digest for an entry whose mode is known.
+func (s *State) digestOf(ctx context.Context, path string, mode fs.FileMode) (plan.Sum, error) {
+	switch mode.Type() {
 	case fs.ModeDir:
 		return s.sumEntries(path, func(name string) (plan.Sum, error) { return s.digest(ctx, filepath.Join(path, name)) })
 	case fs.ModeSymlink:
 		target, err := s.disk.Readlink(path)
 		return linkSum(target), err
 	}
-	hash := xxh3.New()
-	err = s.read(ctx, path, hash)
-	return hash.Sum128().Bytes(), err
+	return plan.SumWritten(func(hash io.Writer) error { return s.read(ctx, path, hash) })
 }
 
 func (s *State) unpackedSum(ctx context.Context, path string, pack plan.Packing) (plan.Sum, error) {
-	hash := xxh3.New()
-	err := s.readUnpacked(ctx, path, pack, hash)
-	return hash.Sum128().Bytes(), err
+	return plan.SumWritten(func(hash io.Writer) error { return s.readUnpacked(ctx, path, pack, hash) })
 }
 
 func linkSum(target string) plan.Sum { return xxh3.HashString128("\x00link\x00" + target).Bytes() }

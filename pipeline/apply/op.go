@@ -39,6 +39,7 @@ type extra struct {
 	fresh   plan.Stamp // of what was staged
 	sum     plan.Sum   // the digest of what was staged
 	// The rest is not journaled.
+	size    int64      // of a Copy's source, before the run
 	source  plan.Sum   // the digest of what was copied
 	outline plan.Sum   // of a folder, when it was copied
 	keeper  plan.Stamp // of the keeper, when it was compared

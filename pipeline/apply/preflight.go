@@ -52,7 +52,10 @@ func (r *run) preflight(ctx context.Context) error {
 func (r *run) inspect(c cursor, i int, free *vacancies) (taken bool) {
 	planned, o := &r.plan.Ops[i], &r.ops[i]
 	*o = op{Op: planned, was: &noStamp, copying: planned.Pack != plan.Plain, blocker: none, taker: none, rewrite: none, keeper: none}
-	if o.Kind != plan.Copy && o.Kind != plan.Create {
+	if o.Kind == plan.Copy {
+		source, _ := c.Lstat(o.From) // Staging reports a missing source.
+		o.needExtra().size = source.Size
+	} else if o.Kind != plan.Create {
 		o.setFailed(r.stampSubject(c, o))
 	}
 	if o.failed() != nil || o.Kind == plan.Replace || o.Kind == plan.Trash || free.has(o.To) {

@@ -100,8 +100,7 @@ func (r *run) ready() []int {
 // copySize returns how many bytes op i has to copy.
 func (r *run) copySize(i int) int64 {
 	if o := &r.ops[i]; o.Kind == plan.Copy {
-		stamp, _ := r.state.disk.Lstat(o.from()) // Staging reports a missing source.
-		return stamp.Size
+		return o.extra.size
 	} else if o.copying {
 		return o.was.Size
 	}

@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"syscall"
 
-	"github.com/zeebo/xxh3"
-
 	"filemill/pipeline/fsys"
 	"filemill/pipeline/plan"
 )
@@ -159,19 +157,10 @@ func (r *run) stageContent(w *writer, i int) error {
 			attrs.Mode = content.Mode
 		}
 	}
-	whole, added := xxh3.New(), xxh3.New()
-	err := w.file(path, mode, func(out io.Writer) error {
-		out = io.MultiWriter(out, whole)
-		if o.Append {
-			if err := r.state.read(w.ctx, o.to(), out); err != nil {
-				return err
-			}
-		}
-		return copyUntilDone(w.ctx, io.MultiWriter(out, added), content.Open())
+	err := w.file(path, mode, func(out io.Writer) (err error) {
+		o.extra.sum, err = plan.SumWritten(func(hash io.Writer) error { return r.writeContent(w.ctx, o, io.MultiWriter(out, hash)) })
+		return err
 	})
-	if o.extra.sum = whole.Sum128().Bytes(); err == nil && added.Sum128().Bytes() != content.Sum {
-		return errContent
-	}
 	if err == nil && attrs != (fsys.Attrs{}) {
 		w.dress(path, attrs)
 	}
@@ -179,6 +168,20 @@ func (r *run) stageContent(w *writer, i int) error {
 		return err
 	}
 	return r.hold(w, i)
+}
+
+// writeContent writes all that the file of o is to hold.
+func (r *run) writeContent(ctx context.Context, o *op, out io.Writer) error {
+	if o.Append {
+		if err := r.state.read(ctx, o.to(), out); err != nil {
+			return err
+		}
+	}
+	added, err := plan.SumWritten(func(hash io.Writer) error { return copyUntilDone(ctx, io.MultiWriter(out, hash), o.Content.Open()) })
+	if err == nil && added != o.Content.Sum {
+		return errContent
+	}
+	return err
 }
 
 // hold keeps the file that op i replaces: by a second name if it has no other
@@ -206,7 +209,7 @@ func (r *run) verify(ctx context.Context, i int) (err error) {
 	if o.Pack != plan.Plain && !o.Unpack {
 		o.extra.sum, err = r.state.unpackedSum(ctx, path, o.Pack)
 	} else {
-		o.extra.sum, err = r.state.digest(ctx, path)
+		o.extra.sum, err = r.state.digestOf(ctx, path, o.extra.fresh.Mode)
 	}
 	if err == nil && o.extra.sum != o.extra.source {
 		return errVerify

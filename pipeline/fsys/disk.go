@@ -71,13 +71,7 @@ func (Disk) Resolve(path string) (string, error) { return filepath.EvalSymlinks(
 func (Disk) Readlink(path string) (string, error) { return os.Readlink(path) }
 
 // Open is OpenRegular.
-func (Disk) Open(path string) (File, error) {
-	file, err := OpenRegular(path)
-	if err != nil {
-		return nil, err
-	}
-	return file, nil
-}
+func (Disk) Open(path string) (File, error) { return openFile(path) }
 
 // Create makes a file, under the umask, where there is no entry.
 func (Disk) Create(path string, mode fs.FileMode) (io.WriteCloser, error) { return create(path, mode) }

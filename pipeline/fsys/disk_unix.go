@@ -21,7 +21,7 @@ func create(path string, mode fs.FileMode) (io.WriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return os.NewFile(uintptr(fd), path), nil
+	return &Bare{fd: fd, path: path}, nil
 }
 
 func closeWritten(file *os.File) error { return file.Close() }

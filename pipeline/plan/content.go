@@ -4,6 +4,7 @@ import (
 	"io"
 	"io/fs"
 	"sort"
+	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -14,8 +15,21 @@ type Sum [16]byte
 
 // SumOf reads r to its end and returns its Sum.
 func SumOf(r io.Reader) (Sum, error) {
-	h := xxh3.New()
-	_, err := io.Copy(h, r)
+	return SumWritten(func(w io.Writer) error {
+		_, err := io.Copy(w, r)
+		return err
+	})
+}
+
+// hashers are reused, since one is larger than many a file.
+var hashers = sync.Pool{New: func() any { return xxh3.New() }}
+
+// SumWritten returns the Sum of what write writes.
+func SumWritten(write func(io.Writer) error) (Sum, error) {
+	h := hashers.Get().(*xxh3.Hasher)
+	defer hashers.Put(h)
+	h.Reset()
+	err := write(h)
 	return h.Sum128().Bytes(), err
 }
 

@@ -96,18 +96,21 @@ const draftBuffer = 128 << 10
 type Draft struct {
 	stage   *Stage
 	pending []byte
-	hash    *xxh3.Hasher
+	hash    *xxh3.Hasher // nil while all the content is pending
 	content Content
 }
 
 // Draft starts new content.
-func (s *Stage) Draft() *Draft { return &Draft{stage: s, hash: xxh3.New()} }
+func (s *Stage) Draft() *Draft { return &Draft{stage: s} }
 
 // Write adds p to the content.
 func (d *Draft) Write(p []byte) (int, error) {
 	if len(d.pending)+len(p) < draftBuffer {
 		d.pending = append(d.pending, p...)
 		return len(p), nil
+	}
+	if d.hash == nil {
+		d.hash = xxh3.New()
 	}
 	if err := d.spill(d.pending); err != nil {
 		return 0, err
@@ -124,7 +127,9 @@ func (d *Draft) spill(p []byte) error {
 	if err != nil {
 		return err
 	}
-	_, _ = d.hash.Write(p) // A hash takes every write.
+	if d.hash != nil {
+		_, _ = d.hash.Write(p) // A hash takes every write.
+	}
 	d.content.add(written)
 	return nil
 }
@@ -135,6 +140,10 @@ func (d *Draft) Done() (*Content, error) {
 		return nil, err
 	}
 	content := d.content
-	content.Sum = d.hash.Sum128().Bytes()
+	if d.hash == nil {
+		content.Sum = xxh3.Hash128(d.pending).Bytes()
+	} else {
+		content.Sum = d.hash.Sum128().Bytes()
+	}
 	return &content, nil
 }

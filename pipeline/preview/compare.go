@@ -34,8 +34,14 @@ func (h hunk) header() string {
 // hunks returns the diff of two texts that both follow skipped equal lines.
 func hunks(before, after []byte, skipped int) []hunk {
 	if len(before) == 0 && bytes.HasSuffix(after, []byte("\n")) { // A new file needs no comparing.
-		body := "+" + strings.ReplaceAll(string(after[:len(after)-1]), "\n", "\n+") + "\n"
-		return []hunk{{oldStart: skipped, newStart: skipped + 1, newCount: bytes.Count(after, []byte("\n")), body: body}}
+		var body strings.Builder
+		lines := bytes.Count(after, []byte("\n"))
+		body.Grow(len(after) + lines)
+		for line := range bytes.Lines(after) {
+			body.WriteByte('+')
+			body.Write(line)
+		}
+		return []hunk{{oldStart: skipped, newStart: skipped + 1, newCount: lines, body: body.String()}}
 	}
 	text := string(diff.Diff("", before, "", after))
 	var all []hunk
@@ -83,18 +89,24 @@ func (o *Options) compare(op *plan.Op, whole bool) (*comparison, error) {
 		return nil, err
 	}
 	var errBefore, errAfter error
-	c.before, errBefore = c.read(before, whole)
-	c.after, errAfter = c.read(after, whole)
+	c.before, errBefore = c.read(before, 0, whole)
+	c.after, errAfter = c.read(after, c.unread, whole)
 	c.unread -= int64(len(c.after))
 	c.binary = c.binary || bytes.IndexByte(c.before, 0) >= 0 || bytes.IndexByte(c.after, 0) >= 0
 	return c, errors.Join(errBefore, errAfter)
 }
 
-func (c *comparison) read(r io.Reader, whole bool) ([]byte, error) {
+// read reads r, which is expected to have size bytes, whole or as far as the window goes.
+func (c *comparison) read(r io.Reader, size int64, whole bool) ([]byte, error) {
+	if empty, ok := r.(*strings.Reader); ok && empty.Len() == 0 {
+		return nil, nil
+	}
 	if whole {
 		return io.ReadAll(r)
 	}
-	text, err := io.ReadAll(io.LimitReader(r, window))
+	buffer := bytes.NewBuffer(make([]byte, 0, min(size, window)+bytes.MinRead))
+	_, err := buffer.ReadFrom(io.LimitReader(r, window))
+	text := buffer.Bytes()
 	if len(text) == window {
 		c.partial = true
 		if i := bytes.LastIndexByte(text, '\n'); i > window/2 {
