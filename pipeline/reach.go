@@ -18,7 +18,7 @@ func (s *scanner) barsFolder(root, dir *tree.Folder, rel, name string) jobs.Reas
 	}
 	path := dir.Join(name)
 	switch {
-	case s.never[path], strings.HasPrefix(name, naming.HeldPrefix):
+	case s.never[path], strings.HasPrefix(name, naming.HeldPrefix), strings.HasPrefix(name, naming.StagedPrefix):
 		return isOwn
 	case slices.ContainsFunc(s.filledUnder(root), func(fills func(string) bool) bool { return fills(path) }):
 		return isFilled

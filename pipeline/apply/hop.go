@@ -96,10 +96,14 @@ func (r *run) commit(ctx context.Context, hops []hop, workers int) ([]refusal, e
 	if err := r.state.flush(r.journal); err != nil {
 		return nil, err
 	}
+	refused, err := r.publishFolders(ctx)
+	if err != nil {
+		return nil, err
+	}
 	groups := r.groups(workers)
 	byGroup := make([][]refusal, len(groups))
 	r.state.each(len(groups), 1, func(c cursor, g int) { byGroup[g] = r.makeHops(ctx, c, groups[g]) })
-	refused := slices.Concat(byGroup...)
+	refused = append(refused, slices.Concat(byGroup...)...)
 	for _, h := range refused {
 		switch {
 		case errors.Is(h.err, errUnsure):
@@ -119,6 +123,9 @@ func (r *run) closeBatch() error {
 		from, to := r.ends(&r.batch[i])
 		r.touchFolder(from.Folder())
 		r.touchFolder(to.Folder())
+		if from.Dir != to.Dir && r.staged[to.Dir] != nil {
+			r.touch(to.Folder())
+		}
 	}
 	if err := r.sync(nil); err != nil {
 		return err
@@ -145,7 +152,7 @@ func (r *run) makeHops(ctx context.Context, c cursor, hops []hop) (refused []ref
 	finished := 0
 	for i := range hops {
 		h := &hops[i]
-		if h.link != alone && !hops[i-1].done || h.link != follows && ctx.Err() != nil {
+		if h.done || h.link != alone && !hops[i-1].done || h.link != follows && ctx.Err() != nil {
 			continue
 		}
 		if err := r.makeHop(c, h); err != nil {

@@ -27,7 +27,8 @@ type journal struct {
 	time    int64
 	undoes  string
 	ops     []op
-	made    []folder // parents first
+	made    []folder                   // parents first
+	staged  map[plan.Dir]*stagedFolder // those of them that are staged whole, by where they end
 	prune   []folder
 	books   []book
 	batch   []hop // begun, and without an outcome
@@ -166,6 +167,7 @@ func (s *State) readInto(j *journal, dir string) (*journal, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%w %s: %w", errUnreadable, j.path, err)
 	}
+	j.findStagedFolders()
 	return j, nil
 }
 

@@ -136,7 +136,13 @@ func (o *op) subjectPath() plan.Path {
 func (o *op) subject() string { return o.subjectPath().String() }
 
 // freshPath is where op i stages its content.
-func (j *journal) freshPath(i int) plan.Path { return j.temporary(j.ops[i].To, i, ".new") }
+func (j *journal) freshPath(i int) plan.Path {
+	to := j.ops[i].To
+	if folder := j.staged[to.Dir]; folder != nil {
+		return plan.Path{Dir: folder.dir, Name: to.Name}
+	}
+	return j.temporary(to, i, ".new")
+}
 
 // asidePath is where op i parks its original.
 func (j *journal) asidePath(i int) plan.Path { return j.temporary(j.ops[i].From, i, ".old") }

@@ -37,6 +37,7 @@ func (r *run) preflight(ctx context.Context) error {
 	folders := &folderPlan{run: r, known: map[string]folderFacts{}, holdings: map[string]string{}}
 	folders.plan()
 	r.placeTrash(folders)
+	r.chooseStagedFolders()
 	if r.origin != nil && r.origin.brief { // Nothing needs it until the run winds up, and a large undo needs the room.
 		r.origin = nil
 	}

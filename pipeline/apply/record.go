@@ -27,6 +27,7 @@ type folder struct {
 	mode   fs.FileMode
 	listed bool // it stays even if nothing lands in it
 	own    bool // it is for held files
+	staged bool // it is filled under a temporary name: see stagedFolder
 	done   bool
 }
 
@@ -84,7 +85,7 @@ func (j *journal) codeBegin(c *wire.Coder) {
 		wire.List(c, folders, func(f *folder) {
 			c.Path(&f.path)
 			wire.Int(c, &f.mode)
-			c.Flags(&f.listed, &f.own)
+			c.Flags(&f.listed, &f.own, &f.staged)
 		})
 	}
 	for i := range j.ops {

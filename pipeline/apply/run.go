@@ -3,7 +3,6 @@ package apply
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
@@ -75,13 +74,15 @@ func (r *run) start() error {
 	}
 	r.started = true
 	unmade := map[string]error{}
-	for _, f := range r.made {
+	for i, f := range r.made {
 		err := unmade[folderOf(f.path)]
-		if err == nil {
-			err = r.makeFolder(f)
+		if err == nil && f.staged {
+			err = r.makeFolder(r.stagedPath(i), f.mode)
+		} else if err == nil {
+			err = r.makeFolder(f.path, f.mode)
 		}
 		if err != nil {
-			unmade[f.path] = fmt.Errorf("cannot make the folder %s: %w", f.path, cause(err))
+			unmade[f.path] = unmadeError(f.path, err)
 		}
 		if err != nil && f.listed {
 			r.note(plan.Failed, codeFailed, f.path, "cannot make the folder: %v", cause(err))
@@ -95,15 +96,15 @@ func (r *run) start() error {
 	return nil
 }
 
-func (r *run) makeFolder(f folder) error {
-	err := r.state.disk.Mkdir(f.path, f.mode.Perm()|0o700)
+func (r *run) makeFolder(path string, mode fs.FileMode) error {
+	err := r.state.disk.Mkdir(path, mode.Perm()|0o700)
 	if errors.Is(err, fs.ErrExist) {
 		return nil
 	}
-	if err == nil && f.mode.IsDir() { // It is coming back, with the mode that it had.
-		_ = r.state.disk.Dress(f.path, fsys.Attrs{SetMode: true, Mode: f.mode | 0o700})
+	if err == nil && mode.IsDir() { // It is coming back, with the mode that it had.
+		_ = r.state.disk.Dress(path, fsys.Attrs{SetMode: true, Mode: mode | 0o700})
 	}
-	r.touch(f.path)
+	r.touch(path)
 	return err
 }
 

@@ -164,7 +164,11 @@ func (r *run) survey() ([]sight, error) {
 				return nil, err
 			}
 		}
-		if dir := from.Folder(); patient && !at.hasFrom && !at.hasTo && !present[dir] {
+		dir := from.Folder()
+		if r.staged[to.Dir] != nil { // That folder is gone once it is published.
+			dir = folderOf(dir)
+		}
+		if patient && !at.hasFrom && !at.hasTo && !present[dir] {
 			if entries, _ := r.state.disk.List(dir); len(entries) == 0 {
 				return nil, errAway
 			}

@@ -76,7 +76,7 @@ func (r *run) eachStaged(ctx context.Context, todo []int, work func(n, i int) er
 			return err
 		}
 		err := work(n, i)
-		if err != nil {
+		if err != nil && !errors.Is(err, fs.ErrExist) { // What is there is not this op's.
 			_ = r.state.removeAll(r.freshPath(i).String()) // Winding up tries again.
 		}
 		return err

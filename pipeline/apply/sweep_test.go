@@ -293,6 +293,22 @@ var (
 	feed        = fixed(fed(move("a/in", "a/done/in")))
 )
 
+// newFolders fills three new folders: two whole, and one in two batches, since a copy comes before an output.
+func newFolders(w *world) scene {
+	w.write("a/1", "was a/1.")
+	return fixed(create("a/new/x/1", "x1"), create("a/new/x/2", "x2"), create("b/y/1", "y1"), create("b/y/2", "y2"),
+		plan.Op{Kind: plan.Copy, From: plan.PathOf("a/1"), To: plan.PathOf("a/z/1")}, create("a/z/2", "z2"),
+		plan.Op{Kind: plan.Trash, From: plan.PathOf("a/zip"), Needs: []int{0, 1, 2, 3}})(w)
+}
+
+// markedInNew writes two outputs for one bookmark into a new folder, and a third beside it.
+func markedInNew(w *world) scene {
+	s := fixed(create("a/new/rows", "rows"), create("a/new/totals", "total"), create("a/other", "other"))(w)
+	s.moves = [][]int{{0, 1, 2}}
+	w.KeepIdle([]plan.Book{{Name: bookName, Moves: []plan.BookmarkMove{{Add: []string{"before 0"}}}}})
+	return s
+}
+
 var deleteAndHold = fixed(deletion("a/1", time.Hour), deletion("b/sub/2", time.Hour), move("b/3", "b/sub/2"))
 
 // expiring deletes in each way and on each disk: a folder, a file whose name is taken, and one that is converted first.
@@ -349,6 +365,8 @@ func TestSweep(t *testing.T) {
 		{"links", flavors[0], unpacked, true}, {"links by links", flavors[1], unpacked, false},
 		{"delete", flavors[0], deleteAndHold, true}, {"delete by links", flavors[1], deleteAndHold, false},
 		{"delete for good", flavors[0], expiring, false}, {"delete for good by links", flavors[1], expiring, false},
+		{"new folders", flavors[0], newFolders, true}, {"new folders on a stick", flavors[2], newFolders, false},
+		{"bookmarks in a new folder", flavors[1], markedInNew, true},
 		{"feed", flavors[0], feed, true}, {"bookmarks", flavors[0], marked, true}, {"bookmarks on a stick", flavors[2], marked, false},
 	}
 	for seed := range uint64(sweepSeeds()) {

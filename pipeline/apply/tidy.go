@@ -93,6 +93,11 @@ func (r *run) tidyFolders() error {
 	mayBeUnused := !r.allComplete()
 	for i := range slices.Backward(r.made) {
 		f := &r.made[i]
+		if f.staged {
+			if err := r.removeStaged(i); err != nil {
+				return err
+			}
+		}
 		gone, err := r.rmdir(f.path, mayBeUnused && !f.listed)
 		if f.done = !gone; err != nil {
 			return err

@@ -30,3 +30,6 @@ func isSeparator(c byte) bool { return c == filepath.Separator || c == '/' }
 
 // HeldPrefix starts the name of a folder in which a run holds the files that it has deleted. No job enters one.
 const HeldPrefix = ".filemill-held-"
+
+// StagedPrefix starts the name of a new folder while a run fills it. No job enters one.
+const StagedPrefix = ".filemill-new-"
