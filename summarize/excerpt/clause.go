@@ -42,7 +42,10 @@ func startsClause(last, word, next string) bool {
 }
 
 func isSubject(word string) bool {
-	switch word, _, _ = strings.Cut(word, "'"); word {
+	if i := strings.IndexAny(word, "'’"); i >= 0 {
+		word = word[:i]
+	}
+	switch word {
 	case "i", "we", "you", "they", "he", "she", "it", "there", "let":
 		return true
 	}

@@ -12,6 +12,7 @@ func TestClauses(t *testing.T) {
 	long := strings.Repeat("very ", 30)
 	for _, want := range []string{
 		"The case is rubber,|and we pay for it|but the chip is ours.|Good.",
+		"The case is rubber,|it’s ours to keep.",
 		"We like rubber and wood and the usual plastic.",
 		"If the price is right, we buy it and we ship it.",
 		"I do not think that it works, and we sell it|but we can try.",
