@@ -48,7 +48,7 @@ func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 
 // Main runs the command that args spell and returns its exit code.
 func Main(ctx context.Context, args []string) int {
-	program := Program()
+	program := programFor(args)
 	args, err := reorder(program, args)
 	if err == nil {
 		err = program.RunContext(ctx, args)
@@ -61,14 +61,31 @@ func Main(ctx context.Context, args []string) int {
 }
 
 // Program returns the commands and their flags.
-func Program() *cli.App {
+func Program() *cli.App { return programWith(func(string) bool { return true }) }
+
+// programFor returns as much of Program as args need. To make all the flags takes a tenth of a small run.
+func programFor(args []string) *cli.App {
+	if len(args) > 1 && args[1] != completeName {
+		// Flags that come before a subcommand are read as run's.
+		program := programWith(func(name string) bool { return name == args[1] || name == "run" })
+		if program.Command(args[1]) != nil || slices.Equal(args[1:], []string{"--version"}) {
+			return program
+		}
+	}
+	return Program()
+}
+
+func programWith(wanted func(name string) bool) *cli.App {
 	commands := []*cli.Command{runCommand(), watchCommand(), applyCommand(), undoCommand(), historyCommand(), purgeCommand()}
 	registry := actions.All()
 	for _, action := range registry {
-		commands = append(commands, oneStepCommand(registry, action))
+		if wanted(action.Name) {
+			commands = append(commands, oneStepCommand(registry, action))
+		}
 	}
 	commands = append(commands, explainCommand(), validateCommand(), jobsCommand(), initCommand(), schemaCommand(), skillsCommand(),
 		callCommand(), mcpCommand(), completionCommand(), completeCommand(), manCommand())
+	commands = slices.DeleteFunc(commands, func(c *cli.Command) bool { return !wanted(c.Name) })
 	program := &cli.App{
 		Name:      "filemill",
 		Usage:     "run YAML jobs over folders, with a preview first and an undo after",

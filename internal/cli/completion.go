@@ -44,9 +44,12 @@ func completionCommand() *cli.Command {
 	}
 }
 
+// completeName is the hidden command that the shells' scripts call.
+const completeName = "__complete"
+
 func completeCommand() *cli.Command {
 	return &cli.Command{
-		Name: "__complete", Hidden: true, ArgsUsage: "-- WORD...",
+		Name: completeName, Hidden: true, ArgsUsage: "-- WORD...",
 		Usage:       "Print what the last word may become; nothing stands for any path",
 		Description: example("filemill __complete -- run dow"),
 		Action: func(c *cli.Context) error {

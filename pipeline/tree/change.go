@@ -44,7 +44,7 @@ func (v *View) Lift(f *File) {
 
 // Put plans that f, which was lifted, has a name that is not taken in d, which was reserved.
 func (v *View) Put(f *File, d *Folder, name string) {
-	f.Dir, f.Name = d, name
+	f.place(d, name)
 	v.occupy(f)
 }
 

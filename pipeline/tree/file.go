@@ -36,6 +36,7 @@ const (
 	stopped                    // no later step gets it
 	reported                   // by a fail step, so only checks get it
 	rescued                    // it is out of the run, and on_error steps have it
+	moved                      // it is somewhere else than before the run
 	trashed
 	held     // trashed because something takes its name
 	expired  // trashed by a condition that time has made true
@@ -226,7 +227,7 @@ func (f *File) Final() *File {
 
 // CatchUp gives a frozen file the place and the bytes that the later steps gave it.
 func (f *File) CatchUp() {
-	f.Dir, f.Name = f.live.Dir, f.live.Name
+	f.place(f.live.Dir, f.live.Name)
 	if f.live.Rewritten() {
 		f.grow().body = f.live.more.body
 	}

@@ -59,7 +59,7 @@ func (v *View) Plan() *plan.Plan {
 	}
 	v.forget()
 	// The ops of a large run take as much memory as the views did, so that is freed first.
-	const large = 50_000
+	const large = 250_000
 	if changed > large {
 		debug.FreeOSMemory()
 	}

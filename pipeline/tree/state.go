@@ -101,8 +101,14 @@ func (f *File) Spare(why error) { f.grow().spared = why }
 func (f *File) Spared() error { return f.peek().spared }
 
 // Moved reports whether the file is somewhere else than before the run.
-func (f *File) Moved() bool {
-	return f.Source.OnDisk() && (f.Dir != f.Source.Dir || f.Name != f.Source.name)
+func (f *File) Moved() bool { return f.is(moved) }
+
+// place gives f another folder and name. Whether that is a move is noted here, since every pass asks it of each file several times.
+func (f *File) place(d *Folder, name string) {
+	f.Dir, f.Name, f.state = d, name, f.state&^moved
+	if f.Source.OnDisk() && (d != f.Source.Dir || name != f.Source.name) {
+		f.state |= moved
+	}
 }
 
 // Rewritten reports whether the file has other bytes than before the run.
@@ -110,7 +116,7 @@ func (f *File) Rewritten() bool { return f.more != nil && f.more.body != nil }
 
 // Changes reports whether the plan moves, rewrites or trashes a file that is on the disk.
 func (f *File) Changes() bool {
-	return f.Source.OnDisk() && (f.is(trashed) || f.Moved() || f.Rewritten())
+	return f.Moved() || (f.is(trashed) || f.Rewritten()) && f.Source.OnDisk()
 }
 
 // Planned reports whether the file is one that this run will make.

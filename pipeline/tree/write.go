@@ -187,7 +187,7 @@ func (v *View) Deliver(entry *File) error {
 // already. Later steps and outputs see it there.
 func (v *View) Shadow(entry *File, d *Folder, name string) {
 	v.Lift(entry)
-	entry.Dir, entry.Name = d, name
+	entry.place(d, name)
 }
 
 // IsShadow reports whether f is an entry that needs no writing where it now is.
