@@ -31,6 +31,7 @@ func TestResultsAgree(t *testing.T) {
 		"":                                  "stat and rename (limit)",
 		"-wide -only ^[^/]+$|/small":        "write-xlsx",
 		"-wide -only ^(dedupe|copy)/many":   "| many",
+		"-wide -only million":               "400 MB: met",
 		"-growth -only ^log-all$":           "MB",
 		"-print -wide -only ^(undo|qr/.*)$": "undo -y",
 	} {

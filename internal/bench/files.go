@@ -22,6 +22,21 @@ func manySmallFiles() []row {
 	}
 }
 
+// million are the workloads that hold the memory for each file down. They take minutes, so they run only when -only has that word.
+func million() []row {
+	of := func(name, title string, mostMB int64, before []string, command string, check check) row {
+		return row{name: "million-" + name, title: title, input: album(1_000_000, 100), before: before, tools: []tool{mill(command)},
+			check: check, mostMB: mostMB, runs: 1}
+	}
+	applied := words("filemill " + renameAll + " -y")
+	return []row{
+		of("plan", "Preview 1,000,000 renames", 400, nil, renameAll+" -n", matches(`^move (.+)`)),
+		of("apply", "Apply them", 400, nil, renameAll+" -y", changes(exactly)),
+		of("undo", "Undo them", 400, applied, "undo -y", untouched),
+		of("history", "The history after them", 40, applied, "history", matches(`rename +(\d+)`)),
+	}
+}
+
 // sources is texts of about 4 KB. The first, and every hundredth, has a word to replace.
 func sources(files int) input {
 	return input{name: "sources", size: files, make: func(add adder, r *rand.Rand, files int) {

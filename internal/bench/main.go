@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -74,6 +75,9 @@ func run(args []string, out io.Writer) error {
 	rows := mainSuite()
 	if b.wide {
 		rows = slices.Concat(hardCases(), strains(), matrix())
+	}
+	if b.wide && strings.Contains(b.only, "million") {
+		rows = append(million(), rows...)
 	}
 	if rows = slices.DeleteFunc(rows, func(r row) bool { return !only.MatchString(r.name) }); len(rows) == 0 {
 		return fmt.Errorf("no row's name matches %q", b.only)
