@@ -171,7 +171,7 @@ func (f *file) sampleRows(d dialect, start int, atRow bool, n int) sample {
 	if !f.head.whole {
 		text = text[:start+d.cut(text[start:])]
 	}
-	out := sample{dialect: d}
+	out := sample{dialect: d, rows: make([]row, 0, min(n, strings.Count(text[:min(len(text), 4<<10)], "\n")+1))}
 	s := csvScanner{dialect: d, text: text, pos: start, line: 1 + strings.Count(text[:start], string(rune(d.newline)))}
 	for apart := false; s.pos < len(text) && len(out.rows) < n; atRow = false {
 		if d.comments && !atRow && s.skipComment() {

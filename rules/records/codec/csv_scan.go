@@ -48,7 +48,9 @@ func (s *csvScanner) skipComment() bool {
 // row reads the next row into cells, and returns its text.
 func (s *csvScanner) row() (string, error) {
 	start := s.pos
-	s.cells = s.cells[:0]
+	if s.cells = s.cells[:0]; s.cells == nil {
+		s.cells = make([]value.Value, 0, 16)
+	}
 	s.findEOL()
 	for {
 		if !s.takePlainCells() {
