@@ -173,7 +173,7 @@ func (e *pdfEngine) picture(ctx context.Context, f *io.SectionReader, index int)
 			return pdfError(err)
 		}
 		defer result.Cleanup()
-		drawn = picture.Gray(result.Result.Image)
+		drawn = picture.Gray(result.Result.RenderedImage)
 		return nil
 	})
 	return drawn, err
