@@ -35,10 +35,10 @@ func hardCases() []row {
 			tools: []tool{mill("format . --template", "{filename} {taken:%Y:%m:%d %H:%M:%S}"), rival("exiftool -fast2 -T -FileName -DateTimeOriginal .")}},
 		{name: "pdfs", title: "Text of 200 PDFs", input: many("paper.pdf", paper, 200, 15_000), check: changes(wordsOf),
 			before: words("filemill format 00000-paper.pdf --as text"), // PDFium is compiled once on a machine, and cached.
-			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
+			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}, targets: []target{{"pdftotext", 1}}},
 		{name: "pdfs-again", title: "The same, read before", input: many("paper.pdf", paper, 200, 15_000), check: changes(wordsOf),
 			before: words("filemill format . --as text --to {name}.txt -n"),
-			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}},
+			tools:  []tool{mill("format . --as text --to {name}.txt -y"), piped("pdftotext", "ls | xargs -P 2 -n 1 pdftotext")}, targets: []target{{"pdftotext", 10}}},
 		{name: "replace", title: "Replace a word in 100 of 10,000 files", input: sources(10_000), check: changes(exactly),
 			tools: []tool{mill("edit . --replace oldName=newName -y"), piped("sd", "rg -l oldName . | xargs sd -s oldName newName && sync", "rg")}, targets: []target{{"sd", 1}}},
 	}, manySmallFiles()...)
