@@ -14,6 +14,7 @@ import (
 	"filemill/pipeline/tree"
 	"filemill/rules/content/doc"
 	"filemill/rules/content/prose"
+	"filemill/rules/lang"
 	"filemill/rules/records/codec"
 	"filemill/rules/records/encode"
 	"filemill/rules/records/encode/display"
@@ -46,16 +47,25 @@ func (s *formatStep) isProse(c *step.Context, f *tree.File) bool {
 // writeProse writes each file by itself, under its path if there are several.
 func (s *formatStep) writeProse(c *step.Context, t *output.Target) error {
 	page := &page{w: t.W}
-	for _, f := range t.Files {
+	var ahead []*converted
+	for i, f := range t.Files {
 		if len(t.Files) > 1 {
 			page.heading = s.heading(f)
 		}
+		if len(ahead) == 0 {
+			ahead = s.convertAhead(c, t.Files[i:])
+		}
 		var err error
-		if len(t.Files) == 1 || s.isProse(c, f) {
+		switch done := ahead[0]; {
+		case done != nil:
+			_, _ = io.WriteString(page, done.text.String()) // The page keeps its error.
+			err = done.err
+		case len(t.Files) == 1 || s.isProse(c, f):
 			err = s.convert(c, f, page)
-		} else {
+		default:
 			err = s.writeRecords(c, &output.Target{Files: []*tree.File{f}, W: page})
 		}
+		ahead = ahead[1:]
 		page.endLine()
 		if page.err != nil {
 			return page.err
@@ -65,6 +75,29 @@ func (s *formatStep) writeProse(c *step.Context, t *output.Target) error {
 		}
 	}
 	return nil
+}
+
+// converted is a document that waits for its place on a page.
+type converted struct {
+	text strings.Builder
+	err  error
+}
+
+// convertAhead converts the documents among the first few files side by side. It gives nil for any other file, and for a large one.
+func (s *formatStep) convertAhead(c *step.Context, files []*tree.File) []*converted {
+	const lot, large = 32, 1 << 20
+	ahead := make([]*converted, min(lot, len(files)))
+	_ = c.Quietly(len(ahead), func(_ *lang.Machine, i int) { // Converting the rest meets an interruption too.
+		f := files[i]
+		if !doc.Is(f.Ext()) || !s.isProse(c, f) {
+			return
+		}
+		if stamp, err := f.Body().Stat(); err == nil && stamp.Size < large {
+			done := &converted{}
+			done.err, ahead[i] = step.Guarded(func() error { return s.convert(c, f, &done.text) }), done
+		}
+	})
+	return ahead
 }
 
 func (s *formatStep) heading(f *tree.File) string {

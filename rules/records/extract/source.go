@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
+	"filemill/rules/content/doc"
 	"filemill/rules/lang"
 	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
@@ -34,16 +36,17 @@ type Source struct {
 	// name is tried on it, since it may spell out the extension.
 	filename   string
 	isMarkdown bool
-	size       int64 // 0 unless the file is opened by codec.Open
+	isSmall    bool
 	// dated names the columns that an expression may read as dates.
 	dated []string
 
-	mu        sync.Mutex
-	converted *codec.File // kept, since converting it again would be slow
-	prepared  *codec.File // kept for one reading
-	warned    []string
-	habits    fileHabits
-	loose     bool
+	mu          sync.Mutex
+	converted   *codec.File // kept, since converting it again would be slow
+	prepared    *codec.File // kept for one reading
+	preparedErr error
+	warned      []string
+	habits      fileHabits
+	loose       bool
 }
 
 // OfFile returns the records of a file's content. o.Warn, if it is set, gets
@@ -52,9 +55,7 @@ func (r *Rules) OfFile(in codec.Input, o codec.Options, env lang.Env) *Source {
 	s := &Source{rules: r, env: env, warn: o.Warn, loose: o.Loose, isMarkdown: codec.IsMarkdown(in.Name)}
 	o.Warn, s.dated = s.warnOnce, r.inExpressions((*lang.Expr).Columns)
 	o.Names = r.Columns()
-	if r.Regex == nil {
-		s.size = in.Size
-	}
+	s.isSmall = r.Regex == nil && isSmall(in)
 	s.format = func() string {
 		format, _ := codec.FormatOf(in, o) // Run reports a file that cannot be read.
 		return format
@@ -104,13 +105,13 @@ func (s *Source) warnOnce(code, message string) {
 // file's start would cost more than reading it again.
 func (s *Source) file(ctx context.Context) (*codec.File, error) {
 	s.mu.Lock()
-	file := cmp.Or(s.converted, s.prepared)
-	s.prepared = nil
+	file, err := cmp.Or(s.converted, s.prepared), s.preparedErr
+	s.prepared, s.preparedErr = nil, nil
 	s.mu.Unlock()
-	if file != nil {
-		return file, nil
+	if file != nil || err != nil {
+		return file, err
 	}
-	file, err := s.open(ctx)
+	file, err = s.open(ctx)
 	if err == nil && file.Converted {
 		s.mu.Lock()
 		s.converted = file
@@ -121,15 +122,19 @@ func (s *Source) file(ctx context.Context) (*codec.File, error) {
 
 // Prepare opens a small file for its next reading, which reports any fault.
 func (s *Source) Prepare(ctx context.Context) {
-	const small = 32 << 10
-	if s.size == 0 || s.size > small || s.Span.Empty() {
+	if !s.isSmall || s.Span.Empty() {
 		return
 	}
-	if file, err := s.file(ctx); err == nil && file.Small {
+	if file, err := s.file(ctx); err != nil || file.Small {
 		s.mu.Lock()
-		s.prepared = file
+		s.prepared, s.preparedErr = file, err
 		s.mu.Unlock()
 	}
+}
+
+// isSmall reports whether many such files may be open at once. A document's text is kept in any case.
+func isSmall(in codec.Input) bool {
+	return in.Size > 0 && (in.Size <= 32<<10 || in.Size <= 1<<20 && doc.Is(strings.ToLower(in.Name)))
 }
 
 // Open reads a document now, which would else be read when its records are first asked for.
