@@ -193,3 +193,11 @@ func Quote(text string) string {
 	}
 	return strconv.Quote(text)
 }
+
+// Counted words a number of things for a message: "1 row", "2 rows".
+func Counted(n int64, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.FormatInt(n, 10) + " " + many
+}

@@ -136,7 +136,7 @@ func (c *column) describe() (string, int) {
 		text := fmt.Sprintf("total %.[1]*[2]f, lowest %.[1]*[3]f, highest %.[1]*[4]f, mean %.[5]*[6]f",
 			r.decimals, r.sum, r.low, r.high, max(r.decimals, 1), r.sum/float64(r.count))
 		if r.misses > 0 {
-			text += ", without " + plural(r.misses, "cell that is no number", "cells that are no numbers")
+			text += ", without " + value.Counted(r.misses, "cell that is no number", "cells that are no numbers")
 		}
 		return text, 0
 	case c.isCategory():
@@ -162,7 +162,7 @@ func (c *column) commonest() string {
 	})
 	shown := make([]string, min(len(values), 6))
 	for i := range shown {
-		shown[i] = fmt.Sprintf("%s (%s)", Clip(squeeze(values[i]), maxCell), plural(*c.values[values[i]], "row", "rows"))
+		shown[i] = fmt.Sprintf("%s (%s)", Clip(squeeze(values[i]), maxCell), value.Counted(*c.values[values[i]], "row", "rows"))
 	}
 	if rest := len(values) - len(shown); rest > 0 {
 		shown = append(shown, fmt.Sprintf("and %d more", rest))

@@ -157,10 +157,3 @@ func isPlain(s string) bool {
 	}
 	return last != ' '
 }
-
-func plural(n int64, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}

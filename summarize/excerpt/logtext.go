@@ -71,7 +71,7 @@ func (f *folded) figures(kinds []*kind) []string {
 		if f.held[g] >= maxKinds { // They are no longer all told apart, or counted.
 			lines = append(lines, "and many more kinds of "+name)
 		} else if n > 0 {
-			lines = append(lines, fmt.Sprintf("and %s of %s, in %s", plural(n, "more kind", "more kinds"), name, plural(entries, "entry", "entries")))
+			lines = append(lines, fmt.Sprintf("and %s of %s, in %s", value.Counted(n, "more kind", "more kinds"), name, value.Counted(entries, "entry", "entries")))
 		}
 	}
 	return lines
@@ -146,7 +146,7 @@ func (f *folded) list(kinds []*kind, d detail, lesserWidth, budget int) (string,
 		shown++
 	}
 	if left > 0 {
-		fmt.Fprintf(&b, "\nand %s of other kinds", plural(left, "more entry", "more entries"))
+		fmt.Fprintf(&b, "\nand %s of other kinds", value.Counted(left, "more entry", "more entries"))
 	}
 	if chars(b.String()) > budget {
 		return Clip(b.String(), budget), 0
@@ -155,7 +155,7 @@ func (f *folded) list(kinds []*kind, d detail, lesserWidth, budget int) (string,
 }
 
 func (f *folded) heading() string {
-	text := plural(f.entries, "log entry", "log entries")
+	text := value.Counted(f.entries, "log entry", "log entries")
 	if f.first != "" {
 		text += " from " + toSeconds(f.first) + " to " + toSeconds(f.last)
 	}

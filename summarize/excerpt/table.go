@@ -39,7 +39,7 @@ func OfTable(ctx context.Context, src stream.Source, o Options) (*Excerpt, error
 	}
 	e.Figures = slices.Clip(profile[:min(1+shownColumns, len(profile))])
 	if rest := len(profile) - len(e.Figures); rest > 0 {
-		e.Figures = append(e.Figures, "and "+plural(int64(rest), "more column", "more columns"))
+		e.Figures = append(e.Figures, "and "+value.Counted(int64(rest), "more column", "more columns"))
 	}
 	e.Gist = e.Figures
 	if t.rows == 1 {
@@ -116,7 +116,7 @@ func (t *table) column(i int, name string) *column {
 // profile returns a line for the table and one for each column, sums and categories first.
 func (t *table) profile() []string {
 	var lines [3][]string
-	lines[0] = []string{Clip(plural(t.rows, "row", "rows")+" with the columns "+strings.ReplaceAll(t.header, " | ", ", "), maxPassage)}
+	lines[0] = []string{Clip(value.Counted(t.rows, "row", "rows")+" with the columns "+strings.ReplaceAll(t.header, " | ", ", "), maxPassage)}
 	for _, c := range t.columns {
 		if text, rank := c.describe(); text != "" && t.rows > 1 {
 			lines[rank] = append(lines[rank], Clip(squeeze(c.name), maxCell)+": "+text)

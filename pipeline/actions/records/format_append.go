@@ -47,7 +47,7 @@ func (r *rows) append(o ledger.Options) (int64, error) {
 	}
 	if change.Differing > 0 {
 		c.Remark(t.Path, 0, "differing_record", fmt.Sprintf("%s not added, because a different row has the same key; the first has the key %s",
-			counted(change.Differing, "row is", "rows are"), value.Quote(change.Example)))
+			value.Counted(change.Differing, "row is", "rows are"), value.Quote(change.Example)))
 	}
 	t.Extends = change.Tail
 	t.Landed = func(written *tree.File, content *plan.Content) error {
@@ -108,13 +108,6 @@ func (r *rows) unwritten(part *tree.File, src stream.Source) stream.Source {
 		}
 	}
 	return src
-}
-
-func counted(n int64, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }
 
 // mark returns the value that tells ledger.Append how to take f's rows.

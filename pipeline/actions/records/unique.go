@@ -12,6 +12,7 @@ import (
 	"filemill/rules/option"
 	"filemill/rules/records/table"
 	"filemill/rules/records/unique"
+	"filemill/rules/value"
 )
 
 // Unique returns the action unique.
@@ -103,7 +104,7 @@ func warnOfDiffering(c *step.Context, part, keptIn *tree.File, o unique.Outcome)
 	}
 	message := "this record is dropped for its key, although it differs from the one that is kept, at " + kept
 	if o.Differing > 1 {
-		message += "; the same goes for " + counted(int64(o.Differing-1), "more record", "more records")
+		message += "; the same goes for " + value.Counted(int64(o.Differing-1), "more record", "more records")
 	}
 	c.Remark(path, o.Line, "differing_record", message)
 }
