@@ -20,7 +20,7 @@ const (
 	// includes the runtime's own, which is about overhead.
 	smallLimit, overhead = 26 << 20, 10 << 20
 	// largeLimit is the memory in which any other run stays, for as long as what it has in use leaves room.
-	largeLimit, noLimit = 345 << 20, math.MaxInt64
+	largeLimit, noLimit = 340 << 20, math.MaxInt64
 )
 
 var (
@@ -48,9 +48,10 @@ func paceCollector(does step.Does) {
 // this runs late, and a percentage meant for a smaller heap would let memory shoot up.
 func afterNextCollection() {
 	runtime.AddCleanup(new([64]byte), func(int) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 		metrics.Read(sample)
-		live := int64(sample[0].Value.Uint64()) + 1
+		// The collector may count a large array twice, so what it calls live can be more than there is.
+		live := int64(min(sample[0].Value.Uint64(), sample[1].Value.Uint64())) + 1
 		if heap := live * 7 / 4; streams.Load() {
 			debug.SetMemoryLimit(max(heap+overhead, smallLimit))
 		} else {

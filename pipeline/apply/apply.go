@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"filemill/pipeline/plan"
@@ -88,14 +89,21 @@ func (s *State) newRun(p *plan.Plan) (*run, error) {
 	r := s.runOf(&journal{
 		id: id, path: s.path(activeDir, id), token: strings.ToLower(rand.Text()[:8]),
 		job: p.Job, inputs: p.Inputs, time: now.UnixNano(), undoes: p.Undoes,
-		ops: make([]op, len(p.Ops)), version: journalVersion,
-		hadErrors: p.HasErrors(),
+		version: journalVersion, hadErrors: p.HasErrors(),
 	})
 	r.plan = p
 	if p.Undoes != "" {
-		r.origin, err = s.readOrigin(p)
+		if r.origin, err = s.readOrigin(p); err != nil {
+			return nil, err
+		}
+		// Plain renames need nothing more of it until the undo winds up, and a million of them need the room.
+		if r.pruned = r.origin.prune; !slices.ContainsFunc(r.origin.ops, func(o op) bool { return !o.isPlainRename() }) {
+			r.origin = nil
+		}
 	}
-	return r, err
+	plan.MakeRoom(len(p.Ops))
+	r.ops = make([]op, len(p.Ops))
+	return r, nil
 }
 
 // stop deals with an error that ended the run. Unless a sync failed, the run is

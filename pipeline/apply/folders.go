@@ -26,11 +26,9 @@ type folderFacts struct {
 
 func (p *folderPlan) plan() {
 	r := p.run
-	if r.origin != nil {
-		p.modes = map[string]fs.FileMode{}
-		for _, f := range r.origin.prune {
-			p.modes[f.path] = f.mode
-		}
+	p.modes = map[string]fs.FileMode{}
+	for _, f := range r.pruned {
+		p.modes[f.path] = f.mode
 	}
 	for i := range r.ops {
 		o := &r.ops[i]

@@ -43,6 +43,8 @@ var (
 
 // invert uses j up: the plan is made in the memory of its ops and their stamps, which halves what a large undo needs.
 func (s *State) invert(j *journal, only Only) *plan.Plan {
+	free := s.findVacancies(j.planned, func(o *plan.Op) plan.Dir { return o.From.Dir })
+	plan.MakeRoom(len(j.ops))
 	v := &inversion{state: s, run: j, now: s.options.Now(), ops: make([]inverse, len(j.ops)), mover: map[int]int{}, moved: map[int]plan.Path{}}
 	for i := range j.ops {
 		if o := &j.ops[i]; o.rewrite != none && o.changed() && !o.undone {
@@ -50,7 +52,7 @@ func (s *State) invert(j *journal, only Only) *plan.Plan {
 		}
 	}
 	v.choose(only)
-	taken, free := make([]bool, len(j.ops)), s.findVacancies(j.planned, func(o *plan.Op) plan.Dir { return o.From.Dir })
+	taken := make([]bool, len(j.ops))
 	s.each(len(j.ops), 512, func(c cursor, i int) { taken[i] = v.invertOp(c, i, free) })
 	var stuck []int
 	v.takers, stuck = s.findTakers(taken, func(i int) (plan.Path, bool) {

@@ -41,7 +41,7 @@ type journal struct {
 	path    string
 	size    int64 // of the sound part of the file
 	pending wire.Coder
-	brief   bool      // it was read without the names and stamps of plain renames
+	brief   bool      // it was read without the names of moves, and the stamps of plain renames
 	planned []plan.Op // what its ops point into, if it was read whole
 }
 
@@ -143,7 +143,7 @@ func (s *State) readJournal(dir, id string) (*journal, error) {
 	return s.readInto(&journal{id: id}, dir)
 }
 
-// readBrief is readJournal for a caller that needs no name or stamp of a plain rename.
+// readBrief is readJournal for a caller that needs neither the names of moves nor the stamps of plain renames.
 func (s *State) readBrief(dir, id string) (*journal, error) {
 	return s.readInto(&journal{id: id, brief: true}, dir)
 }

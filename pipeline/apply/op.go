@@ -99,6 +99,11 @@ const (
 // leaves reports whether the op takes an entry away from from.
 func (o *op) leaves() bool { return o.Kind == plan.Move || o.Kind == plan.Trash }
 
+// isPlainRename reports whether the op is a move with nothing staged, packed or carried.
+func (o *op) isPlainRename() bool {
+	return o.Kind == plan.Move && o.Pack == plan.Plain && o.extra == nil
+}
+
 func (o *op) complete() bool {
 	if o.leaves() {
 		return o.progress == moved || o.movedByCopy()

@@ -38,9 +38,6 @@ func (r *run) preflight(ctx context.Context) error {
 	folders.plan()
 	r.placeTrash(folders)
 	r.chooseStagedFolders()
-	if r.origin != nil && r.origin.brief { // Nothing needs it until the run winds up, and a large undo needs the room.
-		r.origin = nil
-	}
 	for i := range r.ops {
 		if err := r.ops[i].failed(); err != nil {
 			r.fail(i, err)

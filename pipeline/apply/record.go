@@ -3,6 +3,7 @@ package apply
 import (
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"filemill/pipeline/plan"
@@ -42,7 +43,7 @@ func (j *journal) code(c *wire.Coder, kind record) {
 		j.codeBegin(c)
 		j.begun = true
 	case batchRecord:
-		wire.List(c, &j.batch, func(h *hop) { j.codeHop(c, h) })
+		j.codeBatch(c)
 	case outcomeRecord:
 		for i := range j.batch {
 			wire.Int(c, &j.ops[j.batch[i].op].progress)
@@ -106,16 +107,17 @@ func (j *journal) codeOps(c *wire.Coder) {
 	const leastBytes = 20 // of an op
 	count := c.Count(len(j.ops), leastBytes)
 	if !c.Reading() {
-		c.Items(count, func(i int) { j.ops[i].code(c) })
+		c.Items(count, func(i int) { j.ops[i].code(c, false) })
 		return
 	}
+	plan.MakeRoom(count)
 	j.ops = make([]op, count)
 	if j.brief {
 		rename, noStamp := &plan.Op{Kind: plan.Move}, new(plan.Stamp)
 		next := op{Op: new(plan.Op), was: new(plan.Stamp)}
 		c.Items(count, func(i int) {
-			next.code(c)
-			if j.ops[i] = next; next.Kind == plan.Move && next.Pack == plan.Plain && next.extra == nil {
+			next.code(c, true)
+			if j.ops[i] = next; next.isPlainRename() {
 				j.ops[i].Op, j.ops[i].was = rename, noStamp
 			} else {
 				next = op{Op: new(plan.Op), was: new(plan.Stamp)}
@@ -127,13 +129,14 @@ func (j *journal) codeOps(c *wire.Coder) {
 	j.planned = make([]plan.Op, count)
 	c.Items(count, func(i int) {
 		j.ops[i].Op, j.ops[i].was = &j.planned[i], &stamps[i]
-		j.ops[i].code(c)
+		j.ops[i].code(c, false)
 	})
 }
 
 func (j *journal) isOp(i int32) bool { return none <= i && int(i) < len(j.ops) }
 
-func (o *op) code(c *wire.Coder) {
+// code writes or reads the op. In brief, the names of a Move are passed over.
+func (o *op) code(c *wire.Coder, brief bool) {
 	wire.Int(c, &o.Kind)
 	wire.Int(c, &o.Pack)
 	c.Require(plan.Move <= o.Kind && o.Kind <= plan.Trash && o.Pack <= plan.Zstd)
@@ -141,8 +144,13 @@ func (o *op) code(c *wire.Coder) {
 	if o.Delete {
 		wire.Int(c, &o.Grace)
 	}
-	o.From.Code(c)
-	o.To.Code(c)
+	if brief && o.Kind == plan.Move {
+		c.SkipPath()
+		c.SkipPath()
+	} else {
+		o.From.Code(c)
+		o.To.Code(c)
+	}
 	o.was.Code(c)
 	for _, index := range [...]*int32{&o.blocker, &o.taker, &o.rewrite} {
 		wire.Int(c, index)
@@ -152,6 +160,15 @@ func (o *op) code(c *wire.Coder) {
 		c.Path(&x.info)
 		wire.List(c, &x.carried, func(e *entry) { e.code(c) })
 	})
+}
+
+func (j *journal) codeBatch(c *wire.Coder) {
+	const leastBytes = 4 // of a hop
+	count := c.Count(len(j.batch), leastBytes)
+	if c.Reading() {
+		j.batch = slices.Grow([]hop(nil), count)[:count]
+	}
+	c.Items(count, func(i int) { j.codeHop(c, &j.batch[i]) })
 }
 
 func (j *journal) codeHop(c *wire.Coder, h *hop) {

@@ -18,6 +18,7 @@ type run struct {
 	state  *State
 	plan   *plan.Plan
 	origin *journal // the run that it undoes, while that is needed
+	pruned []folder // by that run
 	notes  []plan.Note
 
 	started   bool            // the journal is on disk and the folders are made

@@ -4,6 +4,7 @@ package plan
 
 import (
 	"io/fs"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -94,6 +95,15 @@ func (o *Op) Subject() string {
 		return o.To.String()
 	}
 	return ""
+}
+
+// MakeRoom frees what is no longer in use, if so many ops are about to be made that one
+// array of them would otherwise set the run's peak before the collector could act.
+func MakeRoom(ops int) {
+	const many = 250_000
+	if ops > many {
+		debug.FreeOSMemory()
+	}
 }
 
 // Stamp tells one state of a directory entry from another.

@@ -3,7 +3,6 @@ package tree
 import (
 	"cmp"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 
 	"filemill/pipeline/plan"
@@ -58,11 +57,7 @@ func (v *View) Plan() *plan.Plan {
 		}
 	}
 	v.forget()
-	// The ops of a large run take as much memory as the views did, so that is freed first.
-	const large = 250_000
-	if changed > large {
-		debug.FreeOSMemory()
-	}
+	plan.MakeRoom(changed)
 	p.Ops = append(make([]plan.Op, 0, len(v.ops)+changed), v.ops...)
 	for f := range v.Changed {
 		p.Ops = f.appendOps(p.Ops)

@@ -137,6 +137,9 @@ func (c *Coder) SplitPath(dir, name *string) {
 	*name = string(path[cut:])
 }
 
+// SkipPath reads past a path.
+func (c *Coder) SkipPath() { c.codePath("", "") }
+
 // codePath writes the path dir+name, or reads one. It returns its bytes, which last until the next call.
 func (c *Coder) codePath(dir, name string) []byte {
 	path, shared := c.next[:0], 0
