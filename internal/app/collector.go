@@ -15,7 +15,7 @@ import (
 const (
 	// With this percentage the first collection comes at lateHeap. An earlier one would free
 	// little: a job that only moves files uses nearly all that it allocates until its plan is made.
-	latePercent, lateHeap = 1100, 44 << 20
+	latePercent, lateHeap = 1300, 52 << 20
 	// smallLimit is the memory in which a job that streams records must stay. It
 	// includes the runtime's own, which is about overhead.
 	smallLimit, overhead = 26 << 20, 10 << 20
