@@ -46,18 +46,27 @@ func (s *Stage) open() (err error) {
 }
 
 func (s *Stage) put(p []byte) (*io.SectionReader, error) {
+	at, err := s.reserve(len(p))
+	if err == nil {
+		_, err = s.file.WriteAt(p, at)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no room to prepare output: %w", err)
+	}
+	return io.NewSectionReader(s.file, at, int64(len(p))), nil
+}
+
+// reserve returns where so many bytes may be written.
+func (s *Stage) reserve(size int) (at int64, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.file == nil {
 		if err := s.open(); err != nil {
-			return nil, fmt.Errorf("no room to prepare output: %w", err)
+			return 0, err
 		}
 	}
-	if _, err := s.file.WriteAt(p, s.size); err != nil {
-		return nil, fmt.Errorf("no room to prepare output: %w", err)
-	}
-	s.size += int64(len(p))
-	return io.NewSectionReader(s.file, s.size-int64(len(p)), int64(len(p))), nil
+	s.size += int64(size)
+	return s.size - int64(size), nil
 }
 
 // Join returns the parts one after another, with no mode or time. It copies no

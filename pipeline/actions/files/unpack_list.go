@@ -81,22 +81,30 @@ func (all *contents) body(member archive.File) *facts.Content {
 	}, member.Size, modeOf(member.Mode), modified, time.Now()).WithOrigin(all.origin)
 }
 
+type unpackBuffer [256 << 10]byte
+
+var unpackBuffers = sync.Pool{New: func() any { return new(unpackBuffer) }}
+
 // read unpacks the chosen entries onto the stage, by their archive.File.Content.
 func (all *contents) read(c *step.Context, from volumes, encoding string) (map[int]*plan.Content, error) {
-	staged := make(map[int]*plan.Content, len(all.chosen))
+	staged, wanted := make(map[int]*plan.Content, len(all.chosen)), make(map[int]bool, len(all.chosen))
 	for _, member := range all.chosen {
-		staged[member.Content] = nil
+		wanted[member.Content] = true
 	}
+	var mu sync.Mutex
 	return staged, from.read(func(v archive.Volumes) error {
-		buffer := make([]byte, min(v.Size()*4+1, 256<<10))
-		return archive.Read(c.Ctx, v, encoding, func(number int, r io.Reader) (err error) {
-			if _, wanted := staged[number]; !wanted {
+		return archive.Read(c.Ctx, v, encoding, func(number int, r io.Reader) error {
+			if !wanted[number] {
 				return nil
 			}
-			draft := c.Stage.Draft()
-			if _, err = io.CopyBuffer(draft, r, buffer); err == nil {
-				staged[number], err = draft.Done()
-			}
+			buffer := unpackBuffers.Get().(*unpackBuffer)
+			defer unpackBuffers.Put(buffer)
+			content, err := c.Stage.Fill(func(draft io.Writer) error {
+				return step.Guarded(func() error { _, err := io.CopyBuffer(draft, r, buffer[:]); return err })
+			})
+			mu.Lock()
+			defer mu.Unlock()
+			staged[number] = content
 			return err
 		})
 	})

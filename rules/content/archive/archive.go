@@ -3,15 +3,18 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"runtime"
 	"strings"
 	"time"
 
 	"filemill/rules/content/compression"
+	"filemill/rules/parallel"
 )
 
 // The limits on one archive.
@@ -74,9 +77,10 @@ const (
 // entry is a member as the archive has it.
 type entry struct {
 	File
-	kind   kind
-	target string // of a link
-	summed bool   // CRC is set
+	kind    kind
+	target  string // of a link
+	summed  bool   // CRC is set
+	anyTime bool   // its opener also holds after the visit, and beside those of others
 }
 
 // opener opens a member's content.
@@ -164,23 +168,55 @@ func (walk walker) list(ctx context.Context, size int64) ([]entry, error) {
 }
 
 // Read calls each with every content of an archive that List has accepted with that encoding.
+// Those of a zip are read side by side, so each may be called on several goroutines at once.
 func Read(ctx context.Context, v Volumes, encoding string, each func(content int, r io.Reader) error) error {
 	walk, err := newWalker(v, Options{Zone: time.UTC, Encoding: encoding}, new(int))
 	if err != nil {
 		return err
 	}
-	n := -1
-	return walk(func(e entry, open opener) error {
-		if n++; e.kind != regular {
-			return ctx.Err()
+	var later []func() error
+	count := 0
+	err = walk(func(e entry, open opener) error {
+		n, path := count, e.Path
+		read := func() error {
+			r, err := open()
+			if err != nil {
+				return err
+			}
+			defer r.Close()
+			return errors.Join(each(n, namedReader{r, path}), ctx.Err())
 		}
-		r, err := open()
-		if err != nil {
-			return err
+		switch count++; {
+		case e.kind != regular:
+		case e.anyTime:
+			later = append(later, read)
+		default:
+			return read()
 		}
-		defer r.Close()
-		return errors.Join(each(n, namedReader{r, e.Path}), ctx.Err())
+		return ctx.Err()
 	})
+	if err != nil {
+		return err
+	}
+	return cmp.Or(sideBySide(ctx, later), ctx.Err())
+}
+
+// sideBySide does the work on several cores, and returns the error that doing it in order would.
+func sideBySide(ctx context.Context, work []func() error) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	errs := make([]error, len(work))
+	parallel.Loop{N: len(work), Grain: 32, Workers: min(runtime.GOMAXPROCS(0), 4)}.Run(ctx, func(q *parallel.Queue) {
+		for start, end := range q.Batches {
+			for i := start; i < end; i++ {
+				if errs[i] = work[i](); errs[i] != nil {
+					stop()
+					return
+				}
+			}
+		}
+	})
+	return cmp.Or(errs...)
 }
 
 // namedReader names the member in the errors of its reader.

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -93,7 +95,10 @@ func unpackAll(t *testing.T, f Volumes, o Options) (map[string]string, error) {
 		return nil, err
 	}
 	contents, files := map[int][]byte{}, map[string]string{}
+	var mu sync.Mutex
 	err = Read(t.Context(), f, "gbk", func(n int, r io.Reader) (err error) {
+		mu.Lock()
+		defer mu.Unlock()
 		contents[n], err = io.ReadAll(r)
 		return err
 	})
@@ -225,6 +230,24 @@ func TestNamesNeedTheirEncoding(t *testing.T) {
 		}
 		if a, err := List(t.Context(), f, Options{Zone: time.UTC, Encoding: "cp437"}); err != nil || a.Files[len(a.Files)-1].Path != "Übung" {
 			t.Errorf("in cp437: %v, %v", a, err)
+		}
+	}
+}
+
+func TestWorkSideBySideFailsAsInOrder(t *testing.T) {
+	for _, firstBad := range []int{0, 31, 32, 500, 999, 1000} {
+		work, done := make([]func() error, 1000), make([]bool, 1000)
+		for i := range work {
+			work[i] = func() error {
+				if done[i] = true; i >= firstBad {
+					return fmt.Errorf("%d", i)
+				}
+				return nil
+			}
+		}
+		err := sideBySide(t.Context(), work)
+		if (err == nil) != (firstBad == len(work)) || err != nil && err.Error() != fmt.Sprint(firstBad) || slices.Contains(done[:firstBad], false) {
+			t.Errorf("with faults from %d on: %v", firstBad, err)
 		}
 	}
 }

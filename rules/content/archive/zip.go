@@ -63,7 +63,7 @@ func openMember(f *zip.File) (io.ReadCloser, error) {
 
 func zipEntry(f *zip.File, name string, o Options) (entry, error) {
 	name = strings.ReplaceAll(name, `\`, "/") // Some Windows programs write it so.
-	e := entry{summed: true, File: File{
+	e := entry{summed: true, anyTime: true, File: File{
 		Path: name, Size: int64(f.UncompressedSize64), CRC: f.CRC32, Mode: f.Mode(), Modified: zipTime(f, o.Zone),
 	}}
 	switch {
