@@ -1,7 +1,6 @@
 package app
 
 import (
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -12,20 +11,23 @@ import (
 	"filemill/pipeline/step"
 )
 
+// The limits are on all of the runtime's memory, of which about overhead is its own.
 const (
-	// With this percentage the first collection comes at lateHeap. An earlier one would free
-	// little: a job that only moves files uses nearly all that it allocates until its plan is made.
-	latePercent, lateHeap = 1300, 52 << 20
-	// smallLimit is the memory in which a job that streams records must stay. It
-	// includes the runtime's own, which is about overhead.
-	smallLimit, overhead = 26 << 20, 10 << 20
-	// largeLimit is the memory in which any other run stays, for as long as what it has in use leaves room.
-	largeLimit, noLimit = 340 << 20, math.MaxInt64
+	overhead = 10 << 20
+	// smallLimit is what a job that streams records must stay in.
+	smallLimit = 26 << 20
+	// lateLimit is where any other run first collects. Earlier would free little: a job that
+	// only moves files uses nearly all that it allocates until its plan is made.
+	lateLimit = 62 << 20
+	// largeLimit is what such a run stays in, until it has more than that in use.
+	largeLimit = 340 << 20
+	// latePercent is so high that the limit decides when to collect.
+	latePercent = 1300
 )
 
 var (
 	followCollections = sync.OnceFunc(afterNextCollection)
-	streams           atomic.Bool
+	leastLimit        atomic.Int64
 )
 
 // paceCollector lets most runs end before any garbage is collected, and then
@@ -34,38 +36,29 @@ func paceCollector(does step.Does) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	limit := int64(largeLimit)
-	if streams.Store(does.Print || does.Write); streams.Load() {
+	limit := int64(lateLimit)
+	if does.Print || does.Write {
 		limit = smallLimit
 	}
+	leastLimit.Store(limit)
 	debug.SetGCPercent(latePercent)
 	debug.SetMemoryLimit(limit)
 	followCollections()
 }
 
-// afterNextCollection lets the heap grow by three quarters, or to the size that
-// it was allowed at first. A job that streams gets that as a limit: on a busy machine
-// this runs late, and a percentage meant for a smaller heap would let memory shoot up.
+// afterNextCollection lets the heap grow by three quarters, or to the size that it was allowed at first. That is set
+// as a limit: on a busy machine this runs late, and a percentage meant for a smaller heap would let memory shoot up.
 func afterNextCollection() {
 	runtime.AddCleanup(new([64]byte), func(int) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 		metrics.Read(sample)
 		// The collector may count a large array twice, so what it calls live can be more than there is.
-		live := int64(min(sample[0].Value.Uint64(), sample[1].Value.Uint64())) + 1
-		if heap := live * 7 / 4; streams.Load() {
-			debug.SetMemoryLimit(max(heap+overhead, smallLimit))
-		} else {
-			debug.SetGCPercent(int(min(100*max(heap, lateHeap)/live-100, 400)))
-			debug.SetMemoryLimit(limitFor(live))
+		live := int64(min(sample[0].Value.Uint64(), sample[1].Value.Uint64()))
+		limit := max(live*7/4+overhead, leastLimit.Load())
+		if live < largeLimit && leastLimit.Load() == lateLimit {
+			limit = min(limit, largeLimit)
 		}
+		debug.SetMemoryLimit(limit)
 		afterNextCollection()
 	}, 0)
-}
-
-// limitFor gives up largeLimit once more than that is in use.
-func limitFor(live int64) int64 {
-	if live > largeLimit {
-		return noLimit
-	}
-	return largeLimit
 }
