@@ -121,11 +121,11 @@ func TestCtrlCStopsTidilyAndAPreviewOnlyReportsADeadRun(t *testing.T) {
 	u.write(in, start)
 	swaps := []string{"rename", in, "--pattern", "{4001 - number(name)}"}
 	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1} {
-		for tries := 0; ; tries++ { // The run may outrun the signal.
-			code, _ := u.signal(signal, 0, append(swaps, "--yes", "--quiet")...)
+		for tries := 0; ; tries++ { // The signal may come before the journal has its plan, or after the run.
+			code, _ := u.signal(signal, time.Duration(tries%10)*2*time.Millisecond, append(swaps, "--yes", "--quiet")...)
 			if code == want && (len(u.journals()) > 0) == (signal == syscall.SIGKILL) && u.begun() {
 				break
-			} else if u.undoAll(); tries == 20 {
+			} else if u.undoAll(); tries == 40 {
 				t.Fatalf("%v: exit %d, journals %v", signal, code, u.journals())
 			}
 		}
