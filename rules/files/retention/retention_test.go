@@ -84,6 +84,11 @@ func TestSeriesOf(t *testing.T) {
 		{"db_01-12-26_023000.sql", "db_02-12-26_140501.sql"}:                    true,
 		{"app-1.2.3.tar", "app-2.0.11.tar"}:                                     true,
 		{"dump1.7z.001", "dump2.7z.001"}:                                        true,
+		{"shard-1-7.tar", "shard-2-7.tar"}:                                      false,
+		{"shard-1-7.tar", "shard-1-8.tar"}:                                      true,
+		{"db1.3.gz", "db2.3.gz"}:                                                false,
+		{"db-2026-03.tar", "db-2025-12.tar"}:                                    true,
+		{"db-01-March-2026.tar", "db-28-February-2025.tar"}:                     true,
 		{"db-2026-03-01.sql", "www-2026-03-01.sql"}:                             false,
 	} {
 		if (SeriesOf(pair[0]) == SeriesOf(pair[1])) != same {

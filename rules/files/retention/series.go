@@ -23,7 +23,9 @@ var (
 			`(|.*?\D)(?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d`,
 			`(|.*?\D)[0-3]\d[-_.][0-3]\d[-_.](?:19|20)\d\d`,
 			`(|.*?\D)(?:\d{6}|\d\d-\d\d-\d\d|\d\d\.\d\d\.\d\d|\d\d_\d\d_\d\d)`,
-			`(|.*?[^\pL\d])(?:\d+(?:[^\pL\d]|$)|` + mask + `)`, // A number that is no part of a word, a month or a weekday.
+			`(|.*?[^\pL\d])(?:(?:19|20)\d\d(?:\D|$)|(?:\d\d?[-_. ]?)?` + mask + `)`, // A year, a month with its day, or a weekday.
+			`(.*(?:[^\pL\d.]|\D\.)|)\d+(?:\.\d+)*(?:[^\pL\d]|$)`,                    // The last count or version that is no part of a word.
+			`(.*?\.)\d+(?:[^\pL\d]|$)`,                                              // A count after a word that ends in a digit.
 		} {
 			all = append(all, regexp.MustCompile(`(?s)^`+shape))
 		}
