@@ -108,7 +108,7 @@ func leastVotes(field int) int {
 }
 
 // agree merges the readings of one scan. A value needs leastVotes, and twice
-// as many as any other value. settled says that no further reading is needed.
+// as many as any other value; a vendor may have no sure rival. settled says that no further reading is needed.
 func agree(readings []Invoice) (agreed Invoice, settled bool) {
 	settled = len(readings) > 1
 	for i := range agreed {

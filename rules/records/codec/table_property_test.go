@@ -63,6 +63,7 @@ func isNamed(messages string, line int, first string) bool {
 }
 
 func TestEveryCellIsReadOrNamed(t *testing.T) {
+	tooLong := 0 // the tables that are refused for a row with more cells than the header
 	r, read := rand.New(rand.NewPCG(14, 1)), 0
 	const tries = 4000
 	for i := range tries {
@@ -89,6 +90,7 @@ func TestEveryCellIsReadOrNamed(t *testing.T) {
 		names := ""
 		all, err := records(in, o, stream.Sink{Start: func(h stream.Header) error { names = fmt.Sprint(h.Schema.Names); return nil }})
 		if err != nil && file.Format != XLSX && strings.Contains(err.Error(), "cells and the table") {
+			tooLong++
 			continue
 		} else if err != nil {
 			t.Fatalf("%s %q: %v", file.Format, text.String(), err)
@@ -107,7 +109,7 @@ func TestEveryCellIsReadOrNamed(t *testing.T) {
 			}
 		}
 	}
-	if read < tries*85/100 {
+	if read < tries*85/100 || read < (tries-tooLong)*9/10 {
 		t.Errorf("only %d of %d tables were read", read, tries)
 	}
 }
