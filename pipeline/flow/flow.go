@@ -141,6 +141,7 @@ func Open(c *step.Context, f *tree.File, warn bool) (*codec.File, error) {
 	o := codec.Options{Docs: c.Docs, Convert: true, Header: c.Header, Kind: c.Named[codec.KindColumn], Paths: Paths(c)}
 	if warn {
 		o.Warn = func(code, message string) { c.Warn(f, code, message) }
+		o.Unread = c.Unread(f)
 	}
 	return codec.Open(c.Ctx, in, o)
 }

@@ -56,6 +56,8 @@ func (o *Output) Write(c *step.Context, parts []*tree.File, fill Fill) {
 			f.Feed()
 		}
 	}
+	fed := parts
+	c.Last(func() error { c.FailHalfRead(fed); return nil })
 	if o.prints {
 		c.Later(func() error { return o.print(c, asNextRunFinds(c, parts), fill) })
 		return

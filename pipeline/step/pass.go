@@ -54,7 +54,7 @@ func (p Pass) EndChecks() {
 func (p Pass) ToRescue(r *Rescue) (files []*tree.File) {
 	for f := range p.All {
 		if v := p.verdicts[f.Source]; v != nil && v.rescue == r && f.Source.Standing() == tree.Left {
-			reason := value.OfText(v.reason())
+			reason := value.OfText(v.reason(p.gaps.of(f)))
 			carried := tree.Carried{Trail: KeyOf(reason)}
 			r.Reason.Set(&carried, func() (value.Value, error) { return reason, nil })
 			f.Rescue()
@@ -122,6 +122,12 @@ func (p Pass) notes() []plan.Note {
 		}
 	}
 	seen := map[plan.Note]bool{}
+	for _, n := range notes {
+		if n.Level == plan.Failed { // No warning says it once more.
+			n.Level = plan.Warning
+			seen[n] = true
+		}
+	}
 	notes = slices.DeleteFunc(notes, func(n plan.Note) bool {
 		again := seen[n]
 		seen[n] = true

@@ -32,6 +32,7 @@ type Session struct {
 	sharing  sync.Mutex
 	shared   []any
 	books    Memo[plan.Entries]
+	gaps     gaps
 	waitEnds facts.Lazy[time.Time]
 }
 

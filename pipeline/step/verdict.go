@@ -76,7 +76,7 @@ func NoteOf(path string, err error) plan.Note {
 // are the trouble, which waiting will not mend.
 func isFileAtFault(code string) bool {
 	return slices.Contains([]string{"bad_content", "missing_value", "failed_check", "field_not_found", "unknown_column",
-		"no_text", "not_text", "not_an_archive", "too_large"}, code)
+		"no_text", "not_text", "not_an_archive", "too_large", "other_sheets", "unsaved_formula"}, code)
 }
 
 // Shifted returns the files that have been renamed, removed or emptied under the run. Any goroutine may call it.
@@ -248,10 +248,15 @@ func (c *Context) HeldBackBy() (files []*tree.File, unknown bool) {
 	return files, c.unread
 }
 
-// reason returns a verdict as the text of the variable `error`.
-func (v *verdict) reason() string {
+// reason returns a verdict as the text of the variable `error`. What was left unread of the file comes first, as the likely cause.
+func (v *verdict) reason(unread []plan.Note) string {
 	const most = 3
 	var parts []string
+	for _, gap := range unread {
+		if !v.has(gap.Code) {
+			parts = append(parts, gap.Message)
+		}
+	}
 	for _, n := range v.notes[:min(len(v.notes), most)] {
 		if n.Line > 0 {
 			n.Message = fmt.Sprintf("line %d: %s", n.Line, n.Message)
@@ -262,4 +267,9 @@ func (v *verdict) reason() string {
 		parts = append(parts, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// has reports whether v, which may be nil, has a note with that code.
+func (v *verdict) has(code string) bool {
+	return slices.ContainsFunc(v.said(), func(n plan.Note) bool { return n.Code == code })
 }

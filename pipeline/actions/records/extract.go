@@ -55,7 +55,7 @@ func (o *extractOptions) Declare(s *option.Set) {
 	s.Text(&o.encoding, "encoding", "Read every file in this encoding, even one that is valid UTF-8. As a flag, it sets the job's instead")
 	s.Text(&o.delimiter, "delimiter", "The character between a table's cells, or tab")
 	o.header.Declare(s)
-	s.Text(&o.sheet, "sheet", "The workbook's sheet to read, by name or number")
+	s.Text(&o.sheet, "sheet", "The workbook's sheet to read, by name or number; '*' for all, or a pattern such as '2026-*'")
 	s.Choice(&o.boundary, "line_boundary_mode", "Whether a log's level counts only in the line's header, or anywhere in the line", "strict", "loose").Config()
 	s.Bool(&o.warn, "enable_warning", "Warn of fields that match nothing, and of lines that fit no layout").Config()
 }

@@ -155,6 +155,7 @@ func (e *extractor) open(c *step.Context, f *tree.File, o codec.Options, columns
 			c.Warn(f, code, message)
 		}
 	}
+	o.Unread = c.Unread(f)
 	env := columns.Reading(f.Frozen()) // The records are read after later steps have moved the file.
 	if o.From == fromName {
 		return e.rules.OfName(f.Stem(), f.Name, env, o.Warn), nil, nil

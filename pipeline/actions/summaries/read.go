@@ -105,7 +105,7 @@ func (r *excerptReader) read(f *tree.File) (*excerpt.Excerpt, error) {
 		r.alone.Lock()
 		defer r.alone.Unlock()
 	}
-	o := codec.Options{Encoding: r.encoding, Docs: r.c.Docs, Header: r.c.Header,
+	o := codec.Options{Encoding: r.encoding, Docs: r.c.Docs, Header: r.c.Header, Unread: r.c.Unread(f),
 		Warn: func(code, message string) { r.c.Warn(f, code, message) }}
 	format, records, err := r.records(f, in, o)
 	switch {

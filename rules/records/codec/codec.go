@@ -48,7 +48,7 @@ type Options struct {
 	From      string // one of the formats
 	Encoding  string // forces one; default UTF-8, what a byte order mark says, or Input.Fallback
 	Delimiter string
-	Sheet     string
+	Sheet     string // a name, a number, or a pattern with * and ?
 	Header    Header
 	Loose     bool        // a log's level may stand anywhere in the line
 	Docs      *doc.Reader // for PDF, DOCX and HTML; default: one with no cache
@@ -74,6 +74,8 @@ type Options struct {
 	Kind bool
 	// Warn is told, once for each kind of doubt, what a reader should know of the file.
 	Warn func(code, message string)
+	// Unread is told, perhaps many times, of data in the file that the records lack although the job has not left it out.
+	Unread func(code, message string)
 
 	chunkSize int
 }
@@ -212,6 +214,12 @@ func (f *file) warnOnce(key, code, format string, args ...any) {
 	if f.Warn != nil && !slices.Contains(f.warned, key) {
 		f.warned = append(f.warned, key)
 		f.Warn(code, fmt.Sprintf(format, args...))
+	}
+}
+
+func (f *file) unread(code, message string) {
+	if f.Unread != nil {
+		f.Unread(code, message)
 	}
 }
 

@@ -84,7 +84,7 @@ func (f *file) format() string {
 func (f *file) sniff() string {
 	text := strings.TrimSpace(f.head.text)
 	switch {
-	case f.Sheet != "" || strings.HasPrefix(text, zipMagic) && strings.Contains(text, "xl/"):
+	case strings.HasPrefix(text, zipMagic) && (f.Sheet != "" || strings.Contains(text, "xl/")):
 		return XLSX
 	case f.Delimiter != "":
 		return CSV

@@ -19,7 +19,7 @@ const maxColumns = 16384
 type Row struct {
 	Number     int
 	Cells      []value.Value // an empty cell is empty text
-	Uncomputed bool          // a formula in it has no saved result
+	Uncomputed []int         // those of Cells whose formula has no saved result
 	Stale      bool          // a formula in it has a saved result that may be out of date
 }
 
@@ -88,7 +88,7 @@ func (r *rowReader) read(x *rowXML) (Row, error) {
 		row.Cells = Padded(row.Cells, column)
 		if r.isFormula(c, column) {
 			if r.lacksResult(c) {
-				row.Uncomputed = true
+				row.Uncomputed = append(row.Uncomputed, column-1)
 				continue
 			}
 			row.Stale = r.stale
