@@ -24,6 +24,7 @@ type Rendered struct {
 	lastDir  string // the Dir before, which saves making the same string again
 	tainted  bool   // the part at hand holds text from the file
 	emptyVar string // a placeholder in that part which gave no text
+	led      bool   // such a placeholder, or one with text from the file, starts that part
 }
 
 // Render evaluates the pattern for f.
@@ -56,7 +57,7 @@ func (p *Pattern) Render(m *lang.Machine, f *tree.File, into *Rendered) error {
 		into.lastDir = string(into.dir)
 	}
 	into.Dir = into.lastDir
-	return into.endName()
+	return into.endName(f)
 }
 
 func (r *Rendered) take(p *part, text string, first bool) error {
@@ -106,6 +107,7 @@ func (r *Rendered) push(p *part, text, format string) {
 	if !p.trusted && !p.asIs {
 		text = naming.Safe(text)
 	}
+	r.led = r.led || len(r.Pieces) == 0 && !p.trusted && !p.asIs
 	if text == "" {
 		if !p.trusted && !isExt(p) {
 			r.emptyVar = p.Expr.String()
@@ -137,7 +139,7 @@ func (r *Rendered) endFolder(first bool) error {
 	case len(r.dir) == 0:
 		r.dir = append(r.dir, "./"...)
 	}
-	r.Pieces, r.tainted, r.emptyVar, r.EndsWithExt = r.Pieces[:0], false, "", false
+	r.Pieces, r.tainted, r.led, r.emptyVar, r.EndsWithExt = r.Pieces[:0], false, false, "", false
 	return nil
 }
 
@@ -149,16 +151,16 @@ func (r *Rendered) checkEmpty() error {
 }
 
 // endName keeps a value from hiding the file or making its name a device's.
-func (r *Rendered) endName() error {
-	if err := r.checkEmpty(); err != nil || len(r.Pieces) == 0 {
+func (r *Rendered) endName(f *tree.File) error {
+	if err := r.checkEmpty(); err != nil || len(r.Pieces) == 0 || !r.led {
 		return err
 	}
-	if first := &r.Pieces[0]; first.Role == naming.Value && r.tainted {
-		if len(r.Pieces) == 1 {
-			first.Text = naming.SafePart(first.Text)
-		} else if first.Text = strings.TrimLeft(first.Text, ". "); first.Text == "" {
-			first.Text = "_"
-		}
+	switch first := &r.Pieces[0]; {
+	case first.Role == naming.Value && len(r.Pieces) == 1:
+		first.Text = naming.SafePart(first.Text)
+	case first.Role == naming.Own && strings.HasPrefix(f.Name, "."): // It is hidden already.
+	case first.Role == naming.Value || first.Text[0] == '.':
+		first.Text = naming.Unhidden(first.Text)
 	}
 	return nil
 }

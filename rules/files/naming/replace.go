@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,7 +72,7 @@ func BraceGroups(with string, regex *regexp.Regexp) (string, error) {
 }
 
 // Replace applies the replacements in order. Names compare in NFC; one that
-// no replacement touches keeps its bytes.
+// no replacement touches keeps its bytes. Only a replacement that starts with a dot hides a name.
 func Replace(name string, replacements []Replacement) string {
 	if len(replacements) == 0 {
 		return name
@@ -87,6 +88,10 @@ func Replace(name string, replacements []Replacement) string {
 	}
 	if changed == composed {
 		return name
+	}
+	hides := func(r Replacement) bool { return strings.HasPrefix(r.with, ".") }
+	if strings.HasPrefix(changed, ".") && !strings.HasPrefix(name, ".") && !slices.ContainsFunc(replacements, hides) {
+		return Unhidden(changed)
 	}
 	return changed
 }

@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -50,6 +51,9 @@ func SafePart(part string) string {
 	}
 	return part
 }
+
+// Unhidden returns the start of a name without the dots that would hide it.
+func Unhidden(start string) string { return cmp.Or(strings.TrimLeft(start, ". "), "_") }
 
 // isDevice reports whether Windows keeps name for a device.
 func isDevice(name string) bool {
