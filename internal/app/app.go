@@ -118,6 +118,28 @@ func (a *App) Settle(ctx context.Context, waiting func()) ([]apply.Run, error) {
 	return session.Settle(ctx)
 }
 
+// AwaitOthers returns once no other run is at work, nor dying with the lock still in its hand. waiting is called if one is.
+func (a *App) AwaitOthers(ctx context.Context, waiting func()) error {
+	if _, err := os.Stat(a.StateDir); err == nil {
+		if session, err := a.State.Lock(ctx, waiting); err == nil { // Applying reports a folder that cannot be written.
+			return session.Close()
+		}
+	}
+	return ctx.Err()
+}
+
+// Claim marks key, a job on an input, as being worked on until release is called. busy says that another
+// process has done so. A killed process keeps its claim for a moment, so that is waited out.
+func (a *App) Claim(key string) (release func(), busy bool, err error) {
+	const tries, pause = 20, 50 * time.Millisecond
+	for try := 1; ; try++ {
+		if release, busy, err = a.State.Claim(key); !busy || try == tries {
+			return release, busy, err
+		}
+		time.Sleep(pause)
+	}
+}
+
 // Expire removes the deleted files whose time is up, and warns of those that it cannot. waiting is called if another run is at work.
 func (a *App) Expire(ctx context.Context, waiting func()) ([]plan.Note, error) {
 	if !a.State.IsDue() {

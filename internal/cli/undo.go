@@ -39,6 +39,11 @@ func undoCommand() *cli.Command {
 		Action: action(0, 1, func(s *session) error {
 			c := s.conductor()
 			c.previewed = true
+			if c.yes || c.asks() { // Which run is the last is known only then.
+				if err := s.AwaitOthers(s.ctx, c.waiting); err != nil {
+					return err
+				}
+			}
 			return c.conduct(func([]string) (*app.Proposal, error) {
 				return s.PlanUndo(s.flags.Args().First(), c.killed, s.words("only")...)
 			})
