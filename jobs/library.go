@@ -43,6 +43,21 @@ type Entry struct {
 	File string // "" for a built-in job
 }
 
+// Own returns the jobs in the user's config folder.
+func (l Library) Own() (entries []Entry) {
+	if l.ConfigDir == "" {
+		return nil
+	}
+	dir := filepath.Join(l.ConfigDir, "jobs")
+	files, _ := os.ReadDir(dir) // Most users have no such folder.
+	for _, f := range files {
+		if isYAML(f.Name()) {
+			entries = append(entries, Entry{Name: nameOf(f.Name()), File: filepath.Join(dir, f.Name())})
+		}
+	}
+	return entries
+}
+
 // List returns the named jobs. The user's hide the skills', and both hide the built-in ones.
 func (l Library) List() []Entry {
 	var entries []Entry
@@ -57,12 +72,8 @@ func (l Library) List() []Entry {
 		}
 	}
 	if l.ConfigDir != "" {
-		dir := filepath.Join(l.ConfigDir, "jobs")
-		files, _ := os.ReadDir(dir) // Most users have no such folder.
-		for _, f := range files {
-			if isYAML(f.Name()) {
-				add(nameOf(f.Name()), filepath.Join(dir, f.Name()))
-			}
+		for _, e := range l.Own() {
+			add(e.Name, e.File)
 		}
 		addSkills(l.ConfigDir)
 	}
@@ -114,6 +125,23 @@ func (l Library) Locate(ref string) (Entry, error) {
 		return Entry{}, option.Pos{}.Errorf("there is no job file %s", ref)
 	}
 	return Entry{}, option.Unknown(&option.Node{Text: ref}, "job", "", names)
+}
+
+// Hidden returns the file in the working folder that ref would stand for, were it not the name of another job, or "".
+func (l Library) Hidden(ref string) string {
+	e, err := l.Locate(ref)
+	if err != nil || e.Name != ref {
+		return ""
+	}
+	for _, file := range []string{ref + ".yaml", ref + ".yml"} {
+		if path := pathFrom(l.WorkDir, file); isFile(path) {
+			if path == e.File {
+				break
+			}
+			return file
+		}
+	}
+	return ""
 }
 
 // pathFrom returns the path that ref stands for in dir.

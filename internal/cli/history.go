@@ -14,6 +14,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"github.com/urfave/cli/v2"
 
+	"filemill/jobs"
 	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/preview"
@@ -21,7 +22,7 @@ import (
 
 func historyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "history", Category: "Run and undo", ArgsUsage: "[RUN|JOB]",
+		Name: "history", Category: "Run and undo", ArgsUsage: "[RUN|JOB|FOLDER/]",
 		Usage:       "List past runs, or one run's changes, warnings and errors",
 		Description: example("filemill history"),
 		Flags:       []cli.Flag{jsonFlag(), configFlag()},
@@ -73,19 +74,22 @@ func (s *session) history() error {
 		return err
 	}
 	idle := s.State.IdleRuns()
+	expected, err := s.expectedJobs()
+	if err != nil {
+		return err
+	}
 	if len(s.args) > 0 {
-		job := s.args[0]
-		found, err := s.Library.Locate(job)
-		if err == nil {
-			job = found.Name
-		}
-		runs = slices.DeleteFunc(runs, func(r apply.Run) bool { return r.Job != job })
-		idle = slices.DeleteFunc(idle, func(r apply.IdleRun) bool { return r.Job != job })
-		if len(runs)+len(idle) == 0 && err == nil {
-			return usagef("%s has never been applied, or its runs were purged: from cron it needs --yes", s.args[0])
-		} else if len(runs)+len(idle) == 0 {
+		runs = slices.DeleteFunc(runs, func(r apply.Run) bool { return !slices.Contains(expected, r.Job) })
+		idle = slices.DeleteFunc(idle, func(r apply.IdleRun) bool { return !slices.Contains(expected, r.Job) })
+	}
+	never := slices.DeleteFunc(expected, func(job string) bool {
+		return slices.ContainsFunc(runs, func(r apply.Run) bool { return r.Job == job }) || slices.ContainsFunc(idle, func(r apply.IdleRun) bool { return r.Job == job })
+	})
+	if len(s.args) > 0 && !namesFolder(s.args[0]) && len(never) > 0 {
+		if _, err := s.Library.Locate(s.args[0]); err != nil {
 			return usagef("no run has the id or job name %q: see filemill history", s.args[0])
 		}
+		return usagef("%s has never been applied, or its runs were purged: %s", s.args[0], s.whyNever())
 	}
 	if s.flags.Bool("json") {
 		asJSON := make([]idleRun, len(idle))
@@ -96,7 +100,8 @@ func (s *session) history() error {
 			Version int       `json:"version"`
 			Runs    []pastRun `json:"runs"`
 			Idle    []idleRun `json:"idle"`
-		}{1, pastRuns(runs), asJSON})
+			Never   []string  `json:"never"`
+		}{1, pastRuns(runs), asJSON, never})
 	}
 	var parts []string
 	if len(runs) > 0 {
@@ -105,8 +110,38 @@ func (s *session) history() error {
 	if len(idle) > 0 {
 		parts = append(parts, s.idleText(idle))
 	}
-	_, err = fmt.Print(cmp.Or(strings.Join(parts, "\n"), "No runs yet.\n"))
+	if len(parts) == 0 {
+		parts = append(parts, "No runs yet.\n")
+	}
+	if len(never) > 0 {
+		parts = append(parts, fmt.Sprintf("No run on record: %s\nIf one should have run: %s.\n", preview.Escape(strings.Join(never, ", ")), preview.Escape(s.whyNever())))
+	}
+	_, err = fmt.Print(strings.Join(parts, "\n"))
 	return err
+}
+
+// expectedJobs returns the names of the jobs that history was asked about, or else of the user's own named ones.
+func (s *session) expectedJobs() (names []string, err error) {
+	var entries []jobs.Entry
+	switch {
+	case len(s.args) == 0:
+		entries = s.Library.Own()
+	case namesFolder(s.args[0]):
+		entries, err = s.folderJobs(s.args[0])
+	default:
+		found, _ := s.Library.Locate(s.args[0]) // A job may be gone, and its runs remain.
+		return []string{cmp.Or(found.Name, s.args[0])}, nil
+	}
+	names = []string{}
+	for _, e := range entries {
+		names = append(names, e.Name)
+	}
+	return names, err
+}
+
+// whyNever gives the usual reasons why a job from cron leaves no trace.
+func (s *session) whyNever() string {
+	return "from cron it needs --yes, the full path of filemill, and the state folder " + s.StateDir
 }
 
 // idleText lists the runs that had nothing to change and, if one job was asked for, their warnings.

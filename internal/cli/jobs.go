@@ -106,7 +106,8 @@ func (s *session) initJob() error {
 	if !isYAML(file) {
 		file += ".yaml"
 	}
-	text, err := s.template(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
+	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	text, err := s.template(name)
 	if err != nil {
 		return err
 	}
@@ -120,6 +121,10 @@ func (s *session) initJob() error {
 	_, err = f.Write(text)
 	if err = errors.Join(err, f.Close()); err == nil {
 		_, err = fmt.Printf("Wrote %s. Edit it, then preview it: filemill run %[1]s FOLDER\n", preview.Escape(file))
+	}
+	if err == nil && s.Library.Hidden(name) == file && s.ConfigDir != "" {
+		_, err = fmt.Println(preview.Escape(fmt.Sprintf("Without %s, `filemill run %s` still runs the original, until you move your copy to %s",
+			filepath.Ext(file), name, filepath.Join(s.ConfigDir, "jobs", file))))
 	}
 	return err
 }

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -12,6 +14,7 @@ import (
 	"filemill/internal/app"
 	"filemill/jobs"
 	"filemill/pipeline/plan"
+	"filemill/pipeline/preview"
 	"filemill/pipeline/step"
 	"filemill/rules/option"
 )
@@ -94,6 +97,9 @@ func (s *session) jobRequest(ref string, paths []string) (app.Request, error) {
 	if err != nil {
 		return app.Request{}, err
 	}
+	if file := s.Library.Hidden(ref); file != "" { // Also under --quiet: it is a cron line that is most easily wrong for long.
+		fmt.Fprintln(os.Stderr, preview.Escape(fmt.Sprintf("filemill: %s is %s, not the file %s here: to use that, write %[3]s", ref, cmp.Or(job.File, "the built-in job"), file)))
+	}
 	return s.request(job, paths, s.words("set"))
 }
 
@@ -167,7 +173,7 @@ func (s *session) run(req app.Request) error {
 	c := s.conductor()
 	if c.yes && !s.canAsk && req.Text == nil {
 		// An error here means that there is no state folder, which apply will report.
-		release, busy, err := s.State.Claim(s.claimKey(req))
+		release, busy, err := s.Claim(s.claimKey(req))
 		if busy {
 			return c.leave(plan.Note{Code: "busy", Message: "the same job is still at work on the same input, so this run leaves it to that"})
 		}
