@@ -218,3 +218,20 @@ func (a *App) Apply(ctx context.Context, p *plan.Plan, waiting func(), progress 
 	}
 	return session.Apply(ctx, p, progress)
 }
+
+func (i index) Undone(path string) (times []time.Time, err error) {
+	runs, err := i.History()
+	for _, run := range runs {
+		if run.Status != apply.Undone && run.Status != apply.PartlyUndone {
+			continue
+		}
+		_, made, err := i.Details(run.ID)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(made.Ops, func(op plan.Op) bool { return op.To.String() == path }) {
+			times = append(times, run.Time)
+		}
+	}
+	return times, err
+}

@@ -20,7 +20,7 @@ func (s *server) write(name, text string) {
 
 func TestWhereNoBookmarkHoldsRowsAreCompared(t *testing.T) {
 	for name, change := range map[string]func(s *server) string{
-		"a row is deleted":          func(s *server) string { s.write("all.csv", "message,file\nb,app.log\n"); return collectAll },
+		"the ledger is emptied":     func(s *server) string { s.write("all.csv", "message,file\n"); return collectAll },
 		"the ledger is deleted":     func(s *server) string { s.must(os.Remove(s.path("all.csv"))); return collectAll },
 		"the state is lost":         func(s *server) string { s.must(os.RemoveAll(s.path("state"))); return collectAll },
 		"another machine adds rows": func(s *server) string { s.add("all.csv", "c,app.log\n"); return collectAll },

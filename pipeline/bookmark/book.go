@@ -62,22 +62,6 @@ func (m *mark) code(c *wire.Coder) {
 	}
 }
 
-// tally is how many rows of one family an output had when filemill last looked.
-type tally struct {
-	family ledger.Family
-	rows   int64
-	// since is a time, in nanoseconds. Any of those rows that no mark accounts for is older.
-	since int64
-	seen  int64 // the last day on which a mark was of the family
-}
-
-func (t *tally) code(c *wire.Coder) {
-	wire.Int(c, &t.family)
-	wire.Int(c, &t.rows)
-	wire.Int(c, &t.since)
-	wire.Int(c, &t.seen)
-}
-
 // ending stands for an output's bytes. While it is the same, so are the tallies.
 type ending struct {
 	size int64

@@ -2,6 +2,7 @@ package bookmark
 
 import (
 	"io"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -38,12 +39,16 @@ type Verdict struct {
 // Output is the bookmarks of a file that is appended to.
 type Output struct {
 	*following
+	path    string
 	old     *facts.Content
 	feeds   map[*tree.Source]Feed
 	found   map[*tree.Source]*source
 	rows    facts.Lazy[ledger.Tally]
 	count   func() (ledger.Tally, error)
-	written int64 // when the output was last written, in nanoseconds
+	written int64   // when the output was last written, in nanoseconds
+	version version // that the output has after the run
+	// deleted has, for each family, how many rows its user has deleted since the last run.
+	deleted map[ledger.Family]int64
 }
 
 // ForOutput follows the feeds of the output at path, which holds old or with nil
@@ -53,7 +58,8 @@ func ForOutput(c *step.Context, path string, old *facts.Content, feeds []Feed, c
 	if err != nil {
 		return nil, err
 	}
-	o := &Output{following: &following{book: b, c: c}, old: old, count: count, feeds: map[*tree.Source]Feed{}, found: map[*tree.Source]*source{}}
+	o := &Output{following: &following{book: b, c: c}, path: path, old: old, count: count, feeds: map[*tree.Source]Feed{}, found: map[*tree.Source]*source{}}
+	o.version, o.deleted = b.nextVersion(c.Clock()), map[ledger.Family]int64{}
 	if err := o.checkRows(); err != nil {
 		return nil, err
 	}
@@ -84,7 +90,8 @@ func (o *Output) held() ledger.Tally {
 	return rows
 }
 
-// checkRows voids the marks of each family that has lost rows, or has gained some that filemill did not add.
+// checkRows voids the marks of each family whose rows the output may lack because it is
+// an older version, and of each that has gained rows which filemill did not add.
 func (o *Output) checkRows() error {
 	now, err := endingOf(o.old, nil)
 	if err == nil && o.old != nil {
@@ -94,13 +101,20 @@ func (o *Output) checkRows() error {
 	if err != nil || now == o.ending || len(o.tallies) == 0 {
 		return err
 	}
+	shown := sync.OnceValue(o.shownVersion)
 	void := map[ledger.Family]bool{}
 	for family, t := range o.tallies {
-		rows := o.held()[family]
-		if rows > t.rows {
-			t.since = max(t.since, o.written)
+		switch held := o.held()[family]; {
+		case held.Count == t.rows && (!t.thinned || t.version.at <= shown()):
+		case held.Count < t.rows && t.version.at <= shown():
+			o.deleted[family], t.rows, t.thinned = t.rows-held.Count, held.Count, true
+		default:
+			if held.Count > t.rows {
+				t.since = max(t.since, o.written)
+			}
+			void[family] = true
+			t.find(held, o.version)
 		}
-		void[family], t.rows = rows != t.rows, rows
 	}
 	for _, m := range o.marks {
 		if void[ledger.FamilyOf(m.first)] || void[ledger.FamilyOf(m.name)] {
@@ -108,6 +122,17 @@ func (o *Output) checkRows() error {
 		}
 	}
 	return nil
+}
+
+// Deleted returns how many rows have been deleted since the last run, and stay out although their sources are there.
+func (o *Output) Deleted() (rows int64) {
+	counted := map[ledger.Family]bool{}
+	for _, s := range o.sources {
+		if family := o.family(s); s.mark != nil && o.trusts(s, s.mark) && !counted[family] {
+			rows, counted[family] = rows+o.deleted[family], true
+		}
+	}
+	return rows
 }
 
 // endingOf returns the ending of old with more after it. Either may be nil.
@@ -161,4 +186,4 @@ func (o *Output) isUnmarkedAndNew(s *source) bool {
 		(t.since == 0 || s.modified.UnixNano() > t.since && (s.born.IsZero() || s.born.UnixNano() > t.since))
 }
 
-func (o *Output) mayHaveRowsOf(s *source) bool { return o.held()[o.family(s)] > 0 }
+func (o *Output) mayHaveRowsOf(s *source) bool { return o.held()[o.family(s)].Count > 0 }

@@ -31,7 +31,7 @@ func (o *Output) Move(written *tree.File, content *plan.Content, extends bool, a
 		}
 	}
 	for family, t := range o.tallies {
-		t.rows += added[family]
+		t.add(added[family], o.version)
 		if !o.hasLapsed(t.seen) {
 			entries[entryOf(tallyEntry, t.code)] = true
 		}
@@ -47,7 +47,8 @@ func (o *Output) Move(written *tree.File, content *plan.Content, extends bool, a
 func (o *Output) keepTally(family ledger.Family, seen int64) {
 	t := o.tallies[family]
 	if t == nil {
-		t = &tally{family: family, rows: o.held()[family]}
+		t = &tally{family: family}
+		t.find(o.held()[family], o.version)
 		o.tallies[family] = t
 		if t.rows > 0 {
 			t.since = o.written

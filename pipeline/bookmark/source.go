@@ -91,9 +91,10 @@ type scanned struct {
 
 // memory is what following has learned, for the later passes and for the other outputs.
 type memory struct {
-	scans step.Memo[scanned]
-	uses  step.Memo[step.Use]
-	began facts.Lazy[time.Time]
+	scans  step.Memo[scanned]
+	uses   step.Memo[step.Use]
+	undone step.Memo[[]time.Time] // by an output's path
+	began  facts.Lazy[time.Time]
 }
 
 // scan finds the ends of the text that follows from, which may be nil. grown

@@ -48,6 +48,8 @@ type Index interface {
 	Wrote(path string) (Written, bool)
 	// TakesAway reports whether a job has ever taken a file away that had fed an output.
 	TakesAway(job, input string) bool
+	// Undone returns the times of the runs that wrote at path and have been undone. It is slow.
+	Undone(path string) ([]time.Time, error)
 	// Book returns the entries of a book of bookmarks.
 	Book(name string) (plan.Entries, error)
 }

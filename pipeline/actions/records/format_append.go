@@ -27,6 +27,9 @@ func (r *rows) append(o ledger.Options) (int64, error) {
 	if r.marks, err = bookmark.ForOutput(c, t.Path, t.Old, r.feeds(), func() (ledger.Tally, error) { return r.tally(o) }); r.marks == nil {
 		return 0, err
 	}
+	if deleted := r.marks.Deleted(); deleted > 0 {
+		c.Remark(t.Path, 0, "rows_deleted", value.Counted(deleted, "row has", "rows have")+" been deleted, and will stay out; --afresh adds what the sources still have")
+	}
 	add := func(old *io.SectionReader) (ledger.Change, error) {
 		if old != nil || len(o.Key) > 0 {
 			o.Ignore = r.volatile()

@@ -60,7 +60,7 @@ func TestAppendByKey(t *testing.T) {
 func TestKeysOfSeveralParts(t *testing.T) {
 	rows := offer("a|b|summary|file", "1|2|s|f", "2|1|s|f", "1|2|t|g", "1||s|f", "1||s|f")
 	rows.Records = append(rows.Records, row("b|a|n", value.OfNumber("1.0"), value.OfText(" 2"), value.OfText("x")))
-	want := ledger.Change{Records: 4, Differing: 1, Example: "2, 1.0", Added: ledger.Tally{ledger.FamilyOf("f"): 4}}
+	want := ledger.Change{Records: 4, Differing: 1, Example: "2, 1.0", Added: ledger.Tally{ledger.FamilyOf("f"): {Count: 4, Top: "2"}}}
 	if _, change, err := add("", rows, keyed(encode.CSV, "a", "b")); !reflect.DeepEqual(change, want) || err != nil {
 		t.Errorf("%+v (%v), want %+v", change, err, want)
 	}

@@ -25,8 +25,30 @@ func FamilyOf(name string) Family {
 	return Family(xxh3.HashString(naming.Unrotated(name)) | 1)
 }
 
-// Tally counts rows by their family.
-type Tally map[Family]int64
+// Tally sums up rows by their family.
+type Tally map[Family]Rows
+
+// Rows sums up some rows, in whatever order they are.
+type Rows struct {
+	Count int64
+	// Top is the greatest of their dates or, with no such column, of their first cells. A longer
+	// text is the greater, so it mostly rises as rows are added, whether they have times or numbers.
+	Top string
+}
+
+// Plus returns the sum of both.
+func (r Rows) Plus(other Rows) Rows {
+	if isAbove(other.Top, r.Top) {
+		r.Top = other.Top
+	}
+	r.Count += other.Count
+	return r
+}
+
+func isAbove(a, b string) bool { return len(a) > len(b) || len(a) == len(b) && a > b }
+
+// longestTop keeps the bookmarks small.
+const longestTop = 64
 
 // Count returns the tally of a ledger, which may be nil.
 func Count(ctx context.Context, old *io.SectionReader, space scratch.Space, o encode.Options) (Tally, error) {
@@ -45,7 +67,7 @@ func (t Tally) of(rows stream.Source, format encode.Format) stream.Source {
 		inner := sink
 		inner.Wants = nil
 		inner.Worker = func() stream.Worker {
-			return &tallyWorker{Worker: sink.Worker(), all: t, chunk: Tally{}, named: format != encode.Text}
+			return &tallyWorker{Worker: sink.Worker(), all: t, chunk: Tally{}, format: format}
 		}
 		return rows.Run(ctx, inner)
 	})
@@ -54,36 +76,51 @@ func (t Tally) of(rows stream.Source, format encode.Format) stream.Source {
 type tallyWorker struct {
 	stream.Worker
 	all, chunk Tally
-	named      bool // the format has a file column: it is not text
-	columns    value.Memo[int]
+	format     encode.Format
+	columns    value.Memo[tallyColumns]
 	name       string // of the last rows, which are not yet in chunk
 	run        int64  // how many those are
+	top        []byte // and their Top
+}
+
+// tallyColumns has the places of the file column, or -1, and of the column that gives Top.
+type tallyColumns struct{ file, top int }
+
+func tallyColumnsOf(s *value.Schema) tallyColumns {
+	return tallyColumns{file: fileColumnOf(s), top: max(s.Find("date"), 0)}
 }
 
 func (w *tallyWorker) Record(r *value.Record) error {
-	name := ""
-	if at := w.columns.Get(r.Schema, fileColumnOf); w.named && at >= 0 {
-		name = r.Values[at].String()
+	name, at := "", w.columns.Get(r.Schema, tallyColumnsOf)
+	if w.format != encode.Text && at.file >= 0 {
+		name = r.Values[at.file].String()
 	}
 	if name != w.name {
 		w.endRun()
 		w.name = strings.Clone(name)
 	}
 	w.run++
+	if w.format != encode.Text && at.top < len(r.Values) {
+		cell := plainText(cellText(r.Values[at.top], w.format))
+		if cell = cell[:min(len(cell), longestTop)]; isAbove(cell, stream.View(w.top)) {
+			w.top = append(w.top[:0], cell...)
+		}
+	}
 	return w.Worker.Record(r)
 }
 
 func (w *tallyWorker) endRun() {
 	if w.run > 0 {
-		w.chunk[FamilyOf(w.name)] += w.run
+		family := FamilyOf(w.name)
+		w.chunk[family] = w.chunk[family].Plus(Rows{Count: w.run, Top: string(w.top)})
 	}
-	w.run = 0
+	w.run, w.top = 0, w.top[:0]
 }
 
 func (w *tallyWorker) Flush() error {
 	w.endRun()
 	for family, rows := range w.chunk {
-		w.all[family] += rows
+		w.all[family] = w.all[family].Plus(rows)
 	}
 	clear(w.chunk)
 	return w.Worker.Flush()
