@@ -141,11 +141,12 @@ func spread(args []operand) []operand {
 }
 
 func sum(args []operand) operand {
-	total := new(big.Rat)
+	total, decimals := new(big.Rat), 0
 	for _, item := range spread(args) {
 		total.Add(total, ratOf(item))
+		decimals = max(decimals, decimalsOf(item))
 	}
-	return total
+	return withDecimals(total, decimals)
 }
 
 func mean(args []operand) operand {

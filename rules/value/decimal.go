@@ -1,21 +1,21 @@
 package value
 
-import (
-	"bytes"
-	"strconv"
-)
+import "strconv"
 
-// OfDecimal returns digits/scale, where scale is a power of ten, with no trailing zeros.
-func OfDecimal(digits, scale int64) Value {
+// OfDecimal returns digits/scale with the decimals that it needs, and at least those of the scale least. Scales are powers of ten.
+func OfDecimal(digits, scale, least int64) Value {
+	for scale > least && digits%10 == 0 {
+		digits, scale = digits/10, scale/10
+	}
 	var buf [40]byte
 	text, size := buf[:0], uint64(digits)
 	if digits < 0 {
 		text, size = append(text, '-'), -size
 	}
 	text = strconv.AppendUint(text, size/uint64(scale), 10)
-	if fraction := size % uint64(scale); fraction != 0 {
+	if scale > 1 {
 		point := len(text)
-		text = bytes.TrimRight(strconv.AppendUint(text, uint64(scale)+fraction, 10), "0")
+		text = strconv.AppendUint(text, uint64(scale)+size%uint64(scale), 10)
 		text[point] = '.' // in place of the scale's 1, which kept the fraction's leading zeros
 	}
 	return OfNumber(string(text))

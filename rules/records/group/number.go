@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"strconv"
 	"time"
 
 	"filemill/rules/lang"
@@ -12,7 +13,7 @@ import (
 )
 
 // number is digits/scale plus large, exactly. The scale is a power of ten, or 0
-// if there are no digits. A length of time is a number of microseconds.
+// if there are no digits; a sum prints with its decimals. A length of time is a number of microseconds.
 type number struct {
 	digits, scale int64
 	large         *big.Rat // what the digits could not hold; never changed once made
@@ -53,6 +54,8 @@ func readSlowly(v value.Value) (n number, err error) {
 	if n.large, ok = typed.Rat(); !ok {
 		return n, fmt.Errorf("%s is too large a number", value.Quote(v.String()))
 	}
+	const mostDecimals = 18 // that a scale can stand for
+	n.scale = int64(math.Pow10(min(lang.Decimals(typed), mostDecimals)))
 	return n, nil
 }
 
@@ -74,7 +77,8 @@ func (n *number) add(other number) {
 		n.digits, n.scale = other.digits, other.scale
 	case !n.addDigits(other.digits, other.scale):
 		n.addLarge(big.NewRat(n.digits, n.scale))
-		n.digits, n.scale = other.digits, other.scale
+		n.addLarge(big.NewRat(other.digits, other.scale))
+		n.digits, n.scale = 0, max(n.scale, other.scale)
 	}
 }
 
@@ -128,8 +132,8 @@ func (e *evidence) valueOf(n number) (value.Value, error) {
 		}
 		return value.OfDuration(time.Duration(nanos.Int64())), nil
 	case n.large == nil:
-		return value.OfDecimal(n.digits, max(n.scale, 1)), nil
+		return value.OfDecimal(n.digits, max(n.scale, 1), max(n.scale, 1)), nil
 	default:
-		return lang.Decimal(n.rat()), nil
+		return lang.Padded(n.rat(), len(strconv.FormatInt(n.scale, 10))-1), nil
 	}
 }

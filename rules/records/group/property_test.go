@@ -43,9 +43,13 @@ func reference(all []string) string {
 		return fmt.Sprint(len(all), "|0|0|0|||||||")
 	}
 	sum, n, byValue := new(big.Rat), int64(len(cells)), func(a, b string) int { return ratOf(a).Cmp(ratOf(b)) }
+	decimals := 0
 	for _, c := range cells {
 		sum.Add(sum, ratOf(c))
+		_, fraction, _ := strings.Cut(c, ".")
+		decimals = max(decimals, len(fraction))
 	}
+	needed, _ := sum.FloatPrec()
 	sorted := slices.SortedFunc(slices.Values(cells), byValue)
 	percentile := func(p int64) string {
 		at, part := p*(n-1)/100, p*(n-1)%100
@@ -54,7 +58,7 @@ func reference(all []string) string {
 		return lang.Decimal(low.Add(low, high)).String()
 	}
 	return strings.Join([]string{
-		fmt.Sprint(len(all)), fmt.Sprint(n), lang.Decimal(sum).String(), fmt.Sprint(len(slices.Compact(slices.Sorted(slices.Values(cells))))),
+		fmt.Sprint(len(all)), fmt.Sprint(n), sum.FloatString(max(decimals, needed)), fmt.Sprint(len(slices.Compact(slices.Sorted(slices.Values(cells))))),
 		lang.Decimal(new(big.Rat).Quo(sum, big.NewRat(n, 1))).String(), slices.MinFunc(cells, byValue), slices.MaxFunc(cells, byValue),
 		percentile(50), percentile(93), cells[0], cells[n-1],
 	}, "|")
