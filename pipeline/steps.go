@@ -18,7 +18,7 @@ func (r *run) steps(c *step.Context, steps []*step.Node, files []*tree.File) err
 		files = active(files)
 		offered := files
 		if !n.Checks {
-			offered = tree.Without(files, func(f *tree.File) bool { return f.Reported() || n.Takes != step.Files && isSpent(f) })
+			offered = tree.Without(files, func(f *tree.File) bool { return f.Reported() && !n.Reviews || n.Takes != step.Files && isSpent(f) })
 		}
 		matched, err := r.meeting(c, n, offered)
 		if err == nil && len(matched) > 0 {

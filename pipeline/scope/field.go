@@ -112,7 +112,7 @@ type Filter struct {
 func (s *Scope) NewRecords(filter *Filter, passedBy bool) {
 	s.Records, s.extracted = true, true
 	if !passedBy {
-		s.flowing, s.counted, s.Grouped = nil, nil, false
+		s.flowing, s.counted, s.Grouped, s.Pooled, s.Review = nil, nil, false, false, nil
 		clear(s.columns)
 	}
 	if filter != nil {

@@ -45,6 +45,10 @@ type Scope struct {
 	*Variables
 	// Records says that an earlier step has made records, and Grouped that one has combined those of all files.
 	Records, Grouped bool
+	// Pooled says that a step has held the records of all files against each other, but for those of reported files.
+	Pooled bool
+	// Review, if not nil, has the group before this place total the records of reported files too, for a check to see.
+	Review func()
 
 	extracted bool // so `count` has a value
 	vars      map[string]*lang.Var

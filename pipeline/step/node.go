@@ -35,6 +35,7 @@ type Node struct {
 	Handles  Handling
 	Sets     sets.Table // of a step that copies or moves
 	Checks   bool       // it also gets the files that a check has reported
+	Reviews  bool       // it gets those too, but unlike a check, none whose new records are spent
 	Rereads  bool       // it reads the files anew, whatever records they carry
 	Holds    bool       // it only puts the files through other steps
 	Ends     bool       // no file that it gets goes on

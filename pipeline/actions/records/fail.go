@@ -45,7 +45,10 @@ func (o *failOptions) Build(b *step.Builder) step.Step {
 	if strings.TrimSpace(o.message.Value) == "" {
 		b.Refuse(b.Node.Pos, "fail needs a message that says what is wrong")
 	}
-	b.Node.Checks = !b.Scope.Grouped // The records of a file that has been reported are in no group.
+	b.Node.Checks = !b.Scope.Grouped
+	if b.Node.Reviews = b.Scope.Review != nil; b.Node.Reviews {
+		b.Scope.Review()
+	}
 	if !b.Scope.Records {
 		return &failer{message: b.Template(o.message, scope.OfFiles), goOn: o.goOn}
 	}

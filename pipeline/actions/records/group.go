@@ -74,6 +74,12 @@ func (o *groupOptions) Build(b *step.Builder) step.Step {
 		b.KeepModelOut(option.Text{}, c.Expr)
 	}
 	s.demand = demandOf(b, s.columns, nil)
+	if node := b.Node; b.Scope.Pooled {
+		b.Scope.Review = nil
+	} else {
+		b.Scope.Review = func() { node.Reviews = true }
+	}
+	b.Scope.Pooled = true
 	b.Scope.Regroup(own, &scope.Filter{Pos: b.Node.Pos, Idle: "this group can have no effect, because no later step takes its rows: add format after it"}, b.When.Given)
 	return s
 }
@@ -89,19 +95,37 @@ type grouper struct {
 var errFileFailed = errors.New("a file failed")
 
 // Plan works the rows out at once, since a file that fails must leave nothing in them.
+//
+// The files that a check has reported get rows of their own, made from the records of all the files.
+// Only later checks see those, and what they find there counts against the reported files alone.
 func (s *grouper) Plan(c *step.Context, b step.Batch) error {
+	parts := flow.InOrder(c, flow.Parts(c, b))
+	isReported := func(f *tree.File) bool { return f.Reported() }
+	s.give(c, tree.Without(parts, isReported), func(*tree.File) bool { return false })
+	if slices.ContainsFunc(parts, isReported) {
+		s.give(c, tree.Remaining(parts), func(f *tree.File) bool { return !isReported(f) })
+	}
+	return c.Ctx.Err()
+}
+
+// give totals the records of parts, and hands the rows on to those of them that are not passed over.
+func (s *grouper) give(c *step.Context, parts []*tree.File, passedOver func(*tree.File) bool) {
 	// Each time that files fail, the totals are worked out again without them.
-	for parts := flow.InOrder(c, flow.Parts(c, b)); len(parts) > 0 && c.Ctx.Err() == nil; parts = tree.Remaining(parts) {
+	for ; c.Ctx.Err() == nil; parts = tree.Remaining(parts) {
+		takers := tree.Without(parts, passedOver)
+		if len(takers) == 0 {
+			return
+		}
 		key := c.KeyOfAll(parts)
 		rows, err := s.rows.Get(key, func() (stream.Source, error) { return s.total(c, parts) })
 		if errors.Is(err, errFileFailed) {
 			continue
 		}
 		if err != nil {
-			c.DropAll(parts, err)
-			break
+			c.DropAll(takers, err)
+			return
 		}
-		together := tree.Together(parts)
+		together := tree.Together(takers)
 		own := &value.Schema{Names: slices.Clone(s.rules.By)}
 		for _, total := range s.rules.Set {
 			own.Names = append(own.Names, total.Name)
@@ -113,9 +137,8 @@ func (s *grouper) Plan(c *step.Context, b step.Batch) error {
 		for _, f := range together.Members() {
 			f.Touch()
 		}
-		break
+		return
 	}
-	return c.Ctx.Err()
 }
 
 // total returns the rows, or errFileFailed once it has dropped all the files that fail.

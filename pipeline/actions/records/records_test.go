@@ -38,7 +38,7 @@ func TestFail(t *testing.T) {
 			Notes:   []string{"failed_check in/b.csv: 4 has no region", "failed_check in/b.csv: 4 is dear"}},
 		{Name: "continue only raises the alarm", Files: orders, Job: `steps: [` + check + `, continue: true}]`,
 			Changes: files{"all.csv": "id,file\n1,a.csv\n2,a.csv\n3,a.csv\n3,b.csv\n4,b.csv\n"}, Notes: []string{"failed_check in/b.csv"}},
-		{Name: "a reported file counts in no total", Files: orders, Prints: "n\n3\n", Notes: []string{"failed_check in/b.csv"},
+		{Name: "a reported file counts in no total that is written", Files: orders, Prints: "n\n3\n", Notes: []string{"failed_check : many", "failed_check in/b.csv"},
 			Job: `steps: [{extract: {}}, {fail: x, when: region == nil}, {group: {set: {n: count()}}}, {fail: many, when: n > 3}, ` + show + `]`},
 		{Name: "checks totals", Files: orders, Job: `steps: [{group: region}, {fail: "{region} has {count}", when: count > 2}]`, Notes: []string{"failed_check : EU has 3"}},
 	})

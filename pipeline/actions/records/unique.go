@@ -43,6 +43,7 @@ func (o *uniqueOptions) Build(b *step.Builder) step.Step {
 		s.key = append(s.key, flow.Key(b, name))
 		b.KeepModelOut(name, s.key[len(s.key)-1].Expr)
 	}
+	b.Scope.Pooled = true
 	b.Sift(&scope.Filter{Pos: b.Node.Pos, Idle: "this unique can have no effect, because no later step takes its records: " +
 		"add format after it, or use dedupe for files that are the same"})
 	return s
