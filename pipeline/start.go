@@ -69,4 +69,5 @@ func (r *run) scan() {
 		}
 		r.sources = append(r.sources, r.tree.Staged(r.tree.Known(r.roots[0]), r.Text.Name, r.text))
 	}
+	r.job.Meet(r.sources)
 }

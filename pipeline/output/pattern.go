@@ -102,7 +102,7 @@ func classify(raw lang.Part) part {
 		p.role = naming.Seq
 	case p.traits&scope.FromTable != 0:
 		p.role = naming.Value
-	case slices.ContainsFunc(sources, func(v *lang.Var) bool { return v.Traits&scope.FromName != 0 }):
+	case slices.ContainsFunc(sources, func(v *lang.Var) bool { return v.Traits&(scope.FromName|scope.IsDate) == scope.FromName }):
 		p.role, p.asIs = naming.Own, bare && name != ""
 	case !p.perRecord && scope.AllHave(vars, scope.IsDate) && len(sources) > 0:
 		p.role = naming.Date

@@ -44,6 +44,7 @@ func (v *Variables) facts() []fact {
 		{name: "modified", kind: value.DateTime, traits: IsDate, get: moment(v.modified)},
 		{name: "created", kind: value.DateTime, traits: IsDate, get: moment(v.created)},
 		{name: "taken", kind: value.DateTime, traits: IsDate, get: moment(v.taken)},
+		{name: "name_date", kind: value.DateTime, traits: IsDate | FromName, get: moment(v.nameDate)},
 		{name: "date", kind: value.DateTime, traits: IsDate, get: moment(v.date)},
 		{name: "age", kind: value.Duration, traits: IsClock, get: v.age},
 		{name: "count", kind: value.Number, traits: FromStep, get: Count.Of},
@@ -63,6 +64,10 @@ func (v *Variables) fact(name string) *lang.Var {
 		return v.fixed(name, textOrMissing(text), Trusted)
 	case group == "exif" && hasTag(media.ExifNames(), key):
 		return v.ofFile(lang.Var{Name: name}, tag(key, func(f *tree.File) (media.Tags, error) { return f.Source.Content().Exif(firstExt(f)) }))
+	case short == "album.title":
+		return v.ofFile(lang.Var{Name: name, Kind: value.Text}, v.album(func(a media.Album) string { return a.Title }))
+	case short == "album.artist":
+		return v.ofFile(lang.Var{Name: name, Kind: value.Text}, v.album(func(a media.Album) string { return a.Artist }))
 	case group == "audio" && hasTag(media.AudioNames(), key):
 		return v.ofFile(lang.Var{Name: name}, tag(key, func(f *tree.File) (media.Tags, error) { return f.Source.Content().Audio(f.Opener().Encoding) }))
 	}
@@ -188,6 +193,10 @@ func (v *Variables) taken(f *tree.File) (time.Time, error) {
 		}
 	}
 	return taken, nil
+}
+
+func (v *Variables) nameDate(f *tree.File) (time.Time, error) {
+	return media.DateInName(f.Name, v.Zone), nil
 }
 
 func (v *Variables) date(f *tree.File) (time.Time, error) {

@@ -38,6 +38,7 @@ type Variables struct {
 	known   map[string]*lang.Var // the facts that have been looked up
 	fields  int
 	filters []*Filter
+	shelves *shelves // nil unless the job asks for albums
 }
 
 // Scope is the names at one place in a job. It implements lang.Scope.
@@ -177,7 +178,7 @@ func (s *Scope) refuses(name string) string {
 
 // Names implements lang.Scope.
 func (s *Scope) Names() []string {
-	names := slices.Concat(slices.Sorted(maps.Keys(s.defined)), slices.Sorted(maps.Keys(s.vars)), []string{"now"})
+	names := slices.Concat(slices.Sorted(maps.Keys(s.defined)), slices.Sorted(maps.Keys(s.vars)), []string{"now", "album.title", "album.artist"})
 	for _, f := range s.facts() {
 		names = append(names, f.name, "file."+f.name)
 	}

@@ -50,6 +50,8 @@ func (m *Machine) missing(e *Expr) *MissingError {
 		return &MissingError{Name: e.source}
 	case m.lacking.isTable():
 		return &MissingError{Name: m.lacking.name, Key: m.key.Clone()}
+	case strings.HasSuffix(e.source, "?? "+m.lacking.name): // The last fallback alone would not say what was tried.
+		return &MissingError{Name: e.source}
 	default:
 		return &MissingError{Name: m.lacking.name}
 	}

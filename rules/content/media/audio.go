@@ -27,7 +27,7 @@ var errTagsTooLarge = fmt.Errorf("they are over the limit of %d MB", maxTagBlock
 
 // AudioNames returns every tag that Audio can give.
 func AudioNames() []string {
-	return strings.Fields("title artist album album_artist composer genre year track tracks disc discs comment")
+	return strings.Fields("title artist album album_artist composer genre year track tracks disc discs comment compilation")
 }
 
 // track is the texts of each tag, by its name among AudioNames. A tag may have several, as a duet has artists.
@@ -149,6 +149,11 @@ func (t track) value(name string) value.Value {
 	case "year":
 		if year := t.first(name); ascii.DigitsEnd(year, 0) >= 4 {
 			return position(year[:4])
+		}
+		return value.Value{}
+	case "compilation":
+		if t.first(name) == "1" {
+			return value.OfBool(true)
 		}
 		return value.Value{}
 	case "track", "disc":

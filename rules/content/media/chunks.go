@@ -14,7 +14,7 @@ import (
 
 func mp4Name(kind string) string {
 	return map[string]string{"\xa9nam": "title", "\xa9ART": "artist", "\xa9art": "artist", "\xa9alb": "album", "aART": "album_artist", "\xa9wrt": "composer",
-		"\xa9gen": "genre", "gnre": "genre", "\xa9day": "year", "trkn": "track", "disk": "disc", "\xa9cmt": "comment"}[kind]
+		"\xa9gen": "genre", "gnre": "genre", "\xa9day": "year", "trkn": "track", "disk": "disc", "\xa9cmt": "comment", "cpil": "compilation"}[kind]
 }
 
 // readMP4 reads the tags of an M4A file, in the list that iTunes introduced.
@@ -40,6 +40,8 @@ func (t track) readMP4(f *io.SectionReader) error {
 			case inner != "data":
 			case kind == "gnre" && len(data) == 2:
 				t.add(name, genreName(data[1]-1))
+			case kind == "cpil" && len(data) > 0:
+				t.add(name, fmt.Sprint(data[len(data)-1]))
 			case (name == "track" || name == "disc") && len(data) >= 6:
 				t.add(name, fmt.Sprint(bigEndian(data[2:4], 8), "/", bigEndian(data[4:6], 8)))
 			default:

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,8 @@ func id3Name(frame string) string {
 		return "album"
 	case "TPE2", "TP2":
 		return "album_artist"
+	case "TCMP", "TCP":
+		return "compilation"
 	case "TCOM", "TCM":
 		return "composer"
 	case "TCON", "TCO":
@@ -98,7 +101,13 @@ func (t track) readFrames(body []byte, version byte, unsynchronised bool) error 
 			}
 			return io.ErrUnexpectedEOF
 		}
-		if name != "" {
+		if frame := string(body[:width]); frame == "TXXX" || frame == "TXX" { // A tag of a program's own has its name first.
+			if data, err := frameData(rest[:size], version, body[headerSize-1], unsynchronised); err == nil && len(data) > 1 {
+				if texts := id3Text(data[0], data[1:]); slices.Contains([]string{"COMPILATION", "TCMP"}, strings.ToUpper(texts[0])) {
+					t.add("compilation", texts[1:]...)
+				}
+			}
+		} else if name != "" {
 			data, err := frameData(rest[:size], version, body[headerSize-1], unsynchronised)
 			if err != nil {
 				return err

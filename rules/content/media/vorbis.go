@@ -9,7 +9,7 @@ import (
 
 func vorbisName(key string) string {
 	switch key = strings.ToLower(key); key {
-	case "title", "artist", "album", "composer", "genre", "comment", "year":
+	case "title", "artist", "album", "composer", "genre", "comment", "year", "compilation":
 		return key
 	case "albumartist", "album artist", "album_artist":
 		return "album_artist"
