@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -59,17 +61,25 @@ type watchedJob struct {
 // Scope implements watch.Job.
 func (w *watchedJob) Scope() (watch.Scope, error) {
 	w.announced = false
+	reconfigured, err := app.Open(w.flags.String("config"))
+	if err != nil {
+		return watch.Scope{}, err
+	}
 	req, err := w.jobRequest(w.ref, w.args[1:])
 	if err != nil {
 		return watch.Scope{}, err
 	}
 	req.Used = map[jobs.Entry]jobs.Definition{}
-	job, err := w.Compile(req)
+	job, err := reconfigured.Compile(req)
 	if err != nil {
 		return watch.Scope{}, err
 	}
 	scope := watch.Scope{Selection: job.Selection, File: job.File, Used: job.Used, Never: w.Own(), Logs: logFiles(),
 		OnlyReads: !job.Does.Move && !job.Does.Unpack, Sets: job.Does.Sets, Settle: job.Settle}
+	config := w.Abs(cmp.Or(w.flags.String("config"), filepath.Join(w.ConfigDir, "config.yaml")))
+	if info, err := os.Stat(config); err == nil && info.Mode().IsRegular() {
+		scope.Used = append(slices.Clip(scope.Used), config)
+	}
 	for _, path := range req.Paths {
 		scope.Inputs = append(scope.Inputs, w.Abs(path))
 	}
@@ -82,7 +92,7 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	if w.ran && (!sameText(req.Job, w.req.Job) || !maps.EqualFunc(req.Used, w.req.Used, sameText)) {
 		w.conductor().say("Reloaded " + preview.Escape(w.ref) + ".")
 	}
-	w.req, w.inputs = req, scope.Inputs
+	w.App, w.req, w.inputs = reconfigured, req, scope.Inputs
 	return scope, nil
 }
 

@@ -27,7 +27,7 @@ type Scope struct {
 	jobs.Selection
 	Inputs []string
 	File   string   // the job's own; "" if it has none
-	Used   []string // the files of the jobs that it uses
+	Used   []string // the files of the jobs that it uses, and the config
 	Never  []string // filemill's own folders
 	// Logs are the files that the watch's own output is redirected to. Writes to them must not start a run.
 	Logs []fs.FileInfo
