@@ -83,6 +83,9 @@ func (r *run) readTable(c *step.Context, table *scope.Table, source *tree.Source
 		return nil, err
 	}
 	file, err := codec.Open(c.Ctx, in, codec.Options{Docs: c.Docs, Convert: true, Header: c.Header, Warn: func(code, message string) {
+		if code == "other_sheets" { // The usual advice is for extract.
+			message = "only the first sheet is read as the table: keep it in a workbook of its own"
+		}
 		r.Note(plan.Note{Level: plan.Warning, Code: code, Path: table.Path, Message: message})
 	}})
 	switch {
