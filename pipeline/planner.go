@@ -30,6 +30,8 @@ type Request struct {
 	Corrections Corrections
 	// Feeder, if set, is told of each file that the plan writes something from.
 	Feeder func(path string)
+	// Found, if set, is told how many files the scan has found.
+	Found func(files int)
 	// Gate, if set, judges each file before the first step.
 	Gate Gate
 	// Trace, if set, is told what happens to each file.

@@ -40,7 +40,9 @@ func (pl *planner) firstRun(t *tree.Tree) (r *run, err error) {
 	if len(r.roots) == 0 {
 		r.roots = []string{t.Known(pl.job.WorkDir).Path}
 	}
-	r.scan()
+	if r.scan(); pl.Found != nil {
+		pl.Found(len(r.sources))
+	}
 	t.First, t.Top = t.Known(r.roots[0]), r.scanner.top()
 	if len(pl.Without) > 0 {
 		changed := slices.Sorted(slices.Values(pl.Without))

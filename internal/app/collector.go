@@ -21,6 +21,8 @@ const (
 	lateLimit = 62 << 20
 	// largeLimit is what such a run stays in, until it has more than that in use.
 	largeLimit = 340 << 20
+	// manyFiles take so much memory themselves that their job cannot stay in smallLimit.
+	manyFiles = 4000
 	// latePercent is so high that the limit decides when to collect.
 	latePercent = 1300
 )
@@ -32,12 +34,12 @@ var (
 
 // paceCollector lets most runs end before any garbage is collected, and then
 // keeps the heap close to what is in use. GOGC and GOMEMLIMIT come first.
-func paceCollector(does step.Does) {
+func paceCollector(does step.Does, files int) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	limit := int64(lateLimit)
-	if does.Print || does.Write {
+	if (does.Print || does.Write) && !does.Unpack && files < manyFiles {
 		limit = smallLimit
 	}
 	leastLimit.Store(limit)

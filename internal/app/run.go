@@ -110,7 +110,7 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	if len(req.Paths)+len(job.Inputs) == 0 && req.Text == nil {
 		return nil, option.Pos{}.Errorf("%s has no input: name the folders or files to work on, or set `input` in a job", req.Job.Name)
 	}
-	paceCollector(job.Does)
+	paceCollector(job.Does, 0)
 	cache.Sweep(a.CacheDir, a.Clock())
 	scans := ocr.New(job.OCR)
 	setup := a.setup(ctx, job.Settings, scans)
@@ -122,6 +122,7 @@ func (a *App) Plan(ctx context.Context, req Request) (*Proposal, error) {
 	}
 	scan, err := a.scanRequest(req, setup.Stage)
 	if err == nil {
+		scan.Found = func(files int) { paceCollector(job.Does, files) }
 		session := &step.Session{Stdout: req.Stdout, Progress: req.Progress, Index: index{a.State}, Clock: a.Clock, Afresh: req.Afresh}
 		proposal.Plan, proposal.PrintData, err = pipeline.Plan(job, session, setup, scan)
 	}

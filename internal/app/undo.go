@@ -31,7 +31,7 @@ func (a *App) PlanUndo(runOrJob string, killed []apply.Run, only ...string) (*Pr
 	if TookBack(killed, runOrJob) {
 		return newProposal(&plan.Plan{}, nil), nil
 	}
-	paceCollector(step.Does{})
+	paceCollector(step.Does{}, 0)
 	p, err := a.State.PlanUndoOnly(runOrJob, chosen)
 	if err != nil {
 		return nil, err

@@ -38,11 +38,27 @@ func (r *run) stage(ctx context.Context, ready []int) error {
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // A stopped run goes on to wind up.
 	}
-	if err := r.sync(files); err != nil {
-		return err
+	return r.syncAndVerify(ctx, files, todo)
+}
+
+// syncAndVerify makes the staged files durable, and reads the copies back while it waits for the disk.
+func (r *run) syncAndVerify(ctx context.Context, files []string, todo []int) (err error) {
+	faults := make([]error, len(todo))
+	r.state.each(2, 1, func(_ cursor, task int) {
+		if task == 0 {
+			err = r.sync(files)
+			return
+		}
+		r.state.each(len(todo), 1+len(todo)/64, func(_ cursor, n int) {
+			if r.ops[todo[n]].failed() == nil {
+				faults[n] = r.verify(ctx, todo[n])
+			}
+		})
+	})
+	if err == nil {
+		r.eachStaged(ctx, todo, func(n, _ int) error { return faults[n] })
 	}
-	r.eachStaged(ctx, todo, func(_, i int) error { return r.verify(ctx, i) })
-	return nil
+	return err
 }
 
 // unstaged returns the ops to stage now: the ready ones and, once the copies are done, all outputs.

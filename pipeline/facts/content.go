@@ -32,6 +32,8 @@ type Located interface {
 	Path() string
 	// Stamp is fsys.LstatBorn of that path.
 	Stamp() (stamp plan.Stamp, born int64, err error)
+	// OpenStamped is Stamp, and may also open the file: see fsys.Stamper.Open.
+	OpenStamped() (file *fsys.Bare, stamp plan.Stamp, born int64, err error)
 }
 
 // At is the Located that is only a path.
@@ -42,6 +44,12 @@ func (path At) Path() string { return string(path) }
 
 // Stamp implements Located.
 func (path At) Stamp() (plan.Stamp, int64, error) { return fsys.LstatBorn(string(path)) }
+
+// OpenStamped implements Located.
+func (path At) OpenStamped() (*fsys.Bare, plan.Stamp, int64, error) {
+	stamp, born, err := path.Stamp()
+	return nil, stamp, born, err
+}
 
 // OnDisk returns the content of the file at a path.
 func OnDisk(at Located) *Content { return &Content{ID: lastID.Add(1), disk: at} }
@@ -153,15 +161,25 @@ type ReaderAt interface {
 
 // OpenAt is a cheaper Open, for reading a little of very many files. It ignores Pin.
 func (c *Content) OpenAt() (ReaderAt, error) {
-	c = c.bytesOf()
-	if stamp, err := c.Stat(); err != nil || c.made != nil || !stamp.Mode.IsRegular() {
+	if c = c.bytesOf(); c.made != nil {
+		return c.Open()
+	}
+	var f *fsys.Bare
+	stamp, err := c.stamp.Get(func() (stamp plan.Stamp, err error) {
+		f, stamp, c.born, err = c.disk.OpenStamped()
+		return stamp, err
+	})
+	if f != nil {
+		c.read.Store(true)
+		return f, nil
+	}
+	if err != nil || !stamp.Mode.IsRegular() {
 		return c.Open()
 	}
 	if err := c.beginRead(); err != nil {
 		return nil, err
 	}
-	f, err := fsys.OpenBare(c.disk.Path())
-	if err != nil {
+	if f, err = fsys.OpenBare(c.disk.Path()); err != nil {
 		return nil, err
 	}
 	return f, nil

@@ -19,7 +19,7 @@ type Bare struct {
 // OpenBare opens a file that Lstat has shown to be regular, in one system call
 // where OpenRegular takes four. Should it be a FIFO by now, reading it fails.
 func OpenBare(path string) (*Bare, error) {
-	fd, err := open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
+	fd, err := open(path, readFlags, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -30,26 +30,56 @@ type place struct {
 
 // Stamp is LstatBorn for name in dir.
 func (s *Stamper) Stamp(dir, name string) (stamp plan.Stamp, born int64, err error) {
-	p, ok := s.mine.Get().(*place)
-	if !ok {
-		p = &s.places[int(s.given.Add(1))%len(s.places)]
-	}
-	defer s.mine.Put(p)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.dir != dir {
-		p.leave()
-		p.dir = dir
-	} else if !p.isOpen && !s.closed.Load() {
-		p.fd, err = open(dir, unix.O_PATH|unix.O_DIRECTORY, 0)
-		p.isOpen = err == nil
-	}
-	if p.isOpen {
-		if stamp, born, err = statx(p.fd, name); err == nil {
+	if p := s.enter(dir); p != nil {
+		stamp, born, err = statx(p.fd, name)
+		if s.release(p); err == nil {
 			return stamp, born, nil
 		}
 	}
 	return lstatBorn(filepath.Join(dir, name)) // Its error has the whole path.
+}
+
+// Open is Stamp for a file that is about to be read. If it can, it also returns the file open:
+// a stamp of an open file saves the system a second search for its name.
+func (s *Stamper) Open(dir, name string) (file *Bare, stamp plan.Stamp, born int64, err error) {
+	if p := s.enter(dir); p != nil {
+		fd, err := unix.Openat(p.fd, name, readFlags|unix.O_CLOEXEC, 0)
+		if s.release(p); err == nil {
+			if stamp, born, err = statx(fd, ""); err == nil && stamp.Mode.IsRegular() {
+				return &Bare{fd: fd, path: dir + "/" + name}, stamp, born, nil
+			}
+			unix.Close(fd)
+		}
+	}
+	stamp, born, err = s.Stamp(dir, name)
+	return nil, stamp, born, err
+}
+
+// enter returns this core's place, for the caller to release, if it has dir open. Otherwise it returns nil.
+func (s *Stamper) enter(dir string) *place {
+	p, ok := s.mine.Get().(*place)
+	if !ok {
+		p = &s.places[int(s.given.Add(1))%len(s.places)]
+	}
+	p.mu.Lock()
+	if p.dir != dir {
+		p.leave()
+		p.dir = dir
+	} else if !p.isOpen && !s.closed.Load() {
+		var err error
+		p.fd, err = open(dir, unix.O_PATH|unix.O_DIRECTORY, 0)
+		p.isOpen = err == nil
+	}
+	if !p.isOpen {
+		s.release(p)
+		return nil
+	}
+	return p
+}
+
+func (s *Stamper) release(p *place) {
+	p.mu.Unlock()
+	s.mine.Put(p)
 }
 
 // Close closes the open folders. Stamp then goes by whole paths.
@@ -77,9 +107,14 @@ func lstatBorn(path string) (stamp plan.Stamp, born int64, err error) {
 	return stamp, born, err
 }
 
+// statx stamps name in the open folder dir. With no name, it stamps dir itself, which may then be a file.
 func statx(dir int, name string) (stamp plan.Stamp, born int64, err error) {
 	var st unix.Statx_t
-	if err := unix.Statx(dir, name, unix.AT_SYMLINK_NOFOLLOW|unix.AT_NO_AUTOMOUNT, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &st); err != nil {
+	flags := unix.AT_SYMLINK_NOFOLLOW | unix.AT_NO_AUTOMOUNT
+	if name == "" && dir != unix.AT_FDCWD {
+		flags |= unix.AT_EMPTY_PATH
+	}
+	if err := unix.Statx(dir, name, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &st); err != nil {
 		return stamp, 0, err
 	}
 	nanos := func(t unix.StatxTimestamp) int64 { return t.Sec*1e9 + int64(t.Nsec) }

@@ -16,6 +16,12 @@ func (*Stamper) Stamp(dir, name string) (plan.Stamp, int64, error) {
 	return lstatBorn(filepath.Join(dir, name))
 }
 
+// Open is Stamp for a file that is about to be read. It leaves the opening to its caller.
+func (s *Stamper) Open(dir, name string) (*Bare, plan.Stamp, int64, error) {
+	stamp, born, err := s.Stamp(dir, name)
+	return nil, stamp, born, err
+}
+
 // Close ends the stamper's use.
 func (*Stamper) Close() {}
 

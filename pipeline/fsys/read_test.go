@@ -5,6 +5,7 @@ package fsys
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -75,6 +76,16 @@ func TestAStamperAgreesWithLstatBorn(t *testing.T) {
 			for _, name := range []string{"file", "link", "none", "file"} {
 				if got, want := fmt.Sprint(stamper.Stamp(dir, name)), fmt.Sprint(LstatBorn(dir+"/"+name)); got != want {
 					t.Errorf("%s in %s: got %s, want %s", name, dir, got, want)
+				}
+				file, stamp, born, err := stamper.Open(dir, name)
+				if got, want := fmt.Sprint(stamp, born, err), fmt.Sprint(LstatBorn(dir+"/"+name)); got != want {
+					t.Errorf("opening %s in %s: got %s, want %s", name, dir, got, want)
+				}
+				if file != nil {
+					if text, err := io.ReadAll(file); err != nil || name != "file" || int64(len(text)) != stamp.Size {
+						t.Errorf("%s in %s has %q, %v", name, dir, text, err)
+					}
+					file.Close()
 				}
 			}
 		}

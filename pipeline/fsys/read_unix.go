@@ -62,8 +62,11 @@ func fileMode(raw uint32) fs.FileMode {
 	return mode
 }
 
+// readFlags open a file for reading without following a symlink, waiting on a FIFO or taking a terminal.
+const readFlags = unix.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK | unix.O_NOCTTY
+
 func openNoFollow(path string) (*os.File, error) {
-	fd, err := open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
+	fd, err := open(path, readFlags, 0)
 	if errors.Is(err, unix.ELOOP) {
 		err = pathError("open", path, ErrNotRegular)
 	}

@@ -118,7 +118,7 @@ func (c *comparison) read(r io.Reader, size int64, whole bool) ([]byte, error) {
 
 // skipEqual passes the start that a and b share, all but its last lines.
 func (c *comparison) skipEqual(a, b io.Reader) (io.Reader, io.Reader, error) {
-	const block = 32 << 10
+	block := int(min(c.unread+64, 32<<10)) // Most files are small.
 	if empty, ok := a.(*strings.Reader); ok && empty.Len() == 0 {
 		return a, b, nil
 	}

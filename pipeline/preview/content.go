@@ -1,13 +1,19 @@
 package preview
 
 import (
+	"bufio"
+	"bytes"
+	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mattn/go-runewidth"
 
 	"filemill/pipeline/plan"
+	"filemill/rules/parallel"
 )
 
 // What is shown of content, unless all is asked for.
@@ -26,22 +32,57 @@ func (t *printer) content(ops []plan.Op) {
 		// This works in place, so the remaining losses now follow the listed ops in writes.
 		listed += len(slices.DeleteFunc(writes[listed:], func(op *plan.Op) bool { return !isLoss(op) }))
 	}
-	for i, op := range writes[:listed] {
-		if i <= diffs {
+	t.diffs(writes[:diffs])
+	for i, op := range writes[diffs:listed] {
+		if i == 0 {
 			t.section()
 		}
-		verb := writeVerb(op)
-		if t.Terminal {
-			verb = strings.ToUpper(verb[:1]) + verb[1:]
-		}
-		title := t.paint(bold, verb+" "+Escape(t.show(op.To.String())))
-		if i < diffs {
-			t.diff(op, title)
-		} else {
-			t.line(title, t.paint(dim, aside(sizeChange(op))))
-		}
+		t.line(t.writeTitle(op), t.paint(dim, aside(sizeChange(op))))
 	}
 	t.more(len(writes)-listed, " to write")
+}
+
+// diffs shows what each op writes. Small files are compared side by side, a lot at a time, and a large one alone.
+func (t *printer) diffs(ops []*plan.Op) {
+	const lotSize, leastSize, grain = 1 << 20, 512, 8
+	for len(ops) > 0 {
+		n := 0
+		for size := int64(0); n < len(ops) && size < lotSize; n++ {
+			if size += ops[n].Content.Size + leastSize; ops[n].Was != nil {
+				size += ops[n].Was.Size
+			}
+		}
+		lot := ops[:max(n-1, 1)] // The last may be large.
+		if ops = ops[len(lot):]; len(lot) == 1 {
+			t.diff(lot[0])
+			continue
+		}
+		texts, cut := make([]bytes.Buffer, (len(lot)+grain-1)/grain), atomic.Bool{}
+		parallel.Loop{N: len(lot), Grain: grain, Workers: runtime.GOMAXPROCS(0)}.Run(context.Background(), func(q *parallel.Queue) {
+			part := printer{Options: t.Options, out: bufio.NewWriter(nil)}
+			for start, end := range q.Batches {
+				part.out.Reset(&texts[start/grain])
+				part.started = t.started || start > 0
+				for _, op := range lot[start:end] {
+					part.diff(op)
+				}
+				_ = part.out.Flush() // A bytes.Buffer takes all.
+			}
+			cut.CompareAndSwap(false, part.cut)
+		})
+		for i := range texts {
+			_, _ = t.out.Write(texts[i].Bytes())
+		}
+		t.cut, t.started = t.cut || cut.Load(), true
+	}
+}
+
+func (t *printer) writeTitle(op *plan.Op) string {
+	verb := writeVerb(op)
+	if t.Terminal {
+		verb = strings.ToUpper(verb[:1]) + verb[1:]
+	}
+	return t.paint(bold, verb+" "+Escape(t.show(op.To.String())))
 }
 
 func writeVerb(op *plan.Op) string {
@@ -61,7 +102,9 @@ func sizeChange(op *plan.Op) string {
 	return Size(op.Content.Size)
 }
 
-func (t *printer) diff(op *plan.Op, title string) {
+func (t *printer) diff(op *plan.Op) {
+	t.section()
+	title := t.writeTitle(op)
 	c, err := t.compare(op, t.Full)
 	switch {
 	case err != nil:

@@ -23,7 +23,7 @@ type Options struct {
 	Width    int  // 0: 80
 	// Printed says that the job has printed its result, so an empty plan is no news.
 	Printed bool
-	// Open reads a file as it is before the plan. If nil, it is os.Open.
+	// Open reads a file as it is before the plan, for any goroutine. If nil, it is os.Open.
 	Open func(path string) (io.ReadCloser, error)
 }
 

@@ -109,6 +109,11 @@ func (s *Source) Path() string {
 // Stamp implements facts.Located, for a source that is on the disk.
 func (s *Source) Stamp() (plan.Stamp, int64, error) { return s.tree.Stamper.Stamp(s.Dir.Path, s.name) }
 
+// OpenStamped implements facts.Located.
+func (s *Source) OpenStamped() (*fsys.Bare, plan.Stamp, int64, error) {
+	return s.tree.Stamper.Open(s.Dir.Path, s.name)
+}
+
 // Name returns the last part of Path.
 func (s *Source) Name() string {
 	if s.archive != nil {
