@@ -107,7 +107,7 @@ func (s *scanner) walk(in input, dir *tree.Folder, into *found, group *sync.Wait
 		s.run.Note(step.NoteOf(dir.Path, err))
 		return
 	}
-	slices.SortFunc(entries, func(a, b fsys.Entry) int { return value.CompareText(a.Name, b.Name) })
+	value.SortByText(entries, func(e fsys.Entry) string { return e.Name })
 	rel, awaited, holdsNever := dir.Rel(root), s.awaitedIn(entries), s.holdsNever(dir)
 	scratch := s.names.Get().(*[]string)
 	defer s.names.Put(scratch)

@@ -12,7 +12,7 @@ func manySmallFiles() []row {
 		{name: "list", title: "List 100,000 files with size and date", input: album(100_000, 100), check: matches(`^(.+) (\d+) (\S+ \S+)`),
 			tools: []tool{mill("format . -r --template", "{path} {size} {modified:%Y-%m-%d %H:%M}"),
 				// Without TZ, find looks at the zone's file again for each part of each date.
-				piped("find", `TZ=:/etc/localtime find . -type f -printf '%P %s %TF %TR\n'`)}, targets: []target{{"find", 2}}},
+				piped("find", `TZ=:/etc/localtime find . -type f -printf '%P %s %TF %TR\n'`), floor("list and stat", "bench stat")}, targets: []target{{"find", 2}}},
 		{name: "copy", title: "Copy 10,000 small files", input: many("notes.txt", notes, 10_000, 1000), check: changes(exactly),
 			tools: []tool{mill("copy . --pattern out/ -y"), piped("cp", "mkdir out && cp -a *.txt out && sync")}, targets: []target{{"cp", 1}}},
 		{name: "unzip", title: "Unpack a zip of 10,000 small files", input: zipOfNotes(10_000), check: changes(exactly),

@@ -7,9 +7,11 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"filemill/pipeline/fsys"
 )
 
-// The limits do the least that renaming the tree of photos can cost.
+// The limits do the least that listing or renaming the tree of photos can cost.
 
 func namesIn(dir string) ([]string, error) {
 	f, err := os.Open(dir)
@@ -40,7 +42,22 @@ func listAndPrint() error {
 	return w.Flush()
 }
 
-func statAndRename() error {
+// listAndStat asks for each file's size and dates, by its open folder, and does nothing with them.
+func listAndStat() error {
+	var stamper fsys.Stamper
+	return inEachFolder(func(dir string) error {
+		entries, err := fsys.List(dir)
+		for i := 0; err == nil && i < len(entries); i++ {
+			_, _, err = stamper.Stamp(dir, entries[i].Name)
+		}
+		return err
+	})
+}
+
+func statAndRename() error { return inEachFolder(renameIn) }
+
+// inEachFolder shares the folders between two threads.
+func inEachFolder(work func(dir string) error) error {
 	dirs, err := namesIn(".")
 	if err != nil {
 		return err
@@ -50,7 +67,7 @@ func statAndRename() error {
 	for t := range errs {
 		threads.Go(func() {
 			for i := t; i < len(dirs) && errs[t] == nil; i += len(errs) {
-				errs[t] = renameIn(dirs[i])
+				errs[t] = work(dirs[i])
 			}
 		})
 	}

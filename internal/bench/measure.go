@@ -22,6 +22,8 @@ func helper(name string, args []string) error {
 		return measure(args[0], args[1], args[2:])
 	case "list":
 		return listAndPrint()
+	case "stat":
+		return listAndStat()
 	case "rename":
 		return statAndRename()
 	}

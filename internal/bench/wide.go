@@ -11,16 +11,16 @@ import (
 // hardCases are the workloads where a careless algorithm shows.
 func hardCases() []row {
 	photos, untidy := album(100_000, 100), single("notes.txt", notes, 50*megabyte)
-	idle := func(name, title, job string, peers ...tool) row {
+	idle := func(name, title, job string, others ...tool) row {
 		return row{name: name, title: "Nothing to do over 100,000 files, " + title, input: photos, check: untouched,
 			files: map[string]string{name + ".yaml": "recursive: true\n" + job},
-			tools: append([]tool{mill("run ../" + name + ".yaml . -y -q"), floor("list and print", "bench list")}, peers...)}
+			tools: append([]tool{mill("run ../" + name + ".yaml . -y -q")}, others...)}
 	}
 	byAge := idle("idle-ages", "by age", "when: age > days(3650)\nsteps: [trash: true]",
-		rival("fdfind --type f --changed-before 3650d"), rival("find . -type f -mtime +3650"))
+		rival("fdfind --type f --changed-before 3650d"), rival("find . -type f -mtime +3650"), floor("list and stat", "bench stat"))
 	byAge.targets = []target{{"fdfind", 1}}
 	return append([]row{
-		idle("idle-names", "by name", "steps: [rename: {replace: {DSC: IMG}}]"),
+		idle("idle-names", "by name", "steps: [rename: {replace: {DSC: IMG}}]", floor("list and print", "bench list")),
 		byAge,
 		{name: "one-name", title: "100,000 files that want one name", input: album(100_000, 1), check: changes(exactly),
 			tools: []tool{mill("rename . -r --pattern {parent} --ext jpg -y")}},

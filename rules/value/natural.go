@@ -37,13 +37,18 @@ func CompareText(a, b string) int {
 	}
 }
 
-// rankOfText is a text's first bytes as a number. It ends at a digit, since any number may be the least.
+// rankOfText is a text's first bytes as a number. It ends with the first number in the text, or with as much as there is room for.
 func rankOfText(text string) (rank uint64) {
 	for i := range min(len(text), 8) {
+		room := 56 - 8*i
 		if ascii.IsDigit(text[i]) {
-			return rank | '0'<<(56-8*i)
+			var number uint64
+			for _, digit := range []byte(text[i:ascii.DigitsEnd(text, i)]) {
+				number = min(number*10+uint64(digit-'0'), 1<<room-1)
+			}
+			return rank | '0'<<room | number
 		}
-		rank |= uint64(text[i]) << (56 - 8*i)
+		rank |= uint64(text[i]) << room
 	}
 	return rank
 }

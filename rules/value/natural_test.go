@@ -40,3 +40,22 @@ func TestCompareTextIsAnOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestSortByTextAgreesWithCompareText(t *testing.T) {
+	pieces := []string{"", "0", "00", "1", "9", "10", "255", "256", "99999999999999999999", "a", "B", "-", ".jpg", "IMG_", "é", "\x00"}
+	dice := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		shared := pieces[dice.IntN(len(pieces))] + pieces[dice.IntN(len(pieces))]
+		texts := make([]string, dice.IntN(400))
+		for i := range texts {
+			texts[i] = shared
+			for range dice.IntN(5) {
+				texts[i] += pieces[dice.IntN(len(pieces))]
+			}
+		}
+		want := slices.SortedFunc(slices.Values(texts), value.CompareText)
+		if value.SortByText(texts, func(s string) string { return s }); !slices.Equal(texts, want) {
+			t.Fatalf("got %q\nwant %q", texts, want)
+		}
+	}
+}
