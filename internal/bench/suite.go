@@ -101,6 +101,6 @@ func tableRows() []row {
 				rival("mlr --csv filter", "$amount > 900", "then", "cut", "-f", "id,customer,amount", "orders.csv")}},
 		{name: "csv-group", title: "100 MB CSV, sum and count by two columns", input: orders, check: csvRows(), targets: []target{{"duckdb", 2}},
 			tools: []tool{mill("group orders.csv --by city,status --set total=sum(amount) --set orders=count() --as csv"),
-				duckDB("SELECT city, status, rtrim(rtrim(sum(amount::DECIMAL(18, 2))::TEXT, '0'), '.') AS total, count(*) AS orders"+fromCSV+" GROUP BY ALL", "csv")}},
+				duckDB("SELECT city, status, sum(amount::DECIMAL(18, 2)) AS total, count(*) AS orders"+fromCSV+" GROUP BY ALL", "csv")}},
 	}
 }
