@@ -167,6 +167,9 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 	if terms("serie y folio, folio").is(label) { // Mexico's word for the number.
 		return paperNumber
 	}
+	if numbered && saleWords.is(name) && !s.scanned && !s.has(invoiceWords) {
+		return bareNumber
+	}
 	if !numbered || name != " " {
 		return noNumber
 	}

@@ -17,6 +17,9 @@ func labels(party terms, words string) bool {
 	if !party.in(words) {
 		return false
 	}
+	if party == sellerWords && behalfWords.ends(words) {
+		return true
+	}
 	words, _ = nameWords.cutEnd(words)
 	if terms("dados do, datos del, dati del").starts(words) { // "Details of the", and then the party.
 		return party.in(" " + strings.Fields(words + "-")[2] + " ")
@@ -25,7 +28,7 @@ func labels(party terms, words string) bool {
 		return false
 	}
 	const (
-		common     terms = "to, for, from, an, van, para, aan, firma, frau, herr, herrn"                            // Many a phrase starts or ends with these.
+		common     terms = "to, for, from, an, van, para, aan, firma, frau, herr, herrn, receipt"                            // Many a phrase starts or ends with these.
 		otherThing terms = "service, support, copy, vat, tax, iva, tva, code, codice, codigo, since, care, contact" // "Customer service"
 	)
 	if party.is(words) {
@@ -86,7 +89,9 @@ func (s *sheet) nameAfter(label *cell) *cell {
 	if right := s.right(label); right != nil && isName(right) {
 		gap := right.Left - label.Right
 		isNextCell := gap > 900 // page.Typed puts the cells that tabs part 1,000 apart.
-		if first == nil || gap < 6*label.Height() || isNextCell {
+		under := s.inColumn(label, 1, 3)
+		isForm := under != nil && s.isPartyLabel(under) // The labels stand in one column, and the names in the next.
+		if first == nil || gap < 6*label.Height() || isNextCell || isForm {
 			return right
 		}
 	}

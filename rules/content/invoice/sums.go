@@ -143,13 +143,19 @@ func (m *sums) endsList(a *amount) bool {
 	if slices.ContainsFunc(m.all, func(other *amount) bool { return other.size() > a.size() && other.role != paid && other.role != extra }) {
 		return false
 	}
+	return m.listLength(a) > 0
+}
+
+// listLength returns how many of the lines before a add up to it, or 0.
+func (m *sums) listLength(a *amount) int {
 	ends, sum := m.rowEnds(), int64(0)
-	for i := slices.Index(ends, a) - 1; i >= 0; i-- {
+	at := slices.Index(ends, a)
+	for i := at - 1; i >= 0; i-- {
 		if sum += ends[i].mills; sum == a.mills {
-			return true
+			return at - i
 		}
 	}
-	return false
+	return 0
 }
 
 // isSum reports whether size is some amount on the page plus its tax, or what was paid less the change.

@@ -92,7 +92,7 @@ func kindOf(words string, numbered bool) kind {
 		return bill
 	case receiptWords.ends(words) && (numbered || !terms("note, bon, check").ends(words)): // With no number, those are everyday words.
 		return bill
-	case (invoiceWords + ", justificatif").starts(words) && !isInvoiceLabel(words): // "Factura simplificada"
+	case (invoiceWords + ", justificatif, ricevuta").starts(words) && !isInvoiceLabel(words): // "Factura simplificada"
 		return bill
 	}
 	return untitled

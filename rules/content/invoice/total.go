@@ -95,6 +95,9 @@ func (m *sums) total() settledTotal {
 	if best.score < 2 || best.amount.role == maybeTotal && !best.addsUp && m.isBeforeTax(best.amount) {
 		return settledTotal{Field: absent("%s is not clearly labelled as the total, and no sum leads to it", best.amount)}
 	}
+	if sum, line := m.unexplainedStep(best.amount); sum != nil {
+		return settledTotal{Field: absent("it may be %s or %s: the line of %s between them may be a charge, a payment or an earlier balance", sum, best.amount, line)}
+	}
 	if cash := m.cashBack(best.amount); cash != nil {
 		return settledTotal{Field: absent("%s may include %s that was paid out in cash", best.amount, cash)}
 	}
@@ -141,8 +144,8 @@ func (m *sums) contenders() (all contenders) {
 		all = m.lastResort()
 	}
 	all.markSections(totals)
-	m.markEarlierBalance(&all, totals)
 	m.markWays(&all, len(totals))
+	m.markEarlierBalance(&all, totals)
 	return all
 }
 
@@ -221,30 +224,6 @@ func (all *contenders) markSections(totals []*amount) {
 			})
 			if at >= 0 {
 				all.enter(a).beaten = true
-				all.enter(totals[at]).addsUp = true
-			}
-		}
-	}
-}
-
-// markEarlierBalance finds an amount to pay that is this invoice's total with a debt or a credit from before, wherever on the page those stand.
-func (m *sums) markEarlierBalance(all *contenders, totals []*amount) {
-	isEarlier := func(a *amount) bool { return m.rowHas(a, earlierWords) }
-	balances := m.with(paid)
-	if slices.ContainsFunc(balances, isEarlier) { // After a "Last bill", what is "Brought forward" is no sum of an earlier page.
-		balances = append(balances, slices.DeleteFunc(m.with(subtotal), func(a *amount) bool { return !isEarlier(a) })...)
-	}
-	for _, balance := range balances {
-		totals := totals
-		if isEarlier(balance) {
-			totals = slices.Concat(totals, m.with(unnamed)) // The label leaves no doubt, so the rest is the total under any name.
-		}
-		for _, due := range m.with(payable) {
-			at := slices.IndexFunc(totals, func(own *amount) bool {
-				return own.role != payable && (own.size()+balance.mills == due.size() || own.size()-balance.size() == due.size() && own.role >= plainTotal)
-			})
-			if at >= 0 && balance.size() != totals[at].size() {
-				all.enter(due).beaten = true
 				all.enter(totals[at]).addsUp = true
 			}
 		}

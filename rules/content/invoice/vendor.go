@@ -3,6 +3,8 @@ package invoice
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"filemill/rules/value"
 )
@@ -65,6 +67,9 @@ func (s *sheet) vendor() Field {
 	if !parties[0].signs[legalForm] {
 		name, c = s.fullName(name, c)
 	}
+	if !s.isBorneOut(parties[0]) {
+		return absent("%s may be a heading: it has no label, legal form, address or web address", value.Quote(name))
+	}
 	if other := s.otherHalf(name, c); other != "" && !parties[0].signs[hasDomain] && !parties[0].signs[labelled] {
 		return absent("%s and %s may be one name or two", value.Quote(name), value.Quote(other))
 	}
@@ -75,6 +80,21 @@ func (s *sheet) vendor() Field {
 		}
 	}
 	return s.found(name, c)
+}
+
+// isBorneOut reports whether something besides its place on the page shows that p is a name.
+func (s *sheet) isBorneOut(p *party) bool {
+	is := p.signs
+	if is[legalForm] || is[hasDomain] || is[senderLine] || is[labelled] && strings.Contains(p.name, " ") || hasHan(p.name) {
+		return true
+	}
+	first, _ := utf8.DecodeRuneInString(p.name)
+	if unicode.IsLower(first) && !is[large] {
+		return false
+	}
+	isRepeated := slices.ContainsFunc(s.cells, func(c *cell) bool { return c != p.cell && strings.Contains(c.words, fold(p.name)) })
+	headsPage := is[topmost] && (is[large] || is[centred]) && unicode.IsUpper(first) && strings.Contains(p.name, " ")
+	return isRepeated || headsPage || is[hasImprint] || is[letterhead] || s.scanned || s.hasAddressBelow(p.cell)
 }
 
 // otherHalf returns the line next to a name of one word, if that may be the rest of it: "Bakery" over "Van Dam", or "Van Dam" over "Bakery Ltd".
@@ -93,11 +113,14 @@ func (s *sheet) otherHalf(name string, c *cell) string {
 	return next.Text
 }
 
-// fullName returns the longer name that a logo's is the start of, if one heads an address. Else it returns the logo's.
+// fullName returns the longer name that a logo's is part of, if that stands with an address or an imprint. Else it returns the logo's.
 func (s *sheet) fullName(logo string, in *cell) (string, *cell) {
 	for _, c := range s.ends() {
+		if !strings.Contains(c.words, fold(logo)) && c != s.below(in) {
+			continue
+		}
 		_, name, rest := s.nameIn(c)
-		if len(name) <= len(logo) || !strings.HasPrefix(fold(name), fold(logo)) || hasDigit(name[len(logo):]) {
+		if len(name) <= len(logo) || !strings.Contains(fold(name), fold(logo)) || hasDigit(name) && !hasDigit(logo) {
 			continue
 		}
 		if right := s.right(c); c == s.below(in) || isAddress(rest) || s.hasAddressBelow(c) && (right == nil || hasLetters(right.Text)) {
@@ -174,13 +197,23 @@ func (p *party) isSameAs(other *party) bool {
 	if p.signs[legalForm] && other.signs[legalForm] || p.isBuyer != other.isBuyer {
 		return false
 	}
-	if short == other.initials() || long == p.initials() {
+	if short == other.initials() || long == p.initials() || p.owns(other) || other.owns(p) {
 		return true
 	}
 	if len(short) > len(long) {
 		short, long = long, short
 	}
 	return len(short) >= 4 && strings.HasPrefix(long, short) || len(short) >= 8 && strings.Contains(long, strings.TrimPrefix(short, "the"))
+}
+
+// owns reports whether p is the company in the footer that has the brand at the top: the two share their first word, or two others.
+func (p *party) owns(brand *party) bool {
+	if !p.signs[inFooter] || !brand.signs[topmost] {
+		return false
+	}
+	own, other := fold(p.name), fold(brand.name)
+	shared := slices.DeleteFunc(strings.Fields(other), func(word string) bool { return len(word) < 4 || !strings.Contains(own, " "+word+" ") })
+	return len(shared) > 1 || len(shared) == 1 && firstWord(own) == firstWord(other) && firstWord(own) == " "+shared[0]+" "
 }
 
 // initials returns the first letters of a name's words, without its legal form.
@@ -194,18 +227,20 @@ func (p *party) initials() (letters string) {
 
 // merge adds p to all, or its signs to the same party there. The name with a legal form is kept, else the labelled one.
 func merge(all []*party, p *party) []*party {
-	for _, known := range all {
-		if !known.isSameAs(p) {
-			continue
-		}
-		if !known.signs[legalForm] && (p.signs[legalForm] || p.signs[labelled] && !known.signs[labelled]) {
-			known.name, known.key, known.cell = p.name, p.key, p.cell
-		}
-		for sign := range p.signs {
-			known.signs[sign] = known.signs[sign] || p.signs[sign]
-		}
-		known.isBuyer = known.isBuyer || p.isBuyer
-		return all
+	at := slices.IndexFunc(all, func(known *party) bool { return known.key == p.key })
+	if at < 0 {
+		at = slices.IndexFunc(all, p.isSameAs)
 	}
-	return append(all, p)
+	if at < 0 {
+		return append(all, p)
+	}
+	known := all[at]
+	if !known.signs[legalForm] && (p.signs[legalForm] || p.signs[labelled] && !known.signs[labelled]) {
+		known.name, known.key, known.cell = p.name, p.key, p.cell
+	}
+	for sign := range p.signs {
+		known.signs[sign] = known.signs[sign] || p.signs[sign]
+	}
+	known.isBuyer = known.isBuyer || p.isBuyer
+	return all
 }

@@ -9,9 +9,11 @@ const (
 		faktura, fact, bolletta, cuenta de cobro, danfe, nfc e, nota, *nota, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
 	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, chk, check, guest check, bon, recu, justificatif, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
 		kwitantie, kassabon, 收据, 收據, 账单, 小票`
-	documentWords terms = `doc, document, billing, comp, comprobante, memo, folio, beleg, dokument, documento, 单据, 单`
+	documentWords terms = `doc, document, billing, comp, comprobante, memo, slip, folio, beleg, dokument, documento, 单据, 单`
 	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
 		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
+	// saleWords label the number that a till gives a sale. On an invoice they label that of its payment.
+	saleWords terms = `trans, tran, txn, transaction, transaktion, transactie, transaccion`
 	// correctionWords name an invoice that corrects another. It may add to that, or take from it.
 	correctionWords terms = `rechnungskorrektur, rechnungs korrektur, korrekturrechnung, factura rectificativa, facture rectificative`
 	// refundWords show that a correction is in the buyer's favour.
@@ -43,7 +45,7 @@ const (
 // The labels of its dates.
 const (
 	dateWords  terms = `date, dated, tax point, *datum, fecha, data, 日期, 时间`
-	issueWords terms = `issue, issued, billing date, billed on, ausstellung*, ausgestellt, emission, emise, facturation, emision, expedicion, emissione, emissao, rechnungsdatum,
+	issueWords terms = `issue, issued, billing date, billed on, ausstellung*, ausgestellt, raised, emission, emise, emessa, emesso, emitida, facturation, emision, expedicion, emissione, emissao, rechnungsdatum,
 		belegdatum, gutschriftsdatum, factuurdatum, 开票, 開票, 开具`
 	// onWords join a date to the number before it, as in "Nr. 12 vom".
 	onWords  terms = `dated, vom, du, del, de, van, of, on, le, am, em`
@@ -88,7 +90,9 @@ const (
 		pagado, entregado, efectivo, tarjeta, anticipo, retencion*, retenid*, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
 	// earlierWords label what is owed from before.
 	earlierWords terms = `previous, prior, past, last, forward, opening, arrears, vortrag, saldovortrag, ruckstand, precedent*, impaye*, anterieur, anterior, insoluto, vorig*`
-	changeWords  terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
+	// unpaidWords label such a debt too, or else what is left to pay of this invoice.
+	unpaidWords terms = `remaining balance, unpaid, overdue, openstaand*, offene posten, offener saldo, non pagat*, pendiente, em aberto, em atraso, 欠费`
+	changeWords terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
 	// itemWords head the list of what was bought.
 	itemWords  terms = `description, item, qty, quantity, beschreibung, bezeichnung, menge, designation, libelle, descripcion, concepto, descrizione, descricao, omschrijving`
 	priceWords terms = `price, unit, *preis, prix, precio, prezzo, preco, *prijs, 单价`
@@ -99,21 +103,24 @@ const (
 
 // The parties.
 const (
-	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, on behalf of, im namen von, au nom de, en nombre de, per conto di, recebemos de, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
+	// behalfWords stand before the seller on an invoice that a platform has written for it.
+	behalfWords terms = `on behalf of, im namen von, auf rechnung von, au nom de, pour le compte de, en nombre de, por cuenta de, per conto di, em nome de, namens`
+	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, receipt from, beneficiario, recebemos de, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
 		verkauft von, zahlbar an, payable to, remit to, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, transmitente, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
-		fornecedor, prestador, leverancier, verkoper, afzender, van, 销售方, 销售方信息, 销方, 卖方, 供应商, 銷售方`
-	buyerWords terms = `to, for, bill to, billed to, invoice to, invoiced to, sold to, ship to, deliver to, issued to, attn, attention, customer, client, buyer, recipient,
+		fornecedor, prestador, leverancier, verkoper, afzender, van, 销售方, 销售方信息, 销方, 卖方, 賣方, 收款单位, 供应商, 銷售方,` + behalfWords
+	buyerWords terms = `to, for, bill to, billed to, receipt to, invoice to, invoiced to, sold to, ship to, deliver to, issued to, attn, attention, customer, client, buyer, recipient,
 		billing address, shipping address, delivery address, invoice address, customer details, client details, an, herr, herrn, frau, firma, kunde, kaufer, *empfanger, *anschrift kunde,
 		zahlbar durch, rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, auftraggeber, facture a, facturer a, adresse de facturation, adresse de livraison, destinataire, acheteur,
 		cliente, sres, facturar a, para, receptor, destinatario, comprador, spett, spett le, spettabile, cessionario, committente, intestatario, exmo, exmos, exmo s sr s, exmos srs,
-		adquirente, tomador, faturar a, aan, klant, factuuradres, afleveradres, t a v, 购买方, 购买方信息, 购方, 买方, 客户, 購買方`
+		adquirente, tomador, faturar a, aan, klant, factuuradres, afleveradres, t a v, 购买方, 购买方信息, 购方, 买方, 買方, 致, 客户, 購買方`
 	// greetingWords stand before the buyer's name, as if they were part of it.
 	greetingWords terms = `messrs, sres, spett, spettabile, exmo, exmos, herrn`
 	nameWords     terms = `name, company, company name, nom, raison sociale, nombre, razon social, nome, denominazione, ragione sociale, razao social, naam, 名称, 名稱`
 	// legalForms end the name of a company.
 	legalForms terms = `ltd, limited, llc, l l c, pllc, p c, cic, llp, inc, incorporated, corp, corporation, plc, pty, pte, pvt, bhd, berhad, s b, & co, gmbh, mbh, ag, a g, kg, ohg, gbr, ug, haftungsbeschrankt,
 		ges m b h, aor, e k, e v, eg, se, selarl, soc coop, s s, sarl, s a r l, sas, s a s, sasu, eurl, snc, s n c, sa, s a, sl, s l, slu, s l u, s a u, de c v, de cv, srl, s r l, srls, spa, s p a, lda, ltda, unipessoal, eireli,
-		ltee, commv, e m, bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o, 公司`
+		ltee, commv, e m, bv, b v, nv, n v, vof, v o f, bvba, ab, oy, aps, a s, sp z o o, s r o,
+		dac, uc, clg, l p, e u, og, kgaa, ggmbh, scp, slp, s l p, s l l, s c p, c b, s a c, e i r l, sapi, vzw, asbl, o o d, kft, 公司`
 	// leadingForms may also start one.
 	leadingForms terms = `sarl, sas, sasu, eurl, sci, selarl, n v, b v, nv, bv`
 	// imprintWords are what a sender states of itself.
@@ -124,7 +131,7 @@ const (
 	streetWords terms = `street, st, road, rd, avenue, ave, lane, drive, suite, floor, box, jalan, *strasse, *str, *weg, *platz, *allee, *gasse, postfach, rue, chemin, boulevard, bd,
 		calle, avenida, avda, plaza, paseo, via, viale, piazza, corso, rua, *straat, *laan, *plein, *gracht, *kade, postbus`
 	// stockWords stand at the top of a page and are no name.
-	stockWords terms = `invoices, rechnungen, factures, facturas, faturas, page, copy, original, duplicate, paid, unpaid, welcome, thank, thanks, hello, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
+	stockWords terms = `hi, hallo, bonjour, hola, ciao, ola, beste, invoices, rechnungen, factures, facturas, faturas, page, copy, original, duplicate, paid, unpaid, welcome, thank, thanks, hello, dear, description, seite, kopie, sehr, vielen, willkommen, beschreibung, merci, bienvenue, pagina,
 		gracias, grazie, obrigado, bedankt, details, summary, receipt, quittung, recibo, ricevuta, scontrino`
 )
 
