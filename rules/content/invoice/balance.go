@@ -9,7 +9,9 @@ func (m *sums) markEarlierBalance(all *contenders, totals []*amount) {
 	for _, balance := range m.with(paid, subtotal, payable, unnamed) {
 		owns, dues := totals, m.with(payable)
 		isEarlier := m.isEarlier(balance)
-		if isEarlier { // The label leaves no doubt, so the other two are found under any name.
+		if isEarlier && m.isSettled(balance) {
+			continue
+		} else if isEarlier { // The label leaves no doubt, so the other two are found under any name.
 			owns, dues = slices.Concat(totals, m.with(unnamed, extra)), slices.DeleteFunc(slices.Clone(totals), func(due *amount) bool {
 				return due.role != payable && due.cell.row < balance.cell.row
 			})
@@ -43,6 +45,13 @@ func (m *sums) isEarlier(a *amount) bool {
 	return m.rowHas(a, unpaidWords) && a.cell.row < m.all[len(m.all)-1].cell.row
 }
 
+// isSettled reports whether a payment of the same size follows a balance.
+func (m *sums) isSettled(balance *amount) bool {
+	return slices.ContainsFunc(m.with(paid), func(p *amount) bool {
+		return p.size() == balance.size() && p.cell.row >= balance.cell.row && p != balance && (p.mills < 0 || !m.rowHas(p, earlierWords))
+	})
+}
+
 // unexplainedStep returns the sum and the line after it that come to a, where a is only labelled as what to pay and
 // that line is called neither a charge nor a payment. It may be either, so the total may be the sum or a.
 func (m *sums) unexplainedStep(a *amount) (sum, line *amount) {
@@ -56,10 +65,21 @@ func (m *sums) unexplainedStep(a *amount) (sum, line *amount) {
 			sum = ends[at]
 		}
 		comesToIt := ends[i].size() == a.size() && (sum.size()+line.size() == a.size() || sum.size()-line.size() == a.size())
-		isItem := len(slices.DeleteFunc(slices.Clone(m.all), func(b *amount) bool { return b.cell.row != line.cell.row })) > 1
+		isItem := line.mills > 0 && len(slices.DeleteFunc(slices.Clone(m.all), func(b *amount) bool { return b.cell.row != line.cell.row })) > 1
 		if comesToIt && line.role == unnamed && line.size() > 5*cent && !isItem && sum.role != subtotal && (m.rowHas(sum, totalWords) || m.isSum(sum.size()) || m.listLength(sum) > 1) {
 			return sum, line
 		}
 	}
 	return nil, nil
+}
+
+// largerSum returns an amount below a that is larger and is some sum with its tax, if nothing on the page adds up to a.
+// Then a's label may be a stray word in the text of an item.
+func (m *sums) largerSum(a *amount) *amount {
+	for _, later := range m.all[slices.Index(m.all, a)+1:] {
+		if later.size() > a.size() && m.isNetPlusTax(later.size(), m.isOnPage) {
+			return later
+		}
+	}
+	return nil
 }

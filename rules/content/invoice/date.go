@@ -167,8 +167,8 @@ func (s *sheet) dateRoleFromAround(c *cell) int {
 
 // isOfInvoice reports whether a date's label names an invoice, where the document is something else.
 func (s *sheet) isOfInvoice(c *cell) bool {
-	return slices.ContainsFunc([]*cell{c, s.left(c)}, func(label *cell) bool {
-		return label != nil && invoiceWords.in(label.words) && !(creditWords + "," + correctionWords).in(label.words)
+	return slices.ContainsFunc([]*cell{c, s.left(c), s.above(c)}, func(label *cell) bool {
+		return label != nil && (label.row == c.row || !hasLetters(withoutDates(c.Text)) && dateWords.in(label.words)) && invoiceWords.in(label.words) && !(creditWords + "," + correctionWords).in(label.words)
 	})
 }
 
@@ -200,7 +200,7 @@ func roleOfDate(label string, inSentence bool) int {
 		return issueDate
 	case paidWords.in(near) && dateWords.in(near): // "Date paid" is a receipt's own, if it has no better.
 		return bareDate
-	case dateWords.in(lastWords(label, 1)) || dateWords.in(label) && wordCount(label) <= 2 && terms("time, hour, uhrzeit, heure, hora, ora, tijd").in(label):
+	case dateWords.ends(label) || dateWords.in(label) && wordCount(label) <= 2 && terms("time, hour, uhrzeit, heure, hora, ora, tijd").in(label):
 		return plainDate
 	}
 	return unlabelled

@@ -88,7 +88,8 @@ func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
 	var in Invoice
 	sums := s.readSums()
 	total := sums.total()
-	number, several := s.number(title)
+	isCredit := title.kind == creditNote || title.amends && s.has(refundWords) || total.amount != nil && total.amount.mills < 0
+	number, several := s.number(title, isCredit)
 	in[Date], in[Due] = s.dates(title, order)
 	if title.kind == untitled {
 		isBill := sums.looksLikeBill(total.amount, number.Text != "", in[Due].Text != "")
@@ -102,8 +103,7 @@ func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
 		in[Total] = absent("the file may hold several invoices")
 		in[Tax] = in[Total]
 	}
-	isNegative := total.amount != nil && total.amount.mills < 0
-	if title.kind == creditNote || title.amends && s.has(refundWords) || isNegative {
+	if isCredit {
 		in.makeCredit()
 	}
 	return in, nil

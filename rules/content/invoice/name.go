@@ -89,6 +89,9 @@ func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
 		if isBankAccount || totalWords.is(stem) {                                       // "Total Inc." goes on with "GST".
 			return "", "", ""
 		}
+		if first, found := strings.CutSuffix(text, " - "+name); found && !strings.Contains(strings.TrimSpace(stem), " ") && s.mayBeName(first) {
+			return " ", text, "" // "Vale Escuro - Vinhos, Lda." is one name.
+		}
 		return lead, name, rest
 	}
 	lead, name = " ", text
@@ -145,7 +148,7 @@ func (s *sheet) companyEnd(words []string) (end int) {
 	for i, word := range words {
 		_, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " ")))
 		// In small letters most forms are everyday words, as "se" and "sa" are.
-		mayBeForm := word != strings.ToLower(word) || i == end && hasLetters(word) || terms("plc, inc, ltd, ltee, llc, b v, n v").is(fold(word))
+		mayBeForm := word != strings.ToLower(word) || i == end && hasLetters(word) || terms("plc, inc, ltd, ltee, llc, b v, n v, v o f").is(fold(word))
 		endsForm := isCompany && mayBeForm && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " ")))
 		if endsForm || strings.HasSuffix(word, "公司") || i > 0 && i == end && terms("haftungsbeschrankt").is(fold(word)) {
 			end = i + 1

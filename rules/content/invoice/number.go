@@ -23,7 +23,7 @@ const (
 )
 
 // number finds the document's number. several says that its pages have different ones.
-func (s *sheet) number(t title) (_ Field, several bool) {
+func (s *sheet) number(t title, isCredit bool) (_ Field, several bool) {
 	type find struct {
 		code string
 		cell *cell
@@ -47,7 +47,7 @@ func (s *sheet) number(t title) (_ Field, several bool) {
 		return absent("both %s and %s are labelled as its number", value.Quote(first.code), value.Quote(finds[at].code)), finds[at].cell.page != first.cell.page
 	}
 	isOfInvoice := best == afterTitle || best == invoiceNumber
-	if t.kind == creditNote && isOfInvoice && first.cell.row > t.cell.row+1 && s.mentions(first.code) {
+	if isCredit && isOfInvoice && (t.cell == nil || first.cell.row > t.cell.row+1) && s.mentions(first.code) {
 		return absent("%s may be the number of the invoice that it takes back", value.Quote(first.code)), false
 	}
 	return s.found(first.code, first.cell), false
@@ -74,7 +74,8 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 		if code == "" {
 			continue
 		}
-		if rank := s.rankLabel(s.fold(c.Text[:end]), c, t); rank > bareNumber || rank == bareNumber && (rest == "" || onWords.in(firstWord(fold(rest)))) {
+		label := c.Text[:end+strings.Index(c.Text[end:], code)]
+		if rank := s.rankLabel(s.fold(label), c, t); rank > bareNumber || rank == bareNumber && (rest == "" || onWords.in(firstWord(fold(rest))) || value.FindDates(rest) != nil) {
 			return code, c, rank
 		}
 	}
@@ -85,7 +86,7 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 	if right := s.right(c); right != nil {
 		code, rest := codeAt(right.Text)
 		fits := code != "" && (isSure || len(code) > 2) && (rest == "" || isSure && !streetWords.in(right.words))
-		isPostcode := fits && s.isAddressLine(right) && isCode(s.below(c))
+		isPostcode := fits && (s.isAddressLine(right) || postcode().FindString(code) == code && hasLetters(code)) && isCode(s.below(c))
 		if fits && !isPostcode {
 			return code, right, rank
 		}
@@ -96,7 +97,8 @@ func (s *sheet) numberAt(c *cell, t title) (code string, in *cell, rank int) {
 		headsItems := slices.ContainsFunc(s.rows[c.row], isItemHeading)
 		left := s.left(below)
 		hasOwnLabel := left != nil && strings.HasSuffix(left.Text, ":")
-		if fits && !headsItems && !hasOwnLabel {
+		startsList := isCode(s.below(below)) && s.hasAmount(below.row) // of the invoices on an account
+		if fits && !headsItems && !hasOwnLabel && !startsList {
 			return code, below, rank
 		}
 	}
@@ -164,7 +166,7 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 		}
 		return noNumber
 	}
-	if terms("serie y folio, folio").is(label) { // Mexico's word for the number.
+	if terms("serie y folio, folio, re nr").is(label) { // Mexico's word for the number, and the German short form.
 		return paperNumber
 	}
 	if numbered && saleWords.is(name) && !s.scanned && !s.has(invoiceWords) {
@@ -174,9 +176,10 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 		return noNumber
 	}
 	// The label is "No." or the like, and no more.
-	isNearTitle := t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4
+	isUnderTitle := t.cell != nil && s.inColumn(c, -1, 3) == t.cell
+	isNearTitle := isUnderTitle || t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4
 	inHead := c.page == 0 && c.line <= 12
-	isOwn := isNearTitle && !terms("id, ref, reference").in(label) || inHead && terms("number, nummer, numero").is(label)
+	isOwn := isNearTitle && !terms("id, ref, reference").in(label) || isUnderTitle && terms("ref").is(label) && c.row == t.cell.row+1 || inHead && terms("number, nummer, numero").is(label)
 	switch {
 	case !isOwn:
 		return noNumber
@@ -203,7 +206,8 @@ func codeAt(text string) (code, rest string) {
 	hasLabel := len(code) > 3 && strings.ContainsAny(code[1:4], " .") && (numberWords + "," + imprintWords).in(firstWord(fold(code))) // "No. 17", "ABN 51 824"
 	endsInWord := unicode.IsLetter(next) && !isHan(next)
 	isFigure := next == '%' || strings.ContainsRune(",€$", next) && hasDigit(firstBytes(parts[2], 2)) // "19%", "12,50"
-	if !hasDigit(code) || len(code) > 40 || hasLabel || endsInWord || isFigure || isNoCode().MatchString(code) {
+	goesOn := strings.ContainsRune(`([+\`, next) && hasDigit(firstBytes(parts[2], 2))                 // "0/0(031)54" is not cut short.
+	if !hasDigit(code) || len(code) > 40 || hasLabel || endsInWord || goesOn || isFigure || isNoCode().MatchString(code) {
 		return "", ""
 	}
 	return code, rest

@@ -28,7 +28,7 @@ func labels(party terms, words string) bool {
 		return false
 	}
 	const (
-		common     terms = "to, for, from, an, van, para, aan, firma, frau, herr, herrn, receipt"                            // Many a phrase starts or ends with these.
+		common     terms = "to, for, from, an, van, para, aan, firma, frau, herr, herrn, receipt"                   // Many a phrase starts or ends with these.
 		otherThing terms = "service, support, copy, vat, tax, iva, tva, code, codice, codigo, since, care, contact" // "Customer service"
 	)
 	if party.is(words) {

@@ -88,7 +88,8 @@ func (m *sums) wayTo(from *amount, size int64) way {
 			if at := slices.IndexFunc(running, func(r runningSum) bool { return max(r.mills, -r.mills) == size }); at >= 0 {
 				// Between a total and what is to pay, a line that is not called a discount is a payment too.
 				r := running[at]
-				if isUnknown := r.hasUnnamed && from.role == grandTotal || r.hasDeduction && from.role >= plainTotal; r.hasPayment || isUnknown && a.role == payable {
+				isGross := from.role == grandTotal || from.role == plainTotal && size < from.size() && m.isAfterTax(from)
+				if isUnknown := r.hasUnnamed && isGross || r.hasDeduction && from.role >= plainTotal; r.hasPayment || isUnknown && a.role == payable {
 					return byPayments
 				}
 				return byCharges
@@ -106,6 +107,12 @@ func (m *sums) wayTo(from *amount, size int64) way {
 		return byCharges
 	}
 	return noWay
+}
+
+// isAfterTax reports whether the line above a is a tax, which a includes.
+func (m *sums) isAfterTax(a *amount) bool {
+	at := slices.Index(m.all, a)
+	return at > 0 && m.all[at-1].role == tax
 }
 
 // isRounded reports whether a till has rounded exact to five cents. It asks

@@ -49,6 +49,9 @@ func (s *sheet) titleIn(c *cell) (_ title, weight float64) {
 	}
 	words, numbered := numberWords.cutEnd(s.fold(head))
 	k := kindOf(words, numbered)
+	if _, second, isBoth := strings.Cut(head, "/"); isBoth && invoiceWords.is(s.fold(second)) && wordCount(words) <= 3 && !terms("pro forma, proforma").in(words) {
+		k = bill // "Delivery note / Invoice"
+	}
 	if start := firstBytes(head, 12); k == untitled && start == strings.ToUpper(start) && !hasHan(head) {
 		k = kindOfCapitals(words, numbered, c.line)
 	}
@@ -69,6 +72,9 @@ func (s *sheet) titleIn(c *cell) (_ title, weight float64) {
 	}
 	if k == creditNote && c.line < 25 { // It must outweigh the label of the invoice that it takes back.
 		weight *= 1.05
+	}
+	if s.hasAmount(c.row) && roleOf(words) >= maybeTotal { // "Invoice total"
+		weight *= 0.5
 	}
 	if s.scanned && k == otherPaper { // OCR gives sizes only roughly.
 		weight *= 0.8

@@ -98,6 +98,9 @@ func (m *sums) total() settledTotal {
 	if sum, line := m.unexplainedStep(best.amount); sum != nil {
 		return settledTotal{Field: absent("it may be %s or %s: the line of %s between them may be a charge, a payment or an earlier balance", sum, best.amount, line)}
 	}
+	if sum := m.largerSum(best.amount); sum != nil && !best.addsUp {
+		return settledTotal{Field: absent("%s is labelled as the total, but the sums lead to %s", best.amount, sum)}
+	}
 	if cash := m.cashBack(best.amount); cash != nil {
 		return settledTotal{Field: absent("%s may include %s that was paid out in cash", best.amount, cash)}
 	}
@@ -195,9 +198,10 @@ func (m *sums) pairOf(a *amount) (other *amount, ratio float64) {
 
 // lastResort looks for one contender where no label names a total.
 func (m *sums) lastResort() contenders {
-	if ends := m.rowEnds(); len(ends) > 0 { // The last amount, if it is the sum of a list.
-		if last := ends[len(ends)-1]; last.role == unnamed && m.endsList(last) {
-			return contenders{{amount: last}}
+	ends := m.rowEnds()
+	for i, a := range ends[max(0, len(ends)-2):] { // One of the last amounts, if it is the sum of a list.
+		if a.role == unnamed && m.endsList(a) && (i > 0 || len(ends) == 1 || m.listLength(a) > 1) {
+			return contenders{{amount: a}}
 		}
 	}
 	if amounts := m.with(unnamed); len(amounts) > 0 { // The largest, if it is a sum and its tax. That holds in any language.

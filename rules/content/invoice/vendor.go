@@ -147,7 +147,8 @@ func (s *sheet) parties() (all []*party) {
 		isSeller := slices.Contains(sellers, c) && (!isLoneWord || c.line <= 6) || leadsToSeller(lead)
 		isBuyer := slices.Contains(buyers, c) || buyerWords.is(lead) && !terms("to, for").is(lead) || s.isAddressed(c, name)
 		startsCell := lead == " "
-		inHead := c.page == s.cells[0].page && c.line <= 12 && startsCell
+		isHigh := c.page == s.cells[0].page && c.line <= 12
+		inHead := isHigh && startsCell
 		if !isBuyer && !isCompany && !isSeller && !inHead {
 			continue
 		}
@@ -162,7 +163,7 @@ func (s *sheet) parties() (all []*party) {
 			labelled:   isSeller,
 			legalForm:  isCompany,
 			topmost:    atTop,
-			large:      inHead && c.Height() > 1.25*usualHeight,
+			large:      isHigh && c.Height() > 1.25*usualHeight,
 			hasDomain:  slices.ContainsFunc(domains, func(domain string) bool { return spells(domain, stem) }),
 			senderLine: startsCell && isAddress(rest) && (isCompany || inHead && !s.scanned && !hasDigit(name) && !s.isBelowCompany(c)),
 			hasImprint: imprint,
@@ -173,7 +174,7 @@ func (s *sheet) parties() (all []*party) {
 		}}
 		standsOut := atTop || p.signs[large] || p.signs[hasDomain] || p.signs[senderLine]
 		if isBuyer || isCompany || isSeller || standsOut {
-			all, hasTop = merge(all, p), hasTop || atTop
+			all, hasTop = merge(all, p), hasTop || atTop || isCompany && p.signs[large]
 		}
 	}
 	if strings.Contains(s.text, "价税合计") { // A Chinese tax invoice names the buyer and then the seller, under labels that run downwards.

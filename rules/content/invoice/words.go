@@ -10,7 +10,7 @@ const (
 	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, chk, check, guest check, bon, recu, justificatif, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
 		kwitantie, kassabon, 收据, 收據, 账单, 小票`
 	documentWords terms = `doc, document, billing, comp, comprobante, memo, slip, folio, beleg, dokument, documento, 单据, 单`
-	creditWords   terms = `credit note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
+	creditWords   terms = `credit note, adjustment note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
 		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
 	// saleWords label the number that a till gives a sale. On an invoice they label that of its payment.
 	saleWords terms = `trans, tran, txn, transaction, transaktion, transactie, transaccion`
@@ -37,7 +37,7 @@ const (
 	numberWords terms = `no, *nr, n, nro, num, number, *nummer, numero, serie y folio, #, id, ref, reference, 号码, 號碼, 编号, 号`
 	ofWords     terms = `of, de, da, do, di, del, della, de la, d, de l`
 	// othersWords mark a number or a date as that of another document, or of a party.
-	othersWords terms = `original, previous, prior, last, related, against, replaces, corrects, applied, applies, your order, order, po, customer, client, account, vat, gst, tax id,
+	othersWords terms = `original, previous, prior, last, related, relates, relating, referente, against, replaces, corrects, applied, applies, your order, order, po, customer, client, account, vat, gst, tax id,
 		tel, phone, reg, registration, ursprung*, zur, zu, gemass, bezug, vorherige, letzte, kunde*, bestell*, auftrag*, liefer*, steuer*, ust, liee, origine, initiale, precedente, sur,
 		commande, cliente, rectificada, rectifica, anterior, pedido, originale, originaria, riferimento, ordine, klant*, debiteur*, oorspronkelijke, originele, 原, 对应, 代码`
 )
@@ -56,7 +56,7 @@ const (
 	payWords       terms = `pay*, remit, transfer, zahlen, *zahlung, uberweis*, betrag, regl*, payer, pag*, betal*`
 	nextWords      terms = `next, nachste*, prochain*, proxim*, prossim*, volgende, 下次`
 	otherDateWords terms = `deliver*, ship*, order*, period, service, supply, from, to, until, through, since, start, end, birth, expir*, valid, next, arrival, departure, check in, check out,
-		entry, discount, liefer*, leistung*, bestell*, auftrag*, vertrag*, *zeitraum, bis, ab, seit, geburt*, skonto, anreise, abreise, livraison, commande, periode, prestation, au, escompte,
+		entry, discount, liefer*, leistung*, bestell*, auftrag*, vertrag*, *zeitraum, bis, ab, seit, geburt*, geboorte*, naissance, nacimiento, nascita, nascimento, skonto, anreise, abreise, livraison, commande, periode, prestation, au, escompte,
 		entrega, pedido, periodo, operacion, hasta, desde, consegna, ordine, ddt, dal, al, encomenda, ate, lever*, t m, tot, 交货, 订单, 期间`
 )
 
