@@ -33,7 +33,7 @@ steps:
                 id: >-
                   join(take(filter(split(slug(vendor), "-"), {len(#) > 1 && # not in
                   ["the", "ltd", "limited", "inc", "llc", "co", "gmbh", "ag", "kg", "sarl", "sas", "sa", "sl", "srl", "spa", "lda", "bv", "nv"]}), 2), "-")
-                  + "/" + date.Format("%Y") + "/" + slug(number) + "/" + string(total / 1)
+                  + "/" + date.Format("%Y") + "/" + slug(number) + "/" + string(total * 1)
               types: {date: date, total: number}
               required: [vendor, number, date, total]
               enable_warning: false

@@ -5,9 +5,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
-	"strings"
 
-	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -84,38 +82,7 @@ func (o arithmetic) apply(x, y operand) operand {
 	if result.Num().BitLen()+result.Denom().BitLen() > maxBits {
 		failf("the result has too many digits")
 	}
-	if o.operator == "+" || o.operator == "-" || o.operator == "*" {
-		return withDecimals(result, max(decimalsOf(x), decimalsOf(y)))
-	}
 	return result
-}
-
-// Decimals returns how many decimals a number is written with: 2 for 80.00 and for 7,50 €.
-func Decimals(v value.Value) int {
-	if v.Kind() == value.Text {
-		v, _ = NumberOf(v) // What is no number has none.
-	}
-	_, fraction, _ := strings.Cut(v.String(), ".")
-	if !ascii.AllDigits(fraction) { // It has an exponent.
-		return 0
-	}
-	return len(fraction)
-}
-
-func decimalsOf(x operand) int { return Decimals(peek(x)) }
-
-// Padded is Decimal, with at least so many decimals.
-func Padded(r *big.Rat, least int) value.Value { return valueOf(withDecimals(r, least)) }
-
-// withDecimals returns r so that it prints with at least so many decimals.
-func withDecimals(r *big.Rat, least int) operand {
-	if least == 0 {
-		return r
-	}
-	if needed, exact := r.FloatPrec(); exact {
-		return boxed(value.OfNumber(r.FloatString(max(needed, least))))
-	}
-	return r
 }
 
 // onShort adds, subtracts or multiplies two plain numbers that are small enough for an int64 to hold the result.
@@ -132,11 +99,11 @@ func (o arithmetic) onShort(x, y operand) (operand, bool) {
 	}
 	switch o.operator {
 	case "*":
-		return boxed(value.OfDecimal(a*b, aScale*bScale, max(aScale, bScale))), true
+		return boxed(value.OfDecimal(a*b, aScale*bScale, 1)), true
 	case "+":
-		return boxed(value.OfDecimal(a*bScale+b*aScale, aScale*bScale, max(aScale, bScale))), true
+		return boxed(value.OfDecimal(a*bScale+b*aScale, aScale*bScale, 1)), true
 	case "-":
-		return boxed(value.OfDecimal(a*bScale-b*aScale, aScale*bScale, max(aScale, bScale))), true
+		return boxed(value.OfDecimal(a*bScale-b*aScale, aScale*bScale, 1)), true
 	default:
 		return nil, false
 	}

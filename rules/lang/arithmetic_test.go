@@ -15,7 +15,7 @@ func TestShortNumbersGiveWhatLongOnesDo(t *testing.T) {
 	}
 	for i := range 20_000 {
 		o, x, y := arithmetic{operator: "+-*"[i%3 : i%3+1]}, random(), random()
-		if got, want := valueOf(o.apply(x, y)), Padded(o.onNumbers(ratOf(x), ratOf(y)), max(decimalsOf(x), decimalsOf(y))); got != want {
+		if got, want := valueOf(o.apply(x, y)), Decimal(o.onNumbers(ratOf(x), ratOf(y))); got != want {
 			t.Fatalf("%s %s %s = %s, want %s", valueOf(x), o.operator, valueOf(y), got, want)
 		}
 	}

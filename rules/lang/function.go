@@ -30,7 +30,7 @@ func (c Config) functions() map[string]function {
 		"kb":       sizeIn(1 << 10),
 		"mb":       sizeIn(1 << 20),
 		"gb":       sizeIn(1 << 30),
-		"abs":      {1, 1, value.Number, abs},
+		"abs":      numeric(func(r *big.Rat) *big.Rat { return new(big.Rat).Abs(r) }),
 		"int":      numeric(truncate),
 		"floor":    numeric(floor),
 		"ceil":     numeric(ceil),
@@ -98,18 +98,10 @@ func round(args []operand) operand {
 	if places < 0 || places > maxWidth {
 		failf("round takes from 0 to %d places", maxWidth)
 	}
-	if peek(args[0]).IsBlank() {
-		return nil
-	}
-	rounded, _ := new(big.Rat).SetString(ratOf(args[0]).FloatString(places))
-	return withDecimals(rounded, min(places, decimalsOf(args[0])))
-}
-
-func abs(args []operand) operand {
-	if peek(args[0]).IsBlank() {
-		return nil
-	}
-	return withDecimals(new(big.Rat).Abs(ratOf(args[0])), decimalsOf(args[0]))
+	return numeric(func(r *big.Rat) *big.Rat {
+		rounded, _ := new(big.Rat).SetString(r.FloatString(places))
+		return rounded
+	}).call(args)
 }
 
 // typeName gives expr's names for the kinds that stay values of ours.

@@ -141,12 +141,11 @@ func spread(args []operand) []operand {
 }
 
 func sum(args []operand) operand {
-	total, decimals := new(big.Rat), 0
+	total := new(big.Rat)
 	for _, item := range spread(args) {
 		total.Add(total, ratOf(item))
-		decimals = max(decimals, decimalsOf(item))
 	}
-	return withDecimals(total, decimals)
+	return total
 }
 
 func mean(args []operand) operand {

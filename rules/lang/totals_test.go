@@ -70,6 +70,6 @@ func TestTotalsOutsideGroupAreRefused(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	wantAll(t, "3", sampleRecord(), `sum([1, 2])`, `max(qty, 1)`, `count(tags, # != "")`, `max(map(items, .p * 15 / 1))`, `[true, true, true] | count`)
+	wantAll(t, "3", sampleRecord(), `sum([1, 2])`, `max(qty, 1)`, `count(tags, # != "")`, `max(map(items, .p * 15))`, `[true, true, true] | count`)
 	wantAll(t, "", sampleRecord(), `sum(blank)`, `max(absent)`)
 }

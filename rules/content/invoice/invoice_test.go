@@ -46,7 +46,7 @@ func TestPages(t *testing.T) {
 		"a line of unknown kind":  {"Invoice 7\nPlan\t20.00\nCalls\t3.84\nThis month\t23.84\nAs agreed\t20.10\nTo pay\t43.94", "total="},
 		"instalments":             {"Invoice 7\nPower\t1,000.00\nVAT 20%\t200.00\nTotal\t1,200.00\nTwelve instalments\t-1,080.00\nTo pay\t120.00", "total=1200.00"},
 		"a label in an item":      {"Invoice 7\nAccounts\t540.00\nAdvice on what is due\t165.00\n705.00\nVAT at 20%\t141.00\n846.00", "total=846.00"},
-		"a larger sum below":      {"Invoice 7\nAccounts\t540.00\nTo advising on the\npayment on account due 31 January 2025\t165.00\n705.00\nValue Added Tax at 20%\t141.00\n846.00", "total="},
+		"a larger sum below":      {"Invoice 7\nTo preparing accounts\t540.00\nTo advising on the\npayment on account due 31 January 2025\t165.00\n\t705.00\nValue Added Tax at 20%\t141.00\n\t£846.00", "total="},
 		"a code is not cut short": {"Invoice no. 0/0(031)0054\nTotal\t5.00", "number="},
 		"a list of invoices":      {"Invoice # 10482\nTotal\t5.00\nInvoice Number\tBalance\n10391\t280.00\n10482\t5.00", "number=10482"},
 		"a heading is no name":    {"via Tillhouse Payments\nReceipt\nTotal\t5.00", "vendor="},

@@ -83,7 +83,7 @@ func TestRules(t *testing.T) {
 		want, warning        string // a want that ends in ... is a prefix
 	}{
 		{"columns match loosely", "a.csv", orders, Rules{Fields: fields("qty", "id")}, "qty=4 id=007 | qty=1 id=008", ""},
-		{"set, where, keep", "a.csv", orders, Rules{Fields: fields("id", "sum"), Set: set("sum", `record["unit price"] * qty`), Where: where("qty > 1")}, "id=007 sum=10.00", ""},
+		{"set, where, keep", "a.csv", orders, Rules{Fields: fields("id", "sum"), Set: set("sum", `record["unit price"] * qty`), Where: where("qty > 1")}, "id=007 sum=10", ""},
 		{"one value, two verdicts", "a.csv", "k\na\na\nb\n", Rules{Where: where(`k == "a" && line > 2`)}, "k=a", ""},
 		{"unknown column", "a.csv", orders, Rules{Fields: fields("id", "qyt"), Where: where("colour == 'red'")}, "",
 			`there is no column "qyt" (did you mean "qty"?); there is no column "colour" (the columns are ID, Unit Price, qty)`},

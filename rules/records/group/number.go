@@ -6,8 +6,10 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 	"time"
 
+	"filemill/rules/ascii"
 	"filemill/rules/lang"
 	"filemill/rules/value"
 )
@@ -55,7 +57,11 @@ func readSlowly(v value.Value) (n number, err error) {
 		return n, fmt.Errorf("%s is too large a number", value.Quote(v.String()))
 	}
 	const mostDecimals = 18 // that a scale can stand for
-	n.scale = int64(math.Pow10(min(lang.Decimals(typed), mostDecimals)))
+	if _, fraction, _ := strings.Cut(typed.String(), "."); ascii.AllDigits(fraction) {
+		n.scale = int64(math.Pow10(min(len(fraction), mostDecimals)))
+	} else {
+		n.scale = 1
+	}
 	return n, nil
 }
 
@@ -134,6 +140,10 @@ func (e *evidence) valueOf(n number) (value.Value, error) {
 	case n.large == nil:
 		return value.OfDecimal(n.digits, max(n.scale, 1), max(n.scale, 1)), nil
 	default:
-		return lang.Padded(n.rat(), len(strconv.FormatInt(n.scale, 10))-1), nil
+		sum := n.rat()
+		if needed, exact := sum.FloatPrec(); exact {
+			return value.OfNumber(sum.FloatString(max(needed, len(strconv.FormatInt(n.scale, 10))-1))), nil
+		}
+		return lang.Decimal(sum), nil
 	}
 }
