@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"filemill/rules/ascii"
 	"filemill/rules/value"
 )
 
@@ -46,7 +47,6 @@ var (
 	figure = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\d{1,3}(?: \d{3})+(?:,\d\d|\.\d\d)?\b|\d[\d.,']*\d|\d`)
 	})
-	cents = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d[.,]\d\d(?:\D|$)`) })
 	clock = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\d\d?:\d\d(?::\d\d)?|\d\d?\.\d\d(?: - \d\d?\.\d\d)? Uhr`)
 	})
@@ -57,7 +57,15 @@ var (
 	percentage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d{1,2}(?:[.,]\d{1,3})?) ?%`) })
 )
 
-func hasCents(text string) bool { return cents().MatchString(text) }
+// hasCents reports whether a figure in text ends with a mark and two digits.
+func hasCents(text string) bool {
+	for i := 1; i+2 < len(text); i++ {
+		if (text[i] == '.' || text[i] == ',') && ascii.IsDigit(text[i-1]) && ascii.DigitsEnd(text, i+1) == i+3 {
+			return true
+		}
+	}
+	return false
+}
 
 // withoutDates puts spaces in place of dates, times and percentages, which have figures and are no money.
 func withoutDates(text string) string {

@@ -62,7 +62,13 @@ func (s *sheet) dates(t title, otherwise value.Order) (issued, due Field) {
 			}
 		}
 	}
-	habits.Otherwise = s.order(own, dues, otherwise)
+	hasTwoReadings := func(f dateFind) bool {
+		_, err := readDay(f.text, &habits)
+		return err != nil
+	}
+	if slices.ContainsFunc(own, hasTwoReadings) || slices.ContainsFunc(dues, hasTwoReadings) {
+		habits.Otherwise = s.order(own, dues, otherwise)
+	}
 	return s.oneDate(own, &habits, "no date on it is labelled as its own, or stands by itself"), s.oneDate(dues, &habits, "it states none")
 }
 

@@ -95,7 +95,11 @@ func (s *sheet) nameIn(c *cell) (lead, name, rest string) {
 		return lead, name, rest
 	}
 	lead, name = " ", text
-	if at := namedFrom().FindStringSubmatchIndex(text); at != nil {
+	var at []int
+	if terms("from, by, to").in(s.fold(text)) {
+		at = namedFrom().FindStringSubmatchIndex(text)
+	}
+	if at != nil {
 		lead, name = s.fold(text[:at[2]]), text[at[2]:at[3]]
 	} else if at := nameEnd().FindStringIndex(text); at != nil {
 		name, rest = text[:at[0]], text[at[0]:]
@@ -193,7 +197,9 @@ func (s *sheet) mayBeName(name string) bool {
 	switch first, _ := utf8.DecodeRuneInString(name); {
 	case utf8.RuneCountInString(squeeze(words)) < 2 || wordCount(words) == 0 || wordCount(words) > 6 && !isHan(first) || len(name) > 90:
 		return false
-	case strings.ContainsAny(name, "@=:!?") || hasCents(name) || postcode().MatchString(name) || domain().MatchString(name) || value.FindDates(name) != nil:
+	case strings.ContainsAny(name, "@=:!?") || strings.Contains(name, ".") && domain().MatchString(name):
+		return false
+	case hasDigit(name) && (hasCents(name) || postcode().MatchString(name) || value.FindDates(name) != nil):
 		return false
 	case isCompany: // companyIn has found those whose legal form comes last.
 		return leadingForms.starts(words) && wordCount(words) < 5 && !imprintWords.in(words)

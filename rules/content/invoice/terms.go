@@ -3,7 +3,7 @@ package invoice
 import (
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,11 +15,11 @@ import (
 // fold returns text as labels are compared: words in lower case and without accents, with one space
 // between them and one at each end. "N° de Facture:" becomes " no de facture ", and text with no words " ".
 func fold(text string) string {
-	var out []rune
+	out := make([]rune, 0, 128)
 	gap := true
 	for _, c := range norm.NFD.String(strings.ReplaceAll(strings.ToLower(text), "ß", "ss")) {
 		switch last := len(out) - 1; {
-		case unicode.IsMark(c):
+		case c >= utf8.RuneSelf && unicode.IsMark(c):
 		case c == '°' && !gap:
 			out, gap = append(out, 'o'), true
 		case c == '#':
@@ -70,44 +70,57 @@ type terms string
 
 // needles are terms as they are looked for in folded text: with a space at each end that has no star.
 type needles struct {
+	of      terms
 	byWord  map[string][]string // by their first word, where that is whole
+	lengths [256]uint32         // of those words, as bits, by their first byte: most words need not be looked up
 	stems   []string            // those with a star in their first word
 	chinese []string
+	next    *needles // in the same slot of compiled
 }
 
-// compiled has the needles of each list of terms that has been used.
-var compiled = sync.OnceValue(func() *sync.Map { return new(sync.Map) })
+// compiled has the needles of each list of terms that has been used, by the list's length. To hash a list would take longer than to search it.
+var compiled [1024]atomic.Pointer[needles]
 
 func (t terms) needles() *needles {
-	if known, ok := compiled().Load(t); ok {
-		return known.(*needles)
+	slot := &compiled[len(t)%len(compiled)]
+	first := slot.Load()
+	for n := first; n != nil; n = n.next {
+		if n.of == t {
+			return n
+		}
 	}
-	n := &needles{byWord: map[string][]string{}}
+	n := &needles{of: t, byWord: map[string][]string{}, next: first}
 	for term := range strings.SplitSeq(string(t), ",") {
 		term = strings.TrimSpace(term)
 		needle := strings.NewReplacer(" *", "", "* ", "").Replace(" " + term + " ")
-		switch first, _, _ := strings.Cut(term, " "); {
+		switch word, _, _ := strings.Cut(term, " "); {
 		case term[0] >= utf8.RuneSelf:
 			n.chinese = append(n.chinese, term)
-		case strings.Contains(first, "*"):
+		case strings.Contains(word, "*"):
 			n.stems = append(n.stems, needle)
 		default:
-			n.byWord[first] = append(n.byWord[first], needle)
+			n.byWord[word] = append(n.byWord[word], needle)
+			n.lengths[word[0]] |= 1 << (len(word) % 32)
 		}
 	}
-	compiled().Store(t, n)
+	slot.CompareAndSwap(first, n) // If another goroutine has come first, a later call stores them.
 	return n
 }
 
 // each calls try with each needle that folded text may have. It stops, and reports true, when try does.
 func (t terms) each(words string, try func(needle string) bool) bool {
-	n := t.needles()
-	for word := range strings.SplitSeq(words, " ") {
-		if slices.ContainsFunc(n.byWord[word], try) {
+	n, start, isASCII := t.needles(), 0, true
+	for end := range len(words) + 1 {
+		if end < len(words) && words[end] != ' ' {
+			isASCII = isASCII && words[end] < utf8.RuneSelf
+			continue
+		}
+		if word := words[start:end]; word != "" && n.lengths[word[0]]>>(len(word)%32)&1 != 0 && slices.ContainsFunc(n.byWord[word], try) {
 			return true
 		}
+		start = end + 1
 	}
-	return slices.ContainsFunc(n.stems, try) || hasHan(words) && slices.ContainsFunc(n.chinese, try)
+	return slices.ContainsFunc(n.stems, try) || !isASCII && hasHan(words) && slices.ContainsFunc(n.chinese, try)
 }
 
 // in reports whether folded text has one of the terms.

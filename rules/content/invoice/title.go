@@ -44,8 +44,10 @@ func (s *sheet) title() (best title) {
 // titleIn reads c as a title. Its weight is the size of its letters, a little more or less, and 0 if it is no title.
 func (s *sheet) titleIn(c *cell) (_ title, weight float64) {
 	head := c.Text
-	if at := firstFigure().FindStringIndex(head); at != nil {
-		head = head[:at[0]]
+	if hasDigit(head) {
+		if at := firstFigure().FindStringIndex(head); at != nil {
+			head = head[:at[0]]
+		}
 	}
 	words, numbered := numberWords.cutEnd(s.fold(head))
 	k := kindOf(words, numbered)
