@@ -9,14 +9,13 @@ func (m *sums) markEarlierBalance(all *contenders, totals []*amount) {
 	for _, balance := range m.with(paid, subtotal, payable, unnamed) {
 		owns, dues := totals, m.with(payable)
 		isEarlier := m.isEarlier(balance)
-		if isEarlier && m.isSettled(balance) {
+		if isEarlier && m.isSettled(balance) || !isEarlier && balance.role != paid {
 			continue
-		} else if isEarlier { // The label leaves no doubt, so the other two are found under any name.
+		}
+		if isEarlier { // The label leaves no doubt, so the other two are found under any name.
 			owns, dues = slices.Concat(totals, m.with(unnamed, extra)), slices.DeleteFunc(slices.Clone(totals), func(due *amount) bool {
 				return due.role != payable && due.cell.row < balance.cell.row
 			})
-		} else if balance.role != paid {
-			continue
 		}
 		for _, due := range dues {
 			at := slices.IndexFunc(owns, func(own *amount) bool {

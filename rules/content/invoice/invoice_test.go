@@ -51,6 +51,7 @@ func TestPages(t *testing.T) {
 		"a list of invoices":      {"Invoice # 10482\nTotal\t5.00\nInvoice Number\tBalance\n10391\t280.00\n10482\t5.00", "number=10482"},
 		"a heading is no name":    {"via Tillhouse Payments\nReceipt\nTotal\t5.00", "vendor="},
 		"a platform writes it":    {"Facture émise par Filou SAS pour le compte de :\nKarim Transports SASU\nFacture n° 7\nTotal\t5,00", "vendor=Karim Transports SASU"},
+		"a heading of two lines":  {"Rechnung 7\nMenge\tBeschreibung\tBetrag ohne\n\t\tMwSt.\n7\tPostfach\t3,89\n\nTotal\t34,73", "total=34.73|tax="},
 		"a rounded sum":           {"RECEIPT\nTotal incl. GST\t45.34\nRounding\t45.35", "total=45.35"},
 		"a till":                  {"RECEIPT\nSubtotal\t7.42\nRounding\t-0.02\nTotal\t7.40\nCash\t10.00\nChange\t2.60", "total=7.40"},
 		"an unlabelled sum":       {"Invoice 7\nSubtotal\t50.00\nTax\t9.50\nYours to settle\t59.50", "total=59.50"},

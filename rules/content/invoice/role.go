@@ -159,6 +159,9 @@ func (s *sheet) roleFromAbove(a *amount) role {
 		return unnamed
 	}
 	headsItems := slices.ContainsFunc(s.rows[heading.row], isItemHeading)
+	for line := s.inColumn(heading, -1, 0.5); line != nil && !hasDigit(line.Text); line = s.inColumn(line, -1, 0.5) { // A heading of several lines.
+		headsItems = headsItems || slices.ContainsFunc(s.rows[line.row], isItemHeading)
+	}
 	isItem := headsItems || slices.ContainsFunc(s.rows[a.cell.row][:a.cell.column], func(c *cell) bool {
 		above := s.above(c) // Words with nothing above them are a remark beside the table.
 		return hasWords(c) && (between > 0 || above != nil && above.row == heading.row)
