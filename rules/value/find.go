@@ -26,7 +26,7 @@ var dateShape = sync.OnceValue(func() *regexp.Regexp {
 		`(?:\d\d?/\d\d?/|\d\d\.\d\d\.|\d\d-\d\d-)\d\d`,
 		`\d\d?` + ordinal + gap + `*` + of + month + `,?` + gap + `*` + of + `\d{4}`,
 		`\d\d?[-/]` + month + `[-/]\d\d(?:\d\d)?`,
-		month + gap + `+\d\d?` + ordinal + `(?:,` + gap + `*|` + gap + `+)\d{4}`,
+		month + `(?:\.|` + gap + `+)\d\d?` + ordinal + `(?:,` + gap + `*|` + gap + `+)\d{4}`,
 		`(?:19|20)\d{6}`,
 	}, "|") + `)`)
 })

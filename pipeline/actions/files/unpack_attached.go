@@ -66,6 +66,8 @@ func (u *unpacker) listAttached(c *step.Context, f *tree.File) (*contents, error
 			all.Notes = append(all.Notes, fmt.Sprintf("a message in it is left out: %v", found.Fault))
 		case found.Fault != nil && wanted:
 			all.Notes = append(all.Notes, fmt.Sprintf("%q is left out: %v", name, found.Fault))
+		case !wanted && found.Sealed() != "":
+			all.Notes = append(all.Notes, fmt.Sprintf("%q is %s, which is not opened: save its files from your mail program", name, found.Sealed()))
 		case wanted:
 			content, err := c.Stage.Copy(bytes.NewReader(found.Data))
 			if err != nil || seen[file{name, content.Sum}] {

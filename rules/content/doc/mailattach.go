@@ -23,6 +23,17 @@ type Attached struct {
 	Fault error
 }
 
+// Sealed says what a is if it holds further attachments that are out of reach, and is "" otherwise.
+func (a Attached) Sealed() string {
+	switch {
+	case bytes.HasPrefix(a.Data, []byte("\x78\x9f\x3e\x22")): // TNEF's signature
+		return "Outlook's own wrapping"
+	case strings.HasSuffix(a.Kind, "pkcs7-mime"), a.Kind == "application/pgp-encrypted":
+		return "an encrypted or signed wrapping"
+	}
+	return ""
+}
+
 // MailAttachments calls each with the files that are attached to the mail or the mailbox in r,
 // and to the mail that those forward. Their Data holds only during the call.
 func MailAttachments(r io.Reader, encoding string, each func(Attached) error) error {

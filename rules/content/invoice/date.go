@@ -190,7 +190,7 @@ func roleOfDate(label string, inSentence bool) int {
 		return otherDate
 	case byWords.ends(label) && (payWords.in(label) || terms("by, avant le, entro il").is(label)):
 		return dueDate
-	case terms("is due, are due").in(label) && wordCount(label) > 2 && !(payWords + "," + invoiceWords + "," + amountWords + "," + totalWords + ", balance, bill").in(label): // "Your next check is due"
+	case isOtherThingDue(label):
 		return otherDate
 	case dueWords.in(lastWords(label, 7)) && !issueWords.in(lastWords(label, 2)) && !isInvoiceDate:
 		return dueDate
@@ -210,6 +210,13 @@ func roleOfDate(label string, inSentence bool) int {
 		return plainDate
 	}
 	return unlabelled
+}
+
+// isOtherThingDue reports whether a label such as "Inspection due" or "Your next check is due" is about something other than money.
+func isOtherThingDue(label string) bool {
+	const money = payWords + "," + invoiceWords + "," + amountWords + "," + totalWords + ", balance, bill, rent, premium, net, date"
+	namesThing := terms("is due, are due").in(label) && wordCount(label) > 2 || terms("due").ends(label) && wordCount(label) > 1
+	return namesThing && !money.in(label)
 }
 
 var paymentTerm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bnet ?(\d{1,3})\b|\b(\d{1,3}) days\b`) })

@@ -31,7 +31,7 @@ func stemOf(words string) (stem string, isCompany bool) {
 var (
 	// nameEnd matches what parts a name from an address or a remark after it.
 	nameEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(` [-|·•*/] |, |[|·•]| ?[({\[] ?\d|\. (?:Registered|All rights)`)
+		return regexp.MustCompile(` [-|·•*/] |, |[|·•]| ?[({\[] ?\d|\. (?:Registered|All rights)| au capital`)
 	})
 	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:(?:\p{Lu}[\pL'.]*|&) ?)+$`) })
 	namedFrom = sync.OnceValue(func() *regexp.Regexp {
@@ -152,7 +152,7 @@ func (s *sheet) companyEnd(words []string) (end int) {
 	for i, word := range words {
 		_, isCompany := stemOf(s.fold(strings.Join(words[:i+1], " ")))
 		// In small letters most forms are everyday words, as "se" and "sa" are.
-		mayBeForm := word != strings.ToLower(word) || i == end && hasLetters(word) || terms("plc, inc, ltd, ltee, llc, b v, n v, v o f").is(fold(word))
+		mayBeForm := word != strings.ToLower(word) || i == end && hasLetters(word) || terms("plc, inc, ltd, ltee, llc, bv, nv, b v, n v, v o f").is(fold(word))
 		endsForm := isCompany && mayBeForm && legalForms.ends(s.fold(strings.Join(words[max(0, i-4):i+1], " ")))
 		if endsForm || strings.HasSuffix(word, "公司") || i > 0 && i == end && terms("haftungsbeschrankt").is(fold(word)) {
 			end = i + 1

@@ -176,10 +176,11 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 		return noNumber
 	}
 	// The label is "No." or the like, and no more.
-	isUnderTitle := t.cell != nil && s.inColumn(c, -1, 3) == t.cell
+	over := s.inColumn(c, -1, 3)
+	isUnderTitle := over != nil && (over == t.cell || invoiceWords.in(over.words) && value.FindDates(over.Text) != nil) // "Your invoice of 3 May"
 	isNearTitle := isUnderTitle || t.cell != nil && c.row >= t.cell.row-1 && c.row <= t.cell.row+4
 	inHead := c.page == 0 && c.line <= 12
-	isOwn := isNearTitle && !terms("id, ref, reference").in(label) || isUnderTitle && terms("ref").is(label) && c.row == t.cell.row+1 || inHead && terms("number, nummer, numero").is(label)
+	isOwn := isNearTitle && !terms("id, ref, reference").in(label) || isUnderTitle && terms("ref").is(label) && c.row == over.row+1 || inHead && terms("number, nummer, numero").is(label)
 	switch {
 	case !isOwn:
 		return noNumber

@@ -83,8 +83,14 @@ func (s *sheet) nameAfter(label *cell) *cell {
 			first = c
 		}
 	}
-	if slices.ContainsFunc(s.rows[label.row], func(c *cell) bool { return dateWords.is(c.words) }) && terms("from, to").is(label.words) { // A table of journeys.
+	row := s.rows[label.row]
+	if terms("from, to").is(label.words) && (len(row) > 3 || slices.ContainsFunc(row, func(c *cell) bool { return dateWords.is(c.words) })) { // A table of journeys.
 		return nil
+	}
+	for _, line := range s.rows[label.row+1 : min(len(s.rows), label.row+4)] { // A form whose headings are centred.
+		if len(row) == 1 && len(line) == 2 && nameWords.ends(line[0].words) && isName(line[1]) {
+			return line[1]
+		}
 	}
 	if right := s.right(label); right != nil && isName(right) {
 		gap := right.Left - label.Right
