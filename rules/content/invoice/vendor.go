@@ -12,7 +12,7 @@ import (
 // party is a name that may be the vendor's, with what speaks for that.
 type party struct {
 	name    string
-	key     string // the name folded, with no spaces and no legal form
+	key     string // the name folded, with no spaces, no "and" and no legal form
 	cell    *cell
 	signs   [signCount]bool
 	isBuyer bool
@@ -159,7 +159,7 @@ func (s *sheet) parties() (all []*party) {
 		if followsLogo && isCompany && !isBuyer { // The company that owns the shop or the brand takes its place.
 			atTop, all = true, nil
 		}
-		p := &party{name: name, key: squeeze(stem), cell: c, isBuyer: isBuyer, signs: [signCount]bool{
+		p := &party{name: name, key: squeeze(strings.ReplaceAll(stem, " and ", " ")), cell: c, isBuyer: isBuyer, signs: [signCount]bool{
 			labelled:   isSeller,
 			legalForm:  isCompany,
 			topmost:    atTop,

@@ -45,7 +45,7 @@ const (
 // The labels of its dates.
 const (
 	dateWords  terms = `date, dated, tax point, *datum, fecha, data, 日期, 时间`
-	issueWords terms = `issue, issued, billing date, billed on, ausstellung*, ausgestellt, raised, emission, emise, emessa, emesso, emitida, facturation, emision, expedicion, emissione, emissao, rechnungsdatum,
+	issueWords terms = `issue, issued, billing date, billed on, invoiced on, ausstellung*, ausgestellt, raised, emission, emise, emessa, emesso, emitida, facturation, emision, expedicion, emissione, emissao, rechnungsdatum,
 		belegdatum, gutschriftsdatum, factuurdatum, 开票, 開票, 开具`
 	// onWords join a date to the number before it, as in "Nr. 12 vom".
 	onWords  terms = `dated, vom, du, del, de, van, of, on, le, am, em`
@@ -57,7 +57,7 @@ const (
 	nextWords      terms = `next, nachste*, prochain*, proxim*, prossim*, volgende, 下次`
 	otherDateWords terms = `deliver*, ship*, order*, period, service, supply, from, to, until, through, since, start, end, birth, expir*, valid, next, arrival, departure, check in, check out,
 		entry, discount, liefer*, leistung*, bestell*, auftrag*, vertrag*, *zeitraum, bis, ab, seit, geburt*, geboorte*, naissance, nacimiento, nascita, nascimento, skonto, anreise, abreise, livraison, commande, periode, prestation, au, escompte,
-		entrega, pedido, periodo, operacion, hasta, desde, consegna, ordine, ddt, dal, al, encomenda, ate, lever*, t m, tot, 交货, 订单, 期间`
+		entrega, pedido, periodo, operacion, hasta, desde, consegna, ordine, ddt, dal, al, encomenda, ate, lever*, t m, tot, 交货, 订单, 期间, 入住, 离店`
 )
 
 // The labels of its amounts.
@@ -76,7 +76,7 @@ const (
 	payableWords terms = `due, payable, to pay, please pay, balance, outstanding, residual, zahlbetrag, zahlungsbetrag, zu zahlen*, restbetrag, offener betrag, a payer, a regler, solde,
 		reste, montant du, a pagar, saldo, da pagare, dovuto, te betalen, te voldoen, 应付, 应收, 應付`
 	taxWords terms = `vat, v a t, tax, taxes, gst, hst, pst, qst, sst, cgst, sgst, igst, mwst, mw st, ust, *steuer, *steuerbetrag, tva, t v a, taxe, tps, tvq, iva, i v a, igic,
-		impuesto, impuestos, imposta, imposte, imposto, impostos, icms, iss, cuota, btw, 税额, 稅額, 增值税, 税金`
+		impuesto, impuestos, imposta, imposte, imposto, impostos, icms, iss, cuota, btw, omzetbelasting, 税额, 稅額, 增值税, 税金`
 	// containedWords say that a tax is part of the total: they label the tax.
 	containedWords terms = `includes, included, contains, of which, enthalten*, enthalt, darin, davon, dont, di cui, waarvan`
 	roundingWords  terms = `round*, adj, adjustment, rundung*, arrondi, redondeo, arrotondament*, arredondamento, afronding`
@@ -87,7 +87,7 @@ const (
 	// paidWords label what stands between a total and what is left to pay.
 	paidWords terms = `paid, cash, tender*, card, visa, mastercard, master, amex, debit, payment, payments, pay, received, deposit, prepaid, advance,
 		withholding, withheld, deduction, retention, retainage, tds, contactless, eftpos, bar, gegeben, bezahlt, gezahlt*, *anzahlung*, abschlagsrechnung*, abschlagszahlung*, teilrechnung*, vorauszahlung*, erhalten*, ec karte, girocard, paye, regle, reglement, virement, acompte, provision, espece*, carte, cb,
-		pagado, entregado, efectivo, tarjeta, anticipo, retencion*, retenid*, irpf, pagato, contanti, contante, acconto, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
+		pagado, entregado, efectivo, tarjeta, anticipo, retencion*, retenid*, irpf, pagato, contanti, contante, acconto, caparra, ritenuta, pago, dinheiro, retencao, betaald, contant, pin, aanbetaling, 已付, 实收, 现金`
 	// earlierWords label what is owed from before.
 	earlierWords terms = `previous, prior, past, last, forward, opening, arrears, vortrag, saldovortrag, ruckstand, precedent*, impaye*, anterieur, anterior, insoluto, vorig*`
 	// unpaidWords label such a debt too, or else what is left to pay of this invoice.
@@ -103,8 +103,8 @@ const (
 
 // The parties.
 const (
-	// behalfWords stand before the seller on an invoice that a platform has written for it.
-	behalfWords terms = `on behalf of, im namen von, auf rechnung von, au nom de, pour le compte de, en nombre de, por cuenta de, per conto di, em nome de, namens`
+	// behalfWords stand before the seller on an invoice that bears a platform's or a brand's name.
+	behalfWords terms = `on behalf of, trading name of, handelsnaam van, eine marke der, im namen von, auf rechnung von, au nom de, pour le compte de, en nombre de, por cuenta de, per conto di, em nome de, namens`
 	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, receipt from, beneficiario, recebemos de, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
 		verkauft von, zahlbar an, payable to, remit to, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, transmitente, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
 		fornecedor, prestador, leverancier, verkoper, afzender, van, 销售方, 销售方信息, 销方, 卖方, 賣方, 收款单位, 供应商, 銷售方,` + behalfWords
