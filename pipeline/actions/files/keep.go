@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"filemill/pipeline/scope"
@@ -38,7 +39,7 @@ func (o *keepOptions) Declare(set *option.Set) {
 	set.Int(&o.policy.Yearly, "yearly", "The same for years", 0)
 	set.Text(&o.size, "size", "The most that the kept files of a series may take, as 500MB or 20GB. The oldest go first")
 	set.Text(&o.by, "by", "The expression for a file's date. With name, it is the date in the name")
-	set.Text(&o.per, "per", "The expression for a file's series. By default, its folder and its name with the digits masked")
+	set.Text(&o.per, "per", "The expression for a file's series. By default, its folder and its name with the date or count masked")
 }
 
 func (o *keepOptions) Build(b *step.Builder) step.Step {
@@ -98,7 +99,31 @@ func (k *keeper) Plan(c *step.Context, b step.Batch) error {
 	for _, members := range series {
 		k.judge(c, members)
 	}
+	if k.per == nil {
+		warnOfLoners(c, all, series)
+	}
 	return nil
+}
+
+// warnOfLoners finds names that are alike and of different days, of which each is a series by itself. No policy would ever let one go.
+func warnOfLoners(c *step.Context, all []*candidate, series map[string][]*candidate) {
+	const fewest = 3
+	days := map[string]map[string]bool{}
+	for _, it := range all {
+		if len(series[it.series]) != 1 {
+			continue
+		}
+		like := it.lead.Dir.Join(retention.Likeness(it.lead.Name))
+		if days[like] == nil {
+			days[like] = map[string]bool{}
+		}
+		if day := it.Time.Format(time.DateOnly); !days[like][day] {
+			if days[like][day] = true; len(days[like]) == fewest {
+				c.Warn(it.lead, "lone_series", "is a series by itself, as are others like it, so all are kept: their names differ in more than a date or a count. "+
+					"Say what makes a series, as in `per: dir`")
+			}
+		}
+	}
 }
 
 func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error {
@@ -148,7 +173,7 @@ func (k *keeper) dateOf(m *lang.Machine, f *tree.File, dates value.Calendar) (ti
 	if when, ok := retention.DateIn(v.String(), zone); ok {
 		return when, nil
 	}
-	if found := value.FindDates(v.String()); len(found) == 1 && found[0] != v.String() { // As in "Büro 01.12.2026".
+	if found := value.FindDates(strings.ReplaceAll(v.String(), "_", " ")); len(found) == 1 && found[0] != v.String() { // As in "Büro 01.12.2026".
 		date, err := dates.AsTime(value.OfText(found[0]))
 		when, _ := date.Time(zone)
 		return when, err

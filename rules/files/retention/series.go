@@ -12,64 +12,111 @@ import (
 	"filemill/rules/value"
 )
 
-var (
-	digits   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
-	serial   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{6,}`) })
-	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL*\d+`) })
-	longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL{3,}`) })
-	// stamps match a name up to the part that tells one backup from the next, the surest first.
-	stamps = sync.OnceValue(func() (all []*regexp.Regexp) {
-		for _, shape := range []string{
-			`(|.*?\D)(?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d`,
-			`(|.*?\D)[0-3]\d[-_.][0-3]\d[-_.](?:19|20)\d\d`,
-			`(|.*?\D)(?:\d{6}|\d\d-\d\d-\d\d|\d\d\.\d\d\.\d\d|\d\d_\d\d_\d\d)`,
-			`(|.*?[^\pL\d])(?:(?:19|20)\d\d(?:\D|$)|(?:\d\d?[-_. ]?)?` + mask + `)`, // A year, a month with its day, or a weekday.
-			`(.*(?:[^\pL\d.]|\D\.)|)\d+(?:\.\d+)*(?:[^\pL\d]|$)`,                    // The last count or version that is no part of a word.
-			`(.*?\.)\d+(?:[^\pL\d]|$)`,                                              // A count after a word that ends in a digit.
-		} {
-			all = append(all, regexp.MustCompile(`(?s)^`+shape))
-		}
-		return all
-	})
-	volume  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.0\d\d$`) })
-	seconds = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\D)(1\d{9})(?:\d{3})?(?:\D|$)`) })
-	stamped = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|\D)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_.T ]?([01]\d|2[0-3])(?:[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?)?)?(?:\D|$)`)
-	})
-	sized = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d+(?:\.\d+)?) *(?:([kmgt])(?:i?b)?|b)$`) })
+// The parts of the stamps that tell one backup from the next.
+const (
+	year    = `(?:19|20)\d\d`
+	month   = `(?:0[1-9]|1[0-2])`
+	day     = `(?:[0-2]\d|3[01])`
+	hour    = `(?:[01]\d|2[0-3])`
+	sixty   = `[0-5]\d`
+	gap     = `[-_. ]`
+	named   = `(?:` + mask + `|(?i:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sept?|o[ck]t|nov|de[cz]))` // a month
+	minutes = `(?:` + hour + sixty + `(?:` + sixty + `)?|(?:\d|` + hour + `)[-_.:h]` + sixty + `(?:m?[-_.:]?` + sixty + `)?)`
+	clock   = minutes + `(?:[.,]\d{3}(?:\d{3}){0,2})?(?:\+\d\d[:_]?\d\d)?(?: ?[AP]M)?`
 )
 
 // mask stands for what differs from one backup to the next.
 const mask = "\x00"
 
-// SeriesOf returns what the names of one series have in common: the name with its digits, months and weekdays masked.
-// Beside a date or a count, a number that may name what was backed up stays: a short one
-// before it, as in pg-5432-2026-03-01 and db1.sql.3, and one that ends a word after it, as in 2026-03-01-web1.
+// stampOf matches any of the shapes where no digit but a time's touches it, and holds the characters on both sides.
+func stampOf(shapes ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(^|\D)(?:` + strings.Join(shapes, "|") + `)(?:` + clock + `|` + hour + `)?(\D|$)`)
+	})
+}
+
+var (
+	// dates are the shapes of a date, the surest first. Only the first that a name has counts, since the later ones could be other numbers by chance.
+	dates = []func() *regexp.Regexp{
+		stampOf(year+`-`+month+`-`+day, year+`_`+month+`_`+day, year+`\.`+month+`\.`+day, year+month+day, `1[5-9]\d{8}(?:\d{3})?`),
+		stampOf(`\d\d?-\d\d?-`+year, `\d\d?_\d\d?_`+year, `\d\d?\.\d\d?\.`+year, day+day+year, `\d\d?`+gap+`*`+named+gap+`?`+year,
+			named+gap+`*\d\d?,?`+gap+`(?:`+clock+` (?:\pL+ )?)?`+year), // The last has a time, as date(1) prints it.
+		stampOf(year+gap+`\d\d?`+gap+`\d\d?`, year+gap+`?`+named+gap+`?\d\d?`),
+		stampOf(`\d\d-\d\d-\d\d|\d\d\.\d\d\.\d\d|\d\d_\d\d_\d\d`, `(?:\d\d`+month+day+`|`+day+month+`\d\d)[-_T]`+minutes,
+			`\d\d?`+gap+`?`+named+`(?:`+gap+`?\d\d)?`, year+gap+`?(?:`+month+`|`+named+`|[wW]\d\d)`, named+gap+`?`+year, month+gap+year),
+	}
+	// afterDate matches what may follow a masked date as part of its stamp: the time, or the version of the program that made the backup.
+	afterDate = sync.OnceValue(func() *regexp.Regexp {
+		after := regexp.MustCompile(mask + `(?: at| um)?[-_.T ]*(?:` + clock + `|` + hour + `|\d+\.\d+(?:\.\d+)?)(\D|$)`)
+		after.Longest()
+		return after
+	})
+	// counts match a name around its count or version: the last number that is no part of a word, else one after a word that ends in a digit.
+	counts = sync.OnceValue(func() []*regexp.Regexp {
+		return []*regexp.Regexp{
+			regexp.MustCompile(`(?s)^(.*(?:[^\pL\d.]|\D\.)|)[vV]?\d+(?:\.\d+)*([^\pL\d].*|)$`),
+			regexp.MustCompile(`(?s)^(.*?\.)\d+([^\pL\d].*|)$`),
+			regexp.MustCompile(`(?s)^([^.]*?)\d+([^\d.]*(?:\..*)?)$`),
+		}
+	})
+	mayBeDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\D)(?:\d{6}|` + year + `)\D`) })
+	address   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|[^\d.])\d{1,3}(?:\.\d{1,3}){3}(?:\D|$)`)
+	})
+	endsWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL\pL\d[-_. ]`) })
+	longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL{3,}`) })
+	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\d]*\d[\pL\d]*`) })
+	volume   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.0\d\d$`) })
+	seconds  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\D)(1\d{9})(?:\d{3})?(?:\D|$)`) })
+	stamped  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|\D)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_.T ]?([01]\d|2[0-3])(?:[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?)?)?(?:\D|$)`)
+	})
+	sized = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d+(?:\.\d+)?) *(?:([kmgt])(?:i?b)?|b)$`) })
+)
+
+// SeriesOf returns what the names of one series have in common: the name with its dates and times masked or, if it has none, its count.
+// Any other number stays, since it may name a host or a customer, whose backups must not compete with another's.
+// It goes by the one name alone, so that the files that a run leaves are in the same series for the next run.
 func SeriesOf(name string) string {
-	name = longWord().ReplaceAllStringFunc(name, func(word string) string {
+	name = longWord().ReplaceAllStringFunc(volume().ReplaceAllString(name, ""), func(word string) string {
 		if isDateWord(word) {
 			return mask
 		}
 		return word
 	})
-	name = volume().ReplaceAllString(name, "")
-	for _, stamp := range stamps() {
-		if before := stamp.FindStringSubmatch(name); before != nil {
-			return serial().ReplaceAllString(before[1], mask) + maskStamp(name[len(before[1]):])
+	name = address().ReplaceAllStringFunc(name, inLetters)
+	dated := endsWord().ReplaceAllStringFunc(name, inLetters) // The 1 of db1-March is no day.
+	if at := slices.IndexFunc(dates, func(date func() *regexp.Regexp) bool { return date().MatchString(dated) }); at >= 0 {
+		for range 2 { // Two dates in a row share the character between them.
+			dated = dates[at]().ReplaceAllString(dated, "$1"+mask+"$2")
 		}
 	}
-	return digits().ReplaceAllString(name, mask)
+	if strings.Contains(dated, mask) {
+		return afterDate().ReplaceAllString(dated, mask+"$1")
+	}
+	for _, count := range counts() {
+		if around := count.FindStringSubmatch(name); around != nil {
+			if mayBeDate().MatchString(around[1]) { // In 261201_vm_101 and cust_261201_7, which is the stamp?
+				return name
+			}
+			return around[1] + mask + around[2]
+		}
+	}
+	return name
 }
 
-// maskStamp masks the numbers in text, but for short ones that end a word.
-func maskStamp(text string) string {
-	return numbered().ReplaceAllStringFunc(text, func(number string) string {
-		if letters := strings.TrimRight(number, "0123456789"); len(letters) > 1 && len(number)-len(letters) < 4 {
-			return number
+// inLetters spells each digit as a letter, so that a number such as an IP address is taken for no part of a stamp.
+func inLetters(text string) string {
+	return strings.Map(func(c rune) rune {
+		if c >= '0' && c <= '9' {
+			return c - '0' + 'α'
 		}
-		return digits().ReplaceAllString(number, mask)
-	})
+		return c
+	}, text)
 }
+
+// Likeness returns a name with every word masked that holds a digit. Names that are alike may have been meant as one series.
+func Likeness(name string) string { return numbered().ReplaceAllString(name, mask) }
 
 // isDateWord reports whether word is a month or a weekday. A short one may as well
 // be a name, so it counts only in the spellings that are listed.
