@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -31,7 +30,7 @@ func (r *run) setsAtStart(c *step.Context) (all []foundSet) {
 		}
 		seen[source.Dir] = true
 		for _, table := range r.job.Does.Sets {
-			for _, set := range table.Find(c.EntriesOf(source.Dir, false)) {
+			for _, set := range c.SetsIn(source.Dir, table, false) {
 				all = append(all, foundSet{set, source.Dir})
 			}
 		}
@@ -74,10 +73,10 @@ func (all Corrections) follow(set foundSet, i int, c Correction) (map[int]Correc
 		stem, _ = naming.Split(name)
 	}
 	switch {
-	case c.Verb == CopyTo && set.IsPage():
-		return nil, errors.New("a saved page is copied with its folder, so its copy can only be left out")
-	case c.Verb == Move && set.IsPage() && name != member.Name:
-		return nil, errors.New("a saved page finds its folder by name, so both keep theirs: give only another folder")
+	case c.Verb == CopyTo && set.KeepsNames():
+		return nil, fmt.Errorf("the set of %s is copied as a whole, so its copy can only be left out", set.Members[set.Binder()].Name)
+	case c.Verb == Move && set.KeepsNames() && name != member.Name:
+		return nil, fmt.Errorf("the set of %s is held together by its names, so all keep theirs: give only another folder", set.Members[set.Binder()].Name)
 	case (c.Verb == Move || c.Verb == CopyTo) && member.Role == sets.Volume && !keepsEnding:
 		return nil, fmt.Errorf("a volume is found by its ending, so it must keep %s", set.Names("", nil)[i])
 	}
@@ -98,18 +97,18 @@ func (all Corrections) follow(set foundSet, i int, c Correction) (map[int]Correc
 	return follows, nil
 }
 
-// checkWhole refuses a correction that would part an archive's volumes, or a page from its folder. Those are of no use apart.
+// checkWhole refuses a correction that would part an archive's volumes, a page from its folder, or a cue sheet from its audio. Those are of no use apart.
 func (all Corrections) checkWhole(set foundSet, i int, c Correction) error {
 	isBound := func(j int) bool {
 		return set.Members[j].Role == sets.Volume || set.Members[j].Role == sets.Assets ||
-			set.IsPage() && slices.Contains(set.Members[len(set.Members)-1].Describes, j)
+			set.KeepsNames() && (j == set.Binder() || slices.Contains(set.Members[set.Binder()].Describes, j))
 	}
 	for j, m := range set.Members {
 		other, corrected := all[set.path(j)]
 		switch {
 		case !isBound(i) || !isBound(j):
 		case corrected && (other.Verb != c.Verb || filepath.Dir(other.To) != filepath.Dir(c.To)),
-			!corrected && c.Verb == Trash && m.Role != sets.Assets:
+			!corrected && c.Verb == Trash && m.Role < sets.Sidecar:
 			return fmt.Errorf("it is of no use without %s: do the same with both", m.Name)
 		}
 	}

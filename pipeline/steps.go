@@ -22,7 +22,7 @@ func (r *run) steps(c *step.Context, steps []*step.Node, files []*tree.File) err
 		}
 		matched, err := r.meeting(c, n, offered)
 		if err == nil && len(matched) > 0 {
-			err = r.step(c, n, matched)
+			err = r.step(c, n, matched, offered)
 		}
 		if err != nil {
 			return err
@@ -33,7 +33,7 @@ func (r *run) steps(c *step.Context, steps []*step.Node, files []*tree.File) err
 }
 
 // step has n plan the files that met its conditions: none that a whole keeps from it, and each set as one item.
-func (r *run) step(c *step.Context, n *step.Node, files []*tree.File) (err error) {
+func (r *run) step(c *step.Context, n *step.Node, files, offered []*tree.File) (err error) {
 	batch := step.Batch{Files: r.outsideWholes(n, files)}
 	if n.Handles != step.Reads {
 		batch, err = c.Items(batch.Files)
@@ -44,6 +44,9 @@ func (r *run) step(c *step.Context, n *step.Node, files []*tree.File) (err error
 	if err == nil && len(batch.Files) > 0 {
 		err = n.Plan(c, batch)
 		c.KeepTogether(batch)
+		if n.Stop && !n.Ends { // What the trash leaves of a set goes on.
+			batch.StopSets(offered)
+		}
 	}
 	return err
 }

@@ -62,7 +62,7 @@ func (v *inversion) keepSetsTogether() {
 				}
 			}
 		}
-		for _, set := range (sets.Table{}).Find(entries) {
+		for _, set := range (sets.Table{}).Find(entries, nil) {
 			var all []int
 			for _, m := range set.Members {
 				all = append(all, ops[m.Name]...)

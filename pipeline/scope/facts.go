@@ -174,13 +174,19 @@ func (v *Variables) created(f *tree.File) (time.Time, error) {
 func (v *Variables) taken(f *tree.File) (time.Time, error) {
 	ext := firstExt(f)
 	taken, err := f.Source.Content().Taken(ext, v.Zone)
-	if kind := media.Type(ext); err != nil || !taken.IsZero() || kind != "images" && kind != "video" {
+	kind := media.Type(ext)
+	if err != nil || !taken.IsZero() || kind != "images" && kind != "video" && kind != "other" {
 		return taken, err
 	}
 	// What a sidecar says is not kept with the photo's content: the next run may find the two apart.
 	sidecars := f.Source.Sidecars()
 	if len(sidecars) == 0 {
 		return taken, nil
+	}
+	if kind == "other" { // It may be a photo that has lost its extension.
+		if mime, err := f.Source.Content().MIME(); !strings.HasPrefix(mime, "image/") && !strings.HasPrefix(mime, "video/") {
+			return taken, err
+		}
 	}
 	for _, wanted := range media.SidecarsOf(f.Source.Name()) {
 		if sidecar := sidecars[naming.Fold(wanted.Name)]; sidecar != nil {

@@ -2,8 +2,10 @@ package step
 
 import (
 	"fmt"
+	"io"
 	"slices"
 
+	"filemill/pipeline/facts"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 	"filemill/rules/files/sets"
@@ -59,12 +61,26 @@ func (b *Builder) Handle(how Handling, sidecars ...option.Text) {
 	b.Does.Move, b.Does.Sets = true, append(b.Does.Sets, b.Node.Sets)
 }
 
+// SetsIn returns the sets in a folder, with or without the files that the run unpacks into it.
+// Goroutines may call it for different folders at once.
+func (c *Context) SetsIn(dir *tree.Folder, table sets.Table, unpacked bool) []*sets.Set {
+	return table.Find(c.EntriesOf(dir, unpacked), func(name string) string {
+		if c.Load(dir) != nil || c.Settings.Permit(dir.Join(name)) != nil {
+			return ""
+		}
+		text, _ := facts.Read(c.Occupant(dir, name).Body(), func(r *io.SectionReader) ([]byte, error) { // A sheet that cannot be read goes by its name.
+			return io.ReadAll(io.LimitReader(r, sets.MaxSheet))
+		})
+		return string(text)
+	})
+}
+
 // SetsOf returns the sets in the folders of files, by the table of the step at work.
 func (c *Context) SetsOf(files []*tree.File) (Sets, error) {
 	folders, table := foldersOf(files, false), c.Node.Sets
 	found := make([][]*sets.Set, len(folders))
 	err := c.Quietly(len(folders), func(_ *lang.Machine, i int) {
-		if found[i] = table.Find(c.EntriesOf(folders[i], table.Adds())); len(found[i]) > 0 && c.Load(folders[i]) != nil {
+		if found[i] = c.SetsIn(folders[i], table, table.Adds()); len(found[i]) > 0 && c.Load(folders[i]) != nil {
 			found[i] = nil // No file can leave that folder.
 		}
 	})
@@ -147,6 +163,15 @@ func (c *Context) KeepTogether(b Batch) {
 	}
 }
 
+// StopSets ends the job for those of files that have gone along with b's. Nothing goes along with a sidecar.
+func (b Batch) StopSets(files []*tree.File) {
+	for _, f := range files {
+		if set := b.Sets[f]; set != nil && set.Lead() >= 0 && set.Members[set.Lead()].Role < sets.Sidecar {
+			f.Stop()
+		}
+	}
+}
+
 // leaveWith takes the chosen members of a set out of the run, because cause is out of it.
 func (c *Context) leaveWith(set *Set, cause *tree.File) {
 	c.mu.Lock()
@@ -170,6 +195,11 @@ func (c *Context) LeftWith(f *tree.File) *tree.Source {
 		return v.with
 	}
 	return nil
+}
+
+// KeepNames warns that the members of a set are not renamed, since they find each other by name.
+func (c *Context) KeepNames(f *tree.File, set *Set) {
+	c.Remark(f.Source.Path(), 0, codeInSet, fmt.Sprintf("keeps its name, which ties it to %s: set `sidecars: none` to rename it all the same", set.Files[set.Binder()].Name))
 }
 
 // KeepSet warns that something is not done to f, as in "is not compressed", since that would part it from other.

@@ -170,7 +170,7 @@ func (s *shelf) completes(to *destination, copies []*tree.File) bool {
 				other := c.Occupant(to.dir, m.name)
 				return m.file != to.file && !c.Same(m.file, other) && (exact || other != nil || len(m.name) > naming.MaxBytes)
 			}
-			if to.inSet() && to.set().IsPage() && copied.Name != to.name || slices.ContainsFunc(members, rulesOut) {
+			if to.inSet() && to.set().KeepsNames() && copied.Name != to.name || slices.ContainsFunc(members, rulesOut) {
 				continue
 			}
 			for _, m := range members {

@@ -204,10 +204,10 @@ func (s *shelf) copyOf(to *destination, m member) *tree.File {
 	return nil
 }
 
-// placeFor returns where m can be added, or nil. Volumes and saved pages are of use only as they came. The
+// placeFor returns where m can be added, or nil. Volumes and sets that keep their names are of use only as they came. The
 // library is added to only if the pattern leads into it, and never in a package, such as a photo program's own.
 func (s *shelf) placeFor(to *destination, m member) *place {
-	if set := to.set(); set == nil || set.IsPage() || set.Members[0].Role == sets.Volume {
+	if set := to.set(); set == nil || set.KeepsNames() || set.Members[0].Role == sets.Volume {
 		return nil
 	}
 	for _, at := range s.places(to, m) {

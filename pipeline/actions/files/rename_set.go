@@ -15,6 +15,7 @@ import (
 // that has the values which the pattern needs decides that.
 func (s *namer) setDestination(set *step.Set) (to destination, err error) {
 	exts := make([]string, len(set.Files))
+	var renamed *tree.File // the first that the pattern gives another name
 	for i, f := range set.Files {
 		role := set.Members[i].Role
 		if !set.Chosen[i] || role == sets.Assets || to.file != nil && role == sets.Volume || to.file == nil && role == sets.Sidecar {
@@ -24,6 +25,9 @@ func (s *namer) setDestination(set *step.Set) (to destination, err error) {
 		switch {
 		case failure == nil:
 			exts[i] = own.parts().Ext
+			if renamed == nil && role == sets.Main && (own.name != f.Name || own.counts()) {
+				renamed = f
+			}
 			if to.file == nil {
 				to = own
 				to.file = f
@@ -35,9 +39,9 @@ func (s *namer) setDestination(set *step.Set) (to destination, err error) {
 	if to.file == nil {
 		return to, err
 	}
-	if set.IsPage() {
-		if to.name != to.file.Name || to.counts() {
-			s.c.KeepSet(to.file, set.Files[len(set.Files)-1], "keeps its name")
+	if set.KeepsNames() {
+		if renamed != nil {
+			s.c.KeepNames(renamed, set)
 		}
 		to, exts = destination{file: to.file, dir: to.dir}, nil
 		to.spell(naming.Of(to.file.Name), 1)
@@ -95,10 +99,10 @@ func (to *destination) members(name string) (all []member) {
 	return all
 }
 
-// placeSet gives a set the first conflict number that suits all its members. A
-// saved page cannot take one in its name, so it goes into a folder that has it.
+// placeSet gives a set the first conflict number that suits all its members. One
+// that must keep its names goes into a folder that has it.
 func (s *placing) placeSet(to *destination) error {
-	twins := s.onConflict == "dedupe" || s.copies && to.set().IsPage()
+	twins := s.onConflict == "dedupe" || s.copies && to.set().KeepsNames()
 	dir, members := to.dir, to.members(to.name)
 	for nth := 2; !s.suits(dir, members, twins); nth++ {
 		switch {
@@ -106,7 +110,7 @@ func (s *placing) placeSet(to *destination) error {
 			return s.displace(dir, members)
 		case s.givesUp():
 			return s.refusal(dir, members[slices.IndexFunc(members, func(m member) bool { return s.c.Taken(dir, m.name) })].name)
-		case !to.set().IsPage():
+		case !to.set().KeepsNames():
 			members = to.members(to.parts().Numbered(nth))
 			continue
 		}

@@ -26,6 +26,8 @@ func TestSetsMove(t *testing.T) {
 			Changes: files{"in/A B.MKV": gone, "in/A B.en.forced.srt": gone, "in/a-b.mkv": "1", "in/a-b.en.forced.srt": "2"}},
 		{Name: "a Live Photo has one seq", Job: `steps: [{rename: "x{seq}"}]`, Files: files{"in/a.HEIC": "1", "in/a.MOV": "2", "in/b.png": "3"},
 			Changes: files{"in/a.HEIC": gone, "in/a.MOV": gone, "in/b.png": gone, "in/x1.HEIC": "1", "in/x1.MOV": "2", "in/x2.png": "3"}},
+		{Name: "stop holds for what went along", Job: `steps: [{rename: ../out/, when: ext == "jpg", stop: true}, {rename: ../rest/}]`, Files: files{"in/a.jpg": "1", "in/a.cr2": "2"},
+			Changes: files{"in/a.jpg": gone, "in/a.cr2": gone, "out/a.jpg": "1", "out/a.cr2": "2"}},
 		{Name: "none", Job: "sidecars: none\n" + `steps: [{rename: "{ext}/"}]`, Files: files{"in/a.jpg": "1", "in/a.cr2": "2"},
 			Changes: files{"in/a.jpg": gone, "in/a.cr2": gone, "in/jpg/a.jpg": "1", "in/cr2/a.cr2": "2"}},
 		{Name: "a failing member holds the set", Job: `steps: [{rename: ../out/}, {fail: bad, when: ext == "xmp"}]`, Files: files{"in/a.jpg": "1", "in/a.xmp": "2"},
@@ -34,6 +36,28 @@ func TestSetsMove(t *testing.T) {
 			Changes: files{"in/a.jpg": gone, "in/a.cr2": gone, "bad/a.jpg": "1", "bad/a.cr2": "2"}, Notes: []string{"in_set in/a.cr2", "failed_check in/a.jpg"}},
 		{Name: "a volume that is still arriving", Job: `steps: [{rename: ../out/}]`, Files: files{"in/a.7z.001": "1", "in/a.7z.002.crdownload": "2"}},
 		{Name: "a member is not compressed", Job: `steps: [compress]`, Files: files{"in/a.sql": "1", "in/a.sql.md5": "2"}, Notes: []string{"in_set in/a.sql"}},
+	})
+}
+
+func TestCueSheets(t *testing.T) {
+	const sheet = "FILE \"1.wav\" WAVE\nFILE \"2.wav\" WAVE\n"
+	rip := files{"in/Live.cue": sheet, "in/1.flac": "1", "in/2.flac": "2"}
+	movedTo := func(dir string) files {
+		return files{"in/Live.cue": gone, "in/1.flac": gone, "in/2.flac": gone, dir + "Live.cue": sheet, dir + "1.flac": "1", dir + "2.flac": "2"}
+	}
+	copied := files{"out/Live.cue": sheet, "out/1.flac": "1", "out/2.flac": "2"}
+	jobtest.Run(t, []jobtest.Case{
+		{Name: "all keep their names", Job: "include: '2.*'\n" + `steps: [{rename: "../out/x{name}"}]`, Files: rip, Changes: movedTo("out/"), Notes: []string{"in_set in/2.flac: keeps its name"}},
+		{Name: "a name is taken", Job: deep + `steps: [{use: downloads}]`, Files: rip, Changes: movedTo("in/audio/"),
+			Then: &jobtest.Case{Files: files{"in/Live.cue": sheet, "in/1.flac": "3"},
+				Changes: files{"in/Live.cue": gone, "in/1.flac": gone, "in/audio/1_2/Live.cue": sheet, "in/audio/1_2/1.flac": "3"}}},
+		{Name: "it comes again", Job: `steps: [{use: downloads}]`, Files: rip, Changes: movedTo("in/audio/"),
+			Then: &jobtest.Case{Files: rip, Changes: files{"in/Live.cue": gone, "in/1.flac": gone, "in/2.flac": gone}}},
+		{Name: "copied", Job: "include: '*.flac'\n" + `steps: [{copy: ../out/}]`, Files: rip, Changes: copied},
+		{Name: "copied into a library", Job: `steps: [{copy: {pattern: ../out/, against: ../out}}]`, Files: rip, Changes: copied},
+		{Name: "a track is no duplicate", Job: `steps: [dedupe]`, Files: files{"in/Live.cue": sheet, "in/0.flac": "1", "in/1.flac": "1", "in/2.flac": "1"}, Changes: files{"in/0.flac": gone}},
+		{Name: "the sheet goes with its last file", Job: "include: '*.flac'\nsteps: [trash]", Files: rip, Changes: files{"in/Live.cue": gone, "in/1.flac": gone, "in/2.flac": gone}},
+		{Name: "a track is still arriving", Job: `steps: [{rename: ../out/}]`, Files: files{"in/Live.cue": sheet, "in/1.flac": "1", "in/2.flac.part": "2"}},
 	})
 }
 

@@ -15,14 +15,14 @@ const rawEndings = "3fr arw cr2 cr3 crw dcr dng erf fff gpr iiq k25 kdc mef mos 
 // kinds lists each type with its extensions.
 func kinds() [][2]string {
 	return [][2]string{
-		{"images", rawEndings + ` jpg jpeg jpe jfif png apng gif bmp dib tif tiff webp heic heif hif avif jxl jp2 svg svgz ico icns
+		{"images", rawEndings + ` jpg jpeg jpe jfif png apng gif bmp dib tif tiff webp heic heif hif avif jxl jp2 mpo jps insp svg svgz ico icns
 			psd psb xcf ai eps kra tga exr hdr ppm pgm pbm pcx emf wmf afphoto afdesign sketch fig odg cdr`},
 		{"documents", `pdf doc docx docm dot dotx odt ott fodt rtf txt text md markdown rst adoc org tex pages wpd wps xps oxps ps djvu
 			epub mobi azw azw3 fb2 cbz cbr chm ppt pptx pptm pps ppsx potx odp key html htm xhtml mht mhtml eml msg mbox
 			one pub vsd vsdx ics vcf`},
 		{"spreadsheets", "xls xlsx xlsm xlsb xlt xltx xltm ods ots fods numbers gnumeric csv tsv"},
 		{"audio", "mp3 mp2 m4a m4b m4p aac ac3 flac alac wav aif aiff aifc ogg oga opus wma ape wv mka mid midi amr au caf dsf dff m3u m3u8 pls"},
-		{"video", "mp4 mp m4v mov qt avi mkv webm wmv flv f4v mpg mpeg mpe m2v mts m2ts 3gp 3g2 ogv vob mxf asf rm rmvb divx insv srt vtt ass ssa"},
+		{"video", "mp4 mp m4v mov qt avi mkv webm wmv flv f4v mpg mpeg mpe m2v mts m2ts m2t tod dv braw r3d 3gp 3g2 ogv vob mxf asf rm rmvb divx insv srt vtt ass ssa"},
 		{"archives", "zip zipx 7z rar tar tgz taz tbz tbz2 txz tzst gz bz2 xz zst lz lz4 lzma br z cab cpio ar arj lha lzh sit sitx"},
 		{"installers", `exe msi msix msixbundle appx appxbundle msu dmg pkg mpkg deb rpm apk aab xapk ipa appimage flatpak flatpakref snap
 			run iso img jar whl vsix xpi crx`},

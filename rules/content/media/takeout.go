@@ -66,16 +66,15 @@ func MayBeCut(base string) bool {
 
 // TakenOut returns the name of the picture or video that base.json would describe:
 // a.jpg for a.jpg.json and a.jpg.supplemental-metadata.json, however that is cut short, and a(1).jpg for a.jpg(1).json.
+// Where the ending is plainly Takeout's, the name may have any extension or none.
 func TakenOut(base string) (name string, ok bool) {
 	base, number := cutNumber(base)
-	if ext := path.Ext(base); strings.HasPrefix(supplement, ext) {
-		base = strings.TrimSuffix(base, ext)
+	if ext := path.Ext(base); ext != "" && strings.HasPrefix(supplement, ext) {
+		base, ok = strings.TrimSuffix(base, ext), ext == supplement || MayBeCut(base)
 	}
 	ext := path.Ext(base)
-	if ext == "" || ext == base {
-		return "", false
-	}
-	if kind := Type(strings.ToLower(ext[1:])); kind != "images" && kind != "video" {
+	kind := Type(strings.ToLower(strings.TrimPrefix(ext, ".")))
+	if ext == base || !ok && kind != "images" && kind != "video" {
 		return "", false
 	}
 	return strings.TrimSuffix(base, ext) + number + ext, true

@@ -28,12 +28,16 @@ func (t Table) Family(name string, isDir bool) string {
 }
 
 // Find returns the sets in a folder, in no order. They do not depend on the order of its entries.
+// read gives the text of a cue sheet. Without it, a sheet is taken to name the audio of its own stem.
 //
 // Most files are alone, so they are sieved out by the hash of their family. One
 // that gets through by chance does no harm: the table itself goes by the names.
-func (t Table) Find(entries Entries) (found []*Set) {
+func (t Table) Find(entries Entries, read func(name string) string) (found []*Set) {
 	seed := maphash.MakeSeed()
-	tied := t.tiedFamilies(entries, seed)
+	tied, hasSheet := t.tiedFamilies(entries, seed)
+	if hasSheet {
+		return t.setsWithSheets(entries, read)
+	}
 	if len(tied) == 0 {
 		return nil
 	}
@@ -71,8 +75,8 @@ func (t Table) Find(entries Entries) (found []*Set) {
 	return found
 }
 
-// tiedFamilies returns the hash of each family in which a name ties others.
-func (t Table) tiedFamilies(entries Entries, seed maphash.Seed) (tied []uint64) {
+// tiedFamilies returns the hash of each family in which a name ties others, and whether there is a cue sheet.
+func (t Table) tiedFamilies(entries Entries, seed maphash.Seed) (tied []uint64, hasSheet bool) {
 	kinds := map[string]kind{}
 	lastExt, k := "", t.kindOf("")
 	for name, isDir := range entries {
@@ -83,7 +87,7 @@ func (t Table) tiedFamilies(entries Entries, seed maphash.Seed) (tied []uint64) 
 				k = t.kindOf(ext)
 				kinds[ext] = k
 			}
-			lastExt = ext
+			lastExt, hasSheet = ext, hasSheet || k&sheet != 0
 		}
 		if isDir || t.ties(base, ext, k) {
 			if family := t.Family(name, isDir); family != "" {
@@ -91,5 +95,5 @@ func (t Table) tiedFamilies(entries Entries, seed maphash.Seed) (tied []uint64) 
 			}
 		}
 	}
-	return tied
+	return tied, hasSheet
 }

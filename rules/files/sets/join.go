@@ -16,7 +16,8 @@ type entry struct {
 	whole     string // of a volume: the name that its archive would have in one piece
 	kind      kind
 	describes []*entry
-	joined    *entry // another of its set; following these ends at the same one for all
+	names     []*entry // of a cue sheet: the files that it names
+	joined    *entry   // another of its set; following these ends at the same one for all
 	index     int
 }
 
@@ -41,7 +42,7 @@ func (t Table) entry(name string, isDir bool) *entry {
 		return e
 	}
 	base, ext := cut(name)
-	if e.kind = t.kindOf(ext); e.kind == unfinished {
+	if e.kind = t.kindOf(ext).named(base); e.kind == unfinished {
 		e = t.entry(base, false)
 		e.Name, e.Unfinished = name, true
 		return e
@@ -158,6 +159,9 @@ func gather(entries []*entry) (found []*Set) {
 			}
 			for _, described := range e.describes {
 				e.Describes = append(e.Describes, described.index)
+			}
+			if len(e.names) > 0 || e.Role == Assets {
+				set.binder = i
 			}
 			set.Members = append(set.Members, e.Member)
 		}

@@ -37,17 +37,25 @@ type Set struct {
 	Stem    string
 	Members []Member
 	// Whole is the name that an archive in volumes would have in one piece, or "".
-	Whole string
+	Whole  string
+	binder int // see Binder; 0 if there is none
 }
 
-// IsPage reports whether s has a saved page, and so must keep its names.
-func (s *Set) IsPage() bool { return s.Members[len(s.Members)-1].Role == Assets }
+// KeepsNames reports whether members find each other by name: a saved page its folder, or a cue sheet its audio.
+func (s *Set) KeepsNames() bool { return s.binder > 0 }
+
+// Binder returns the member for whose sake s keeps its names: the page's folder, or the cue sheet.
+func (s *Set) Binder() int { return s.binder }
+
+// hasSheet reports whether a cue sheet holds s together, so that its members need not share a stem.
+func (s *Set) hasSheet() bool { return s.Members[s.binder].Role == Sidecar && s.binder > 0 }
 
 // Ext returns all that follows the stem in a member's name, without the first dot.
 func (s *Set) Ext(i int) string { return strings.TrimPrefix(s.Members[i].suffix, ".") }
 
 // Names returns the members' names under another stem. exts, if not nil, has a new extension
 // for each member, or "" for none. A sidecar takes it only as another spelling of its own.
+// A cue sheet and its files have no names but their own.
 func (s *Set) Names(stem string, exts []string) []string {
 	names := make([]string, len(s.Members))
 	for i, m := range s.Members {
@@ -55,6 +63,8 @@ func (s *Set) Names(stem string, exts []string) []string {
 			names[i] = names[m.Describes[0]] + m.suffix
 		}
 		switch base, ext := cut(names[i]); {
+		case s.hasSheet():
+			names[i] = m.Name
 		case exts == nil || exts[i] == "":
 		case m.Role == Main:
 			names[i] = stem + "." + exts[i]

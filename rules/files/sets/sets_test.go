@@ -17,7 +17,7 @@ func find(table sets.Table, names []string) []*sets.Set {
 				return
 			}
 		}
-	})
+	}, nil)
 }
 
 func TestFind(t *testing.T) {
@@ -43,6 +43,9 @@ func TestFind(t *testing.T) {
 		{"", long + "x.jpg " + long + "y.jpg " + long + ".json", ""},
 		{"", "a.mp3 a.flac a.lrc b.m4a b.de.lrc c.txt c.lrc", "x.mp3 x.flac x.lrc | x.m4a x.de.lrc"},
 		{"", "a.mkv a.en.forced.srt a.pt-BR.srt a.S01E02.srt", "x.mkv x.pt-BR.srt x.en.forced.srt"},
+		{"", "IMG_0003.JPG IMG_0003.CR2 IMG_0003.WAV IMG_0004.WAV song.jpg song.wav song.lrc", "x.JPG x.CR2 x.WAV | x.wav x.lrc"},
+		{"", "a a.supplemental-metadata.json b b.json c(1) c.supplemental-metadata(1).json d d.s.json", "x x.supplemental-metadata.json | x x.json"},
+		{"", "a.flac a.cue a.lrc b.bin b.cue c.ape c.ape.cue d.pdf d.cue e.jpg e.xmp", "a.flac a.cue a.lrc | b.bin b.cue | c.ape c.ape.cue | x.jpg x.xmp"},
 		{"", "a.7z.001 a.7z.002.crdownload", "x.7z.001 x.7z.002"},
 		{"", "film.mp4 film.jpg logo.png logo.jpg app.log app.log.001 app.log.002 lone.xmp a.7z.001 b.pdf b.srt", ""},
 		{"*.TXT", "a.pdf a.txt b.jpg b.xmp", "x.pdf x.txt | x.jpg x.xmp"},
@@ -65,6 +68,31 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestCueSheets(t *testing.T) {
+	const folder = "x.cue|x.mp3|01 a.flac|01 a.lrc|02.flac|02.jpg|Björk.wav|Bjarne.wav|v1.2.bin"
+	for text, want := range map[string]string{
+		"REM FILE \"x.mp3\"\r\nFILE \"01 a.flac\" WAVE\r\n  file 02.flac WAVE\r\n": "02.flac|01 a.flac|x.cue|01 a.lrc",
+		"\ufeffFILE \"C:\\Rips\\01 A.WAV\" WAVE":                                   "01 a.flac|x.cue|01 a.lrc",
+		"FILE \"Bj\xf6rk.wav\" WAVE":                                               "Björk.wav|x.cue",
+		"\xff\xfeF\x00I\x00L\x00E\x00 \x000\x002\x00.\x00w\x00 \x00":               "02.flac|x.cue",
+		"FILE \"v1.2.bin\" BINARY":                                                 "v1.2.bin|x.cue",
+		"FILE \"gone.wav\" WAVE":                                                   "x.mp3|x.cue",
+	} {
+		entries := func(yield func(string, bool) bool) {
+			strings.SplitSeq(folder, "|")(func(name string) bool { return yield(name, false) })
+		}
+		var got []string
+		for _, set := range (sets.Table{}).Find(entries, func(string) string { return text }) {
+			if set.KeepsNames() {
+				got = append(got, set.Names("other", nil)...)
+			}
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q: got %q, want %s", text, got, want)
+		}
+	}
+}
+
 func TestFilesAloneCostNoMemory(t *testing.T) {
 	names := make([]string, 10_000)
 	for i := range names {
@@ -76,7 +104,7 @@ func TestFilesAloneCostNoMemory(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	f.Add("a.jpg|a.CR2|a.jpg(1).json|a(1).jpg|a.html|a_files/|a.zip|a.z01|a.z02.part|a.mkv|a.en.srt|a.md5")
+	f.Add("a.jpg|a.CR2|a.jpg(1).json|a(1).jpg|a.html|a_files/|a.zip|a.z01|a.z02.part|a.mkv|a.en.srt|a.md5|b.cue|b.wav|b.cue.md5")
 	f.Fuzz(func(t *testing.T, folder string) {
 		names := slices.DeleteFunc(slices.Compact(slices.Sorted(strings.SplitSeq(folder, "|"))), func(name string) bool { return name == "" || name == "/" })
 		for _, set := range find(sets.Table{}, names) {

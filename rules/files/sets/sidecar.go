@@ -48,6 +48,9 @@ func unversioned(base string) string {
 // described returns the entries that e is there for. If it is named after all of
 // the name of one, suffix is what follows that.
 func (f family) described(e *entry) (described []*entry, suffix string) {
+	if len(e.names) > 0 {
+		return e.names, ""
+	}
 	base, ext := cut(e.name)
 	described, suffix = f.describedAs(e, base, ext)
 	if plain := unversioned(base); len(described) == 0 && plain != base && e.kind&(edits|takeout) != 0 {
@@ -88,7 +91,7 @@ func (f family) describedAs(e *entry, base, ext string) (described []*entry, suf
 		sidecar, of kind // of is 0 for any file
 		byStem      bool
 		tags        int // how many may stand between the stem and the extension, as in film.en.forced.srt
-	}{{edits, picture | video, true, 0}, {subtitles, video, true, 3}, {lyrics, audio, true, 1}, {checksum, 0, true, 0}, {signature, 0, false, 0}, {added, 0, true, 1}} {
+	}{{edits, picture | video, true, 0}, {subtitles, video, true, 3}, {lyrics, audio, true, 1}, {memo, picture, true, 0}, {checksum, 0, true, 0}, {signature, 0, false, 0}, {added, 0, true, 1}} {
 		if e.kind&row.sidecar == 0 {
 			continue
 		}

@@ -1,5 +1,5 @@
-// Package sets knows by their names which entries of a folder belong together,
-// and which folders are wholes.
+// Package sets knows by their names, and by what cue sheets say, which entries of a folder
+// belong together, and which folders are wholes.
 package sets
 
 import (
@@ -34,7 +34,7 @@ func (t Table) With(words ...string) Table {
 func (t Table) Adds() bool { return len(t.extra) > 0 }
 
 // kind is what an extension says of a file's place in a set.
-type kind uint16
+type kind uint32
 
 const (
 	picture kind = 1 << iota
@@ -47,6 +47,8 @@ const (
 	edits     // of a picture or a video
 	subtitles // of a video
 	lyrics    // of a piece of music
+	memo      // spoken into a camera about a picture
+	sheet     // a cue sheet, which names its files inside
 	checksum  // of any file
 	signature // of any file, named after all its name
 	takeout
@@ -54,7 +56,7 @@ const (
 	added // by `sidecars`
 	unfinished
 
-	sidecar = edits | subtitles | lyrics | checksum | signature | takeout | added
+	sidecar = edits | subtitles | lyrics | memo | sheet | checksum | signature | takeout | added
 )
 
 var kinds = sync.OnceValue(func() map[string]kind {
@@ -66,6 +68,8 @@ var kinds = sync.OnceValue(func() map[string]kind {
 		edits:     "xmp aae thm pp3 dop",
 		subtitles: "srt vtt ass ssa sub idx sup smi nfo",
 		lyrics:    "lrc",
+		memo:      "wav",
+		sheet:     "cue",
 		checksum:  "md5 md5sum sha1 sha1sum sha224 sha256 sha256sum sha384 sha512 sha512sum b3 sfv",
 		signature: "sig asc minisig sign",
 		takeout:   "json",
@@ -125,6 +129,15 @@ func (t Table) kindOf(ext string) (k kind) {
 	return k | kinds()[ext]
 }
 
+// named returns the kind of a file from that of its extension: a WAV is a memo only if a
+// camera has named it, as IMG_0003 or _DSC0003. Beside song.wav, song.jpg is a cover.
+func (k kind) named(base string) kind {
+	if k&memo != 0 && (len(base) != 8 || !ascii.AllDigits(base[4:])) {
+		return k &^ memo
+	}
+	return k
+}
+
 // volume reads the name of a part of an archive. whole is the name that the archive would have
 // in one piece. A .zip or .rar that heads .z01 or .r00 has that name itself, and does not count.
 func (t Table) volume(base, ext string, k kind) (whole string, ok bool) {
@@ -161,7 +174,7 @@ func (t Table) Ties(name string) bool {
 }
 
 func (t Table) ties(base, ext string, k kind) bool {
-	if k&(sidecar|raw|motion|unfinished)&^takeout != 0 {
+	if k.named(base)&(sidecar|raw|motion|unfinished)&^takeout != 0 {
 		return true
 	}
 	if k&takeout != 0 {
