@@ -1,6 +1,8 @@
 package scope
 
 import (
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +18,7 @@ import (
 type shelves struct {
 	mu       sync.Mutex
 	byFolder map[*tree.Folder]*shelf
+	discs    map[*tree.Folder][]*shelf // by the folder above: those of CD1, CD2 and the like
 }
 
 // shelf is the tracks in one folder.
@@ -37,10 +40,15 @@ func (v *Variables) Meet(sources []*tree.Source) {
 		}
 		if v.shelves.byFolder[s.Dir] == nil {
 			v.shelves.byFolder[s.Dir] = &shelf{}
+			if above := s.Dir.Parent(); discName().MatchString(filepath.Base(s.Dir.Path)) {
+				v.shelves.discs[above] = append(v.shelves.discs[above], v.shelves.byFolder[s.Dir])
+			}
 		}
 		v.shelves.byFolder[s.Dir].tracks = append(v.shelves.byFolder[s.Dir].tracks, s)
 	}
 }
+
+var discName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^a-z])(cd|dis[ck])[ _.-]?\d`) })
 
 func isTrack(s *tree.Source) bool {
 	_, ext := naming.Split(s.Name())
@@ -50,7 +58,7 @@ func isTrack(s *tree.Source) bool {
 // album returns the getter of a part of a file's album.
 func (v *Variables) album(part func(media.Album) string) tree.Getter {
 	if v.shelves == nil {
-		v.shelves = &shelves{byFolder: map[*tree.Folder]*shelf{}}
+		v.shelves = &shelves{byFolder: map[*tree.Folder]*shelf{}, discs: map[*tree.Folder][]*shelf{}}
 	}
 	return func(f *tree.File) (value.Value, error) {
 		album, err := v.shelves.albumOf(f.Source, f.Opener().Encoding)
@@ -58,16 +66,20 @@ func (v *Variables) album(part func(media.Album) string) tree.Getter {
 	}
 }
 
-// albumOf returns a track's album. Any other file, such as a cover, has that of its folder, if there is only one.
+// albumOf returns a track's album. Any other file, such as a cover, has that
+// of the tracks in its folder, or else in the discs' folders there, if that is only one.
 func (s *shelves) albumOf(source *tree.Source, encoding string) (media.Album, error) {
 	s.mu.Lock()
-	beside := s.byFolder[source.Dir]
+	beside, discs := s.byFolder[source.Dir], s.discs[source.Dir]
 	s.mu.Unlock()
-	var albums map[*tree.Source]media.Album
-	if beside != nil {
-		albums, _ = beside.albums.Get(func() (map[*tree.Source]media.Album, error) { return beside.read(encoding), nil })
-	}
+	albums := beside.all(encoding)
 	if !isTrack(source) {
+		if beside == nil && len(discs) > 0 {
+			albums = discs[0].all(encoding)
+			if slices.ContainsFunc(discs, func(disc *shelf) bool { return disc.all(encoding)[nil] != albums[nil] }) {
+				albums = nil
+			}
+		}
 		return albums[nil], nil
 	}
 	tags, err := source.Content().Audio(encoding)
@@ -75,6 +87,14 @@ func (s *shelves) albumOf(source *tree.Source, encoding string) (media.Album, er
 		return album, err
 	}
 	return media.Albums([]media.Tags{tags})[0], err
+}
+
+// all returns the album of each track. s may be nil.
+func (s *shelf) all(encoding string) (albums map[*tree.Source]media.Album) {
+	if s != nil {
+		albums, _ = s.albums.Get(func() (map[*tree.Source]media.Album, error) { return s.read(encoding), nil })
+	}
+	return albums
 }
 
 func (s *shelf) read(encoding string) map[*tree.Source]media.Album {

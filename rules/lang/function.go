@@ -47,6 +47,7 @@ func (c Config) functions() map[string]function {
 		"get":      {2, 2, value.Missing, func(args []operand) operand { return member(args[0], args[1]) }},
 		"slug":     {1, 1, value.Text, slugOrMissing},
 		"title":    {1, 1, value.Text, func(args []operand) operand { return title(textOf(args[0])) }},
+		"heading":  {1, 1, value.Text, heading},
 		"link":     {2, 2, value.Text, link},
 		"string":   {1, 1, value.Text, func(args []operand) operand { return valueOf(args[0]).String() }},
 		"toJSON":   {1, 1, value.Text, func(args []operand) operand { return jsonText(valueOf(args[0])) }},

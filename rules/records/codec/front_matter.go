@@ -19,7 +19,7 @@ func IsMarkdown(name string) bool { return isMarkdownExtension(extension(name)) 
 // Text that merely starts with a rule has no front matter, and gives an empty record and 0.
 func (f *file) frontMatter(text string) (record *value.Record, body int, err error) {
 	record = &value.Record{Schema: &value.Schema{}, Line: 1}
-	end, body, keyed := findFrontMatter(text)
+	end, body, keyed := prose.FindFrontMatter(text)
 	switch {
 	case body == 0 && keyed:
 		return nil, 0, atLine(1, "the front matter never ends; close it with a line of ---")
@@ -43,27 +43,6 @@ func (f *file) frontMatter(text string) (record *value.Record, body int, err err
 		err = atLine(root.Line, `the front matter must be lines of "key: value", with a space after the colon`)
 	}
 	return nil, 0, err
-}
-
-// findFrontMatter returns where the line that closes the front matter starts and ends, or zeros
-// if there is no such line. keyed says that a line after the opening --- looks like "key:".
-func findFrontMatter(text string) (end, body int, keyed bool) {
-	opened := false
-	for line := range strings.Lines(text) {
-		switch bare := strings.TrimRight(line, " \t\n"); {
-		case opened && (bare == "---" || bare == "..."):
-			return end, end + len(line), keyed
-		case opened:
-			key, _, ok := strings.Cut(line, ":")
-			keyed = keyed || ok && !strings.ContainsAny(key, " *[<")
-		case bare == "---":
-			opened = true
-		case !isBlankLine(line):
-			return 0, 0, false
-		}
-		end += len(line)
-	}
-	return 0, 0, keyed
 }
 
 // openFrontMatter gives a Markdown file's front matter alone, as one record even if there is none.
