@@ -160,6 +160,11 @@ func (f *file) rowEmitter(s sheet, wants []string, emit stream.Emit) func(workbo
 		if r.Number <= s.above {
 			return nil
 		}
+		for i, cell := range r.Cells {
+			if workbook.IsError(cell) && isWanted(i) {
+				f.warnPerCause("bad_content", "row %d of the sheet %q has the error %s in place of a value; later errors are not listed", r.Number, s.name, cell.String())
+			}
+		}
 		text := strings.Join(texts(r.Cells), "\t")
 		return shape.emit(workbook.Padded(r.Cells, s.margin+len(s.schema.Names)), r.Number, text, emit)
 	}

@@ -51,7 +51,6 @@ func TestXLSX(t *testing.T) {
 		`<c><v>1234567890123456789</v></c>`: "1234567890123456789", `<c><v>1.23456789012345E+17</v></c>`: "123456789012345000",
 		`<c><v>1.1000000000000001</v></c>`: "1.1", `<c s="1"><v>46082</v></c>`: "2026-03-01", `<c s="2"><v>46082.4375</v></c>`: "2026-03-01 10:30:00",
 		`<c s="3"><v>742</v></c>`: `"00742"`, `<c s="4"><v>2.5</v></c>`: "2.5", `<c s="5"><v>1.5</v></c>`: `"36:00:00"`,
-		`<c t="e"><f>1/0</f><v>#DIV/0!</v></c>`: `"#DIV/0!"`,
 	} {
 		cases = append(cases, reading{about: cell, name: "a.xlsx", content: book(header + "<row>" + cell + "</row>"), want: "2:id=" + want})
 	}
@@ -75,6 +74,7 @@ func TestXLSX(t *testing.T) {
 		{about: "a sheet is asked of a table that is text", name: "a.txt", content: "a,b\n1,2\n3,4\n", options: Options{Sheet: "*"}, want: `2:a="1" b="2" | 3:a="3" b="4"`},
 		{about: "unknown sheet", name: "a.xlsx", content: book(one), options: Options{Sheet: "May"}, fault: `no sheet "May"; it has ["S1"]`},
 		{about: "unsaved formula", name: "a.xlsx", content: book(header + "<row><c><f>1+1</f></c></row>"), warning: "unsaved_formula"},
+		{about: "an error", name: "a.xlsx", content: book(header + `<row><c t="e"><f>1/0</f><v>#DIV/0!</v></c></row>`), warning: "bad_content", want: `2:id="#DIV/0!"`},
 		{about: "no name", content: book(one), want: "2:id=1"},
 		{about: "text under the name", name: "a.xlsx", content: "a,b\n1,2\n", fault: "from: csv"},
 		{about: "lost string", name: "a.xlsx", content: book(`<row><c t="s"><v>9</v></c></row>`), fault: "damaged"},

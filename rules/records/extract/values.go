@@ -6,6 +6,7 @@ import (
 
 	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
+	"filemill/rules/records/workbook"
 	"filemill/rules/value"
 )
 
@@ -29,9 +30,8 @@ func (p *pass) requiresOfEach() bool {
 	return !p.seeking && p.Regex == nil && p.file.Format != codec.Log
 }
 
-func isBlank(v value.Value) bool {
-	return v.IsMissing() || v.Kind() == value.Text && strings.TrimSpace(v.String()) == ""
-}
+// isBlank reports whether v is no value. A spreadsheet's error is none, also after an export to CSV.
+func isBlank(v value.Value) bool { return v.IsBlank() || workbook.IsError(v) }
 
 // CheckRequired returns a *LackError unless each required field has a value in
 // some record, whether or not that record passes the condition.

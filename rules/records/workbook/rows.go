@@ -31,6 +31,14 @@ func Padded(cells []value.Value, width int) []value.Value {
 	return cells
 }
 
+// IsError reports whether v is what a spreadsheet shows in place of a value that it could not work out, such as #DIV/0!.
+func IsError(v value.Value) bool {
+	return v.Kind() == value.Text && strings.HasPrefix(v.String(), "#") && slices.Contains(cellErrors, v.String())
+}
+
+var cellErrors = []string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",
+	"#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#GETTING_DATA"}
+
 type rowXML struct {
 	Number int
 	Cells  []cellXML
