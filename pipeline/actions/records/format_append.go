@@ -2,9 +2,9 @@ package records
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"filemill/pipeline/bookmark"
 	"filemill/pipeline/facts"
@@ -49,8 +49,7 @@ func (r *rows) append(o ledger.Options) (int64, error) {
 		return 0, step.Mistake(tree.Failf("unknown_column", "%v", fault))
 	}
 	if change.Differing > 0 {
-		c.Remark(t.Path, 0, "differing_record", fmt.Sprintf("%s not added, because a different row has the same key; the first has the key %s",
-			value.Counted(change.Differing, "row is", "rows are"), value.Quote(change.Example)))
+		c.Remark(t.Path, 0, "differing_record", value.Counted(change.Differing, "row is", "rows are")+" not added, because a different row has the same key: "+strings.Join(change.Examples, ". "))
 	}
 	t.Extends = change.Tail
 	t.Landed = func(written *tree.File, content *plan.Content) error {

@@ -30,9 +30,9 @@ func (o *offer) compareWith(ctx context.Context, ledger stream.Source) (Change, 
 	if err := byKey.Divide(ctx, o.entries.keys, held.keys); err != nil {
 		return Change{}, err
 	}
-	change := Change{Records: o.count - o.leftOut.Len(), Differing: keys.differing}
-	if keys.differing > 0 {
-		change.Example, err = o.keyOf(keys.firstDiffering)
+	change := Change{Records: o.count - o.leftOut.Len()}
+	if keys.differing.Len() > 0 {
+		change.Differing, change.Examples, err = o.describeDiffering(ctx, ledger, &keys.differing)
 	}
 	return change, err
 }

@@ -1,12 +1,10 @@
 package ledger
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"filemill/rules/records/stream"
 	"filemill/rules/records/table"
 	"filemill/rules/records/table/fingerprint"
 	"filemill/rules/value"
@@ -66,28 +64,4 @@ func withNullKey(r *value.Record, key []string) []value.Value {
 		}
 	}
 	return values
-}
-
-// keyOf returns the key of an offered row, with commas between its parts.
-func (o *offer) keyOf(row int64) (string, error) {
-	var parts []string
-	err := o.each(func(n int64) bool { return n == row }, func(r *value.Record) error {
-		var columns table.Layout
-		cells, err := columns.Place(r)
-		if err != nil {
-			return err
-		}
-		for _, part := range o.key {
-			for i, name := range columns.Names() {
-				if table.Fold(name) == part && !cells[i].IsBlank() {
-					parts = append(parts, strings.TrimSpace(cells[i].String()))
-				}
-			}
-		}
-		return stream.ErrStop
-	})
-	if errors.Is(err, stream.ErrStop) {
-		err = nil
-	}
-	return strings.Join(parts, ", "), err
 }

@@ -31,9 +31,11 @@ func TestAppendByKey(t *testing.T) {
 		differing int64
 		example   string
 	}{
-		{"no ledger yet", "", []string{"1|x|a", "2|x|a", "1|x|b", "2|y|a"}, header + "1,x,a\n2,x,a\n", 1, "2"},
+		{"no ledger yet", "", []string{"1|x|a", "2|x|a", "1|x|b", "2|y|a"}, header + "1,x,a\n2,x,a\n", 1, `"2" from a has n "y", not "x"`},
 		{"another file", header + "1,x,a\n", []string{"1|x|b", "2|x|b"}, "2,x,b\n", 0, ""},
-		{"changed rows", header + "1,x,a\n2,x,a\n", []string{"2|y|a", "1|y|a", "1|x|a"}, "", 2, "2"},
+		{"changed rows", header + "1,x,a\n2,x,a\n", []string{"2|y|a", "1|y|a", "1|x|a"}, "", 2, `"2" from a has n "y", not "x"|"1" from a has n "y", not "x"`},
+		{"a row that says less", header + "1,x,a\n", []string{"1||b"}, "", 0, ""},
+		{"a row that says more", header + "1,,a\n", []string{"1|x|b"}, "", 1, `"1" from b has n "x", not ""`},
 		{"a key that is held twice", header + "1,x,a\n1,y,a\n", []string{"1|y|a"}, "", 0, ""},
 		{"a spreadsheet's save", "\ufeffFILE;note;N;Id\r\na;paid;12,5;7\r\n", []string{"007|12.50|a"}, "", 0, ""},
 		{"padded keys", "", []string{"007|x|a", "7|x|a"}, header + "007,x,a\n7,x,a\n", 0, ""},
@@ -42,12 +44,12 @@ func TestAppendByKey(t *testing.T) {
 		{"padded keys, saved", header + "7,x,a\n7,y,a\n", []string{"007|x|a", "7|y|a"}, "", 0, ""},
 		{"versions", header + "1.1,x,a\n", []string{"1.10|x|a", "1.1|x|a"}, "1.10,x,a\n", 0, ""},
 		{"a missing key", header + ",x,a\n", []string{"|x|a", "|x|a", "|x|b"}, ",x,a\n,x,b\n", 0, ""},
-		{"a respelled date beside the key", header + "1,3/1/2026,a\n", []string{"1|2026-03-01|a"}, "", 1, "1"},
+		{"a respelled date beside the key", header + "1,3/1/2026,a\n", []string{"1|2026-03-01|a"}, "", 1, `"1" from a has n "2026-03-01", not "3/1/2026"`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			rows, o := offer(append([]string{"id|n|file"}, c.rows...)...), keyed(encode.CSV, "ID")
 			got, change, err := add(c.old, rows, o)
-			if err != nil || got != c.old+c.added || change.Differing != c.differing || change.Example != c.example {
+			if err != nil || got != c.old+c.added || change.Differing != c.differing || strings.Join(change.Examples, "|") != c.example {
 				t.Fatalf("%q (%+v, %v), want %q", got, change, err, c.old+c.added)
 			}
 			if again, change, err := add(got, rows, o); again != got || change.Differing != c.differing || err != nil {
@@ -60,7 +62,7 @@ func TestAppendByKey(t *testing.T) {
 func TestKeysOfSeveralParts(t *testing.T) {
 	rows := offer("a|b|summary|file", "1|2|s|f", "2|1|s|f", "1|2|t|g", "1||s|f", "1||s|f")
 	rows.Records = append(rows.Records, row("b|a|n", value.OfNumber("1.0"), value.OfText(" 2"), value.OfText("x")))
-	want := ledger.Change{Records: 4, Differing: 1, Example: "2, 1.0", Added: ledger.Tally{ledger.FamilyOf("f"): {Count: 4, Top: "2"}}}
+	want := ledger.Change{Records: 4, Differing: 1, Examples: []string{`"2, 1.0" has n "x", not ""`}, Added: ledger.Tally{ledger.FamilyOf("f"): {Count: 4, Top: "2"}}}
 	if _, change, err := add("", rows, keyed(encode.CSV, "a", "b")); !reflect.DeepEqual(change, want) || err != nil {
 		t.Errorf("%+v (%v), want %+v", change, err, want)
 	}

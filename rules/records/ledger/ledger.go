@@ -38,9 +38,9 @@ type Change struct {
 	Records int64
 	Added   Tally
 	// Differing counts the rows that were left out for their key, although they
-	// differ from the row that has it. Example is the first one's key.
+	// differ from the row that has it. Examples say how, for the first few.
 	Differing int64
-	Example   string
+	Examples  []string
 }
 
 // Error says that the existing ledger, not a row, is at fault.

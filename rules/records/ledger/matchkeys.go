@@ -30,10 +30,9 @@ func keyTests(format encode.Format) []keyTest {
 // earlier row. A row of the ledger stands for at most one offered key, so keys
 // that differ only in their exact form never become one.
 type keyMatcher struct {
-	leftOut        *fingerprint.Set
-	tests          []keyTest
-	differing      int64
-	firstDiffering int64
+	leftOut   *fingerprint.Set
+	tests     []keyTest
+	differing fingerprint.Set // those that are left out, and unlike the row that is kept
 
 	keys   []offeredKey            // of one part; keys[0] is unused, so that 0 can mean none
 	latest map[fingerprint.Sum]int // in keys, by plain form
@@ -67,12 +66,8 @@ func (m *keyMatcher) match(offered, held keyList) error {
 			return
 		}
 		m.leftOut.Add(e.Row)
-		if e.Note.content == key.content {
-			return
-		}
-		m.differing++
-		if m.differing == 1 || e.Row < m.firstDiffering {
-			m.firstDiffering = e.Row
+		if e.Note.content != key.content {
+			m.differing.Add(e.Row)
 		}
 	})
 }
