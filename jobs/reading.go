@@ -85,7 +85,7 @@ func (w *compilation) checkUsedReading(used Definition, r Reading, at option.Pos
 		{"ocr", r.OCR, w.Reading.OCR, (its.OCR == "") == (w.b.OCR == "")}, // The outer job may name other languages.
 	} {
 		if key.own.Given && !key.forced.Given && !key.same {
-			w.b.Refuse(at, "%s has the %s %s, and a run has only one: give this job the same", used.Name, key.name, key.own.Value)
+			w.b.Refuse(at, "%s has `%s: %s`, which holds for a whole run: add that line to this job", used.Name, key.name, key.own.Value)
 		}
 	}
 }

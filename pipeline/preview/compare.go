@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"filemill/pipeline/plan"
+	textedit "filemill/rules/content/edit"
 )
 
 const (
@@ -92,7 +93,7 @@ func (o *Options) compare(op *plan.Op, whole bool) (*comparison, error) {
 	c.before, errBefore = c.read(before, 0, whole)
 	c.after, errAfter = c.read(after, c.unread, whole)
 	c.unread -= int64(len(c.after))
-	c.binary = c.binary || bytes.IndexByte(c.before, 0) >= 0 || bytes.IndexByte(c.after, 0) >= 0
+	c.binary = c.binary || textedit.IsBinary(c.before) || textedit.IsBinary(c.after)
 	return c, errors.Join(errBefore, errAfter)
 }
 
@@ -157,7 +158,7 @@ func (c *comparison) skipOld(old, tail io.Reader) (io.Reader, io.Reader, error) 
 // keepLast drops and counts the lines of text that come before the context. Of
 // very long lines it keeps only the end.
 func (c *comparison) keepLast(text []byte) []byte {
-	c.binary = c.binary || bytes.IndexByte(text, 0) >= 0
+	c.binary = c.binary || textedit.IsBinary(text)
 	start := len(text)
 	for range contextLines + 1 {
 		if start = bytes.LastIndexByte(text[:start], '\n'); start < 0 {

@@ -13,7 +13,6 @@ import (
 	"filemill/pipeline/tree"
 	"filemill/rules/content/doc"
 	"filemill/rules/content/invoice"
-	"filemill/rules/content/picture"
 	"filemill/rules/lang"
 	"filemill/rules/records/codec"
 	"filemill/rules/records/stream"
@@ -56,7 +55,7 @@ func NoteOf(path string, err error) plan.Note {
 		}
 	case errors.Is(err, doc.ErrNoOCR):
 		note.Level, note.Code = plan.Skipped, NoOCR
-	case errors.Is(err, invoice.ErrScan), errors.Is(err, picture.ErrFormat):
+	case invoice.IsUnreadable(err):
 		note.Level, note.Code = plan.Skipped, "no_text"
 	case errors.As(err, &missing):
 		note.Level, note.Code = plan.Skipped, "missing_value"

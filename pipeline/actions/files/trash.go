@@ -52,7 +52,11 @@ func (r remover) Plan(c *step.Context, b step.Batch) error {
 }
 
 // isSpared reports whether an earlier step keeps f from the trash, and says why.
+// An entry is never spared: it stays in its archive, which is then spared in its place.
 func isSpared(c *step.Context, f *tree.File) bool {
+	if f.IsEntry() {
+		return false
+	}
 	err := f.Spared()
 	if why, ok := errors.AsType[*tree.Problem](err); ok && !why.Skip {
 		c.Remark(f.Source.Path(), 0, why.Code, why.Message)

@@ -237,7 +237,7 @@ func (a *unpacking) spareIfPartial(c *step.Context) {
 	}
 	lacking := len(a.Files) - len(a.chosen) + a.LeftOut
 	for _, entry := range a.entries {
-		if entry.Dropped() && !c.WillRescue(entry) || entry.Reported() {
+		if entry.Dropped() && !c.WillRescue(entry) || entry.Reported() || entry.Final().Trashed() && entry.Final().Spared() != nil {
 			lacking++
 		}
 	}

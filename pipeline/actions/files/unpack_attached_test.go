@@ -46,6 +46,8 @@ func TestAttachments(t *testing.T) {
 			Then: &jobtest.Case{Files: files{"in/cur/17.M1.example.org;2,RS": one}}},
 		{Name: "in an archive", Job: `steps: [{unpack: {then: [{unpack: {entries: "*.txt"}}]}}]`,
 			Files: files{"in/z.zip": jobtest.Zip(files{"m.eml": one})}, Changes: files{"in/z/m.eml": one, "in/m/a.txt": "1"}},
+		{Name: "in an archive that keeps the mail", Job: `steps: [{unpack: {then: [{unpack: {entries: "*.txt"}}, trash]}}, trash]`,
+			Files: files{"in/z.zip": jobtest.Zip(files{"m.eml": one})}, Changes: files{"in/m/a.txt": "1"}, Notes: []string{"archive_entry in/z.zip: is not trashed"}},
 		{Name: "that are archives", Job: `steps: [{unpack: {entries: "*.zip", then: [{unpack: {then: [{rename: ../out/}]}}, trash]}}]`,
 			Files: files{"in/m.eml": mailWith(attachment("z.zip", jobtest.Zip(files{"a.txt": "1"})))}, Changes: files{"out/a.txt": "1"}},
 		{Name: "do not let their mail be trashed", Job: `steps: [{unpack: {entries: "*"}}, trash]`, Files: files{"in/m.eml": one}, Changes: files{"in/m/a.txt": "1"},

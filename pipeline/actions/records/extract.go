@@ -95,7 +95,7 @@ func (o *extractOptions) rules(b *step.Builder) *extract.Rules {
 	r := &extract.Rules{Where: b.Condition(o.where, scope.OfRecords), Pick: extract.Pick(o.pick), Zone: b.Zone, DateOrder: b.DateOrder}
 	if o.from == codec.Invoice {
 		for i, name := range invoice.Names() {
-			r.Given = append(r.Given, extract.Given{Name: name, Kind: codec.InvoiceKind(i), Optional: i >= invoice.Due})
+			r.Given = append(r.Given, extract.Given{Name: name, Kind: invoice.Kind(i), Optional: i >= invoice.Due})
 		}
 		if o.regex.Given || slices.ContainsFunc(o.fields, func(e option.Entry) bool { return len(e.Values) > 0 }) {
 			b.Refuse(b.Node.Pos, "from: invoice finds its fields without a regex: search the text in an extract step of its own")

@@ -58,7 +58,7 @@ func (e *Editor) read(file *io.SectionReader) ([]byte, error) {
 	if _, err := io.ReadFull(file, head); err != nil {
 		return nil, err
 	}
-	if isBinary(head) && !charset.HasUTF16Mark(head) && !e.mayBeUTF16(head) {
+	if IsBinary(head) && !charset.HasUTF16Mark(head) && !e.mayBeUTF16(head) {
 		return nil, nil
 	}
 	if file.Size() > Limit {
@@ -76,7 +76,8 @@ func (e *Editor) mayBeUTF16(data []byte) bool {
 	return e.Encoding != "" && charset.IsUTF16(e.Encoding) && bytes.IndexByte(data, 0) >= 0
 }
 
-func isBinary(text []byte) bool {
+// IsBinary reports whether a file that starts so has no lines that a person would read. A PDF may have no NUL.
+func IsBinary(text []byte) bool {
 	return bytes.IndexByte(text, 0) >= 0 || bytes.HasPrefix(text, []byte("%PDF-"))
 }
 
@@ -103,7 +104,7 @@ func (e *Editor) editBytes(text []byte) ([]byte, error) {
 	switch {
 	case edited == nil && (seeksASCII || err != nil) || utf8.Valid(text):
 		return edited, err
-	case isBinary(text):
+	case IsBinary(text):
 		return nil, nil
 	case !seeksASCII:
 		return nil, ErrEncoding
@@ -130,7 +131,7 @@ func (e *Editor) editText(text []byte, check func(*Rule, []byte, []int) error) (
 			current, edited = next, next
 		}
 	}
-	if edited == nil || isBinary(text) || bytes.Equal(edited, text) {
+	if edited == nil || IsBinary(text) || bytes.Equal(edited, text) {
 		return nil, nil
 	}
 	return edited, nil

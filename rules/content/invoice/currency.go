@@ -82,7 +82,8 @@ var sharedSigns = sync.OnceValue(func() map[string]map[string]*regexp.Regexp {
 
 // currency takes the sign beside the total, else the one on its line, else the only one beside an amount, else the only one in the document.
 func (s *sheet) currency(total *amount) Field {
-	places := [][]*cell{slices.DeleteFunc(slices.Clone(s.cells), func(c *cell) bool { return !hasCents(c.Text) }), s.cells}
+	own := slices.DeleteFunc(slices.Clone(s.cells), func(c *cell) bool { return exchangeWords.in(c.words) })
+	places := [][]*cell{slices.DeleteFunc(slices.Clone(own), func(c *cell) bool { return !hasCents(c.Text) }), own}
 	if total != nil {
 		if code := marks().code[total.mark]; code != "" && (code != "ZAR" || !s.scanned) { // In a scan, R may be half of RM.
 			return s.found(code, total.cell)

@@ -28,6 +28,17 @@ const (
 // Names returns the fields' names.
 func Names() []string { return []string{"vendor", "number", "date", "total", "currency", "due", "tax"} }
 
+// Kind returns the kind of a field's values.
+func Kind(field int) value.Kind {
+	switch field {
+	case Date, Due:
+		return value.Date
+	case Total, Tax:
+		return value.Number
+	}
+	return value.Text
+}
+
 // Invoice is what was read of one document.
 type Invoice [fieldCount]Field
 

@@ -175,7 +175,8 @@ func companyStart(words []string) int {
 		isBreak := word == "-" || strings.ContainsAny(word, ":|·•©") || postcode().MatchString(word)
 		startsShortName := start == 1 && len(words) <= 3 // "eBay GmbH"
 		joins := start > 1 && isCapital(words[start-2]) && joining.is(fold(word))
-		if belongs := isCapital(word) || startsShortName || joins; isBreak || !belongs {
+		endsSentence := len(word) > 4 && strings.Index(word, ".") == len(word)-1 && start > 4
+		if belongs := isCapital(word) || startsShortName || joins; isBreak || endsSentence || !belongs {
 			break
 		}
 	}
@@ -203,6 +204,8 @@ func (s *sheet) mayBeName(name string) bool {
 		return false
 	case isCompany: // companyIn has found those whose legal form comes last.
 		return leadingForms.starts(words) && wordCount(words) < 5 && !imprintWords.in(words)
+	case wordCount(words) > 1 && terms("street, road, lane, avenue").ends(words):
+		return false
 	case hasDigit(name) && (streetWords.in(words) || value.IsMonth(strings.TrimSpace(firstWord(words))) || unicode.IsDigit(first)):
 		return false
 	}

@@ -159,6 +159,8 @@ func (s *sheet) rankLabel(label string, c *cell, t title) int {
 			return creditNumber
 		case numbered || noun.rank == creditNumber:
 			return noun.rank
+		case noun.rank == invoiceNumber && t.kind == creditNote && before != " ": // "Re: invoice"
+			return noNumber
 		case noun.rank == invoiceNumber:
 			return afterTitle
 		case receiptWords.ends(name) && !terms("note, check").ends(name):

@@ -8,6 +8,7 @@ import (
 
 	"filemill/rules/content/doc"
 	"filemill/rules/content/page"
+	"filemill/rules/content/picture"
 	"filemill/rules/value"
 )
 
@@ -59,6 +60,14 @@ func FromPaper(ctx context.Context, docs *doc.Reader, ext string, f *io.SectionR
 
 // ErrScan says that a file shows no text, and that OCR is off.
 var ErrScan = errors.New("it holds no text: set `ocr: true`, or give --ocr, to read a scan")
+
+// ErrKind says that a file is a document of a kind that is not read.
+var ErrKind = errors.New("this kind of document is not read: if it is an invoice, save it as PDF or DOCX")
+
+// IsUnreadable reports whether err says that a file may well be an invoice, and that its text is out of reach.
+func IsUnreadable(err error) bool {
+	return errors.Is(err, ErrScan) || errors.Is(err, ErrKind) || errors.Is(err, picture.ErrFormat)
+}
 
 // votes is what one reading of a field counts for.
 func (f Field) votes() int {

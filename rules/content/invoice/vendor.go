@@ -29,7 +29,7 @@ const (
 	hasImprint        // a phone, tax or bank number stands with it
 	inFooter
 	centred    // it is topmost, and in the middle of its line, as on a till's receipt
-	letterhead // its address is the first of two, and the second has no imprint
+	letterhead // its address is the first of two, and the second is the buyer's or has no imprint
 	facesBuyer // its block stands beside the one that is labelled as the buyer's
 	signCount
 )
@@ -123,7 +123,7 @@ func (s *sheet) fullName(logo string, in *cell) (string, *cell) {
 		if len(name) <= len(logo) || !strings.Contains(fold(name), fold(logo)) || hasDigit(name) && !hasDigit(logo) {
 			continue
 		}
-		if right := s.right(c); c == s.below(in) || isAddress(rest) || s.hasAddressBelow(c) && (right == nil || hasLetters(right.Text)) {
+		if right := s.right(c); c == s.below(in) || isAddress(rest) || imprintWords.in(fold(rest)) || s.hasAddressBelow(c) && (right == nil || hasLetters(right.Text)) {
 			return name, c
 		}
 	}
@@ -155,6 +155,9 @@ func (s *sheet) parties() (all []*party) {
 		isBelowBuyer := slices.ContainsFunc(all, func(p *party) bool { return p.isBuyer && p.cell.row < c.row-3 })
 		atTop := !hasTop && inHead && c.line <= 8 && !isBuyer && !s.isBelowAddress(c) && (isCompany || !isBelowBuyer && (!s.scanned || isPlainName(name) && s.isFirstText(c)))
 		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
+		// Of two blocks side by side that both have an imprint, neither is the first.
+		atTop = atTop || inHead && imprint && !isBuyer && s.above(c) == nil && !streetWords.in(c.words) &&
+			slices.ContainsFunc(all, func(p *party) bool { return p.signs[topmost] && p.signs[hasImprint] && c.row <= p.cell.row+1 })
 		followsLogo := c.line <= 3 && len(all) == 1 && !all[0].signs[legalForm] && (all[0].cell == s.above(c) || imprint && !strings.Contains(all[0].name, " "))
 		if followsLogo && isCompany && !isBuyer { // The company that owns the shop or the brand takes its place.
 			atTop, all = true, nil
@@ -168,7 +171,7 @@ func (s *sheet) parties() (all []*party) {
 			senderLine: startsCell && isAddress(rest) && (isCompany || inHead && !s.scanned && !hasDigit(name) && !s.isBelowCompany(c)),
 			hasImprint: imprint,
 			inFooter:   isCompany && s.isInFooter(c),
-			letterhead: atTop && !imprint && s.isLetterhead(c),
+			letterhead: atTop && !imprint && (s.isLetterhead(c) || len(buyers) > 0 && c.line == 1 && s.hasAddressBelow(c)),
 			centred:    atTop && s.isCentred(c),
 			facesBuyer: isCompany && s.right(c) != nil && labels(buyerWords, s.right(c).words),
 		}}

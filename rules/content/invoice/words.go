@@ -6,11 +6,11 @@ package invoice
 // What a document calls itself.
 const (
 	invoiceWords terms = `invoice, inv, *rechnung, rechnungs, rechn, rg, facture, factura, fattura, fatura, factuur, *factuur, nota fiscal, nf e, nfs e,
-		faktura, fact, bolletta, cuenta de cobro, danfe, nfc e, nota, *nota, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
+		faktura, fact, bolletta, cuenta de cobro, danfe, nfc e, nota, *nota, fee note, honorarnote, note d honoraires, parcella, declaratie, 发票, 發票`
 	receiptWords terms = `receipt, bill, rcpt, quittung, quittungs, kassenbon, kassenzettel, kassenbeleg, chk, check, guest check, bon, recu, justificatif, note, addition, ticket, recibo, boleta, ricevuta, scontrino,
 		kwitantie, kassabon, 收据, 收據, 账单, 小票`
 	documentWords terms = `doc, document, billing, comp, comprobante, memo, slip, folio, beleg, dokument, documento, 单据, 单`
-	creditWords   terms = `credit note, adjustment note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
+	creditWords   terms = `credit note, refund receipt, refund note, refund invoice, adjustment note, credit memo, credit memorandum, credit invoice, gutschrift, gutschrifts, stornorechnung, stornorechnungs, avoir, note de credit,
 		nota de credito, nota de abono, factura de abono, nota di credito, nota credito, nota di accredito, creditnota, credit nota, creditfactuur, 红字发票, 贷项通知单`
 	// saleWords label the number that a till gives a sale. On an invoice they label that of its payment.
 	saleWords terms = `trans, tran, txn, transaction, transaktion, transactie, transaccion`
@@ -34,7 +34,7 @@ const (
 
 // The labels of its number.
 const (
-	numberWords terms = `no, *nr, n, nro, num, number, *nummer, numero, serie y folio, #, id, ref, reference, 号码, 號碼, 编号, 号`
+	numberWords terms = `no, *nr, n, nro, num, number, *nummer, numero, serie y folio, #, id, ref, reference, 号码, 號碼, 编号, 編號, 号`
 	ofWords     terms = `of, de, da, do, di, del, della, de la, d, de l`
 	// othersWords mark a number or a date as that of another document, or of a party.
 	othersWords terms = `original, previous, prior, last, related, relates, relating, referente, against, replaces, corrects, applied, applies, your order, order, po, customer, client, account, vat, gst, tax id,
@@ -48,14 +48,14 @@ const (
 	issueWords terms = `issue, issued, billing date, billed on, invoiced on, ausstellung*, ausgestellt, raised, emission, emise, emessa, emesso, emitida, facturation, emision, expedicion, emissione, emissao, rechnungsdatum,
 		belegdatum, gutschriftsdatum, factuurdatum, 开票, 開票, 开具`
 	// onWords join a date to the number before it, as in "Nr. 12 vom".
-	onWords  terms = `dated, vom, du, del, de, van, of, on, le, am, em`
+	onWords  terms = `dated, dt, vom, du, del, de, van, of, on, le, am, em`
 	dueWords terms = `due, pay by, payable by, payable before, pay before, payment by, required payment, fallig*, zahlbar, zahlungsziel, zahlungstermin, *echeance, date limite, payer avant,
 		regler avant, payer le, vencimiento, vence, fecha limite, scadenza, scadenze, vencimento, data limite, verval*, betalen voor, uiterlijk, uiterste, 到期, 付款期限, 截止`
 	// byWords name the day of payment after one of payWords, as in "please pay by".
 	byWords        terms = `by, before, bis, bis zum, spatestens, avant le, entro, entro il, antes del, ate, voor`
 	payWords       terms = `pay*, remit, transfer, zahlen, *zahlung, uberweis*, betrag, regl*, payer, pag*, betal*`
 	nextWords      terms = `next, nachste*, prochain*, proxim*, prossim*, volgende, 下次`
-	otherDateWords terms = `deliver*, ship*, order*, period, service, supply, from, to, until, through, since, start, end, birth, expir*, valid, next, arrival, departure, check in, check out,
+	otherDateWords terms = `deliver*, ship*, order*, po, period, service, supply, from, to, until, through, since, start, end, birth, expir*, valid, next, arrival, departure, check in, check out,
 		entry, discount, liefer*, leistung*, bestell*, auftrag*, vertrag*, *zeitraum, bis, ab, seit, geburt*, geboorte*, naissance, nacimiento, nascita, nascimento, skonto, anreise, abreise, livraison, commande, periode, prestation, au, escompte,
 		entrega, pedido, periodo, operacion, hasta, desde, consegna, ordine, ddt, dal, al, encomenda, ate, lever*, t m, tot, 交货, 订单, 期间, 入住, 离店`
 )
@@ -68,7 +68,7 @@ const (
 		total da fatura, total do documento, total documento, valor total, total geral, factuurbedrag, factuurtotaal, totaalbedrag, eindtotaal, 价税合计, 價稅合計, 小写`
 	amountWords  terms = `amount, charges, *betrag, montant, somme, importe, importo, valor, montante, *bedrag`
 	withWords    terms = `incl, inc, inclusive, including, with, after, inkl*, einschl*, mit, con, com, c, incluido, incluidos, inclusa, incluso, inclusief, compris*, 含税`
-	withoutWords terms = `excl, exc, ex, exclusive, excluding, before, without, w o, pre tax, exkl*, ohne, ht, h t, htva, hors, sin, senza, sem, s iva, esclusa, exclusief, 不含税, 未税`
+	withoutWords terms = `excl, exc, ex, exclusive, excluding, before, without, w o, pre tax, outside, exkl*, ohne, ht, h t, htva, hors, sin, senza, sem, s iva, esclusa, exclusief, 不含税, 未税`
 	subWords     terms = `subtotal, sub total, sub, zwischensumme, positionssumme, warenwert, *netto*, *basis*, sous total, base, imponible, imponibile, subtotale, iliquido, incidencia,
 		subtotaal, taxable, untaxed, carried, brought, ubertrag, 小计, 小計`
 	// netWords name the sum before tax in some countries, and the last one in others.
@@ -93,6 +93,8 @@ const (
 	// unpaidWords label such a debt too, or else what is left to pay of this invoice.
 	unpaidWords terms = `remaining balance, unpaid, overdue, openstaand*, offene posten, offener saldo, non pagat*, pendiente, em aberto, em atraso, 欠费`
 	changeWords terms = `change, ruckgeld, zuruck, wechselgeld, rendu, cambio, resto, troco, wisselgeld, terug, 找零`
+	// exchangeWords stand with a currency that is not the document's.
+	exchangeWords terms = `exchange rate, *kurs, taux de change, tipo de cambio, wisselkoers, 汇率`
 	// itemWords head the list of what was bought.
 	itemWords  terms = `description, item, qty, quantity, beschreibung, bezeichnung, menge, designation, libelle, descripcion, concepto, descrizione, descricao, omschrijving`
 	priceWords terms = `price, unit, *preis, prix, precio, prezzo, preco, *prijs, 单价`
@@ -105,10 +107,10 @@ const (
 const (
 	// behalfWords stand before the seller on an invoice that bears a platform's or a brand's name.
 	behalfWords terms = `on behalf of, trading name of, handelsnaam van, eine marke der, im namen von, auf rechnung von, au nom de, pour le compte de, en nombre de, por cuenta de, per conto di, em nome de, namens`
-	sellerWords terms = `from, bill from, billed from, invoice from, seller, sold by, vendor, supplier, issued by, receipt from, beneficiario, recebemos de, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
+	sellerWords terms = `from, bill from, billed from, invoice from, seller, exporter, sold by, vendor, supplier, issued by, receipt from, beneficiario, recebemos de, verkaufer, lieferant, rechnungsersteller, rechnungssteller, absender,
 		verkauft von, zahlbar an, payable to, remit to, vendeur, vendu par, fournisseur, emetteur, prestataire, emisor, transmitente, proveedor, vendido por, fornitore, cedente, cedente prestatore, venduto da, mittente, emitente,
 		fornecedor, prestador, leverancier, verkoper, afzender, van, 销售方, 销售方信息, 销方, 卖方, 賣方, 收款单位, 供应商, 銷售方,` + behalfWords
-	buyerWords terms = `to, for, bill to, billed to, receipt to, invoice to, invoiced to, sold to, ship to, deliver to, issued to, attn, attention, customer, client, buyer, recipient,
+	buyerWords terms = `to, for, bill to, billed to, receipt to, invoice to, invoiced to, sold to, ship to, deliver to, issued to, attn, attention, customer, client, buyer, consignee, recipient,
 		billing address, shipping address, delivery address, invoice address, customer details, client details, an, herr, herrn, frau, firma, kunde, kaufer, *empfanger, *anschrift kunde,
 		zahlbar durch, rechnungsadresse, rechnungsanschrift, lieferadresse, lieferanschrift, auftraggeber, facture a, facturer a, adresse de facturation, adresse de livraison, destinataire, acheteur,
 		cliente, sres, facturar a, para, receptor, destinatario, comprador, spett, spett le, spettabile, cessionario, committente, intestatario, exmo, exmos, exmo s sr s, exmos srs,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,23 +15,19 @@ import (
 	"filemill/rules/value"
 )
 
-// InvoiceKind returns the kind of one of an invoice's fields.
-func InvoiceKind(field int) value.Kind {
-	switch field {
-	case invoice.Date, invoice.Due:
-		return value.Date
-	case invoice.Total, invoice.Tax:
-		return value.Number
-	}
-	return value.Text
-}
-
 // openInvoice gives one record, or none for a file that is no invoice.
 func (f *file) openInvoice(ctx context.Context) (*File, error) {
 	schema := &value.Schema{Names: invoice.Names()}
 	list := stream.List{Header: stream.Header{Schema: schema, Flat: true}}
 	in, err := f.readInvoice(ctx)
-	if notOne, ok := errors.AsType[*invoice.NotOne](err); ok {
+	notOne, isNotOne := errors.AsType[*invoice.NotOne](err)
+	if stated, ok := invoice.Stated(f.Name, f.DateOrder); ok {
+		if isNotOne || invoice.IsUnreadable(err) || errors.Is(err, doc.ErrNoOCR) {
+			in, err, isNotOne = invoice.Unread(err), nil, false
+		}
+		in = stated.Over(in)
+	}
+	if isNotOne {
 		return &File{Source: list, Format: Invoice, Converted: true, Reasons: Reasons{NoRecords: notOne.Error()}}, nil
 	} else if err != nil {
 		return nil, err
@@ -38,7 +35,7 @@ func (f *file) openInvoice(ctx context.Context) (*File, error) {
 	record, sources := &value.Record{Schema: schema, Line: 1}, map[string]string{}
 	for i, field := range in {
 		v := value.OfText(field.Text)
-		switch kind := InvoiceKind(i); {
+		switch kind := invoice.Kind(i); {
 		case field.Text == "":
 			v = value.Value{}
 		case kind == value.Number:
@@ -58,6 +55,9 @@ func (f *file) readInvoice(ctx context.Context) (invoice.Invoice, error) {
 	kind := f.documentKind()
 	if doc.HasPages(f.ext) && kind == "" {
 		return invoice.Invoice{}, invoice.ErrScan
+	}
+	if kind == "" && slices.Contains([]string{"doc", "odt", "rtf", "pages"}, f.ext) {
+		return invoice.Invoice{}, invoice.ErrKind
 	}
 	if kind == "" && f.isXML() {
 		return f.readElectronic(ctx)
