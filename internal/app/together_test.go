@@ -47,7 +47,7 @@ func (before files) partedSet(p *plan.Plan) string {
 		if data != isFolder {
 			continue
 		}
-		for _, set := range (sets.Table{}).Find(before.entries(dir)) {
+		for _, set := range (sets.Table{}).Find(before.entries(dir), nil) {
 			if why := parted(set, func(i int) (string, bool) {
 				path := filepath.Join(dir, set.Members[i].Name)
 				return ends[path], displaced[path]

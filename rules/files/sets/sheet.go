@@ -48,8 +48,8 @@ func (t Table) setsWithSheets(entries Entries, read func(name string) string) []
 
 // namedIn returns the names in a sheet's lines such as `FILE "a.wav" WAVE`, without their folders.
 func namedIn(text string) (names []string) {
-	for line := range strings.Lines(strings.ReplaceAll(text, "\x00", "")) { // That leaves the ASCII of UTF-16.
-		word, rest, _ := strings.Cut(strings.TrimLeft(line, " \t\ufeff\xff\xfe"), " ")
+	for line := range strings.Lines(strings.ReplaceAll(text, "\x00", "")) { // That leaves the ASCII of UTF-16, after a mark that reads as U+FFFD.
+		word, rest, _ := strings.Cut(strings.TrimLeft(line, " \t\ufeff\ufffd"), " ")
 		if !strings.EqualFold(word, "FILE") {
 			continue
 		}
