@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"filemill/rules/records/logs"
 	"filemill/rules/records/stream"
 )
 
@@ -178,12 +179,13 @@ func (g *Growing) placeEnds(ends *Ends, c *cursor, last stream.Chunk, format str
 
 // startsEntry reports whether the first line of text that is not blank starts an entry, or there is no such line.
 // In a container's log that depends on the line above, which is the last of before.
+// A logger writes an entry and its trace at once, so a trace that comes later is a crash.
 func startsEntry(before, text string, cut func(string) int) bool {
 	above := strings.TrimSpace(before)
 	above = above[cutAtLine(above):]
 	for line := range strings.Lines(text) {
 		if !isBlankLine(line) {
-			return cut(above+"\n"+strings.TrimSuffix(line, "\n")+"\n") > 0
+			return logs.IsCrash(strings.TrimLeft(text, "\r\n")) || cut(above+"\n"+strings.TrimSuffix(line, "\n")+"\n") > 0
 		}
 	}
 	return true

@@ -91,7 +91,7 @@ func TestOnlyTheRestOfAnEntryIsOrphaned(t *testing.T) {
 		"cri.log":    "2026-03-01T10:00:00.123456789Z stdout F %s\n",
 	} {
 		const entry = "2026-03-01 10:00:00 ERROR it broke"
-		for next, want := range map[string]bool{entry: false, "  at a.b(C.java:1)": true} {
+		for next, want := range map[string]bool{entry: false, "  at a.b(C.java:1)": true, "Traceback (most recent call last):": name != "plain.log"} {
 			var ends Ends
 			start := strings.Repeat(fmt.Sprintf(wrap, entry), 5)
 			for _, text := range []string{start, start + fmt.Sprintf(wrap, next)} {

@@ -74,7 +74,7 @@ func (f *file) openLog() (stream.Source, error) {
 	}
 	if f.log.reader.parser == nil {
 		layout := logs.Plain(f.logOptions())
-		f.log.reader = logReader{schema: layout.Schema(), cut: cutAtLine, parser: func(wants []string) logParser { return byLine(layout.Parser(wants).Parse) }}
+		f.log.reader = logReader{schema: layout.Schema(), cut: cutOutsideTrace, parser: func(wants []string) logParser { return byLine(layout.Parser(wants).Parse) }}
 	}
 	f.log.mends = true
 	return stream.SourceFunc(func(ctx context.Context, sink stream.Sink) error { return f.driveLog(ctx, sink, f.log.reader) }), f.log.err
@@ -124,16 +124,43 @@ const (
 	messageColumn
 )
 
-// byLine keeps parse from joining lines, where nothing says which belong together.
+// byLine keeps parse from joining lines, where nothing says which belong together. Those of a trace do say so.
 func byLine(parse logParser) logParser {
 	return func(chunk string, line int, emit stream.Emit) (unfit int, err error) {
-		err = eachLine(chunk, line, func(text string, line int) error {
-			n, err := parse(text, line, emit)
-			unfit += n
-			return err
-		})
+		for chunk = logs.WithoutColor(chunk); chunk != "" && err == nil; line++ {
+			text, rest, _ := strings.Cut(chunk, "\n")
+			first := line
+			if logs.StartsTrace(text) {
+				if size := logs.TraceSize(chunk); size > 0 {
+					text, rest = strings.TrimSuffix(chunk[:size], "\n"), chunk[size:]
+					line += strings.Count(text, "\n")
+				}
+			}
+			var n int
+			n, err = parse(trimReturns(text), first, emit)
+			unfit, chunk = unfit+n, rest
+		}
 		return unfit, err
 	}
+}
+
+// cutOutsideTrace is the cut for byLine: after the last line, or before a trace that may go on below it.
+func cutOutsideTrace(text string) int {
+	cut, below := cutAtLine(text), ""
+	for end := cut; end > 0; {
+		start := cutAtLine(text[:end-1])
+		line := logs.WithoutColor(text[start : end-1])
+		if end = start; isBlankLine(line) {
+			continue
+		}
+		if !logs.ContinuesTrace(below, line) {
+			break
+		}
+		if below = line; logs.StartsTrace(line) {
+			cut = start
+		}
+	}
+	return cut
 }
 
 func isBlankLine(text string) bool { return strings.TrimSpace(text) == "" }

@@ -48,7 +48,7 @@ func (p *wrappedParser) parse(chunk string, line int, emit stream.Emit) (unfit i
 			return nil
 		}
 		next := p.read(text)
-		if above.by != nil && !p.starts(next, above) {
+		if above.by != nil && !p.starts(next, above, !next.by.joins && logs.StartsTrace(p.first.text)) {
 			p.add(next.text, next.continues(above.wrapped))
 		} else {
 			if err := flush(); err != nil {
@@ -96,11 +96,17 @@ func (p *wrappedParser) flush() (unfit int, err error) {
 	}
 	head, trace, _ := strings.Cut(text, "\n")
 	if entry, ok := p.inner.read(head, p.line); ok && (by.objects || p.inner.isEntry(head)) {
-		if trace = strings.TrimRight(strings.ReplaceAll(trace, "\r\n", "\n"), " \t\r\n"); trace != "" {
+		// A logger of JSON puts its traces into the object, so a crash below one that is no error is not the entry's.
+		crashed := logs.IsCrash(strings.TrimLeft(trace, "\r\n")) && !logs.IsAtLeast(entry.Values[levelColumn].String(), "ERROR")
+		entry.Line = p.line
+		if trace = strings.TrimRight(strings.ReplaceAll(trace, "\r\n", "\n"), " \t\r\n"); trace != "" && !crashed {
 			entry.Values[messageColumn] = value.OfText(strings.TrimLeft(entry.Values[messageColumn].String()+"\n"+trace, "\n"))
 			entry.Text = text
 		}
-		return 0, p.wrap(entry)
+		if err := p.wrap(entry); err != nil || !crashed {
+			return 0, err
+		}
+		text, p.line = trace, p.line+1
 	}
 	if p.parsers[by] == nil {
 		p.parsers[by] = by.layout.Parser(nil)
@@ -114,7 +120,7 @@ func (p *wrappedParser) flush() (unfit int, err error) {
 
 // wrap emits entry with what only its wrapper says.
 func (p *wrappedParser) wrap(entry *value.Record) error {
-	p.record = value.Record{Schema: entry.Schema, Values: append(p.record.Values[:0], entry.Values...), Line: p.line, Text: entry.Text}
+	p.record = value.Record{Schema: entry.Schema, Values: append(p.record.Values[:0], entry.Values...), Line: entry.Line, Text: entry.Text}
 	if p.first.outer == nil {
 		return p.emit(&p.record)
 	}

@@ -2,8 +2,10 @@ package codec
 
 import (
 	"strings"
+	"time"
 
 	"filemill/rules/records/logs"
+	"filemill/rules/value"
 )
 
 // wrappedLog is a log whose lines are not all text of one layout: Docker or the
@@ -51,7 +53,7 @@ func (f *file) wrappedReader(sample string) (logReader, bool) {
 		return log.reader(), true
 	}
 	// A document may quote an entry.
-	return logReader{cut: cutAtLine, parser: f.jsonLogParser}, f.isCalledLog() || log.other.objects
+	return logReader{cut: cutOutsideTrace, parser: f.jsonLogParser}, f.isCalledLog() || log.other.objects
 }
 
 func mostlyObjects(lines []string) bool {
@@ -132,8 +134,9 @@ func (w wrapped) continues(above wrapped) bool {
 // programLine is a line of the file, unwrapped.
 type programLine struct {
 	wrapped
-	by    *program // that wrote it
-	level string   // the wrapper's
+	by    *program    // that wrote it
+	level string      // the wrapper's
+	date  value.Value // likewise
 }
 
 // lineReader unwraps lines and says which start an entry. It belongs to one goroutine.
@@ -159,24 +162,41 @@ func (r *lineReader) read(text string) programLine {
 		line.by = r.other
 	}
 	if w.outer != nil {
-		line.level = w.outer.Values[levelColumn].String()
+		line.level, line.date = w.outer.Values[levelColumn].String(), w.outer.Values[dateColumn]
 	}
 	return line
 }
 
 // starts reports whether line begins an entry. It looks only at the line above, so that cut can use it too.
-func (r *lineReader) starts(line, above programLine) bool {
+// inTrace says that the entry of that line may have begun as a trace does.
+func (r *lineReader) starts(line, above programLine, inTrace bool) bool {
 	switch {
 	case line.continues(above.wrapped):
 		return false
-	case !line.by.joins || line.by != above.by || line.program != above.program:
+	case line.by != above.by || line.program != above.program || line.stream != above.stream:
 		return true
+	case !line.by.joins:
+		return !inTrace || startsObject(line.text) || !logs.ContinuesTrace(line.text, above.text) || line.isLongAfter(above)
 	case line.level != above.level && line.level != "" && line.level != "INFO" && line.level != "NOTICE" && !strings.HasPrefix(line.text, " "):
 		return true // The wrapper was told that this line is grave.
 	case startsObject(line.text):
-		return line.by.objects || line.partial || r.inner.isEntry(line.text)
+		return line.by.objects || line.partial || r.inner.isEntry(line.text) || line.isLongAfter(above)
 	}
-	return line.by.layout.Starts(line.text)
+	return line.by.layout.Starts(line.text) || line.isLongAfter(above)
+}
+
+// longestPause is more than passes between two lines of one entry, even where times are in whole seconds.
+const longestPause = 2 * time.Second
+
+// isLongAfter reports whether the wrapper got l too long after the line above for both to be of one entry.
+func (l programLine) isLongAfter(above programLine) bool {
+	second, _, _ := strings.Cut(l.date.String(), ".")
+	if strings.HasPrefix(above.date.String(), second) { // Most lines of a trace, spared the parsing.
+		return false
+	}
+	now, ok := l.date.Time(time.UTC)
+	then, known := above.date.Time(time.UTC)
+	return ok && known && now.Sub(then) > longestPause
 }
 
 // cut returns where the last entry starts.
@@ -188,7 +208,7 @@ func (l *wrappedLog) cut(text string) int {
 		start := cutAtLine(text[:end-1])
 		if own := logs.WithoutColor(trimReturns(text[start : end-1])); !isBlankLine(own) {
 			line := r.read(own)
-			if belowAt > 0 && r.starts(below, line) {
+			if belowAt > 0 && r.starts(below, line, true) {
 				return belowAt
 			}
 			below, belowAt = line, start

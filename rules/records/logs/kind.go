@@ -35,8 +35,14 @@ func clip(s string) string {
 
 // SplitTrace returns a message's first line, and the line of its trace that
 // names the cause: in Java's and Python's, the last that is not indented.
+// Of a crash, whose first line says nothing, it returns the exception alone.
 func SplitTrace(message string) (line, cause string) {
 	line, trace, _ := strings.Cut(message, "\n")
+	if trace != "" {
+		if t := readTrace(message); t.level == "FATAL" && t.exception != "" {
+			return clip(t.exception), ""
+		}
+	}
 	for next := range strings.Lines(trace) {
 		if next[0] > ' ' && !strings.HasPrefix(next, "at ") && !strings.HasPrefix(next, "...") {
 			cause = strings.TrimSuffix(next, "\n")

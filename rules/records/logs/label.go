@@ -16,6 +16,9 @@ func ownLevel(text, message string, h *header) string {
 	if h.form.tag > 0 && peek(text, h.fields[h.form.tag].from) == '%' {
 		return codeLevel(text[h.fields[h.form.tag].from:])
 	}
+	if strings.HasPrefix(message, pythonHead) { // Syslog gives each line of a crash a header.
+		return "FATAL"
+	}
 	end := lettersEnd(message, 0)
 	if peek(message, end) == '_' {
 		end = wordEnd(message, end)
@@ -109,7 +112,7 @@ func labelledLevel(line string, h *header) string {
 	end := wordEnd(line, 0)
 	word, rest := line[:end], line[end:]
 	switch {
-	case word == "Exception" && strings.HasPrefix(rest, ` in thread "`):
+	case word == "Exception" && strings.HasPrefix(line, threadHead) && (strings.HasPrefix(rest, ` in thread "`) || strings.HasSuffix(rest, ":")):
 		return "ERROR"
 	case word == "thread" && strings.HasPrefix(rest, " '") && strings.Contains(rest, " panicked at "):
 		return "FATAL"

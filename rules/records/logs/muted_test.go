@@ -13,7 +13,7 @@ import (
 // errorsIn returns the entries of text that are errors, and how many entries were handed on.
 func errorsIn(t *testing.T, l *Layout, text string, mute bool) (kept []string, handed int) {
 	_, err := l.Parser(nil).Parse(text, 1, func(r *value.Record) error {
-		if handed++; r.Get("level").String() == "ERROR" {
+		if handed++; IsAtLeast(r.Get("level").String(), "ERROR") {
 			kept = append(kept, fmt.Sprint(r.Line, r.Text))
 		} else if column := r.Schema.Find("level"); mute && r.Mute != nil {
 			r.Mute(column)
@@ -27,6 +27,7 @@ func errorsIn(t *testing.T, l *Layout, text string, mute bool) (kept []string, h
 }
 
 func TestMutingLosesNoWantedEntry(t *testing.T) {
+	const crash = pythonHead + "\n  File \"a.py\", line 9, in <module>\n    main()\nKeyError: 1\n"
 	var logs []string
 	for _, s := range samples(t) {
 		logs = append(logs, strings.Repeat(s.text()+"\n", 3))
@@ -37,7 +38,7 @@ func TestMutingLosesNoWantedEntry(t *testing.T) {
 		var text string
 		for n := range 80 {
 			line, _, _ := r.line(header, clock, n)
-			text += line + "\n" + r.pick("", "", "", "\tat a.B(INFO)\n", line[:r.IntN(len(line))]+"\n")
+			text += line + "\n" + r.pick("", "", "", "", "", "", "", "", "\tat a.B(INFO)\n", crash, line[:r.IntN(len(line))]+"\n")
 		}
 		logs = append(logs, text)
 	}

@@ -18,6 +18,7 @@ type Parser struct {
 	muted   muting
 	headers [2]header // of the open entry and of the line in hand, in turns
 	pairs   pairReader
+	aside   *Parser // see levelOf
 }
 
 // Parser returns a parser that fills the columns named in wants, or with nil, all.
@@ -56,7 +57,7 @@ func (p *Parser) mute(column int) {
 }
 
 // Parse calls emit for each entry of chunk, whose first line has the number
-// firstLine. A line that starts no entry joins the entry above it. Lines above
+// firstLine. A line that starts no entry joins the entry above it, unless it begins a crash. Lines above
 // the first entry make one record with only a message, and are counted as unfit.
 //
 // The record is reused, and its values share memory with chunk.
@@ -70,7 +71,7 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 		}
 		known := p.muted.matches(chunk[at:end])
 		if known && open.muted {
-			at = end + 1
+			open.from, open.bare, at = at, false, end+1
 			continue
 		}
 		line := trimEnd(chunk[at:end])
@@ -78,14 +79,20 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 		if next == open.header {
 			next = &p.headers[1]
 		}
+		starts, bare := known || p.starts(line, next), false
+		if !starts && StartsTrace(line) {
+			if name := p.traceLevel(chunk, at, &open); name != "" {
+				*next, starts, bare = header{form: next.form, level: name, stray: true}, true, true
+			}
+		}
 		switch {
-		case known || p.starts(line, next):
+		case starts:
 			if !open.muted {
 				if err := p.flush(chunk, &open, emit); err != nil {
 					return unfit, err
 				}
 			}
-			open.header, open.line = next, number
+			open.header, open.line, open.bare = next, number, bare
 			open.muted = known || p.muted.levels != nil && p.muted.covers(line, next, p.layout.forms[0])
 			open.from, open.first, open.to = at, at+len(line), at+len(line)
 		case line != "":
@@ -105,12 +112,15 @@ func (p *Parser) Parse(chunk string, firstLine int, emit func(*value.Record) err
 type entry struct {
 	header          *header // nil for the lines above the first entry
 	muted           bool
+	bare            bool // it is a trace with no header
+	traced          int  // where the last trace ends that traceLevel has read
 	line            int
 	from, first, to int // first is where its first line ends
 }
 
 func (p *Parser) starts(line string, h *header) bool {
 	if p.layout.forms == nil {
+		h.level = "" // Pairs are read later, and must not seem to have the level of an earlier line.
 		return startsPairs(line) || scanStray(line, h)
 	}
 	return p.layout.scan(line, h, p.last)
