@@ -77,7 +77,7 @@ func (w *watchedJob) Scope() (watch.Scope, error) {
 	scope := watch.Scope{Selection: job.Selection, File: job.File, Used: job.Used, Never: w.Own(), Logs: logFiles(),
 		OnlyReads: !job.Does.Move && !job.Does.Unpack, Sets: job.Does.Sets, Settle: job.Settle}
 	config := w.Abs(cmp.Or(w.flags.String("config"), filepath.Join(w.ConfigDir, "config.yaml")))
-	if info, err := os.Stat(config); err == nil && info.Mode().IsRegular() {
+	if info, err := os.Stat(config); err == nil && info.Mode().IsRegular() || errors.Is(err, fs.ErrNotExist) && w.ConfigDir != "" {
 		scope.Used = append(slices.Clip(scope.Used), config)
 	}
 	for _, path := range req.Paths {

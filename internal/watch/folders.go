@@ -27,7 +27,7 @@ type Scope struct {
 	jobs.Selection
 	Inputs []string
 	File   string   // the job's own; "" if it has none
-	Used   []string // the files of the jobs that it uses, and the config
+	Used   []string // the files of the jobs that it uses, and the config, which need not be there yet
 	Never  []string // filemill's own folders
 	// Logs are the files that the watch's own output is redirected to. Writes to them must not start a run.
 	Logs []fs.FileInfo
@@ -66,6 +66,7 @@ func (f *folders) follow(scope Scope) error {
 	var errs []error
 	for _, file := range append([]string{scope.File}, scope.Used...) {
 		if file != "" {
+			file = firstMissing(file)
 			f.jobFiles = append(f.jobFiles, filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file)), resolved(file))
 		}
 	}
@@ -76,6 +77,17 @@ func (f *folders) follow(scope Scope) error {
 		errs = append(errs, f.followInput(input))
 	}
 	return errors.Join(errs...)
+}
+
+// firstMissing returns file or, if its folder is not there, the first folder that
+// must be made for it. That is all that can be watched for, and counts as an edit.
+func firstMissing(file string) string {
+	for dir := filepath.Dir(file); dir != file; file, dir = dir, filepath.Dir(dir) {
+		if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return file
 }
 
 func (f *folders) followInput(input string) error {
