@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strconv"
@@ -23,7 +24,7 @@ import (
 func historyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "history", Category: "Run and undo", ArgsUsage: "[RUN|JOB|FOLDER/]",
-		Usage:       "List past runs, or one run's changes, warnings and errors",
+		Usage:       "List past runs, or one run's changes, warnings, errors and printed data",
 		Description: example("filemill history"),
 		Flags:       []cli.Flag{jsonFlag(), configFlag()},
 		Action: action(0, 1, func(s *session) error {
@@ -211,13 +212,22 @@ func (s *session) historyOf(id string) error {
 			Changes  []preview.Change  `json:"changes"`
 			Warnings []preview.Problem `json:"warnings"`
 			Errors   []preview.Problem `json:"errors"`
-		}{1, pastRuns([]apply.Run{run})[0], report.Changes, report.Warnings, report.Errors})
+			Output   string            `json:"output,omitempty"`
+		}{1, pastRuns([]apply.Run{run})[0], report.Changes, report.Warnings, report.Errors, run.Printed})
 	}
 	out := bufio.NewWriter(os.Stdout)
 	fmt.Fprintf(out, "Run %s of %s, %s: %s, exit code %s\n", run.ID, preview.Escape(run.Job), run.Time.Local().Format(time.DateTime), statusText(run), exitText(run))
 	// The notes come first, since the changes may run to thousands of lines.
 	if err := preview.Notes(out, run.Notes, s.options(os.Stdout)); err != nil {
 		return err
+	}
+	if run.Printed != "" {
+		fmt.Fprintln(out, "Printed:")
+		var data io.Writer = out
+		if isTerminal(os.Stdout) {
+			data = &screen{w: out, before: func() {}}
+		}
+		fmt.Fprintf(data, "%s\n\n", strings.TrimSuffix(run.Printed, "\n"))
 	}
 	for _, change := range report.Changes {
 		if change.Append {

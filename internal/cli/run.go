@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 
 	"filemill/internal/app"
 	"filemill/jobs"
+	"filemill/pipeline/apply"
 	"filemill/pipeline/plan"
 	"filemill/pipeline/preview"
 	"filemill/pipeline/step"
@@ -198,6 +200,10 @@ func (c *conductor) plan(req app.Request, without []string) (*app.Proposal, erro
 	if c.json {
 		c.data = &bytes.Buffer{}
 		req.Stdout = c.data
+	}
+	if c.yes || c.asks() {
+		c.outcome.Printed = &apply.Printed{}
+		req.Stdout = io.MultiWriter(req.Stdout, c.outcome.Printed)
 	}
 	return c.Plan(c.ctx, req)
 }

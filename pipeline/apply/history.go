@@ -41,6 +41,7 @@ type Run struct {
 	Warned  bool        // it exited with 0, but had warnings or skipped files
 	Times   int         // how many runs have Failed in the same way; Time is that of the last
 	Notes   []plan.Note // from Settle and Details, and of a run that Failed
+	Printed string      // from Details: the start of the data that it printed
 }
 
 // NoExit is the Exit of a run that was killed, or that a release with journals of version 1 made.
@@ -117,6 +118,7 @@ func (s *State) Details(id string) (Run, *plan.Plan, error) {
 			r, _ := s.readReport(e.report) // The report may have expired; the run then has no notes.
 			run.Notes = r.Notes
 		}
+		run.Printed = s.readPrinted(id)
 		return run, j.asPlan(run.Notes), nil
 	}
 	for _, run := range s.failures() {

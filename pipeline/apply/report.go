@@ -2,6 +2,7 @@ package apply
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -20,11 +21,12 @@ const (
 
 // Outcome is how a run ended.
 type Outcome struct {
-	Run    string // its id, or "" if it changed nothing
-	Job    string
-	Inputs []string
-	Exit   int
-	Notes  []plan.Note
+	Run     string // its id, or "" if it changed nothing
+	Job     string
+	Inputs  []string
+	Exit    int
+	Notes   []plan.Note
+	Printed *Printed // may be nil
 }
 
 // report is an Outcome as the state folder keeps it. It is named after its
@@ -60,6 +62,10 @@ func (e *exit) code(c *wire.Coder) {
 // Record keeps how a run ended, for History. It needs no session. A run that
 // changed nothing is kept only if it failed.
 func (s *State) Record(o Outcome) error {
+	return errors.Join(s.keepPrinted(o), s.keepReport(o))
+}
+
+func (s *State) keepReport(o Outcome) error {
 	if o.Exit == 0 && (o.Run == "" || len(o.Notes) == 0) {
 		return nil
 	}
@@ -81,7 +87,7 @@ func (s *State) Record(o Outcome) error {
 	if err := s.store(s.path(reportsDir, name), "report", r.code); err != nil {
 		return s.unwritable(err)
 	}
-	if s.expireReports(); o.Run == "" {
+	if s.expire(reportsDir); o.Run == "" {
 		return nil
 	}
 	return s.unwritable(s.store(s.path(exitsDir, o.Run), "exit", (&exit{o.Exit, name}).code))
@@ -123,12 +129,12 @@ func (s *State) failures() (runs []Run) {
 	return runs
 }
 
-// expireReports keeps the mostReports that were last written, and none that is older than journalLife.
-func (s *State) expireReports() {
-	entries, _ := s.disk.List(s.path(reportsDir))
+// expire keeps the mostReports files in dir that were last written, and none that is older than journalLife.
+func (s *State) expire(dir string) {
+	entries, _ := s.disk.List(s.path(dir))
 	paths, used := make([]string, len(entries)), map[string]int64{}
 	for i, entry := range entries {
-		paths[i] = s.path(reportsDir, entry.Name)
+		paths[i] = s.path(dir, entry.Name)
 		stamp, _ := s.disk.Lstat(paths[i]) // One that is gone sorts last.
 		used[paths[i]] = stamp.Modified
 	}
