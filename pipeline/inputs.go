@@ -106,7 +106,7 @@ func (s *scanner) top() *tree.Folder {
 
 // scan returns the files that the job takes from inputs, each once. left is
 // told why a file that was named is not among them.
-func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*tree.Source {
+func (s *scanner) scan(inputs []input, left func(path string, why jobs.Reason)) []*tree.Source {
 	inputs = slices.SortedStableFunc(slices.Values(inputs), func(a, b input) int { return value.CompareText(a.path, b.path) })
 	inFolder := make([][]*tree.Source, len(inputs))
 	for i, in := range inputs {
@@ -130,7 +130,7 @@ func (s *scanner) scan(inputs []input, left func(jobs.Reason)) []*tree.Source {
 		}
 		seen[in.dir.Join(in.name)] = true
 		if why := s.refusesNamed(in, awaited); why != "" {
-			left(why)
+			left(in.path, why)
 		} else if source := s.named(in); source != nil {
 			all = append(all, source)
 		}

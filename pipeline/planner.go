@@ -110,7 +110,7 @@ func Plan(job *jobs.Job, session *step.Session, setup *tree.Setup, req Request) 
 	leftOut := r.countLeftOut()
 	p, printData = r.last.Result()
 	p.Stats.LeftOut = leftOut
-	p.Notes = slices.DeleteFunc(p.Notes, isLeftOut)
+	p.Notes = append(slices.DeleteFunc(p.Notes, isLeftOut), r.whyNoFile()...)
 	p.Inputs, p.Prune, p.Stats.Files = r.roots, r.emptied, r.taken
 	if len(r.inputs) == 0 && len(r.lacking) > 0 { // The root is then only the working folder.
 		p.Inputs = nil

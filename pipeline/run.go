@@ -16,6 +16,7 @@ type run struct {
 	scanner *scanner
 	inputs  []input
 	lacking []plan.Note // of the inputs that are not there
+	refused []plan.Note // for each named file that include or exclude leaves out
 	sources []*tree.Source
 	roots   []string
 	tables  []loadedTable

@@ -1,10 +1,12 @@
 package pipeline
 
 import (
+	"fmt"
 	"slices"
 
 	"filemill/jobs"
 	"filemill/pipeline/facts"
+	"filemill/pipeline/plan"
 	"filemill/pipeline/tree"
 )
 
@@ -60,9 +62,11 @@ func (r *run) scan() {
 	for _, note := range r.lacking {
 		r.Note(note)
 	}
-	r.sources = r.scanner.scan(r.inputs, func(why jobs.Reason) {
+	r.sources = r.scanner.scan(r.inputs, func(path string, why jobs.Reason) {
 		if r.trace != nil {
 			r.trace.Left(string(why))
+		} else if why == jobs.NotIncluded || why == jobs.IsExcluded {
+			r.refused = append(r.refused, plan.Note{Code: "no_match", Path: path, Message: "the job took no file: " + string(why)})
 		}
 	})
 	if r.Text != nil {
@@ -72,4 +76,17 @@ func (r *run) scan() {
 		r.sources = append(r.sources, r.tree.Staged(r.tree.Known(r.roots[0]), r.Text.Name, r.text))
 	}
 	r.job.Meet(r.sources)
+}
+
+// whyNoFile returns one warning for the named files that include or exclude leaves out, if the
+// job has found no other. Beside those that it takes, a shell's * or a hook may name anything.
+func (r *run) whyNoFile() []plan.Note {
+	if len(r.refused) == 0 || len(r.sources) > 0 {
+		return nil
+	}
+	note := r.refused[0]
+	if more := len(r.refused) - 1; more > 0 {
+		note.Message += fmt.Sprintf(", and include or exclude leaves out %d more of those named", more)
+	}
+	return []plan.Note{note}
 }

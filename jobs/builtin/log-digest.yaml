@@ -1,12 +1,16 @@
 description: Print the kinds of error that logs have gained since the last run, and mark those never seen before
 recursive: true # Each container has a folder of its own.
-include: ["*.log", "*.log.*", "*.log-*"]
+include:
+  - "*.log"
+  - "*.log[.-]*"
+  - "{syslog,messages,secure,maillog,*error_log,*.err,catalina.out,nohup.out}{,[.-][0-9]*}"
 vars:
   kinds: error-kinds.csv # Delete a row, and that kind is new again.
 tables:
   known: "{kinds}"
 steps:
   - extract:
+      from: log
       new: true
       fields: [kind, message]
       where: level in ["ERROR", "FATAL"]
