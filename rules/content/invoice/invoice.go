@@ -61,6 +61,8 @@ type NotOne struct {
 	Why string
 	// certain says that another reading of a scan would not change the answer.
 	certain bool
+	// hasTotal says that it may well be one, whose title a reading has missed.
+	hasTotal bool
 }
 
 func (e *NotOne) Error() string { return "it is no invoice: " + e.Why }
@@ -99,13 +101,13 @@ func FromPages(pages []page.Page, order value.Order) (Invoice, error) {
 	var in Invoice
 	sums := s.readSums()
 	total := sums.total()
-	isCredit := title.kind == creditNote || title.amends && s.has(refundWords) || total.amount != nil && total.amount.mills < 0
+	isCredit := title.kind == creditNote || title.amends && s.has(refundWords) || total.amount != nil && sums.rowHas(total.amount, "total credit, credit total, total refund") || total.amount != nil && total.amount.mills < 0
 	number, several := s.number(title, isCredit)
 	in[Date], in[Due] = s.dates(title, order)
 	if title.kind == untitled {
 		isBill := sums.looksLikeBill(total.amount, number.Text != "", in[Due].Text != "")
 		if !isBill || len(pages) > longestUntitled || s.has(wageWords) {
-			return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its number, tax or payment"}
+			return Invoice{}, &NotOne{Why: "it has neither the title of one, nor a total with its number, tax or payment", hasTotal: total.amount != nil}
 		}
 	}
 	in[Vendor], in[Number], in[Currency] = s.vendor(), number, s.currency(total.amount)

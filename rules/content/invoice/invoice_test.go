@@ -183,7 +183,7 @@ func TestReadingsMustAgree(t *testing.T) {
 func TestNamesInScans(t *testing.T) {
 	for name, want := range map[string]string{
 		"MARSH LAMP SON BHD": "MARSH LAMP SDN BHD", "LIM & SON BHD": "LIM & SON BHD", "3M FITTINGS LTD": "3M FITTINGS LTD",
-		"MR. D.1.Y. TOOLS LTD": "", "FERN¥ TOOLS LTD": "", "FERNLE4F TOOLS LTD": "", "FERN (UK TOOLS LTD": "",
+		"MR. D.1.Y. TOOLS LTD": "", "FERN¥ TOOLS LTD": "", "FERNLE4F TOOLS LTD": "", "FERN (UK TOOLS LTD": "", "lronbark Tools Ltd": "",
 	} {
 		scan := page.Typed(name + "\nTel 555 0100\nRECEIPT\nTotal\t5.00")
 		scan.Scanned = true
@@ -193,6 +193,15 @@ func TestNamesInScans(t *testing.T) {
 	sure, doubtful := Invoice{Vendor: {Text: "Tap"}}, Invoice{Vendor: {Text: "Tap", doubtful: true}}
 	if agreed, _ := agree([]Invoice{sure, doubtful}); agreed[Vendor].Text != "" {
 		t.Error("one sure reading of a name was enough")
+	}
+}
+
+func TestTitlesThatOCRHasSplit(t *testing.T) {
+	for title, want := range map[string]string{"TAX C RE DIT NOTE": "total=-5.00", "INVO IC E": "total=5.00", "Q UOTATION": "no invoice"} {
+		scan := page.Typed("Fern Tools Ltd\n" + title + "\nTotal\t5.00\nCash\t5.00")
+		scan.Scanned = true
+		in, err := FromPages([]page.Page{scan}, value.Unsettled)
+		check(t, title, in, err, want)
 	}
 }
 

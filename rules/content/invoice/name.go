@@ -48,9 +48,9 @@ var (
 
 var (
 	// misread matches what OCR puts for a letter, and a name does not have: a stray
-	// sign, a digit among initials or inside a word, a small letter among capitals, or half of a bracket.
+	// sign, a digit among initials or inside a word, a small letter among capitals, an l for an I, or half of a bracket.
 	misread = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[^\pL\pM\d .,&'()+/-]|\pL\.\d\.|\pL\pL\d\pL|\pL\d\pL\pL|\p{Lu}\p{Lu}\p{Ll}\p{Lu}\p{Lu}|^[^(]*\)|\([^)]*$`)
+		return regexp.MustCompile(`[^\pL\pM\d .,&'()+/-]|\pL\.\d\.|\pL\pL\d\pL|\pL\d\pL\pL|\p{Lu}\p{Lu}\p{Ll}\p{Lu}\p{Lu}|^l[^aeiouy'’]|^[^(]*\)|\([^)]*$`)
 	})
 	// misreadForm matches the legal form "Sdn Bhd" with another letter for its D, unless that makes "& Son".
 	misreadForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^&] S)[O0UBI](N\.? BHD\.?)$`) })

@@ -112,5 +112,5 @@ func leadsToSeller(lead string) bool {
 // isAddressed reports whether a name is written to: it has a greeting before it, or on the line above.
 func (s *sheet) isAddressed(c *cell, name string) bool {
 	above := s.inColumn(c, -1, 0.8)
-	return greetingWords.starts(fold(name)) || above != nil && above.line > 2 && (greetingWords+", mr, mrs, ms, frau, herr, mevrouw, dhr").starts(above.words)
+	return greetingWords.starts(fold(name)) || above != nil && greetingWords.ends(above.words) || above != nil && above.line > 2 && (greetingWords+", mr, mrs, ms, frau, herr, mevrouw, dhr").starts(above.words)
 }

@@ -40,7 +40,7 @@ func FromPaper(ctx context.Context, docs *doc.Reader, ext string, f *io.SectionR
 		}
 		read, err := FromPages(pages, order)
 		if refused, ok := errors.AsType[*NotOne](err); ok {
-			if refusedTwice := attempt > 0 && readings == nil; refused.certain || refusedTwice {
+			if refusedTwice := attempt > 0 && readings == nil && !refused.hasTotal; refused.certain || refusedTwice {
 				return Invoice{}, err
 			}
 			notOne = err

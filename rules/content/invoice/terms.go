@@ -46,7 +46,7 @@ func squeeze(words string) string { return strings.ReplaceAll(words, " ", "") }
 func mend(words string) string {
 	known := []string{"total", "subtotal", "invoice", "receipt", "change", "rounding", "rounded", "amount", "inclusive", "including", "excluding",
 		"payable", "discount", "summe", "gesamt", "rechnung", "facture", "factura", "fattura", "fatura", "factuur", "totale", "totaal", "datum", "charge"}
-	all := strings.Split(words, " ")
+	all := strings.Split(joinTitles(words), " ")
 	for i, word := range all {
 		switch word { // These are too short for the rule below.
 		case "6st":
@@ -59,6 +59,25 @@ func mend(words string) string {
 		}
 		if at := slices.IndexFunc(known, func(k string) bool { return slip.Distance([]rune(word), []rune(k)) == 1 }); at >= 0 {
 			all[i] = known[at]
+		}
+	}
+	return strings.Join(all, " ")
+}
+
+// joinTitles closes the gaps that OCR finds in the wide letters of a title, as in "c re dit note".
+func joinTitles(words string) string {
+	const longestTitle = 30
+	if len(words) > longestTitle {
+		return words
+	}
+	all := strings.Split(words, " ")
+	for from := 1; from < len(all); from++ {
+		for to := len(all) - 1; to > from+1; to-- {
+			word := strings.Join(all[from:to], "")
+			if (invoiceWords + "," + creditWords + "," + otherPapers + ", credit, note, receipt").has(word) {
+				all = slices.Replace(all, from, to, word)
+				break
+			}
 		}
 	}
 	return strings.Join(all, " ")
@@ -127,6 +146,9 @@ func (t terms) each(words string, try func(needle string) bool) bool {
 func (t terms) in(words string) bool {
 	return t.each(words, func(needle string) bool { return strings.Contains(words, needle) })
 }
+
+// has reports whether a word is one of the terms as it stands, with no star.
+func (t terms) has(word string) bool { return slices.Contains(t.needles().byWord[word], " "+word+" ") }
 
 // count returns how many of the terms folded text has.
 func (t terms) count(words string) int {

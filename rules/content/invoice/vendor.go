@@ -155,9 +155,12 @@ func (s *sheet) parties() (all []*party) {
 		isBelowBuyer := slices.ContainsFunc(all, func(p *party) bool { return p.isBuyer && p.cell.row < c.row-3 })
 		atTop := !hasTop && inHead && c.line <= 8 && !isBuyer && !s.isBelowAddress(c) && (isCompany || !isBelowBuyer && (!s.scanned || isPlainName(name) && s.isFirstText(c)))
 		imprint := imprintWords.in(fold(rest)) || s.hasImprintBelow(c)
-		// Of two blocks side by side that both have an imprint, neither is the first.
-		atTop = atTop || inHead && imprint && !isBuyer && s.above(c) == nil && !streetWords.in(c.words) &&
-			slices.ContainsFunc(all, func(p *party) bool { return p.signs[topmost] && p.signs[hasImprint] && c.row <= p.cell.row+1 })
+		// Of two blocks side by side, neither is the first if both have an imprint, or if the other is only an address.
+		atTop = atTop || inHead && !isBuyer && !streetWords.in(c.words) && slices.ContainsFunc(all, func(p *party) bool {
+			bothImprints := imprint && p.signs[hasImprint] && s.above(c) == nil && c.row <= p.cell.row+1
+			isPlain := isCompany && p.score() <= leastScore && !p.signs[legalForm] && !p.signs[large] && c.row <= p.cell.row+2 && c.Left > p.cell.Right
+			return p.signs[topmost] && (bothImprints || isPlain)
+		})
 		followsLogo := c.line <= 3 && len(all) == 1 && !all[0].signs[legalForm] && (all[0].cell == s.above(c) || imprint && !strings.Contains(all[0].name, " "))
 		if followsLogo && isCompany && !isBuyer { // The company that owns the shop or the brand takes its place.
 			atTop, all = true, nil
