@@ -6,11 +6,13 @@ include:
 vars:
   to: errors.csv # or .xlsx, .jsonl, .md...
 steps:
-  - extract:
-      from: log
+  - when: ext in ["json", "yaml", "yml", "xlsx"] # An export, such as app.log.json, is read as what it is.
+    extract: &errors
       fields: [date, level, message]
       where: level in ["ERROR", "FATAL"]
       enable_warning: false # An access log has no levels, and that is no news. A log whose errors cannot be told is still warned of.
+  - when: ext not in ["json", "yaml", "yml", "xlsx"]
+    extract: {<<: *errors, from: log}
   - format:
       to: "{to}"
       mode: append
