@@ -105,13 +105,13 @@ func (p Pass) Result() (result *plan.Plan, printData func() error) {
 
 // notes returns all that the run has to say, each thing once, in the order of the paths.
 func (p Pass) notes() []plan.Note {
-	notes := slices.Concat(p.warnings, p.remarks)
-	warns := len(notes) > 0
-	hushed := map[string]bool{} // the job's own files and those still being written: no warning is about them
+	var notes []plan.Note
+	own := map[string]bool{}    // A pass that took one of the job's own files for an input may have warned of it.
+	hushed := map[string]bool{} // the files that are still being written: no warning is about them
 	for f := range p.All {
 		switch standing := f.Source.Standing(); {
-		case standing == tree.Own && warns:
-			hushed[f.Source.Path()] = true
+		case standing == tree.Own && len(p.warnings) > 0:
+			own[f.Source.Path()] = true
 		case standing == tree.Own:
 		case standing != tree.In || len(p.findings) > 0:
 			v := p.verdicts[f.Source]
@@ -121,6 +121,8 @@ func (p Pass) notes() []plan.Note {
 			notes = append(append(notes, v.said()...), p.findings[f.Source].said()...)
 		}
 	}
+	warnings := slices.DeleteFunc(slices.Clone(p.warnings), func(n plan.Note) bool { return n.Level == plan.Warning && own[n.Path] })
+	notes = slices.Concat(warnings, p.remarks, notes)
 	seen := map[plan.Note]bool{}
 	for _, n := range notes {
 		if n.Level == plan.Failed { // No warning says it once more.

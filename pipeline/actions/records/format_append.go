@@ -34,6 +34,9 @@ func (r *rows) append(o ledger.Options) (int64, error) {
 		if old != nil || len(o.Key) > 0 {
 			o.Ignore = r.volatile()
 		}
+		if old != nil && len(o.Key) > 0 && r.names {
+			o.Repeats = r.repeats()
+		}
 		return ledger.Append(c.Ctx, &targetWriter{target: t}, r.all(), old, flow.Scratch(c), o)
 	}
 	var change ledger.Change
@@ -150,6 +153,27 @@ func (r *rows) hasFedBefore(f *tree.File) bool {
 	born, errBorn := f.Source.Content().Born()
 	written, errStat := r.target.Old.Stat()
 	return errBorn == nil && errStat == nil && born.UnixNano() <= written.Modified
+}
+
+// repeats says, by their names, which files have fed the output before and have not changed since.
+// If the output's rows differ from theirs, that has been said, or its user has edited them.
+func (r *rows) repeats() map[string]bool {
+	names := map[string]bool{}
+	written, _ := r.target.Old.Stat() // It has just been read.
+	for _, f := range r.target.Files {
+		if f.IsGroup() {
+			continue
+		}
+		repeats := r.c.Fate(f).KeptAs != nil
+		if !repeats && r.marks.Of(f).Seen {
+			stamp, err := f.Source.Content().Stat()
+			repeats = err == nil && stamp.Modified <= written.Modified
+		}
+		name := r.label(f).String() // A duplicate has that of the file that is kept, which may be new.
+		others, shared := names[name]
+		names[name] = repeats && (others || !shared)
+	}
+	return names
 }
 
 // keeperFeeds reports whether f is trashed as a duplicate of another of the target's files.

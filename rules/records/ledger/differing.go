@@ -29,12 +29,17 @@ type namedRow struct {
 func (o *offer) describeDiffering(ctx context.Context, ledger stream.Source, differing *fingerprint.Set) (count int64, examples []string, err error) {
 	var dropped []namedRow
 	keepers := map[fingerprint.Sum]*namedRow{}
+	count = differing.Len()
 	read := o.rowReader(func(row namedRow) {
-		dropped, keepers[row.key] = append(dropped, row), nil
+		if o.Repeats[row.cells[FileColumn]] {
+			count--
+		} else {
+			dropped, keepers[row.key] = append(dropped, row), nil
+		}
 	})
 	err = o.each(func(n int64) bool { return differing.Has(n) && len(dropped) < mostExamined }, read)
 	for _, kept := range []stream.Source{ledger, o} {
-		if err == nil {
+		if err == nil && dropped != nil {
 			err = stream.Each(ctx, kept, o.rowReader(func(row namedRow) {
 				if keeper, wanted := keepers[row.key]; wanted && keeper == nil {
 					keepers[row.key] = &row
@@ -42,7 +47,6 @@ func (o *offer) describeDiffering(ctx context.Context, ledger stream.Source, dif
 			}))
 		}
 	}
-	count = differing.Len()
 	for _, row := range dropped {
 		keeper := keepers[row.key]
 		if keeper == nil {

@@ -26,6 +26,8 @@ type Options struct {
 	Ignore []string
 	// Key names the columns that alone tell one row from another. Text has none.
 	Key []string
+	// Repeats has the files, as rows name them, whose rows were offered before just as they are. Such a row never counts as differing.
+	Repeats map[string]bool
 	// Amend replaces cells in the rows that the ledger already has.
 	Amend []Amendment
 	// PartRows is how many rows are compared in memory at once; 0 for the default.
