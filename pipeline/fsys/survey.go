@@ -36,3 +36,17 @@ func SurveyOf(disk Lister, dir string) (s Survey, err error) {
 	}
 	return s, err
 }
+
+// BytesUpTo adds up the sizes of the files below dir, and stops once they come to enough.
+func BytesUpTo(disk Lister, dir string, enough int64) (bytes int64, err error) {
+	entries, err := disk.List(dir)
+	for i := 0; i < len(entries) && bytes < enough && err == nil; i++ {
+		path := filepath.Join(dir, entries[i].Name)
+		stamp, failed := disk.Lstat(path)
+		if err = failed; err == nil && stamp.Mode.IsDir() {
+			stamp.Size, err = BytesUpTo(disk, path, enough-bytes)
+		}
+		bytes += stamp.Size
+	}
+	return bytes, err
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"filemill/pipeline/fsys"
 	"filemill/pipeline/scope"
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
@@ -72,6 +73,12 @@ type candidate struct {
 	files    []*tree.File // with the lead
 	series   string
 	modified int64
+	part     retention.Part
+	chain    string // what it shares with its full backup or its increments
+}
+
+func newestFirst(a, b *candidate) int {
+	return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.modified, a.modified), value.CompareText(b.lead.Name, a.lead.Name))
 }
 
 func (k *keeper) Plan(c *step.Context, b step.Batch) error {
@@ -86,19 +93,19 @@ func (k *keeper) Plan(c *step.Context, b step.Batch) error {
 	if err != nil {
 		return err
 	}
+	all, increments := splitIncrements(slices.DeleteFunc(all, func(it *candidate) bool { return it.lead.Dropped() }))
 	series := map[string][]*candidate{}
 	for _, it := range all {
-		switch {
-		case it.lead.Dropped():
-		case it.Time.After(c.Now.Add(24 * time.Hour)): // Counted, it would stay the newest until that date, and push real ones out.
+		if it.Time.After(c.Now.Add(24 * time.Hour)) { // Counted, it would stay the newest until that date, and push real ones out.
 			it.settle(retention.Verdict{Kept: true, Why: "dated in the future, so not counted"})
-		default:
+		} else {
 			series[it.series] = append(series[it.series], it)
 		}
 	}
 	for _, members := range series {
 		k.judge(c, members)
 	}
+	followFullBackups(c, increments, all)
 	if k.per == nil {
 		warnOfLoners(c, all, series)
 	}
@@ -113,14 +120,14 @@ func warnOfLoners(c *step.Context, all []*candidate, series map[string][]*candid
 		if len(series[it.series]) != 1 {
 			continue
 		}
-		like := it.lead.Dir.Join(retention.Likeness(it.lead.Name))
+		like := retention.Likeness(it.lead.Dir.Join(it.lead.Name))
 		if days[like] == nil {
 			days[like] = map[string]bool{}
 		}
 		if day := it.Time.Format(time.DateOnly); !days[like][day] {
 			if days[like][day] = true; len(days[like]) == fewest {
-				c.Warn(it.lead, "lone_series", "is a series by itself, as are others like it, so all are kept: their names differ in more than a date or a count. "+
-					"Say what makes a series, as in `per: dir`")
+				c.Warn(it.lead, "lone_series", "is a series by itself, as are others like it, so all are kept: their paths differ in more than a name's date or count. "+
+					"Say what makes a series, as in `per: dir`, or set `targets: folders` if each backup is a folder")
 			}
 		}
 	}
@@ -134,7 +141,10 @@ func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error
 	if it.Time, err = k.dateOf(m, it.lead, value.Calendar{Zone: c.Zone, Order: c.DateOrder}); err != nil {
 		return err
 	}
-	it.modified, it.series = stamp.Modified, it.lead.Dir.Join(retention.SeriesOf(it.lead.Name))
+	series := retention.SeriesOf(it.lead.Name)
+	it.modified, it.series = stamp.Modified, it.lead.Dir.Join(series)
+	it.part, it.chain = retention.PartOf(series)
+	it.chain = it.lead.Dir.Join(it.chain)
 	if k.per != nil {
 		per, err := m.Eval(k.per, it.lead, nil)
 		if err != nil {
@@ -144,8 +154,12 @@ func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error
 		}
 		it.series = per.String()
 	}
-	if it.lead.IsDir() && k.policy.Size == 0 {
-		return nil // It would take a walk through the folder.
+	if it.lead.IsDir() && k.policy.Size == 0 { // To walk through the whole of every snapshot would take too long.
+		if it.Size, err = fsys.BytesUpTo(fsys.Disk{}, it.lead.Source.Path(), retention.Telling); err != nil {
+			it.Size = retention.Telling // What may not be looked into is not known to have failed.
+		}
+		it.HasData = it.Size > 0
+		return nil
 	}
 	for _, f := range it.files {
 		size, err := f.Size()
@@ -184,9 +198,7 @@ func (k *keeper) dateOf(m *lang.Machine, f *tree.File, dates value.Calendar) (ti
 // judge applies the policy to one series. Half a backup must not take the place of a whole one,
 // so a file that would be kept and is in use stays without being counted.
 func (k *keeper) judge(c *step.Context, members []*candidate) {
-	slices.SortStableFunc(members, func(a, b *candidate) int {
-		return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.modified, a.modified), value.CompareText(b.lead.Name, a.lead.Name))
-	})
+	slices.SortStableFunc(members, newestFirst)
 	for {
 		items := make([]retention.Item, len(members))
 		for i, it := range members {

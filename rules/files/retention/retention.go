@@ -23,6 +23,14 @@ type Item struct {
 	HasData bool
 }
 
+// A dump that fails often leaves a few bytes: an error message, or a compressed file of nothing.
+const (
+	tiny   = 1 << 10 // bytes
+	dwarfs = 20      // how many times larger a real backup is
+	// Telling is a size beyond which only a policy's Size tells backups apart.
+	Telling = tiny * dwarfs
+)
+
 // Verdict says whether an item is kept, and why or why not.
 type Verdict struct {
 	Kept bool
@@ -96,6 +104,15 @@ func (p Policy) byCounts(series []Item) []Verdict {
 				reasons[i] = append(reasons[i], r.name+" "+period)
 				left, lastKept = left-1, period
 			}
+		}
+	}
+	var largest int64 // of the newer ones that have data
+	for i := 0; i < len(series) && largest <= tiny; i++ {
+		if size := series[i].Size; largest > 0 && size > tiny && size >= dwarfs*largest && reasons[i] == nil {
+			reasons[i] = []string{"all the newer ones are tiny, and may have failed"}
+		}
+		if series[i].HasData {
+			largest = max(largest, series[i].Size)
 		}
 	}
 	verdicts := make([]Verdict, len(series))

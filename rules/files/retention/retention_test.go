@@ -25,6 +25,8 @@ func TestSize(t *testing.T) {
 		{"the newest stays, however large", Policy{Last: 3, Size: 10}, []int64{11, 1}, "k-"},
 		{"so does the newest with data", Policy{Last: 2, Size: 10}, []int64{0, 0, 0, 11, 1}, "k--k-"},
 		{"an empty file takes no place", Policy{Monthly: 2}, []int64{1, 1, 0, 1}, "k--k"},
+		{"tiny ones do not push out the last real one", Policy{Last: 2}, []int64{20, 20, 20, 1800, 1800}, "kk-k-"},
+		{"small ones do", Policy{Last: 2}, []int64{900, 20, 1800}, "kk-"},
 		{"unless all are empty", Policy{Monthly: 2}, []int64{0, 0, 0, 0}, "k-k-"},
 	} {
 		var series []Item
@@ -47,7 +49,7 @@ func TestWhatIsKeptIsKeptAgain(t *testing.T) {
 		p := Policy{r.IntN(3), r.IntN(4), r.IntN(3), r.IntN(3), r.IntN(2), r.Int64N(30)}
 		var series, kept []Item
 		for at := time.Date(2024, 1, 9, 0, 0, 0, 0, time.UTC); len(series) < 20; at = at.Add(-time.Duration(r.IntN(200)) * time.Hour) {
-			size := r.Int64N(3) * r.Int64N(9)
+			size := r.Int64N(3) * r.Int64N(9) << (seed % 2 * 4 * r.Uint64N(4))
 			series = append(series, Item{at, size, size > 0})
 		}
 		for i, v := range p.Judge(series) {

@@ -1,0 +1,40 @@
+package retention
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Part is what a name says a backup holds. An increment is of no use without its full backup and the increments between them.
+type Part uint8
+
+// The parts.
+const (
+	Unnamed Part = iota
+	Full
+	// MaybeIncrement has a word that a name may hold for other reasons, as acme-inc does. It is an increment if there is a Full beside it.
+	MaybeIncrement
+	Increment
+)
+
+var nameWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\d]+`) })
+
+// PartOf reads what SeriesOf has made of a backup's name. chain is what a full backup and its increments have in common.
+func PartOf(series string) (part Part, chain string) {
+	words := slices.DeleteFunc(nameWord().FindAllString(strings.ToLower(series), -1), func(word string) bool {
+		switch word {
+		case "full", "base", "level0":
+			part = max(part, Full)
+		case "inc", "diff", "delta":
+			part = max(part, MaybeIncrement)
+		case "incr", "increment", "incremental", "differential", "level1":
+			part = Increment
+		default:
+			return word == "to" // It stands between the two dates of an increment.
+		}
+		return true
+	})
+	return part, strings.Join(words, " ")
+}
