@@ -95,3 +95,25 @@ func TestLibreOfficeSeesTheSameValuesAndNoFormula(t *testing.T) {
 	}
 	must(shown["table"], encode.CSV, 1)
 }
+
+func TestLibreOfficeSumsTheRowsThatAreAdded(t *testing.T) {
+	if _, err := exec.LookPath("soffice"); err != nil || testing.Short() {
+		t.Skip("needs LibreOffice's soffice, and no -short")
+	}
+	profile := t.TempDir()
+	book := office(t, profile, "xlsx", map[string]string{"book.csv": "n,file,twice,all\n2,a,=A2*2,=SUM(A2:A99)\n"})["book"]
+	grown, _, err := add(book, stream.List{Records: []*value.Record{row("n|file", value.OfNumber("5"), value.OfText("b"))}}, as(encode.XLSX))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if shown := office(t, profile, "csv", map[string]string{"book.xlsx": grown})["book"]; !strings.Contains(shown, "2,a,4,7") {
+		t.Errorf("it shows %q", shown)
+	}
+	archive, err := zip.NewReader(strings.NewReader(grown), int64(len(grown)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if main, _ := fs.ReadFile(archive, "xl/workbook.xml"); strings.Count(string(main), `fullCalcOnLoad="1"`) != 1 {
+		t.Errorf("it does not ask to be calculated: %s", main)
+	}
+}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
@@ -26,18 +27,26 @@ type outline struct {
 	tail       span // the empty rows at the end of the sheet
 	lastRow    int  // the last that is not empty
 	selfClosed bool // the sheet has only <sheetData/>, and tail is that tag
+	results    []result
 }
 
 // outlineOf reads a sheet's XML, whose header is row top.
-func outlineOf(r io.Reader, top int) (o outline, err error) {
+func outlineOf(part *zip.File, top int) (o outline, err error) {
+	r, err := part.Open()
+	if err != nil {
+		return o, err
+	}
+	defer r.Close()
 	decoder := xml.NewDecoder(r)
+	var formula *result // of the cell at hand
+	inFormula := false
 	row, filledRow, filledCell := 0, false, false
 	var dataTag int64 // where <sheetData> starts
 	for {
 		from := decoder.InputOffset()
 		token, err := decoder.RawToken()
 		if err != nil {
-			return o, errUnusual
+			return o, &Error{Err: errUnusual}
 		}
 		to := decoder.InputOffset()
 		switch t := token.(type) {
@@ -52,16 +61,32 @@ func outlineOf(r io.Reader, top int) (o outline, err error) {
 				row, filledRow = cmp.Or(rowNumber(t), row+1), false
 			case xml.Name{Local: "v"}, xml.Name{Local: "is"}, xml.Name{Local: "f"}:
 				filledRow, filledCell = true, true
+				if inFormula = t.Name.Local == "f"; inFormula {
+					formula = &result{}
+				} else if formula != nil {
+					formula.from = from
+				}
+			}
+		case xml.CharData:
+			if inFormula {
+				formula.reaches = formula.reaches || bytes.ContainsAny(t, ":[!")
 			}
 		case xml.EndElement:
 			switch t.Name {
 			case xml.Name{Local: "dimension"}:
 				o.dimension.to = to
+			case xml.Name{Local: "f"}:
+				inFormula = false
+			case xml.Name{Local: "v"}:
+				if formula != nil {
+					formula.to = to
+					o.results = append(o.results, *formula)
+				}
 			case xml.Name{Local: "c"}:
 				if filledCell && row == top {
 					o.header.from = to
 				}
-				filledCell = false
+				filledCell, formula, inFormula = false, nil, false
 			case xml.Name{Local: "row"}:
 				if row == top {
 					o.header.to = from
@@ -90,16 +115,7 @@ func rowNumber(row xml.StartElement) (n int) {
 }
 
 // splice copies the sheet with the added rows below its last, and their new columns in its header.
-func (s *sheet) splice(w io.Writer, part *zip.File, added *encode.Table) error {
-	r, err := part.Open()
-	if err != nil {
-		return err
-	}
-	o, err := outlineOf(r, s.top)
-	r.Close()
-	if err != nil {
-		return &Error{Err: err}
-	}
+func (s *sheet) splice(w io.Writer, part *zip.File, o outline, added *encode.Table) (err error) {
 	if err := encode.CheckSheet(int64(o.lastRow)+added.Records(), len(added.Columns())); err != nil {
 		return err
 	}
@@ -115,11 +131,12 @@ func (s *sheet) splice(w io.Writer, part *zip.File, added *encode.Table) error {
 	} else {
 		o.header.from = o.header.to
 	}
-	if r, err = part.Open(); err != nil {
+	r, err := part.Open()
+	if err != nil {
 		return err
 	}
 	defer r.Close()
-	e := &editor{w: w, r: r}
+	e := &editor{w: w, r: r, drops: o.results}
 	e.replace(o.dimension, "")
 	e.replace(o.header, string(cells))
 	open, shut := "", ""
@@ -139,13 +156,22 @@ func (s *sheet) splice(w io.Writer, part *zip.File, added *encode.Table) error {
 
 // editor copies r to w, replacing spans, which come in order.
 type editor struct {
-	w   io.Writer
-	r   io.Reader
-	at  int64
-	err error
+	w     io.Writer
+	r     io.Reader
+	at    int64
+	err   error
+	drops []result // that it leaves out as it passes them
 }
 
 func (e *editor) replace(s span, with string) {
+	for len(e.drops) > 0 && e.drops[0].to <= s.from {
+		e.replaceNext(e.drops[0].span, "")
+		e.drops = e.drops[1:]
+	}
+	e.replaceNext(s, with)
+}
+
+func (e *editor) replaceNext(s span, with string) {
 	if e.err != nil {
 		return
 	}

@@ -106,11 +106,19 @@ func (s *sheet) extend(ctx context.Context, w io.Writer, rows stream.Source, nam
 	if err != nil {
 		return false, err
 	}
+	outlines, anyResult, err := s.outlines(archive)
+	if err != nil {
+		return false, err
+	}
 	out := zip.NewWriter(w)
 	for _, part := range archive.File {
-		switch {
+		switch outline, changes := outlines[part.Name]; {
 		case part.Name == s.book.Part(s.name):
-			err = rewritePart(out, part, func(w io.Writer) error { return s.splice(w, part, added) })
+			err = rewritePart(out, part, func(w io.Writer) error { return s.splice(w, part, outline, added) })
+		case changes:
+			err = rewritePart(out, part, func(w io.Writer) error { return copyWithout(w, part, outline.results) })
+		case anyResult && strings.EqualFold(part.Name, "xl/workbook.xml"):
+			err = rewritePart(out, part, func(w io.Writer) error { return copyAskingToCalculate(w, part) })
 		case strings.EqualFold(part.Name, stylesPart):
 			err = rewritePart(out, part, func(w io.Writer) error { _, err := io.WriteString(w, styles); return err })
 		default:
