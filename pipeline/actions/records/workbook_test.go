@@ -39,7 +39,7 @@ func TestAnErrorIsNoValue(t *testing.T) {
 	jobtest.Run(t, []jobtest.Case{
 		{Name: "in each row", Job: job, Files: jobtest.Files{"in/a.xlsx": workbook("id,amount\n1,#N/A\n")}, Notes: []string{warned, "missing_value"}},
 		{Name: "in a CSV file", Job: job, Files: jobtest.Files{"in/a.csv": "id,amount\n1,#N/A\n"}, Notes: []string{"missing_value"}},
-		{Name: "in one row", Job: job, Files: some, Notes: []string{warned, "blank_field"}, Changes: jobtest.Files{"all.csv": "id,amount\n1,#DIV/0!\n2,#7\n"}},
+		{Name: "in one row", Job: job, Files: some, Notes: []string{warned, "blank_field"}, Changes: jobtest.Files{"all.csv": "id,amount\n1,\n2,#7\n"}},
 		{Name: "in a column that is not read", Job: "steps:\n- extract: [id]\n- format: {to: ../all.txt}\n", Files: some, Changes: jobtest.Files{"all.txt": "1\n2\n"}},
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"filemill/rules/lang"
 	"filemill/rules/records/match"
 	"filemill/rules/records/stream"
+	"filemill/rules/records/workbook"
 	"filemill/rules/value"
 )
 
@@ -71,6 +72,10 @@ func (w *worker) Record(r *value.Record) error {
 	for i, place := range w.shape.required {
 		if w.blank == nil && isBlank(place.In(r.Values)) {
 			w.blank = w.atLine(fmt.Errorf("a record has no %s: `required` stops only a file with none at all, and a `fail` step can stop this one", w.Required[i]), r.Line)
+		}
+		if place.Path == "" && workbook.IsError(place.In(r.Values)) { // So that such a step sees it as the warning does.
+			r = &value.Record{Schema: r.Schema, Values: slices.Clone(r.Values), Line: r.Line, Text: r.Text}
+			r.Values[place.Column] = value.Value{}
 		}
 	}
 	w.local.passed++
