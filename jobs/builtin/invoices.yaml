@@ -22,7 +22,7 @@ steps:
                 # A till uses its short numbers again, and a credit note may have that of its invoice.
                 id: >-
                   join(take(filter(split(slug(vendor), "-"), {len(#) > 1 && # not in
-                  ["the", "ltd", "limited", "inc", "llc", "co", "gmbh", "ag", "kg", "sarl", "sas", "sa", "sl", "srl", "spa", "lda", "bv", "nv"]}), 2), "-")
+                  ["the", "ltd", "limited", "inc", "llc", "co", "gmbh", "ag", "kg", "sarl", "sas", "sa", "sl", "srl", "spa", "lda", "bv", "nv"]}), 3), "-")
                   + "/" + date.Format("%Y") + "/" + slug(number) + (len(number) < 4 || total < 0 ? "/" + string(total * 1) : "")
               required: [vendor, number, date, total]
               enable_warning: false

@@ -61,6 +61,8 @@ func TestPages(t *testing.T) {
 		"two blocks alike":        {"Westerkim Bouw B.V.\tHoogkarspel & Zn.\nBtw-nr. NL8099\tBtw-nr. NL8022\nFactuur 7\nTotaal\t5,00", "vendor="},
 		"a rate of exchange":      {"Invoice 7\nAmount EUR\nTotal\t10.00\nExchange rate 98.40, value INR 984.00", "currency=EUR"},
 		"a plain letterhead":      {"Tom Reyes Photography\n\n22 Hill St, Bath BA1 5AA\n\nInvoice 12\nTo: Okafor Design Ltd\nTotal\t5.00", "vendor=Tom Reyes Photography"},
+		"an overdue invoice":      {"Overdue invoice INV-41\nInvoice\t96.00\nLate fee\t10.00\nTotal\t106.00", "no invoice"},
+		"a friendly reminder":     {"Invoice INV-41\nThis is a friendly reminder that you owe us money.\nTotal\t106.00", "no invoice"},
 		"a rounded sum":           {"RECEIPT\nTotal incl. GST\t45.34\nRounding\t45.35", "total=45.35"},
 		"a till":                  {"RECEIPT\nSubtotal\t7.42\nRounding\t-0.02\nTotal\t7.40\nCash\t10.00\nChange\t2.60", "total=7.40"},
 		"an unlabelled sum":       {"Invoice 7\nSubtotal\t50.00\nTax\t9.50\nYours to settle\t59.50", "total=59.50"},

@@ -57,7 +57,7 @@ func (s *sheet) titleIn(c *cell) (_ title, weight float64) {
 	if start := firstBytes(head, 12); k == untitled && start == strings.ToUpper(start) && !hasHan(head) {
 		k = kindOfCapitals(words, numbered, c.line)
 	}
-	isReminder := c.line <= 15 && (wordCount(words) <= 5 || subjectWords.starts(words)) && reminderWords.in(words)
+	isReminder := c.line <= 15 && (wordCount(words) <= 5 || (subjectWords + ", this is a").starts(words)) && reminderWords.in(words)
 	if isReminder {
 		k = otherPaper
 	}
@@ -67,9 +67,12 @@ func (s *sheet) titleIn(c *cell) (_ title, weight float64) {
 	right := s.right(c)
 	isLabel := numbered || strings.Contains(c.Text, ":") || right != nil && right.Text[0] == ':' // "Order no.", "Quote: 17"
 	weight = c.Height()
-	if isReminder || !isLabel {
+	switch {
+	case isReminder: // It must outweigh the invoice that it is about.
+		weight *= 1.15
+	case !isLabel:
 		weight *= 1.1
-	} else if k == otherPaper {
+	case k == otherPaper:
 		weight *= 0.9
 	}
 	if k == creditNote && c.line < 25 { // It must outweigh the label of the invoice that it takes back.

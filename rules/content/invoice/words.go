@@ -26,7 +26,7 @@ const (
 		releve de compte, bulletin de paie, bulletin de salaire, contrat, presupuesto, cotizacion, albaran, pedido, extracto, nomina, contrato,
 		preventivo, offerta, conferma d ordine, documento di trasporto, estratto conto, busta paga, contratto, orcamento, guia de remessa, encomenda, extrato,
 		offerte, orderbevestiging, pakbon, rekeningafschrift, loonstrook, 报价单, 形式发票, 送货单, 对账单, 采购订单, 合同`
-	reminderWords terms = `reminder, overdue notice, overdue account, past due notice, *mahnung, zahlungserinnerung, relance, rappel, recordatorio, sollecito, lembrete, *herinnering, aanmaning, 催款`
+	reminderWords terms = `reminder, overdue notice, overdue account, overdue invoice, past due notice, past due invoice, final notice, *mahnung, zahlungserinnerung, relance, rappel, recordatorio, sollecito, lembrete, *herinnering, aanmaning, 催款`
 	subjectWords  terms = `subject, re, betreff, objet, asunto, oggetto, assunto, betreft`
 	// wageWords are found on a payslip, which often has no title.
 	wageWords terms = `net pay, gross pay, earnings, lohnsteuer, salaire brut, devengos, nettoloon`
