@@ -34,6 +34,9 @@ func (f *file) frontMatter(text string) (record *value.Record, body int, err err
 	case root == nil && err == nil:
 		return record, body, nil
 	case err == nil && root.Kind == yaml.MappingNode:
+		if key := repeatedKey(root); key != nil {
+			return nil, 0, atLine(key.Line, "this is not valid YAML: the key %q is given twice", unalias(key).Value)
+		}
 		documents.ahead = append(documents.ahead, root)
 		err = f.emitYAML(documents, func(r *value.Record) error { record = r.Clone(); return nil })
 		return record, body, err
@@ -43,6 +46,22 @@ func (f *file) frontMatter(text string) (record *value.Record, body int, err err
 		err = atLine(root.Line, `the front matter must be lines of "key: value", with a space after the colon`)
 	}
 	return nil, 0, err
+}
+
+// repeatedKey returns a key that its mapping, at or below n, has had before, or nil.
+func repeatedKey(n *yaml.Node) *yaml.Node {
+	seen := map[string]bool{}
+	for i, child := range n.Content {
+		if key := unalias(child); n.Kind == yaml.MappingNode && i%2 == 0 && key.Kind == yaml.ScalarNode {
+			if seen[key.Value] {
+				return child
+			}
+			seen[key.Value] = true
+		} else if key := repeatedKey(child); key != nil {
+			return key
+		}
+	}
+	return nil
 }
 
 // openFrontMatter gives a Markdown file's front matter alone, as one record even if there is none.

@@ -23,6 +23,9 @@ func (f *file) withKind(entries stream.Source) stream.Source {
 		wanted := sink.Wants == nil || slices.ContainsFunc(sink.Wants, func(name string) bool { return kindSchema(&value.Schema{}).Has(name) })
 		if sink.Wants != nil && wanted {
 			inner.Wants = append(slices.Clip(sink.Wants), "message")
+			if fixed := f.log.reader.schema; fixed != nil && logs.CauseColumnsOf(fixed) != nil {
+				inner.Wants = append(inner.Wants, fixed.Names...)
+			}
 		}
 		inner.Start = func(h stream.Header) error {
 			if usual = h.Schema; usual != nil {
@@ -62,6 +65,8 @@ type kindWorker struct {
 	wanted   bool
 	from, to *value.Schema // of the last entry
 	schemas  value.Memo[*value.Schema]
+	columns  value.Memo[logs.CauseColumns]
+	causes   []string // of the last entry
 	out      value.Record
 	text     []byte // of the chunk's kinds
 }
@@ -74,10 +79,12 @@ func (w *kindWorker) Record(r *value.Record) error {
 		return w.Worker.Record(r)
 	}
 	var kind value.Value
-	if at := r.Schema.Find("message"); w.wanted && at >= 0 && !r.Values[at].IsMissing() {
-		start := len(w.text)
-		w.text = logs.AppendKind(w.text, r.Values[at].String())
-		kind = value.OfText(stream.View(w.text[start:]))
+	if at := r.Schema.Find("message"); w.wanted && at >= 0 {
+		w.causes = w.columns.Get(r.Schema, logs.CauseColumnsOf).Append(w.causes[:0], r.Values)
+		if start := len(w.text); len(w.causes) > 0 || !r.Values[at].IsMissing() {
+			w.text = logs.AppendKind(w.text, r.Values[at].String(), w.causes...)
+			kind = value.OfText(stream.View(w.text[start:]))
+		}
 	}
 	values := append(append(w.out.Values[:0], r.Values...), kind)
 	w.out = *r

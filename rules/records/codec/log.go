@@ -124,17 +124,27 @@ const (
 	messageColumn
 )
 
-// byLine keeps parse from joining lines, where nothing says which belong together. Those of a trace do say so.
+// byLine keeps parse from joining lines, where nothing says which belong together.
+// Those of a trace do say so, and a trace belongs to an error right above it.
 func byLine(parse logParser) logParser {
 	return func(chunk string, line int, emit stream.Emit) (unfit int, err error) {
-		for chunk = logs.WithoutColor(chunk); chunk != "" && err == nil; line++ {
-			text, rest, _ := strings.Cut(chunk, "\n")
-			first := line
+		chunk = logs.WithoutColor(chunk)
+		for head, _, _ := strings.Cut(chunk, "\n"); chunk != "" && err == nil; line++ {
+			text, rest := head, chunk[min(len(head)+1, len(chunk)):]
+			head, _, _ = strings.Cut(rest, "\n")
+			first, size := line, 0
 			if logs.StartsTrace(text) {
-				if size := logs.TraceSize(chunk); size > 0 {
-					text, rest = strings.TrimSuffix(chunk[:size], "\n"), chunk[size:]
-					line += strings.Count(text, "\n")
+				size = logs.TraceSize(chunk)
+			}
+			if size == 0 && logs.StartsTraceOf(head, text) {
+				if size = logs.TraceSize(rest); size > 0 {
+					size += len(text) + 1
 				}
+			}
+			if size > 0 {
+				text, rest = strings.TrimSuffix(chunk[:size], "\n"), chunk[size:]
+				head, _, _ = strings.Cut(rest, "\n")
+				line += strings.Count(text, "\n")
 			}
 			var n int
 			n, err = parse(trimReturns(text), first, emit)
@@ -144,7 +154,7 @@ func byLine(parse logParser) logParser {
 	}
 }
 
-// cutOutsideTrace is the cut for byLine: after the last line, or before a trace that may go on below it.
+// cutOutsideTrace is the cut for byLine: after the last line, or before a trace or an error that may go on below it.
 func cutOutsideTrace(text string) int {
 	cut, below := cutAtLine(text), ""
 	for end := cut; end > 0; {
@@ -153,10 +163,11 @@ func cutOutsideTrace(text string) int {
 		if end = start; isBlankLine(line) {
 			continue
 		}
-		if !logs.ContinuesTrace(below, line) {
+		owns := below == "" && logs.IsErrorLine(line) || logs.StartsTraceOf(below, line)
+		if !owns && !logs.ContinuesTrace(below, line) {
 			break
 		}
-		if below = line; logs.StartsTrace(line) {
+		if below = line; owns || logs.StartsTrace(line) {
 			cut = start
 		}
 	}

@@ -67,10 +67,48 @@ func TestACrashIsAnEntry(t *testing.T) {
 		"up\n  one\n" + chain + "up\n  two\n":          "1  up|2  one|3 " + zero + "|20  up|21  two",
 		"up\n" + nodeCrash + "up\n":                    "1  up|2 FATAL TypeError: no name|10  up",
 		"up\n" + nodeError + "Ready\n":                 "1  up|2 ERROR TypeError: no name|4  Ready",
+
+		// A program's own words may come before the exception.
+		"up\nCannot mail: " + nodeError + "Cannot pay " + nodeError: "1  up|2 ERROR Cannot mail: TypeError: no name|4 ERROR Cannot pay TypeError: no name",
+		object + "Cannot mail: " + nodeError + object + object:      "1 INFO up|2 ERROR Cannot mail: TypeError: no name|4 INFO up|5 INFO up",
+		"up\nCaught a TypeError: no name\nup\n":                     "1  up|2  Caught a TypeError: no name|3  up",
+
+		// With no layout, an error keeps its trace, and nothing else.
+		"up\nERROR:root:end\n" + caught + "up\n":          "1  up|2 ERROR ERROR:root:end / shop.Gone: no link|9  up",
+		"up\nup\n[ERROR] end\n" + nodeError + caught:      "1  up|2  up|3 ERROR end / TypeError: no name|6 FATAL shop.Gone: no link",
+		"up\nWARNING:root:slow\n" + caught + "up\n":       "1  up|2 WARNING WARNING:root:slow|3 FATAL shop.Gone: no link|9  up",
+		"up\nERROR:root:end\nCaught a TypeError: x\nup\n": "1  up|2 ERROR ERROR:root:end|3  Caught a TypeError: x|4  up",
 	} {
 		wantKinds(t, text, want)
 		wantKinds(t, strings.ReplaceAll(text, "\n", "\r\n"), want)
 		wantKinds(t, inDocker(text), want)
+	}
+}
+
+func TestAKindHasTheCause(t *testing.T) {
+	const object, dotnet = `{"level":"error","time":"2026-03-01T10:00:00Z",`, "fail: Shop.Orders[0]\n      "
+	for text, want := range map[string]string{
+		dotnet + "slow": "Shop.Orders[#] slow",
+		dotnet + "=> RequestPath:/a\n      end\n      System.Exception: a\n       ---> Shop.SqlException (0x1): b\n         at A.B()": "Shop.Orders[#] end / Shop.SqlException (#): b",
+		"Cannot pay: Error: a\n    at b (b.js:1:1) {\n  [cause]: TypeError: c\n      at d (d.js:1:1)\n}":                              "Cannot pay: Error: a / TypeError: c",
+
+		object + `"err":{"type":"TypeError","message":"a","stack":"TypeError: a\n    at b"},"msg":"end"}`: "end / TypeError: a",
+		object + `"error":"no link to 10.0.0.7"}`:                                                         "no link to #",
+		object + `"msg":"end","error":"a","stacktrace":"main.pay\n\t/a.go:1\nruntime.main"}`:              "end / a",
+		object + `"msg":"end","error":{},"stack":"Error: a\n    at b"}`:                                   "end / Error: a",
+		object + fmt.Sprintf(`"msg":"end","exc_info":%q}`, caught):                                        "end / shop.Gone: no link",
+		object + `"msg":"end","error.type":"Gone","error.message":"a","error.id":"x"}`:                    "end / Gone / a",
+		object + `"msg":"end","context":{"name":"x","exception":{"class":"Gone","code":7}}}`:              "end / Gone",
+		object + `"msg":"end","exception":[{"exc_type":"KeyError","frames":[{"name":"f"}]}]}`:             "end / KeyError",
+		object + `"msg":"end: no link","error":"no link"}`:                                                "end: no link",
+		object + `"msg":"end","error":null,"exc_info":true,"stack":"prod","type":"x"}`:                    "end",
+
+		`level=error msg=end err="no link"`: "end / no link",
+		`level=error error="no link"`:       "no link",
+		`level=error msg=end err=<nil>`:     "end",
+	} {
+		wantKinds(t, text+"\n", "1 ERROR "+want)
+		wantKinds(t, inDocker(text+"\n"), "1 ERROR "+want)
 	}
 }
 
@@ -86,7 +124,7 @@ func TestAnEntryEndsWithItsStreamAndItsTime(t *testing.T) {
 }
 
 func TestCrashesReadAlikeInAnyChunks(t *testing.T) {
-	pieces := slices.Collect(strings.Lines(pythonCrash + nodeError + "Exception in thread one:\nup\n"))
+	pieces := slices.Collect(strings.Lines(pythonCrash + nodeError + "Exception in thread one:\nup\nERROR:root:end\nERROR:root:a KeyError: x\nCannot pay: Error: x\n"))
 	pieces = append(pieces, pythonCrash, caught, nodeCrash, nodeError)
 	usual := []string{"up\n", "2026-03-01 10:00:00 INFO up\n", "2026-03-01 10:00:00 up\n", "level=info msg=up\n", `{"level":"info","msg":"up"}` + "\n"}
 	for seed := range uint64(1000) {

@@ -48,7 +48,7 @@ func (p *wrappedParser) parse(chunk string, line int, emit stream.Emit) (unfit i
 			return nil
 		}
 		next := p.read(text)
-		if above.by != nil && !p.starts(next, above, !next.by.joins && logs.StartsTrace(p.first.text)) {
+		if above.by != nil && !p.starts(next, above, !next.by.joins && (p.from >= 0 || logs.StartsTrace(p.first.text))) {
 			p.add(next.text, next.continues(above.wrapped))
 		} else {
 			if err := flush(); err != nil {
@@ -111,7 +111,11 @@ func (p *wrappedParser) flush() (unfit int, err error) {
 	if p.parsers[by] == nil {
 		p.parsers[by] = by.layout.Parser(nil)
 	}
-	unfit, err = p.parsers[by].Parse(text, p.line, p.wrap)
+	if by.joins || trace == "" {
+		unfit, err = p.parsers[by].Parse(text, p.line, p.wrap)
+	} else { // Only now can it be told whether the lines are a trace.
+		unfit, err = byLine(p.parsers[by].Parse)(text, p.line, p.wrap)
+	}
 	if p.first.outer != nil && !p.around.Values[dateColumn].IsMissing() {
 		unfit = 0
 	}

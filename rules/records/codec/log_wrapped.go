@@ -168,7 +168,7 @@ func (r *lineReader) read(text string) programLine {
 }
 
 // starts reports whether line begins an entry. It looks only at the line above, so that cut can use it too.
-// inTrace says that the entry of that line may have begun as a trace does.
+// inTrace says that the entry of that line may have a trace.
 func (r *lineReader) starts(line, above programLine, inTrace bool) bool {
 	switch {
 	case line.continues(above.wrapped):
@@ -176,7 +176,8 @@ func (r *lineReader) starts(line, above programLine, inTrace bool) bool {
 	case line.by != above.by || line.program != above.program || line.stream != above.stream:
 		return true
 	case !line.by.joins:
-		return !inTrace || startsObject(line.text) || !logs.ContinuesTrace(line.text, above.text) || line.isLongAfter(above)
+		goesOn := inTrace && !startsObject(line.text) && logs.ContinuesTrace(line.text, above.text) || logs.StartsTraceOf(line.text, above.text)
+		return !goesOn || line.isLongAfter(above)
 	case line.level != above.level && line.level != "" && line.level != "INFO" && line.level != "NOTICE" && !strings.HasPrefix(line.text, " "):
 		return true // The wrapper was told that this line is grave.
 	case startsObject(line.text):

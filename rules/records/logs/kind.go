@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"strings"
 
 	"filemill/rules/ascii"
@@ -10,12 +11,22 @@ import (
 const MostMessage = 400
 
 // AppendKind appends what the messages of one kind have in common: the first
-// line and the cause of a trace, without their numbers, times, addresses and ids.
+// line, the cause of a trace and the causes that other columns name, without their numbers, times, addresses and ids.
 // Users keep tables of kinds, so the same message must always give the same one.
-func AppendKind(kind []byte, message string) []byte {
+func AppendKind(kind []byte, message string, causes ...string) []byte {
+	start := len(kind)
 	line, cause := SplitTrace(message)
 	if kind = AppendMasked(kind, strings.TrimSpace(line)); cause != "" {
 		kind = AppendMasked(append(kind, " / "...), strings.TrimSpace(cause))
+	}
+	for _, other := range causes {
+		if strings.Contains(line, other) || strings.Contains(cause, other) {
+			continue
+		}
+		if len(kind) > start {
+			kind = append(kind, " / "...)
+		}
+		kind = AppendMasked(kind, other)
 	}
 	return kind
 }
@@ -34,7 +45,8 @@ func clip(s string) string {
 }
 
 // SplitTrace returns a message's first line, and the line of its trace that
-// names the cause: in Java's and Python's, the last that is not indented.
+// names the cause: in Java's and Python's, the last that is not indented,
+// and where all are indented, as in .NET's, the last that is an exception.
 // Of a crash, whose first line says nothing, it returns the exception alone.
 func SplitTrace(message string) (line, cause string) {
 	line, trace, _ := strings.Cut(message, "\n")
@@ -43,12 +55,31 @@ func SplitTrace(message string) (line, cause string) {
 			return clip(t.exception), ""
 		}
 	}
+	// A first line of one word only says who speaks, as .NET's Shop.Orders[0] does. The text is indented below it.
+	textBelow, indented := trace != "" && !strings.Contains(trimEnd(line), " "), ""
 	for next := range strings.Lines(trace) {
-		if next[0] > ' ' && !strings.HasPrefix(next, "at ") && !strings.HasPrefix(next, "...") {
-			cause = strings.TrimSuffix(next, "\n")
+		switch text := strings.TrimSpace(next); {
+		case strings.Trim(text, "}]),") == "" || strings.HasPrefix(text, "=> "): // The end of an object, or .NET's scopes.
+			continue
+		case strings.HasPrefix(text, "at ") || strings.HasPrefix(text, "..."):
+		case next[0] > ' ':
+			cause = text
+		case textBelow:
+			line = trimEnd(line) + " " + text
+		default:
+			if text = strings.TrimPrefix(strings.TrimPrefix(text, "---> "), "[cause]: "); isException(text) {
+				indented = text
+			}
 		}
+		textBelow = false
 	}
-	return clip(line), clip(cause)
+	return clip(line), clip(cmp.Or(cause, indented))
+}
+
+// isException reports whether line begins with an exception, and not with a name such as a function's.
+func isException(line string) bool {
+	name, _, _ := strings.Cut(line, " ")
+	return hasException(name) || strings.HasSuffix(name, ":") && strings.Contains(exceptionName(line), ".")
 }
 
 // AppendMasked appends s with a # for each word that holds a digit. Spaces stay,

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ import (
 const (
 	pythonHead = "Traceback (most recent call last):"
 	threadHead = "Exception in thread "
+	causeHead  = "Caused by: "
 	nodeFoot   = "Node.js v"
 )
 
@@ -36,9 +38,43 @@ func StartsTrace(line string) bool {
 	if line == "" || line[0] == '{' || isBlank(line[0]) {
 		return false
 	}
-	name := exceptionName(line)
-	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") ||
-		strings.HasPrefix(line, pythonHead) || strings.HasPrefix(line, threadHead) || isScriptPlace(trimEnd(line))
+	line = trimEnd(line)
+	return hasException(line) && !strings.HasPrefix(line, causeHead) ||
+		strings.HasPrefix(line, pythonHead) || strings.HasPrefix(line, threadHead) || isScriptPlace(line)
+}
+
+// hasException reports whether line names an exception, at its start or behind
+// a program's own words: "TypeError: no name", "Cannot pay: Error [ERR_CLOSED]: gone".
+func hasException(line string) bool {
+	for {
+		at := strings.IndexByte(line, 'E')
+		if at < 0 {
+			return false
+		}
+		if word := line[at:]; strings.HasPrefix(word, "Error") && endsException(word[len("Error"):]) ||
+			strings.HasPrefix(word, "Exception") && endsException(word[len("Exception"):]) {
+			return true
+		}
+		line = line[at+1:]
+	}
+}
+
+// endsException reports whether rest may follow the name of an exception.
+func endsException(rest string) bool {
+	return trimEnd(rest) == "" || rest[0] == ':' && endsToken(rest, 1) || strings.HasPrefix(rest, " [ERR_")
+}
+
+// IsErrorLine reports whether line is text that would be an ERROR or FATAL entry in any log.
+func IsErrorLine(line string) bool {
+	var h header
+	line = trimEnd(line)
+	return line != "" && line[0] != '{' && !isBlank(line[0]) && scanStray(line, &h) &&
+		IsAtLeast(cmp.Or(h.level, labelLevel(line[min(h.message, len(line)):])), "ERROR")
+}
+
+// StartsTraceOf reports whether line may begin the trace of the line above, in a log with no layout.
+func StartsTraceOf(line, above string) bool {
+	return StartsTrace(line) && IsErrorLine(above) && !IsErrorLine(line)
 }
 
 // ContinuesTrace reports whether line belongs to a trace whose last line so far is above.
@@ -46,7 +82,7 @@ func StartsTrace(line string) bool {
 func ContinuesTrace(line, above string) bool {
 	line, above = trimEnd(line), trimEnd(above)
 	switch {
-	case line == "" || isBlank(line[0]) || isScriptPlace(above) || isCaret(line) || chains(line) || strings.HasPrefix(line, nodeFoot) || strings.HasPrefix(line, "Caused by: "):
+	case line == "" || isBlank(line[0]) || isScriptPlace(above) || isCaret(line) || chains(line) || strings.HasPrefix(line, nodeFoot) || strings.HasPrefix(line, causeHead):
 		return true
 	case line == pythonHead:
 		return above == "" || chains(above) || strings.HasPrefix(above, threadHead)
@@ -116,7 +152,7 @@ func exceptionName(line string) string {
 	for peek(line, end) == '.' && isWord(peek(line, end+1)) {
 		named, end = true, wordEnd(line, end+1)
 	}
-	if rest := line[end:]; named && (trimEnd(rest) == "" || rest[0] == ':' && endsToken(rest, 1) || strings.HasPrefix(rest, " [ERR_")) {
+	if named && endsException(line[end:]) {
 		return line[:end]
 	}
 	return ""
