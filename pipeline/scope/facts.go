@@ -188,7 +188,7 @@ func (v *Variables) taken(f *tree.File) (time.Time, error) {
 			return taken, err
 		}
 	}
-	for _, wanted := range media.SidecarsOf(f.Source.Name()) {
+	for _, wanted := range media.SidecarsOf(f.Source.Name(), f.Source.Records()) {
 		if sidecar := sidecars[naming.Fold(wanted.Name)]; sidecar != nil {
 			taken, err = facts.Read(sidecar.Content(), func(r *io.SectionReader) (time.Time, error) { return wanted.Taken(r, v.Zone) })
 			if err != nil {

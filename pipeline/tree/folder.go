@@ -28,6 +28,7 @@ type Folder struct {
 	folds    facts.Lazy[bool]
 	allowed  facts.Lazy[struct{}]
 	sidecars facts.Lazy[map[string]*Source]
+	records  facts.Lazy[map[string][]string]
 	view     folderView
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"filemill/rules/content/media"
 	"filemill/rules/files/naming"
+	"filemill/rules/files/sets"
 )
 
 // Sidecars returns the files that lie beside s before the run and could hold a
@@ -24,6 +25,24 @@ func (s *Source) Sidecars() map[string]*Source {
 		return found, nil
 	})
 	return found
+}
+
+// Records returns what sets.Records says of the folder that s lies in before the run. Any goroutine may call it.
+func (s *Source) Records() map[string][]string {
+	if !s.OnDisk() {
+		return nil
+	}
+	records, _ := s.Dir.records.Get(func() (map[string][]string, error) {
+		listing, _ := s.Dir.Listing() // A folder that cannot be listed shows none.
+		return sets.Records(func(yield func(string, bool) bool) {
+			for _, e := range listing {
+				if e.Type == 0 && !yield(e.Name, false) {
+					return
+				}
+			}
+		}), nil
+	})
+	return records
 }
 
 // listAsSidecar lets the other entries of its archive find s, if it is one.

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -167,6 +168,9 @@ func (v *View) Names(d *Folder) []string {
 	slices.Sort(names)
 	return names
 }
+
+// Occupants yields what is in d, which must be loaded, in no order.
+func (v *View) Occupants(d *Folder) iter.Seq[*File] { return d.view.entries.all }
 
 // Locate returns the loaded folder of an absolute path, and the path's last part.
 func (v *View) Locate(path string) (*Folder, string, error) {

@@ -6,6 +6,7 @@ import (
 	"filemill/pipeline/step"
 	"filemill/pipeline/tree"
 	"filemill/rules/files/naming"
+	"filemill/rules/files/sets"
 )
 
 // prepare makes room for the destinations' folders and returns those that can go on, in order.
@@ -74,6 +75,10 @@ type placing struct {
 	put    func(f *tree.File, d *tree.Folder, name string) error
 	asTwin func(f, keeper *tree.File) error
 	queues map[queueKey]*queue
+
+	endings     map[*tree.Folder]*sets.Endings
+	lastDir     *tree.Folder
+	lastEndings *sets.Endings
 }
 
 type queueKey struct {
@@ -88,17 +93,18 @@ type queue struct {
 }
 
 func (p *placer) placeAll(c *step.Context, destinations []*destination, put func(*tree.File, *tree.Folder, string) error, asTwin func(f, keeper *tree.File) error) {
-	s := placing{placer: p, c: c, put: put, asTwin: asTwin, queues: map[queueKey]*queue{}}
+	s := placing{placer: p, c: c, put: put, asTwin: asTwin, queues: map[queueKey]*queue{}, endings: map[*tree.Folder]*sets.Endings{}}
 	for _, to := range destinations {
 		c.Drop(to.file, s.place(to))
 	}
 }
 
 func (s *placing) place(to *destination) error {
-	switch {
-	case to.inSet():
+	s.endingsIn(to.dir).Add(to.name)
+	switch free := !s.c.Taken(to.dir, to.name); {
+	case to.inSet() || free && s.stranger(to, to.dir, to.name) != nil:
 		return s.placeSet(to)
-	case !s.c.Taken(to.dir, to.name):
+	case free:
 		return s.put(to.file, to.dir, to.name)
 	case s.givesUp():
 		return s.refusal(to.dir, to.name)
@@ -139,6 +145,9 @@ func (s *placing) number(to *destination) error {
 		if other := s.c.Occupant(to.dir, next); s.onConflict == "dedupe" && s.c.MayDedupe(other) {
 			q.add(other)
 		}
+	}
+	if s.stranger(to, to.dir, next) != nil {
+		return s.placeSet(to)
 	}
 	if s.onConflict != "dedupe" || to.file.IsDir() {
 		return s.put(to.file, to.dir, next)

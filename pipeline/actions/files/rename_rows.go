@@ -111,6 +111,27 @@ func (l *fileList) report(c *step.Context) {
 	}
 }
 
+// warnOfOverridden warns of each row that would send a member of to's set elsewhere than the set goes.
+func (l *fileList) warnOfOverridden(names *namer, to *destination) {
+	rowOf := func(f *tree.File) *value.Record {
+		key, _ := f.Get(l.key) // A name cannot fail.
+		return l.table.Row(key)
+	}
+	set, lead := to.set(), rowOf(to.file)
+	for _, m := range to.members(to.name) {
+		row := rowOf(m.file)
+		if row == nil || row == lead || set.KeepsNames() || !set.Chosen[slices.Index(set.Files, m.file)] ||
+			lead != nil && slices.EqualFunc(row.Values[1:], lead.Values[1:], func(a, b value.Value) bool { return a.String() == b.String() }) {
+			continue
+		}
+		stem, ext := m.file.Split()
+		if own, err := names.destination(m.file, stem, ext); err == nil && (own.dir != to.dir || own.name != m.name) {
+			names.c.Remark(l.table.Path, row.Line, "unused_row", fmt.Sprintf(
+				"%s belongs with %s and goes where that goes, not where this row says: set `sidecars: none` to part them", m.file.Name, to.file.Name))
+		}
+	}
+}
+
 // isDone reports whether a file has the name that the pattern would give the one that key names.
 // Any file of the run counts, and any extension, since a key need not say where its file was or how its name ended.
 func (l *fileList) isDone(names *namer, key string) (done, known bool) {

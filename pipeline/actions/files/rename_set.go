@@ -47,6 +47,9 @@ func (s *namer) setDestination(set *step.Set) (to destination, err error) {
 		to.spell(naming.Of(to.file.Name), 1)
 	}
 	to.grow().set, to.more.exts = set, exts
+	for _, list := range s.lists {
+		list.warnOfOverridden(s, &to)
+	}
 	return to, nil
 }
 
@@ -99,19 +102,32 @@ func (to *destination) members(name string) (all []member) {
 	return all
 }
 
-// placeSet gives a set the first conflict number that suits all its members. One
-// that must keep its names goes into a folder that has it.
+// placeSet gives an item the first conflict number that suits all its members and ties them
+// to no stranger. A set that must keep its names goes into a folder that has the number.
 func (s *placing) placeSet(to *destination) error {
-	twins := s.onConflict == "dedupe" || s.copies && to.set().KeepsNames()
-	dir, members := to.dir, to.members(to.name)
-	for nth := 2; !s.suits(dir, members, twins); nth++ {
+	keepsNames := to.inSet() && to.set().KeepsNames()
+	twins := s.onConflict == "dedupe" || s.copies && keepsNames
+	dir, given, members := to.dir, to.name, to.members(to.name)
+	for _, m := range members {
+		s.endingsIn(dir).Add(m.name)
+	}
+	for nth := 2; ; nth++ {
+		var stranger *tree.File
+		if s.suits(dir, members, twins) {
+			if stranger = s.stranger(to, dir, given); stranger == nil {
+				return s.take(dir, members)
+			}
+		}
 		switch {
+		case s.givesUp() && stranger != nil:
+			return &tree.Problem{Code: "conflict", Skip: s.onConflict == "skip", Message: "as " + given + ", it would form a set with " + stranger.Path()}
 		case s.onConflict == "replace":
 			return s.displace(dir, members)
 		case s.givesUp():
 			return s.refusal(dir, members[slices.IndexFunc(members, func(m member) bool { return s.c.Taken(dir, m.name) })].name)
-		case !to.set().KeepsNames():
-			members = to.members(to.parts().Numbered(nth))
+		case !keepsNames:
+			given = to.parts().Numbered(nth)
+			members = to.members(given)
 			continue
 		}
 		name := naming.Name{Head: to.stem()}.Numbered(nth)
@@ -126,7 +142,6 @@ func (s *placing) placeSet(to *destination) error {
 			return err
 		}
 	}
-	return s.take(dir, members)
 }
 
 // suits reports whether the members' names are free in dir. With twins, a name may also hold

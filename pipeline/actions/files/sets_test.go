@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"strings"
 	"testing"
 
 	"filemill/internal/jobtest"
@@ -36,6 +37,49 @@ func TestSetsMove(t *testing.T) {
 			Changes: files{"in/a.jpg": gone, "in/a.cr2": gone, "bad/a.jpg": "1", "bad/a.cr2": "2"}, Notes: []string{"in_set in/a.cr2", "failed_check in/a.jpg"}},
 		{Name: "a volume that is still arriving", Job: `steps: [{rename: ../out/}]`, Files: files{"in/a.7z.001": "1", "in/a.7z.002.crdownload": "2"}},
 		{Name: "a member is not compressed", Job: `steps: [compress]`, Files: files{"in/a.sql": "1", "in/a.sql.md5": "2"}, Notes: []string{"in_set in/a.sql"}},
+	})
+}
+
+// shot returns a picture whose EXIF says that it was taken at a time such as "2024:05:11 10:00:00". more tells it from others.
+func shot(at, more string) string {
+	return "II*\x00\x08\x00\x00\x00" + "\x01\x00\x69\x87\x04\x00\x01\x00\x00\x00\x1a\x00\x00\x00\x00\x00\x00\x00" +
+		"\x01\x00\x03\x90\x02\x00\x14\x00\x00\x00\x2c\x00\x00\x00\x00\x00\x00\x00" + at + "\x00" + more
+}
+
+func TestStrangersFormNoSet(t *testing.T) {
+	const library, move = `steps: [{copy: {pattern: ../out/, against: ../out}}]`, `steps: [{rename: ../out/}]`
+	jpeg, raw, later := shot("2024:05:11 10:00:00", "j"), shot("2024:05:11 10:00:00", "r"), shot("2024:05:20 10:00:00", "r")
+	jobtest.Run(t, []jobtest.Case{
+		{Name: "a Live Photo beside a JPEG", Job: library, Files: files{"out/IMG_1.JPG": "1", "in/IMG_1.HEIC": "2", "in/IMG_1.MOV": "3"},
+			Changes: files{"out/IMG_1_2.HEIC": "2", "out/IMG_1_2.MOV": "3"}},
+		{Name: "a JPEG beside a Live Photo", Job: library, Files: files{"in/IMG_1.JPG": "1", "out/IMG_1.HEIC": "2", "out/IMG_1.MOV": "3"}, Changes: files{"out/IMG_1_2.JPG": "1"}},
+		{Name: "another shot's RAW", Job: library, Files: files{"out/a.jpg": jpeg, "in/a.cr2": later}, Changes: files{"out/a_2.cr2": later}},
+		{Name: "its own RAW", Job: library, Files: files{"out/a.jpg": jpeg, "in/a.cr2": raw}, Changes: files{"out/a.cr2": raw}},
+		{Name: "in one run", Job: deep + library, Files: files{"out/x": "x", "in/1/a.jpg": jpeg, "in/2/a.cr2": later}, Changes: files{"out/a.jpg": jpeg, "out/a_2.cr2": later}},
+		{Name: "under a number", Job: move, Files: files{"out/a.jpg": "1", "out/a_2.mov": "2", "in/a.jpg": "3"}, Changes: files{"in/a.jpg": gone, "out/a_3.jpg": "3"}},
+		{Name: "by a sidecar", Job: move, Files: files{"out/a.mkv": "1", "out/a.en.srt": "2", "in/a.avi": "3"}, Changes: files{"in/a.avi": gone, "out/a_2.avi": "3"}},
+		{Name: "by one pattern", Job: `steps: [{rename: "{date}"}]`, Files: files{"in/a.jpg": "1", "in/b.mov": "2"},
+			Changes: files{"in/a.jpg": gone, "in/b.mov": gone, "in/2026-03-01.jpg": "1", "in/2026-03-01_2.mov": "2"}},
+		{Name: "a numbered one comes again", Job: `steps: [{rename: {pattern: ../out/, on_conflict: dedupe}}]`, Files: files{"out/a.jpg": "1", "out/a_2.mov": "2", "in/a.mov": "2"},
+			Changes: files{"in/a.mov": gone}},
+		{Name: "skip", Job: `steps: [{rename: {pattern: ../out/, on_conflict: skip}}]`, Files: files{"out/a.jpg": "1", "in/a.mov": "2"},
+			Notes: []string{"conflict in/a.mov: as a.mov, it would form a set with out/a.jpg"}},
+		{Name: "neighbours stay so", Job: `steps: [{copy: ../out/}]`, Files: files{"in/a.jpg": "1", "in/a.heic": "2", "in/a.mov": "3"},
+			Changes: files{"out/a.jpg": "1", "out/a.heic": "2", "out/a.mov": "3"}},
+		{Name: "late subtitles and mere namesakes", Job: move, Files: files{"out/a.mkv": "1", "out/b.png": "2", "in/a.srt": "3", "in/b.jpg": "4"},
+			Changes: files{"in/a.srt": gone, "in/b.jpg": gone, "out/a.srt": "3", "out/b.jpg": "4"}},
+	})
+}
+
+func TestSidecarsOfPhonesAndTakeout(t *testing.T) {
+	const record = `{"title": "it's", "photoTakenTime": {"timestamp": "1696507200"}}`
+	long := strings.Repeat("x", 46)
+	jobtest.Run(t, []jobtest.Case{
+		{Name: "a record with a name that is cut gives the date", Job: `steps: [{copy: "../{taken:%Y}/", when: ext == "jpg"}]`,
+			Files:   files{"in/" + long + "y.jpg": "1", "in/" + long + "y-edited.jpg": "2", "in/" + long + ".json": record},
+			Changes: files{"2023/" + long + "y.jpg": "1", "2023/" + long + "y-edited.jpg": "2", "2023/" + long + "y.jpg.json": record}},
+		{Name: "the original's edits keep their form", Job: `steps: [{copy: ../out/}]`, Files: files{"in/IMG_2.JPG": "1", "in/IMG_O2.AAE": "2", "out/IMG_2.JPG": "3"},
+			Changes: files{"out/IMG_2_2.JPG": "1", "out/IMG_O2_2.AAE": "2"}},
 	})
 }
 

@@ -27,10 +27,11 @@ func IsSidecar(filename string) bool {
 }
 
 // SidecarsOf returns the sidecars that a photo or video may have, the surest first.
-func SidecarsOf(filename string) []Sidecar {
+// records has the JSON files that are known to be each photo's, since they are in its set.
+func SidecarsOf(filename string, records map[string][]string) []Sidecar {
 	ext := path.Ext(filename)
 	stem := strings.TrimSuffix(filename, ext)
-	return slices.Concat([]Sidecar{{Name: filename + ".xmp"}, {Name: stem + ".xmp"}}, takeoutSidecars(stem, ext), []Sidecar{{Name: stem + ".json"}})
+	return slices.Concat([]Sidecar{{Name: filename + ".xmp"}, {Name: stem + ".xmp"}}, takeoutSidecars(stem, ext, records), []Sidecar{{Name: stem + ".json"}})
 }
 
 // Taken returns the date in the sidecar's content, or the zero time. Takeout's is in UTC, and is shown in zone.

@@ -50,7 +50,7 @@ func TestSidecarsDate(t *testing.T) {
 
 func TestSidecarsOf(t *testing.T) {
 	has := func(photo, name string) bool {
-		return slices.ContainsFunc(SidecarsOf(photo), func(s Sidecar) bool { return s.Name == name })
+		return slices.ContainsFunc(SidecarsOf(photo, nil), func(s Sidecar) bool { return s.Name == name })
 	}
 	long := strings.Repeat("é", 46)
 	for _, pair := range [][2]string{
@@ -86,7 +86,7 @@ func TestTakenFromEmbeddedXMP(t *testing.T) {
 func FuzzSidecar(f *testing.F) {
 	f.Add("a(1).jpg", xmpOf(`xap:CreateDate="2024-05-03T10:20Z"`, ""))
 	f.Fuzz(func(_ *testing.T, name, text string) {
-		all := SidecarsOf(name)
+		all := SidecarsOf(name, nil)
 		_, _ = all[0].Taken(strings.NewReader(text), time.UTC)
 		_, _ = all[len(all)-1].Taken(strings.NewReader(text), time.UTC)
 		new(xmpValues).readPNG(section([]byte(text)))

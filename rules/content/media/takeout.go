@@ -27,18 +27,26 @@ func cutNumber(stem string) (plain, number string) {
 }
 
 // takeoutSidecars returns the JSON files that a photo may have. An edit shares that of its original.
-func takeoutSidecars(stem, ext string) []Sidecar {
+func takeoutSidecars(stem, ext string, records map[string][]string) []Sidecar {
 	plain, number := cutNumber(stem)
 	for ending := range strings.SplitSeq(editedEndings, "|") {
 		plain = strings.TrimSuffix(plain, ending)
 	}
 	if plain == stem {
-		return takeoutNames(stem, ext, "")
+		return takeoutNames(stem, ext, "", records)
 	}
-	return append(takeoutNames(stem, ext, ""), takeoutNames(plain, ext, number)...)
+	return append(takeoutNames(stem, ext, "", records), takeoutNames(plain, ext, number, records)...)
 }
 
-func takeoutNames(stem, ext, number string) (all []Sidecar) {
+// takeoutNames returns a photo's records. One that is in no set, as in an archive or beside
+// a namesake, may have any of the names that Takeout gives, and there the title must agree.
+func takeoutNames(stem, ext, number string, records map[string][]string) (all []Sidecar) {
+	for _, name := range records[stem+number+ext] {
+		all = append(all, Sidecar{Name: name})
+	}
+	if len(all) > 0 {
+		return all
+	}
 	for n := len(supplement); n >= 0; n-- {
 		all = append(all, Sidecar{Name: stem + ext + supplement[:n] + number + ".json"})
 	}

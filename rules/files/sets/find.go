@@ -13,7 +13,7 @@ import (
 // Entries yields the name of each file and folder in a folder, and whether it is a folder.
 type Entries = iter.Seq2[string, bool]
 
-// Family returns what all the names in a set have in common, and most others do not.
+// Family returns what the names in nearly every set have in common, and most others do not.
 func (t Table) Family(name string, isDir bool) string {
 	if isDir {
 		name, _ = t.PageOf(name)
@@ -34,9 +34,9 @@ func (t Table) Family(name string, isDir bool) string {
 // that gets through by chance does no harm: the table itself goes by the names.
 func (t Table) Find(entries Entries, read func(name string) string) (found []*Set) {
 	seed := maphash.MakeSeed()
-	tied, hasSheet := t.tiedFamilies(entries, seed)
-	if hasSheet {
-		return t.setsWithSheets(entries, read)
+	tied, seen := t.tiedFamilies(entries, seed)
+	if seen&(sheet|original) != 0 || seen&slice != 0 && seen&program != 0 {
+		return t.setsAcrossFamilies(entries, read)
 	}
 	if len(tied) == 0 {
 		return nil
@@ -75,8 +75,22 @@ func (t Table) Find(entries Entries, read func(name string) string) (found []*Se
 	return found
 }
 
-// tiedFamilies returns the hash of each family in which a name ties others, and whether there is a cue sheet.
-func (t Table) tiedFamilies(entries Entries, seed maphash.Seed) (tied []uint64, hasSheet bool) {
+// Records returns, by the name of each photo or video in a folder, the names of Takeout's JSON files that are in its set.
+func Records(entries Entries) map[string][]string {
+	records := map[string][]string{}
+	for _, set := range (Table{}).Find(entries, nil) {
+		for _, m := range set.Members {
+			if m.IsRecord && !m.Unfinished {
+				photo := set.Members[m.Describes[0]].Name
+				records[photo] = append(records[photo], m.Name)
+			}
+		}
+	}
+	return records
+}
+
+// tiedFamilies returns the hash of each family in which a name ties others, and all the kinds that the names have.
+func (t Table) tiedFamilies(entries Entries, seed maphash.Seed) (tied []uint64, seen kind) {
 	kinds := map[string]kind{}
 	lastExt, k := "", t.kindOf("")
 	for name, isDir := range entries {
@@ -87,13 +101,18 @@ func (t Table) tiedFamilies(entries Entries, seed maphash.Seed) (tied []uint64, 
 				k = t.kindOf(ext)
 				kinds[ext] = k
 			}
-			lastExt, hasSheet = ext, hasSheet || k&sheet != 0
+			lastExt = ext
 		}
+		if k == unfinished {
+			inner, ending := cut(base)
+			seen |= t.kindOf(ending).named(inner)
+		}
+		seen |= k.named(base)
 		if isDir || t.ties(base, ext, k) {
 			if family := t.Family(name, isDir); family != "" {
 				tied = append(tied, maphash.String(seed, family))
 			}
 		}
 	}
-	return tied, hasSheet
+	return tied, seen
 }

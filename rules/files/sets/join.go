@@ -11,7 +11,7 @@ import (
 // entry is a file or a folder that may be in a set.
 type entry struct {
 	Member
-	name      string // that it has, or as a download will have
+	name      string // that it has, or as a download will have; see also Member.isOriginal
 	stem      string
 	whole     string // of a volume: the name that its archive would have in one piece
 	kind      kind
@@ -47,7 +47,11 @@ func (t Table) entry(name string, isDir bool) *entry {
 		e.Name, e.Unfinished = name, true
 		return e
 	}
-	e.stem, _ = naming.Split(name)
+	if e.kind&original != 0 {
+		number, rest, _ := strings.Cut(name[len(originalStart):], ".")
+		e.name, e.isOriginal = phoneStart+number+originalTag+"."+rest, true
+	}
+	e.stem, _ = naming.Split(e.name)
 	if whole, ok := t.volume(base, ext, e.kind); ok {
 		if e.whole = whole; isPiece(ext) { // Such as a.img.ai, which is no drawing.
 			e.kind = 0
@@ -70,10 +74,9 @@ func setsAmong(entries []*entry) []*Set {
 		if e.Role == Assets {
 			continue
 		}
-		for _, other := range f.byStem[e.stem] {
-			if e.Role == Main && areOneShot(e, other) {
-				e.join(other)
-			}
+		if e.Role == Main {
+			e.kind &^= part // It is part of nothing, so it may have sidecars itself.
+			e.joinShot(f.byStem[e.stem])
 		}
 		f.add(e)
 	}
@@ -122,15 +125,27 @@ func joinVolumes(entries []*entry) map[string]*entry {
 	return firsts
 }
 
+// joinShot joins e to those of its stem that are of the same shot. A video is half of only one
+// Live Photo, so of a JPEG and a HEIC it takes the HEIC, which few but phones make.
+func (e *entry) joinShot(ofStem []*entry) {
+	isHEIC := func(e *entry) bool { return e.kind&still != 0 && !e.isJPEG() }
+	for _, other := range ofStem {
+		if areOneShot(e, other) && (e.kind&motion == 0 || isHEIC(other) || !slices.ContainsFunc(ofStem, isHEIC)) {
+			e.join(other)
+		}
+	}
+}
+
+func (e *entry) isJPEG() bool { return strings.HasPrefix(strings.ToLower(e.name[len(e.stem):]), ".jp") }
+
 // areOneShot reports whether two files of one stem are a RAW and its picture, or the halves of a Live Photo.
 func areOneShot(a, b *entry) bool {
 	if both := a.kind | b.kind; both&still == 0 || both&motion == 0 {
 		return a.kind&b.kind&picture != 0 && both&raw != 0
 	}
 	// A JPEG beside an MP4 is more often a film's poster, unless a phone has named them.
-	isPoster := func(e *entry) bool { return strings.HasPrefix(strings.ToLower(e.name[len(e.stem):]), ".jp") }
 	isFilm := func(e *entry) bool { return strings.EqualFold(e.name[len(e.stem):], ".mp4") }
-	isPosterAndFilm := isPoster(a) && isFilm(b) || isPoster(b) && isFilm(a)
+	isPosterAndFilm := a.isJPEG() && isFilm(b) || b.isJPEG() && isFilm(a)
 	return !isPosterAndFilm || strings.Contains(strings.ToUpper(a.stem), "IMG")
 }
 

@@ -3,6 +3,7 @@ package sets
 import (
 	"strings"
 
+	"filemill/rules/ascii"
 	"filemill/rules/files/naming"
 )
 
@@ -30,7 +31,14 @@ type Member struct {
 	// suffix follows the set's stem, or with afterName, the whole name of the member that it describes.
 	suffix    string
 	afterName bool
+	// isOriginal says that it is named as an iPhone's IMG_O0002.AAE, which counts as IMG_0002.O.AAE.
+	isOriginal bool
 }
+
+// An iPhone keeps the edits that IMG_0002.JPG was shot with in IMG_O0002.AAE. Under another stem, that is a.O.AAE.
+const phoneStart, originalStart, originalTag = "IMG_", "IMG_O", ".O"
+
+func startsWithDigit(s string) bool { return s != "" && ascii.IsDigit(s[0]) }
 
 // Set is entries of one folder that belong together.
 type Set struct {
@@ -61,6 +69,9 @@ func (s *Set) Names(stem string, exts []string) []string {
 	for i, m := range s.Members {
 		if names[i] = stem + m.suffix; m.afterName {
 			names[i] = names[m.Describes[0]] + m.suffix
+		}
+		if number, ok := strings.CutPrefix(stem, phoneStart); m.isOriginal && ok && startsWithDigit(number) && !strings.Contains(number, ".") {
+			names[i] = originalStart + number + strings.TrimPrefix(m.suffix, originalTag)
 		}
 		switch base, ext := cut(names[i]); {
 		case s.hasSheet():

@@ -48,6 +48,14 @@ func TestFind(t *testing.T) {
 		{"", "a.flac a.cue a.lrc b.bin b.cue c.ape c.ape.cue d.pdf d.cue e.jpg e.xmp", "a.flac a.cue a.lrc | b.bin b.cue | c.ape c.ape.cue | x.jpg x.xmp"},
 		{"", "a.7z.001 a.7z.002.crdownload", "x.7z.001 x.7z.002"},
 		{"", "film.mp4 film.jpg logo.png logo.jpg app.log app.log.001 app.log.002 lone.xmp a.7z.001 b.pdf b.srt", ""},
+		{"", "IMG_1.JPG IMG_1.HEIC IMG_1.MOV", "x.HEIC x.MOV"},
+		{"", "IMG_0002.JPG IMG_0002.AAE IMG_O0002.AAE IMG_O0002.2.AAE IMG_O0003.AAE a.heic a.O.aae", "x.JPG x.AAE x.O.AAE x.O.2.AAE | x.heic x.O.aae"},
+		{"", "a.jpg a.jpg.supplemental-metadata_2.json a.jpg_3.json a_2.json", "x.jpg x.jpg_3.json x.jpg.supplemental-metadata_2.json"},
+		{"", long + "x.jpg " + long + ".json " + long + "_2.json", "x.jpg x.jpg.json x.jpg.2.json"},
+		{"", "a.db a.db-wal a.db-shm a.txt b.sqlite b.sqlite-journal c.db-wal", "x.db x.db-shm x.db-wal | x.sqlite x.sqlite-journal"},
+		{"", "a.dbf a.shp a.shx a.prj a.cpg a.shp.xml a.xml b.dbf b.prj c.dbf c.md5", "x.shp x.cpg x.dbf x.prj x.shx x.shp.xml | x.dbf x.md5"},
+		{"", "a.exe a-1.bin a-2.bin a.bin a-2024.bin b-1.bin b-1.bin.md5", "x.exe x-1.bin x-2.bin | x.bin x.bin.md5"},
+		{"", "a.exe a-1.bin.part", "x.exe x-1.bin"},
 		{"*.TXT", "a.pdf a.txt b.jpg b.xmp", "x.pdf x.txt | x.jpg x.xmp"},
 		{"none", "a.html a_files/ a.jpg a.cr2 a.xmp a.z01 a.zip", ""},
 		{"none xmp", "a.jpg a.jpg.xmp a.cr2", "x.jpg x.jpg.xmp"},
@@ -105,6 +113,7 @@ func TestFilesAloneCostNoMemory(t *testing.T) {
 
 func FuzzFind(f *testing.F) {
 	f.Add("a.jpg|a.CR2|a.jpg(1).json|a(1).jpg|a.html|a_files/|a.zip|a.z01|a.z02.part|a.mkv|a.en.srt|a.md5|b.cue|b.wav|b.cue.md5")
+	f.Add("IMG_2.JPG|IMG_O2.AAE|IMG_O2.2.AAE|IMG_2.O.AAE|a.exe|a-1.bin|a.db|a.db-wal|a.shp|a.shp.xml")
 	f.Fuzz(func(t *testing.T, folder string) {
 		names := slices.DeleteFunc(slices.Compact(slices.Sorted(strings.SplitSeq(folder, "|"))), func(name string) bool { return name == "" || name == "/" })
 		for _, set := range find(sets.Table{}, names) {

@@ -11,8 +11,9 @@ import (
 // MaxSheet is how many bytes of a cue sheet are worth reading.
 const MaxSheet = 1 << 20
 
-// setsWithSheets is Find for a folder that has a cue sheet. That may name any file there, so none is sieved out.
-func (t Table) setsWithSheets(entries Entries, read func(name string) string) []*Set {
+// setsAcrossFamilies is Find for a folder with a file that ties others outside its family, so that none can
+// be sieved out: a cue sheet, which may name any file there, an installer's setup-1.bin, or IMG_O0002.AAE.
+func (t Table) setsAcrossFamilies(entries Entries, read func(name string) string) []*Set {
 	var all []*entry
 	tracks := map[string][]*entry{} // by their folded stems
 	for name, isDir := range entries {

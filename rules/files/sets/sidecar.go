@@ -8,6 +8,7 @@ import (
 
 	"filemill/rules/ascii"
 	"filemill/rules/content/media"
+	"filemill/rules/files/naming"
 )
 
 // family is the entries of one family that a sidecar may describe.
@@ -45,6 +46,15 @@ func unversioned(base string) string {
 	return base
 }
 
+// unnumbered is unversioned for Takeout's JSON, which may also have the number of a name that was taken:
+// unpacked beside an earlier export's, it is a.jpg_2.json. Its name holds all of the photo's, so that is no other's.
+func unnumbered(base string) string {
+	if plain, nth := naming.Unnumbered(base); nth > 0 && nth < 100 {
+		return plain
+	}
+	return unversioned(base)
+}
+
 // described returns the entries that e is there for. If it is named after all of
 // the name of one, suffix is what follows that.
 func (f family) described(e *entry) (described []*entry, suffix string) {
@@ -53,19 +63,23 @@ func (f family) described(e *entry) (described []*entry, suffix string) {
 	}
 	base, ext := cut(e.name)
 	described, suffix = f.describedAs(e, base, ext)
-	if plain := unversioned(base); len(described) == 0 && plain != base && e.kind&(edits|takeout) != 0 {
+	plain := unversioned(base)
+	if e.kind == takeout {
+		plain = unnumbered(base)
+	}
+	if len(described) == 0 && plain != base && e.kind&(edits|takeout) != 0 {
 		return f.describedAs(e, plain, e.name[len(plain)+1:])
 	}
 	return described, suffix
 }
 
-// takenOut returns the picture or video that e, a JSON file named base, is Takeout's record of, or nil.
-func (f family) takenOut(e *entry, base string) *entry {
+// takenOut returns the picture or video that a JSON file named base is Takeout's record of, or nil.
+func (f family) takenOut(base string) *entry {
 	if name, ok := media.TakenOut(base); ok && f.byName[name] != nil {
 		return f.byName[name]
 	}
 	// A name that is cut short must fit one photo alone, apart from its edits and its video.
-	fitting := f.byCut[e.name]
+	fitting := f.byCut[base+".json"]
 	if len(fitting) == 0 || slices.ContainsFunc(fitting, func(other *entry) bool { return !strings.HasPrefix(other.stem+"-", fitting[0].stem+"-") }) {
 		return nil
 	}
@@ -77,10 +91,17 @@ func (f family) describedAs(e *entry, base, ext string) (described []*entry, suf
 	having := func(stem string, k kind) []*entry {
 		return slices.DeleteFunc(slices.Clone(f.byStem[stem]), func(other *entry) bool { return k != 0 && other.kind&k == 0 })
 	}
-	if e.Role == Assets {
+	switch ending := journalEnding(e.name); {
+	case e.Role == Assets:
 		return having(e.stem, page), ""
+	case e.kind&journal != 0 && f.byName[strings.TrimSuffix(e.name, ending)] != nil:
+		return []*entry{f.byName[strings.TrimSuffix(e.name, ending)]}, ending
+	case e.kind&slice != 0 && len(having(installerOf(base), program)) > 0:
+		return having(installerOf(base), program), ""
+	case e.kind&edits != 0 && len(f.byStem[base]) == 0:
+		base = strings.TrimSuffix(base, originalTag)
 	}
-	if photo := f.takenOut(e, base); photo != nil && e.kind&takeout != 0 {
+	if photo := f.takenOut(base); photo != nil && e.kind&takeout != 0 {
 		suffix, ok := strings.CutPrefix(e.name, photo.name)
 		if e.IsRecord = true; !ok {
 			suffix = "." + ext
@@ -91,7 +112,8 @@ func (f family) describedAs(e *entry, base, ext string) (described []*entry, suf
 		sidecar, of kind // of is 0 for any file
 		byStem      bool
 		tags        int // how many may stand between the stem and the extension, as in film.en.forced.srt
-	}{{edits, picture | video, true, 0}, {subtitles, video, true, 3}, {lyrics, audio, true, 1}, {memo, picture, true, 0}, {checksum, 0, true, 0}, {signature, 0, false, 0}, {added, 0, true, 1}} {
+	}{{edits, picture | video, true, 0}, {subtitles, video, true, 3}, {lyrics, audio, true, 1}, {memo, picture, true, 0}, {layer | shapeXML, shape, true, 0},
+		{checksum, 0, true, 0}, {signature, 0, false, 0}, {added, 0, true, 1}} {
 		if e.kind&row.sidecar == 0 {
 			continue
 		}

@@ -3,6 +3,7 @@
 package sets
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -52,11 +53,19 @@ const (
 	checksum  // of any file
 	signature // of any file, named after all its name
 	takeout
+	original // may be an iPhone's IMG_O0002.AAE
+	journal  // of a database, as a.db-wal
+	shape    // the main file of a shapefile
+	layer    // its other files
+	shapeXML // may be its a.shp.xml
+	program  // may be an installer
+	slice    // may be an installer's data, as setup-1.bin
 	rar
 	added // by `sidecars`
 	unfinished
 
-	sidecar = edits | subtitles | lyrics | memo | sheet | checksum | signature | takeout | added
+	part    = journal | layer | shapeXML | slice // of a file that does not work without it
+	sidecar = edits | subtitles | lyrics | memo | sheet | checksum | signature | takeout | part | added
 )
 
 var kinds = sync.OnceValue(func() map[string]kind {
@@ -73,10 +82,16 @@ var kinds = sync.OnceValue(func() map[string]kind {
 		checksum:  "md5 md5sum sha1 sha1sum sha224 sha256 sha256sum sha384 sha512 sha512sum b3 sfv",
 		signature: "sig asc minisig sign",
 		takeout:   "json",
+		original:  "aae",
+		shape:     "shp",
+		layer:     "shx dbf prj cpg sbn sbx qix qpj qmd",
+		shapeXML:  "xml",
+		program:   "exe",
+		slice:     "bin",
 		rar:       "rar",
 	} {
 		for ext := range strings.FieldsSeq(exts) {
-			all[ext] = k
+			all[ext] |= k
 		}
 	}
 	return all
@@ -117,6 +132,8 @@ func (t Table) kindOf(ext string) (k kind) {
 		return k
 	case naming.IsUnfinished(ext):
 		return k | unfinished
+	case journalEnding(ext) != "":
+		k |= journal
 	case media.IsRaw(ext):
 		k |= picture | raw
 	case typed == "images":
@@ -129,11 +146,34 @@ func (t Table) kindOf(ext string) (k kind) {
 	return k | kinds()[ext]
 }
 
-// named returns the kind of a file from that of its extension: a WAV is a memo only if a
-// camera has named it, as IMG_0003 or _DSC0003. Beside song.wav, song.jpg is a cover.
+// journalEnding returns what SQLite has added to a database's name to make this one, or "".
+func journalEnding(name string) string {
+	if dash := strings.LastIndexByte(name, '-'); dash > 0 && slices.Contains([]string{"-wal", "-shm", "-journal"}, name[dash:]) {
+		return name[dash:]
+	}
+	return ""
+}
+
+// installerOf returns the stem of the installer whose data base.bin would be, or "".
+func installerOf(base string) string {
+	if dash := strings.LastIndexByte(base, '-'); dash > 0 && dash < len(base)-1 && len(base)-dash <= 3 && ascii.AllDigits(base[dash+1:]) {
+		return base[:dash]
+	}
+	return ""
+}
+
+// named returns the kind of a file from that of its extension, less what the rest of its name rules out. A WAV
+// is a memo only if a camera has named it, as IMG_0003 or _DSC0003. Beside song.wav, song.jpg is a cover.
 func (k kind) named(base string) kind {
-	if k&memo != 0 && (len(base) != 8 || !ascii.AllDigits(base[4:])) {
+	switch {
+	case k&memo != 0 && (len(base) != 8 || !ascii.AllDigits(base[4:])):
 		return k &^ memo
+	case k&original != 0 && (!strings.HasPrefix(base, originalStart) || !startsWithDigit(base[len(originalStart):])):
+		return k &^ original
+	case k&shapeXML != 0 && !strings.EqualFold(path.Ext(base), ".shp"):
+		return k &^ shapeXML
+	case k&slice != 0 && installerOf(base) == "":
+		return k &^ slice
 	}
 	return k
 }
@@ -178,8 +218,9 @@ func (t Table) ties(base, ext string, k kind) bool {
 		return true
 	}
 	if k&takeout != 0 {
-		_, ok := media.TakenOut(unversioned(base))
-		return ok || media.MayBeCut(base)
+		plain := unnumbered(base)
+		_, ok := media.TakenOut(plain)
+		return ok || media.MayBeCut(base) || plain != base && media.MayBeCut(plain)
 	}
 	_, ok := t.volume(base, ext, k)
 	return ok

@@ -9,6 +9,7 @@ import (
 
 	"filemill/rules/records/encode"
 	"filemill/rules/records/stream"
+	"filemill/rules/records/workbook"
 	"filemill/rules/value"
 )
 
@@ -101,16 +102,19 @@ func (r *reader) addColumns(s *value.Schema) {
 	}
 }
 
-// add keeps a copy of record under key, unless that is blank.
+// add keeps a copy of record under key, unless that is blank. A spreadsheet's error, such as #N/A, counts as blank in any cell.
 func (r *reader) add(key value.Value, record *value.Record) error {
-	if text := textOf(key); text != "" {
+	if text := textOf(key); text != "" && !workbook.IsError(key) {
 		text = encode.Unguarded(text) // format may have written the table.
 		if first := r.table.byText[text]; first != nil {
 			return givenTwice(text, first.Line, record.Line)
 		}
 		row := (&value.Record{Schema: record.Schema, Values: record.Values, Line: record.Line}).Clone()
 		r.table.enter(strings.Clone(text), key, row)
-		for _, v := range row.Values {
+		for i, v := range row.Values {
+			if workbook.IsError(v) {
+				row.Values[i] = value.Value{}
+			}
 			r.bytes += cellSize + len(v.String())
 		}
 	} else {

@@ -36,8 +36,16 @@ func IsError(v value.Value) bool {
 	return v.Kind() == value.Text && strings.HasPrefix(v.String(), "#") && slices.Contains(cellErrors, v.String())
 }
 
+// A workbook stores its errors in English, but a CSV file has them as Excel showed them.
 var cellErrors = []string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",
-	"#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#GETTING_DATA"}
+	"#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#GETTING_DATA",
+	"#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#ÜBERLAUF!", "#KALK!", // German
+	"#VALEUR!", "#NOM?", "#NOMBRE!", "#NUL!", "#EPARS!", "#PROPAGATION!", // French
+	"#N/D", "#¡DIV/0!", "#¡VALOR!", "#¡REF!", "#¿NOMBRE?", "#¡NUM!", "#¡NÚM!", "#¡NULO!", "#¡DESBORDAMIENTO!", // Spanish
+	"#VALORE!", "#RIF!", "#NOME?", "#NULLO!", "#ESPANSIONE!", // Italian
+	"#VALOR!", "#NÚM!", "#NULO!", "#DESPEJAR!", "#TRANSPOSIÇÃO!", // Portuguese
+	"#N/B", "#DEEL/0!", "#WAARDE!", "#VERW!", "#NAAM?", "#GETAL!", "#LEEG!", "#OVERLOOP!", // Dutch
+}
 
 type rowXML struct {
 	Number int
