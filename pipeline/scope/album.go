@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,8 +22,9 @@ type shelves struct {
 	discs    map[*tree.Folder][]*shelf // by the folder above: those of CD1, CD2 and the like
 }
 
-// shelf is the tracks in one folder.
+// shelf is the tracks in one folder, or in the folders of one album's discs.
 type shelf struct {
+	title  string // what the names of those folders start with
 	tracks []*tree.Source
 	albums facts.Lazy[map[*tree.Source]media.Album] // under nil, the one that all the tracks are of
 }
@@ -35,24 +37,67 @@ func (v *Variables) Meet(sources []*tree.Source) {
 	v.shelves.mu.Lock()
 	defer v.shelves.mu.Unlock()
 	for _, s := range sources {
-		if !s.OnDisk() || !isTrack(s) {
-			continue
+		if s.OnDisk() && isTrack(s) {
+			shelf := v.shelves.of(s.Dir)
+			shelf.tracks = append(shelf.tracks, s)
 		}
-		if v.shelves.byFolder[s.Dir] == nil {
-			v.shelves.byFolder[s.Dir] = &shelf{}
-			if above := s.Dir.Parent(); discName().MatchString(filepath.Base(s.Dir.Path)) {
-				v.shelves.discs[above] = append(v.shelves.discs[above], v.shelves.byFolder[s.Dir])
-			}
-		}
-		v.shelves.byFolder[s.Dir].tracks = append(v.shelves.byFolder[s.Dir].tracks, s)
 	}
 }
 
-var discName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^a-z])(cd|dis[ck])[ _.-]?\d`) })
+// of returns the shelf for a folder's tracks, which it makes if need be.
+func (s *shelves) of(dir *tree.Folder) *shelf {
+	if s.byFolder[dir] == nil {
+		title, disc := discFolder(dir)
+		found := &shelf{title: title}
+		if discs := s.discs[dir.Parent()]; disc != "" {
+			if i := slices.IndexFunc(discs, func(other *shelf) bool { return other.title == title }); i >= 0 {
+				found = discs[i]
+			} else {
+				s.discs[dir.Parent()] = append(discs, found)
+			}
+		}
+		s.byFolder[dir] = found
+	}
+	return s.byFolder[dir]
+}
+
+var discName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(|.*[^a-z])(?:cd|dis[ck])[ _.-]?0*([1-9]\d?)(?:\D|$)`)
+})
+
+// discFolder takes apart a folder's name such as "The Wall (Disc 2)". Any other name has no disc.
+func discFolder(dir *tree.Folder) (title, disc string) {
+	if parts := discName().FindStringSubmatch(filepath.Base(dir.Path)); parts != nil {
+		return parts[1], parts[2]
+	}
+	return "", ""
+}
 
 func isTrack(s *tree.Source) bool {
 	_, ext := naming.Split(s.Name())
 	return s.Type.IsRegular() && media.Type(strings.ToLower(ext)) == "audio"
+}
+
+// trackTags returns a track's tags. Where they know of no second disc, its folder may, since many rippers call every disc 1 of 1.
+func trackTags(track *tree.Source, encoding string) (media.Tags, error) {
+	tags, err := track.Content().Audio(encoding)
+	atMostOne := func(tag string) bool { return cmp.Or(tags.Get(tag).String(), "1") == "1" }
+	if _, disc := discFolder(track.Dir); disc != "" && atMostOne("disc") && atMostOne("discs") {
+		tags = append(media.Tags{{Name: "disc", Value: value.OfNumber(disc)}, {Name: "discs"}}, tags...)
+	}
+	return tags, err
+}
+
+// discOf returns the number of a track's disc, unless that is the album's only one.
+func discOf(f *tree.File) (value.Value, error) {
+	if !isTrack(f.Source) {
+		return value.Value{}, nil
+	}
+	tags, err := trackTags(f.Source, f.Opener().Encoding)
+	if tags.Get("discs").String() == "1" {
+		return value.Value{}, err
+	}
+	return tags.Get("disc"), err
 }
 
 // album returns the getter of a part of a file's album.
@@ -100,7 +145,7 @@ func (s *shelf) all(encoding string) (albums map[*tree.Source]media.Album) {
 func (s *shelf) read(encoding string) map[*tree.Source]media.Album {
 	tags := make([]media.Tags, len(s.tracks))
 	for i, track := range s.tracks {
-		tags[i], _ = track.Content().Audio(encoding) // That fails the track alone.
+		tags[i], _ = trackTags(track, encoding) // That fails the track alone.
 	}
 	albums, bySource := media.Albums(tags), map[*tree.Source]media.Album{}
 	for i, track := range s.tracks {

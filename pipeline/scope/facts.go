@@ -68,6 +68,8 @@ func (v *Variables) fact(name string) *lang.Var {
 		return v.ofFile(lang.Var{Name: name, Kind: value.Text}, v.album(func(a media.Album) string { return a.Title }))
 	case short == "album.artist":
 		return v.ofFile(lang.Var{Name: name, Kind: value.Text}, v.album(func(a media.Album) string { return a.Artist }))
+	case short == "album.disc":
+		return v.ofFile(lang.Var{Name: name}, discOf)
 	case group == "audio" && hasTag(media.AudioNames(), key):
 		return v.ofFile(lang.Var{Name: name}, tag(key, func(f *tree.File) (media.Tags, error) { return f.Source.Content().Audio(f.Opener().Encoding) }))
 	}

@@ -178,7 +178,7 @@ func (s *Scope) refuses(name string) string {
 
 // Names implements lang.Scope.
 func (s *Scope) Names() []string {
-	names := slices.Concat(slices.Sorted(maps.Keys(s.defined)), slices.Sorted(maps.Keys(s.vars)), []string{"now", "album.title", "album.artist"})
+	names := slices.Concat(slices.Sorted(maps.Keys(s.defined)), slices.Sorted(maps.Keys(s.vars)), []string{"now", "album.title", "album.artist", "album.disc"})
 	for _, f := range s.facts() {
 		names = append(names, f.name, "file."+f.name)
 	}
