@@ -51,12 +51,14 @@ func TestACrashIsAnEntry(t *testing.T) {
 		info + info + object + caught:                "1 INFO up|2 INFO up|3 INFO up|4 FATAL shop.Gone: no link",
 		info + "Exception in thread one:\n" + caught: "1 INFO up|2 ERROR Exception in thread one: / shop.Gone: no link",
 
+		stamp + "WARN slow\n" + pythonCrash:                             "1 WARNING slow|2 " + zero,
+		info + strings.Replace(pythonCrash, "main()", "import yaml", 1): "1 INFO up|2 " + zero,
+
 		// A logger may have written these.
-		info + caught:                       "1 INFO up / shop.Gone: no link",
-		info + nodeError:                    "1 INFO up / TypeError: no name",
-		stamp + "ERROR end\n" + pythonCrash: "1 ERROR end / ZeroDivisionError: by zero",
-		stamp + "WARN end\n" + pythonCrash:  "1 WARNING end / ZeroDivisionError: by zero",
-		info + strings.Replace(pythonCrash, "main()", "import yaml", 1): "1 INFO up / ZeroDivisionError: by zero",
+		info + caught:                         "1 INFO up / shop.Gone: no link",
+		info + nodeError:                      "1 INFO up / TypeError: no name",
+		stamp + "ERROR end\n" + pythonCrash:   "1 ERROR end / ZeroDivisionError: by zero",
+		stamp + "WARN Failed\n" + pythonCrash: "1 WARNING Failed / ZeroDivisionError: by zero",
 
 		`{"level":"error","msg":"end"}` + "\n" + caught + info + info:                      "1 ERROR end / shop.Gone: no link|8 INFO up|9 INFO up",
 		strings.Repeat("Mar 01, 2026 10:00:00 AM shop.Pay run\nINFO: up\n", 2) + nodeError: "1 INFO up|3 INFO up / TypeError: no name",

@@ -120,8 +120,8 @@ func readTrace(text string) (t trace) {
 			t.level, t.uncaught = "FATAL", true
 		case t.level == "" && (line == pythonHead || above == first && isFrame(line)):
 			t.level = "ERROR"
-		case aboveThat == pythonHead: // Only the last traceback of a chain says how far its exception came.
-			t.uncaught = leftMain(above, line)
+		case above == pythonHead: // Only the last traceback of a chain says how far its exception came.
+			t.uncaught = leftMain(line)
 		}
 		if exceptionName(line) != "" {
 			t.exception = line
@@ -134,12 +134,17 @@ func readTrace(text string) (t trace) {
 	return t
 }
 
-// leftMain reports whether the first frame of a traceback, and the line below it, are the call that runs the whole program.
+// leftMain reports whether the first frame of a traceback is the program's top level.
 // A traceback begins where its exception was caught, so one that begins anywhere else may be a logger's.
-func leftMain(frame, code string) bool {
-	code = strings.TrimSpace(code)
-	return strings.HasSuffix(frame, " in _run_module_as_main") || strings.HasSuffix(frame, " in <module>") &&
-		(strings.Contains(code, "main(") || strings.HasPrefix(code, "sys.exit(") || strings.HasPrefix(code, "asyncio.run("))
+func leftMain(frame string) bool {
+	return strings.HasSuffix(frame, " in _run_module_as_main") || strings.HasSuffix(frame, " in <module>")
+}
+
+// tellsOfFailure reports whether an entry's words are those with which a program logs an exception that it has caught.
+func tellsOfFailure(entry string) bool {
+	entry = strings.ToLower(entry)
+	return slices.ContainsFunc([]string{"fail", "error", "exception", "crash", "retry", "again", "cannot", "can't", "could", "unable", "ignor"},
+		func(word string) bool { return strings.Contains(entry, word) })
 }
 
 // exceptionName returns the name if line is the like of "KeyError: 'id'", "socket.timeout" or "Error [ERR_CLOSED]: gone".
@@ -202,7 +207,7 @@ func (p *Parser) traceLevel(chunk string, at int, open *entry) string {
 	}
 	switch above := p.levelOf(chunk[open.from:at]); {
 	case IsAtLeast(above, "ERROR"):
-	case t.uncaught && (!IsAtLeast(above, "WARNING") || !strings.HasPrefix(chunk[at:], pythonHead)): // A program may warn that main failed, and call it again.
+	case t.uncaught && (!IsAtLeast(above, "WARNING") || !strings.HasPrefix(chunk[at:], pythonHead) || !tellsOfFailure(chunk[open.from:at])): // A program may warn that main failed, and call it again.
 		return t.level
 	case above != "":
 	case p.layout.forms == nil || open.header.form.access:
