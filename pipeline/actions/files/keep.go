@@ -3,6 +3,7 @@ package files
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -74,6 +75,7 @@ type candidate struct {
 	series   string
 	modified int64
 	part     retention.Part
+	home     string // the folder in which, or just below which, its full backup or its increments lie
 	chain    string // what it shares with its full backup or its increments
 }
 
@@ -144,7 +146,11 @@ func (k *keeper) describe(c *step.Context, m *lang.Machine, it *candidate) error
 	series := retention.SeriesOf(it.lead.Name)
 	it.modified, it.series = stamp.Modified, it.lead.Dir.Join(series)
 	it.part, it.chain = retention.PartOf(series)
-	it.chain = it.lead.Dir.Join(it.chain)
+	it.home = it.lead.Dir.Path
+	if part, rest := retention.PartOf(filepath.Base(it.home)); part != retention.Unnamed && rest == "" { // As full/ beside incr/.
+		it.part, it.home = cmp.Or(it.part, part), filepath.Dir(it.home)
+	}
+	it.chain = filepath.Join(it.home, it.chain)
 	if k.per != nil {
 		per, err := m.Eval(k.per, it.lead, nil)
 		if err != nil {
@@ -217,6 +223,9 @@ func (k *keeper) judge(c *step.Context, members []*candidate) {
 		if len(counted) == len(members) {
 			for i, it := range members {
 				it.settle(verdicts[i])
+			}
+			if slices.ContainsFunc(items, func(earlier retention.Item) bool { return earlier.Dwarfs(items[0]) }) {
+				c.Warn(members[0].lead, "tiny_backup", "is the newest of its series, and so much smaller than an earlier one that it may have failed")
 			}
 			return
 		}

@@ -4,18 +4,17 @@ import (
 	"slices"
 
 	"filemill/pipeline/step"
-	"filemill/pipeline/tree"
 	"filemill/rules/files/retention"
 )
 
 // splitIncrements parts the incremental backups from those that a policy may judge one by one.
 func splitIncrements(all []*candidate) (whole, increments []*candidate) {
-	hasFull := map[*tree.Folder]bool{}
+	hasFull := map[string]bool{}
 	for _, it := range all {
-		hasFull[it.lead.Dir] = hasFull[it.lead.Dir] || it.part == retention.Full
+		hasFull[it.home] = hasFull[it.home] || it.part == retention.Full
 	}
 	for _, it := range all {
-		if it.part == retention.Increment || it.part == retention.MaybeIncrement && hasFull[it.lead.Dir] {
+		if it.part == retention.Increment || it.part == retention.MaybeIncrement && hasFull[it.home] {
 			increments = append(increments, it)
 		} else {
 			whole = append(whole, it)
@@ -45,7 +44,7 @@ func followFullBackups(c *step.Context, increments, whole []*candidate) {
 		it.settle(retention.Verdict{Kept: true, Why: "an increment whose full backup is not here"})
 		if !warned[it.chain] {
 			warned[it.chain] = true
-			c.Warn(it.lead, "lone_series", "is an increment with no full backup before it in its folder, so it is kept, as are others like it")
+			c.Warn(it.lead, "lone_series", "is an increment with no full backup before it, so it is kept, as are others like it: if that backup is gone for good, remove them by hand")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"strings"
 	"testing"
 
 	"filemill/internal/jobtest"
@@ -25,6 +26,12 @@ func TestKeepAndDelete(t *testing.T) {
 			Files: files{"in/h-2024-01-01-full": "1", "in/h-2024-01-02-incr": "2", "in/h-2024-01-03-full": "3", "in/h-2024-01-04-incr": "4", "in/h-2024-01-05-incr": "5",
 				"in/d-full.20240101.gz": "6", "in/d-inc.20240101.to.20240102.gz": "7", "in/d-inc.20240102.to.20240103.gz": "8", "in/x-2024-01-01-incr": "9", "in/x-2024-01-02-incr": "0"},
 			Changes: files{"in/h-2024-01-01-full": gone, "in/h-2024-01-02-incr": gone}, Notes: []string{"lone_series in/x-2024-01-01-incr: is an increment with no full"}},
+		{Name: "levels and folders tell increments too", Job: deep + `steps: [{keep: {last: 1, by: name}}, delete]`,
+			Files: files{"in/h-2024-01-01.level0.tar": "1", "in/h-2024-01-02.level1.tar": "2", "in/h-2024-01-03.level0.tar": "3", "in/h-2024-01-04.level1.tar": "4", "in/h-2024-01-05.level1.tar": "5",
+				"in/full/w-2024-01-02": "6", "in/incr/w-2024-01-03": "7", "in/incr/w-2024-01-04": "8"},
+			Changes: files{"in/h-2024-01-01.level0.tar": gone, "in/h-2024-01-02.level1.tar": gone}},
+		{Name: "a dump has failed", Job: `steps: [{keep: {last: 1, by: name}}, delete]`, Files: files{"in/db-2024-01-01": strings.Repeat("x", 2000), "in/db-2024-01-02": "error"},
+			Notes: []string{"tiny_backup in/db-2024-01-02"}},
 		{Name: "a company is no increment", Job: `steps: [{keep: 1}, delete]`, Files: files{"in/acme-inc-1": "1", "in/acme-inc-2": "2"}, Changes: files{"in/acme-inc-1": gone}},
 		{Name: "a month's name", Job: `steps: [{keep: {last: 1, by: name}}, delete]`,
 			Files: files{"in/db_31_Dec_2023": "1", "in/db_01_Jan_2024": "2"}, Changes: files{"in/db_31_Dec_2023": gone}},

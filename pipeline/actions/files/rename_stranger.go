@@ -52,7 +52,7 @@ func (s *placing) stranger(to *destination, dir *tree.Folder, name string) *tree
 		return other != nil && other.Name == name && !other.IsDir()
 	}) {
 		stranger = s.c.Occupant(dir, name)
-		if slices.ContainsFunc(files, func(f *tree.File) bool { return areKin(f, stranger, s.c.Settings.Zone) }) {
+		if slices.ContainsFunc(files, func(f *tree.File) bool { return areKin(f, stranger, s.c.Zone) }) {
 			return nil
 		}
 	}

@@ -21,15 +21,24 @@ const (
 
 var nameWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\d]+`) })
 
+// levelWord matches a dump's level, of which 0 is the full one. SeriesOf may have spelt its digit as a letter.
+var levelWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`level[-_]?[\dα-κ]`) })
+
 // PartOf reads what SeriesOf has made of a backup's name. chain is what a full backup and its increments have in common.
 func PartOf(series string) (part Part, chain string) {
-	words := slices.DeleteFunc(nameWord().FindAllString(strings.ToLower(series), -1), func(word string) bool {
+	series = levelWord().ReplaceAllStringFunc(strings.ToLower(series), func(level string) string {
+		if strings.HasSuffix(level, "0") || strings.HasSuffix(level, inLetters("0")) {
+			return " full"
+		}
+		return " incr"
+	})
+	words := slices.DeleteFunc(nameWord().FindAllString(series, -1), func(word string) bool {
 		switch word {
-		case "full", "base", "level0":
+		case "full", "base":
 			part = max(part, Full)
 		case "inc", "diff", "delta":
 			part = max(part, MaybeIncrement)
-		case "incr", "increment", "incremental", "differential", "level1":
+		case "incr", "increment", "incremental", "differential":
 			part = Increment
 		default:
 			return word == "to" // It stands between the two dates of an increment.

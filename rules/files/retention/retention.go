@@ -91,28 +91,36 @@ func (p Policy) Judge(series []Item) []Verdict {
 	return verdicts
 }
 
-func (p Policy) byCounts(series []Item) []Verdict {
+// Dwarfs reports whether the other is so much smaller than this item that it may have failed.
+func (item Item) Dwarfs(other Item) bool {
+	return item.HasData && item.Size > tiny && other.Size <= tiny && item.Size >= dwarfs*other.Size
+}
+
+// reasons returns the rules by which each item is kept, if only those count that counts accepts.
+func (p Policy) reasons(series []Item, counts func(i int) bool) [][]string {
 	reasons := make([][]string, len(series))
-	anyData := slices.ContainsFunc(series, func(item Item) bool { return item.HasData })
 	for _, r := range p.rules() {
 		left, lastKept := r.count, ""
 		for i := 0; i < len(series) && left > 0; i++ {
-			if anyData && !series[i].HasData { // An empty file takes no backup's place.
-				continue
-			}
-			if period := r.period(i, series[i].Time); period != lastKept {
+			if period := r.period(i, series[i].Time); counts(i) && period != lastKept {
 				reasons[i] = append(reasons[i], r.name+" "+period)
 				left, lastKept = left-1, period
 			}
 		}
 	}
-	var largest int64 // of the newer ones that have data
-	for i := 0; i < len(series) && largest <= tiny; i++ {
-		if size := series[i].Size; largest > 0 && size > tiny && size >= dwarfs*largest && reasons[i] == nil {
-			reasons[i] = []string{"all the newer ones are tiny, and may have failed"}
-		}
-		if series[i].HasData {
-			largest = max(largest, series[i].Size)
+	return reasons
+}
+
+// byCounts lets no empty file take a backup's place. A tiny one may be a backup or not, so it keeps what either answer would.
+func (p Policy) byCounts(series []Item) []Verdict {
+	anyData := slices.ContainsFunc(series, func(item Item) bool { return item.HasData })
+	reasons := p.reasons(series, func(i int) bool { return series[i].HasData || !anyData })
+	smallest := Item{Size: Telling} // of the newer ones that have taken a place
+	for i, without := range p.reasons(series, func(i int) bool { return series[i].HasData && series[i].Size > tiny }) {
+		if reasons[i] == nil && without != nil && series[i].Dwarfs(smallest) {
+			reasons[i] = append(without, "if the tiny ones have failed")
+		} else if reasons[i] != nil && series[i].Size < smallest.Size {
+			smallest = series[i]
 		}
 	}
 	verdicts := make([]Verdict, len(series))

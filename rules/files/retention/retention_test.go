@@ -25,8 +25,9 @@ func TestSize(t *testing.T) {
 		{"the newest stays, however large", Policy{Last: 3, Size: 10}, []int64{11, 1}, "k-"},
 		{"so does the newest with data", Policy{Last: 2, Size: 10}, []int64{0, 0, 0, 11, 1}, "k--k-"},
 		{"an empty file takes no place", Policy{Monthly: 2}, []int64{1, 1, 0, 1}, "k--k"},
-		{"tiny ones do not push out the last real one", Policy{Last: 2}, []int64{20, 20, 20, 1800, 1800}, "kk-k-"},
-		{"small ones do", Policy{Last: 2}, []int64{900, 20, 1800}, "kk-"},
+		{"tiny ones do not push out real ones", Policy{Last: 2}, []int64{20, 20, 20, 1800, 1800, 1800}, "kk-kk-"},
+		{"nor once a real one has come", Policy{Last: 2}, []int64{1800, 20, 20, 1800, 1800}, "kk-k-"},
+		{"small ones do", Policy{Last: 2}, []int64{900, 200, 1800}, "kk-"},
 		{"unless all are empty", Policy{Monthly: 2}, []int64{0, 0, 0, 0}, "k-k-"},
 	} {
 		var series []Item
