@@ -78,11 +78,18 @@ func isTrack(s *tree.Source) bool {
 	return s.Type.IsRegular() && media.Type(strings.ToLower(ext)) == "audio"
 }
 
-// trackTags returns a track's tags. Where they know of no second disc, its folder may, since many rippers call every disc 1 of 1.
+// discAndTrack matches a name such as "2-03 Intro".
+var discAndTrack = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([1-9]\d?)-0*(\d+)[ ._]`) })
+
+// trackTags returns a track's tags. Where they know of no second disc, its folder or its name may, since many rippers call every disc 1 of 1.
 func trackTags(track *tree.Source, encoding string) (media.Tags, error) {
 	tags, err := track.Content().Audio(encoding)
 	atMostOne := func(tag string) bool { return cmp.Or(tags.Get(tag).String(), "1") == "1" }
-	if _, disc := discFolder(track.Dir); disc != "" && atMostOne("disc") && atMostOne("discs") {
+	_, disc := discFolder(track.Dir)
+	if named := discAndTrack().FindStringSubmatch(track.Name()); disc == "" && named != nil && named[2] == strings.TrimLeft(tags.Get("track").String(), "0") {
+		disc = named[1]
+	}
+	if disc != "" && atMostOne("disc") && atMostOne("discs") {
 		tags = append(media.Tags{{Name: "disc", Value: value.OfNumber(disc)}, {Name: "discs"}}, tags...)
 	}
 	return tags, err
@@ -113,12 +120,16 @@ func (v *Variables) album(part func(media.Album) string) tree.Getter {
 
 // albumOf returns a track's album. Any other file, such as a cover, has that
 // of the tracks in its folder, or else in the discs' folders there, if that is only one.
+// An input such as Downloads is no album's own folder, whatever tracks lie in it.
 func (s *shelves) albumOf(source *tree.Source, encoding string) (media.Album, error) {
 	s.mu.Lock()
 	beside, discs := s.byFolder[source.Dir], s.discs[source.Dir]
 	s.mu.Unlock()
 	albums := beside.all(encoding)
 	if !isTrack(source) {
+		if source.Dir == source.Root {
+			return media.Album{}, nil
+		}
 		if beside == nil && len(discs) > 0 {
 			albums = discs[0].all(encoding)
 			if slices.ContainsFunc(discs, func(disc *shelf) bool { return disc.all(encoding)[nil] != albums[nil] }) {
@@ -151,6 +162,7 @@ func (s *shelf) read(encoding string) map[*tree.Source]media.Album {
 	for i, track := range s.tracks {
 		bySource[track] = albums[i]
 	}
+	albums = slices.DeleteFunc(albums, func(a media.Album) bool { return a == media.Album{} }) // A track with no tags speaks for none.
 	if len(slices.Compact(albums)) == 1 && albums[0].Title != "" {
 		bySource[nil] = albums[0]
 	}
