@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,7 +19,7 @@ import (
 
 // bench is the command line.
 type bench struct {
-	bin, dir, only                   string
+	bin, profile, dir, only          string
 	seed                             uint64
 	runs                             int
 	scale                            float64
@@ -44,6 +45,7 @@ func parse(args []string, out io.Writer) (*bench, error) {
 	b := &bench{out: out}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.bin, "bin", "", "the filemill to time (default: build this checkout)")
+	flags.StringVar(&b.profile, "pgo", ".ci/release.pgo", "the compiler's profile for that build, or off")
 	flags.StringVar(&b.dir, "dir", filepath.Join(os.TempDir(), "filemill-bench"), "where inputs are generated and kept")
 	flags.StringVar(&b.only, "only", "", "run the rows whose name matches this regex")
 	flags.Uint64Var(&b.seed, "seed", 1, "the seed of the inputs")
@@ -111,7 +113,7 @@ func (b *bench) setUp() (err error) {
 		return err
 	}
 	b.bin = filepath.Join(b.dir, "filemill")
-	build := exec.Command("go", "build", "-o", b.bin, "filemill")
+	build := exec.Command("go", "build", "-pgo", cmp.Or(b.profile, "off"), "-o", b.bin, "filemill")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	return build.Run()
 }
