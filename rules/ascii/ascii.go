@@ -22,3 +22,13 @@ func AllDigits(s string) bool {
 	}
 	return true
 }
+
+// AllBase64 reports whether text has only the characters of base64, with its padding.
+func AllBase64[T string | []byte](text T) bool {
+	for i := range len(text) {
+		if c := text[i]; !IsDigit(c) && (c|0x20)-'a' >= 26 && c != '+' && c != '/' && c != '=' {
+			return false
+		}
+	}
+	return true
+}

@@ -58,7 +58,7 @@ func unmark(line string) string {
 
 // dropBlobs removes base64 and the like.
 func dropBlobs(line string) string {
-	if len(line) >= 60 && !strings.Contains(line, " ") && isBase64(line) {
+	if len(line) >= 60 && !strings.Contains(line, " ") && ascii.AllBase64(line) {
 		return ""
 	}
 	for start := 0; len(line)-start > longestWord; {
@@ -67,17 +67,13 @@ func dropBlobs(line string) string {
 			continue
 		}
 		blob, _, _ := strings.Cut(line[start:], " ")
-		if _, data, ok := strings.Cut(blob, ";base64,"); ok && data != "" || isBase64(blob) {
+		if _, data, ok := strings.Cut(blob, ";base64,"); ok && data != "" || ascii.AllBase64(blob) {
 			line = line[:start] + line[start+len(blob):]
 		} else {
 			start += len(blob)
 		}
 	}
 	return line
-}
-
-func isBase64(s string) bool {
-	return strings.Trim(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=") == ""
 }
 
 // isFurniture reports whether a line is there for the eye only: a rule, a page number, a link's target.

@@ -5,6 +5,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
+
+	"filemill/rules/ascii"
 )
 
 // fromBase64 also reads lines that were each padded, and keeps as it is a footer that a mailing list put below them.
@@ -40,7 +42,7 @@ func footerStart(body []byte) int {
 		switch line := bytes.TrimSpace(raw); {
 		case len(line) == 0:
 			ended = at > 0
-		case isBase64(line):
+		case ascii.AllBase64(line):
 			if len(line)%4 == 0 || len(line) >= long {
 				word, ended = -1, bytes.HasSuffix(line, []byte("="))
 			} else if ended && word < 0 {
@@ -49,7 +51,7 @@ func footerStart(body []byte) int {
 		default:
 			isRule := bytes.HasPrefix(line, []byte("--")) || bytes.HasPrefix(line, []byte("__"))
 			goesOn := slices.ContainsFunc(bytes.Split(body[at:min(len(body), at+4<<10)], []byte("\n")), func(line []byte) bool {
-				return len(line) >= long && isBase64(bytes.TrimSpace(line))
+				return len(line) >= long && ascii.AllBase64(bytes.TrimSpace(line))
 			})
 			switch isText := ended || at > 0 && bytes.Contains(line, []byte(" ")); {
 			case !isRule && (goesOn || !isText):
@@ -62,8 +64,4 @@ func footerStart(body []byte) int {
 		at += len(raw)
 	}
 	return len(body)
-}
-
-func isBase64(line []byte) bool {
-	return len(bytes.TrimLeft(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=")) == 0
 }
