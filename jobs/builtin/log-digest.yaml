@@ -13,7 +13,7 @@ steps:
       from: log
       new: true
       fields: [kind, message]
-      where: level in ["ERROR", "FATAL"] or message contains ", in <module>" # Python's crash may hide below a warning.
+      where: level in ["WARNING", "ERROR", "FATAL"] and (level != "WARNING" or message contains ", in <module>") # Python's crash may hide below a warning.
       enable_warning: false # An access log has no levels, and that is no news.
   - group:
       by: {kind: 'kind ?? "(no message)"'}

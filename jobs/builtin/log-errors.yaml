@@ -9,7 +9,7 @@ steps:
   - when: ext in ["json", "yaml", "yml", "xlsx"] # An export, such as app.log.json, is read as what it is.
     extract: &errors
       fields: [date, level, message]
-      where: level in ["ERROR", "FATAL"]
+      where: level in ["WARNING", "ERROR", "FATAL"] and (level != "WARNING" or message contains ", in <module>") # Python's crash may hide below a warning.
       enable_warning: false # An access log has no levels, and that is no news. A log whose errors cannot be told is still warned of.
   - when: ext not in ["json", "yaml", "yml", "xlsx"]
     extract: {<<: *errors, from: log}
