@@ -9,12 +9,13 @@ import (
 
 // splitIncrements parts the incremental backups from those that a policy may judge one by one.
 func splitIncrements(all []*candidate) (whole, increments []*candidate) {
-	hasFull := map[string]bool{}
+	hasFull, hasMaster := map[string]bool{}, map[string]bool{} // by home, and by chain
 	for _, it := range all {
 		hasFull[it.home] = hasFull[it.home] || it.part == retention.Full
+		hasMaster[it.chain] = hasMaster[it.chain] || it.part == retention.Master
 	}
 	for _, it := range all {
-		if it.part == retention.Increment || it.part == retention.MaybeIncrement && hasFull[it.home] {
+		if it.part == retention.Increment || it.part == retention.MaybeIncrement && hasFull[it.home] || it.part == retention.Unnamed && hasMaster[it.chain] {
 			increments = append(increments, it)
 		} else {
 			whole = append(whole, it)

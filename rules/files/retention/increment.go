@@ -17,6 +17,8 @@ const (
 	// MaybeIncrement has a word that a name may hold for other reasons, as acme-inc does. It is an increment if there is a Full beside it.
 	MaybeIncrement
 	Increment
+	// Master is a full backup whose increments have its name without that word, as in etc.DATE.master.tar.gz.
+	Master
 )
 
 var nameWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\d]+`) })
@@ -26,6 +28,10 @@ var levelWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // PartOf reads what SeriesOf has made of a backup's name. chain is what a full backup and its increments have in common.
 func PartOf(series string) (part Part, chain string) {
+	if before, after, ok := strings.Cut(series, mask+".master."); ok {
+		_, chain = PartOf(before + mask + "." + after)
+		return Master, chain
+	}
 	series = levelWord().ReplaceAllStringFunc(strings.ToLower(series), func(level string) string {
 		if strings.HasSuffix(level, "0") || strings.HasSuffix(level, inLetters("0")) {
 			return " full"
