@@ -261,6 +261,20 @@ func TestFactsAreReadOnlyWhenReached(t *testing.T) {
 	}
 }
 
+func TestARunKnowsWhetherItsFirstColumnWasEnough(t *testing.T) {
+	rec := &value.Record{Schema: &value.Schema{Names: []string{"a", "b"}}, Values: []value.Value{value.OfInt(1), value.OfInt(2)}}
+	var m Machine
+	for src, want := range map[string]bool{
+		"a == 0 and b == 2": true, "a == 1 or b == 2": true, "a > 0 and a < 5": true, "file.size > 0 and a == 1": true,
+		"a == 1 and b == 2": false, "a == 0 or b == 2": false, "a == 1 and line > 2": false, "a == 0 or absent == nil": false,
+		"file.size == 0 and a == 1 or b == 2": false,
+	} {
+		if _, err := m.Test(mustCompile(t, src, true), sampleFile(), rec); err != nil || m.NeededFirstColumnOnly() != want {
+			t.Errorf("%s: got %v, %v", src, !want, err)
+		}
+	}
+}
+
 func TestNamesOfAnExpression(t *testing.T) {
 	names := func(vars []*Var) (all []string) {
 		for _, v := range vars {

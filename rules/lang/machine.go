@@ -32,6 +32,7 @@ type Machine struct {
 	record  *value.Record
 	lacking *ref        // the last name that had no value
 	key     value.Value // what it lacked, if it is a table
+	further bool        // it has read a column other than the expression's first
 }
 
 type bindingKey struct {
@@ -48,7 +49,8 @@ type binding struct {
 // slot is where one name is read from.
 type slot struct {
 	value.Place
-	held value.Value // the last value read, unless that was a whole column
+	held    value.Value // the last value read, unless that was a whole column
+	further bool        // it is a column other than the expression's first
 }
 
 // envError carries an Env's error through the VM.
@@ -76,6 +78,10 @@ func (m *Machine) Test(e *Expr, env Env, rec *value.Record) (bool, error) {
 	return holds, nil
 }
 
+// NeededFirstColumnOnly reports whether the last run came to its result without any
+// but the first of the expression's Columns, as `a == 1 and b == 2` does where a is 0.
+func (m *Machine) NeededFirstColumnOnly() bool { return !m.further }
+
 // Reading is the value that one name in an expression has.
 type Reading struct {
 	Name  string
@@ -100,7 +106,7 @@ func (m *Machine) run(e *Expr, env Env, rec *value.Record) (result operand, err 
 	if m.binding != nil { // the Env is working out a value with this same Machine
 		return new(Machine).run(e, env, rec)
 	}
-	m.binding, m.env, m.record, m.lacking = m.bind(e, rec), env, rec, nil
+	m.binding, m.env, m.record, m.lacking, m.further = m.bind(e, rec), env, rec, nil, false
 	if e.bare != nil {
 		result, err = m.read(e.bare)
 	} else if result, err = m.vm.Run(e.program, m); err != nil {
@@ -150,8 +156,9 @@ func (m *Machine) cached(key bindingKey) *binding {
 		m.bindings = map[bindingKey]*binding{}
 	}
 	b := &binding{key, make([]slot, len(key.expr.refs))}
+	columns := key.expr.Columns()
 	for i, r := range key.expr.refs {
-		b.slots[i].Place = value.Nowhere()
+		b.slots[i] = slot{Place: value.Nowhere(), further: r.column && r.name != columns[0]}
 		if r.column && key.schema != nil {
 			b.slots[i].Place = key.schema.Locate(r.name)
 		}
@@ -164,6 +171,7 @@ func (m *Machine) cached(key bindingKey) *binding {
 func (m *Machine) read(r *ref) (*value.Value, error) {
 	p := &m.binding.slots[r.index]
 	v := &p.held
+	m.further = m.further || p.further
 	var err error
 	switch {
 	case p.Found() && p.Path == "":

@@ -77,6 +77,8 @@ const (
 )
 
 func TestRules(t *testing.T) {
+	const levels = "2026-03-01 10:00:00 INFO up\n2026-03-01 10:00:01 WARNING slow\n2026-03-01 10:00:02 WARNING disk low\n" +
+		"2026-03-01 10:00:03 INFO disk fine\n2026-03-01 10:00:04 ERROR down\n2026-03-01 10:00:05 WARNING slow\n2026-03-01 10:00:06 WARNING disk full\n"
 	for _, c := range []struct {
 		about, name, content string
 		rules                Rules
@@ -85,6 +87,11 @@ func TestRules(t *testing.T) {
 		{"columns match loosely", "a.csv", orders, Rules{Fields: fields("qty", "id")}, "qty=4 id=007 | qty=1 id=008", ""},
 		{"set, where, keep", "a.csv", orders, Rules{Fields: fields("id", "sum"), Set: set("sum", `record["unit price"] * qty`), Where: where("qty > 1")}, "id=007 sum=10", ""},
 		{"one value, two verdicts", "a.csv", "k\na\na\nb\n", Rules{Where: where(`k == "a" && line > 2`)}, "k=a", ""},
+		{"the first column settles some records", "a.log", levels,
+			Rules{Fields: fields("message"), Where: where(`level != "INFO" and (level == "ERROR" or message contains "disk")`)},
+			"message=disk low | message=down | message=disk full", ""},
+		{"the first column passes some records", "a.log", levels, Rules{Fields: fields("message"), Where: where(`level == "ERROR" or message contains "disk"`)},
+			"message=disk low | message=disk fine | message=down | message=disk full", ""},
 		{"unknown column", "a.csv", orders, Rules{Fields: fields("id", "qyt"), Where: where("colour == 'red'")}, "",
 			`there is no column "qyt" (did you mean "qty"?); there is no column "colour" (the columns are ID, Unit Price, qty)`},
 		{"paths", "a.jsonl", `{"user":{"id":7,"sum":"1,5"}}` + "\n{}\n", Rules{Fields: fields("user.id", "user.sum"), Types: types("user.sum", "number")},

@@ -15,32 +15,33 @@ type verdict struct {
 	passes bool
 }
 
-// test returns whether r meets the condition. Most conditions read one column
-// with a few values, such as level, so each value is evaluated once.
-func (w *worker) test(r *value.Record) (bool, error) {
+// test returns whether r meets the condition, and whether its tested column alone settled that.
+// Most conditions begin with a column of a few values, such as level, so each such value is evaluated once.
+func (w *worker) test(r *value.Record) (passes, settled bool, err error) {
 	column := w.shape.tested
-	if column < 0 || len(w.verdicts) > maxVerdicts || r.Values[column].Kind() != value.Text {
-		return w.machine.Test(w.Where, w.env, r)
-	}
-	text := r.Values[column].String()
-	for _, v := range w.verdicts {
-		if v.text == text {
-			return v.passes, nil
+	remembers := column >= 0 && len(w.verdicts) <= maxVerdicts && r.Values[column].Kind() == value.Text
+	if remembers {
+		text := r.Values[column].String()
+		for _, v := range w.verdicts {
+			if v.text == text {
+				return v.passes, true, nil
+			}
 		}
 	}
-	passes, err := w.machine.Test(w.Where, w.env, r)
-	if err == nil {
-		w.verdicts = append(w.verdicts, verdict{strings.Clone(text), passes})
+	passes, err = w.machine.Test(w.Where, w.env, r)
+	settled = err == nil && column >= 0 && w.machine.NeededFirstColumnOnly()
+	if settled && remembers {
+		w.verdicts = append(w.verdicts, verdict{strings.Clone(r.Values[column].String()), passes})
 	}
-	return passes, err
+	return passes, settled, err
 }
 
-// testedColumn returns the one column that the condition reads, or -1.
+// testedColumn returns the first column that the condition reads, or -1.
 func (r *Rules) testedColumn(schema *value.Schema) int {
 	if r.Where == nil {
 		return -1
 	}
-	if names := r.Where.Columns(); len(names) == 1 {
+	if names := r.Where.Columns(); len(names) > 0 {
 		return schema.Find(names[0])
 	}
 	return -1

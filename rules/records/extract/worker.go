@@ -62,11 +62,6 @@ func (w *worker) Record(r *value.Record) error {
 		return w.atLine(err, r.Line)
 	}
 	if !passes {
-		// Let the reader skip other records with this value. Only its own records have
-		// Mute, not widened copies, so the value is as the reader saw it.
-		if r.Mute != nil && w.shape.tested >= 0 && len(w.unseen) == 0 {
-			r.Mute(w.shape.tested)
-		}
 		return nil
 	}
 	for i, place := range w.shape.required {
@@ -154,7 +149,13 @@ func (w *worker) apply(r *value.Record) (_ *value.Record, passes bool, err error
 	if w.Where == nil {
 		return r, true, nil
 	}
-	if passes, err = w.test(r); errors.Is(err, value.ErrAmbiguous) {
+	passes, settled, err := w.test(r)
+	// Let the reader skip other records with this value. Only its own records have
+	// Mute, not widened copies, so the value is as the reader saw it.
+	if settled && !passes && r.Mute != nil && len(w.unseen) == 0 {
+		r.Mute(w.shape.tested)
+	}
+	if errors.Is(err, value.ErrAmbiguous) {
 		passes, err = w.machine.Test(w.Where, w.env, w.withDatesSettled(r))
 	}
 	if err != nil {
