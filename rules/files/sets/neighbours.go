@@ -56,6 +56,7 @@ func (e *Endings) Joined(mains, sidecars []string, isThere func(name string) boo
 			others = append(others, name)
 		}
 	}
+	slices.Sort(others) // A folder's names are added in no order.
 	among := func(mains []string, others ...string) {
 		var entries []*entry
 		for _, name := range slices.Concat(mains, sidecars, others) {

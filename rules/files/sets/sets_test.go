@@ -144,3 +144,16 @@ func BenchmarkFindAmongFilesAlone(b *testing.B) {
 		}
 	})
 }
+
+func TestNeighboursDoNotDependOnTheOrderOfAFolder(t *testing.T) {
+	for _, names := range [][]string{{"a.JPG", "a.jpg"}, {"a.jpg", "a.JPG"}} {
+		var endings sets.Endings
+		for _, name := range names {
+			endings.Add(name)
+		}
+		got := endings.Joined([]string{"a.cr2"}, nil, func(name string) bool { return slices.Contains(names, name) })
+		if want := []string{"a.JPG", "a.jpg"}; !slices.Equal(got, want) {
+			t.Errorf("among %v: got %v, want %v", names, got, want)
+		}
+	}
+}
