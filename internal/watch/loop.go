@@ -11,6 +11,7 @@ import (
 
 // Watch runs job now and whenever its files call for it, until ctx ends.
 func Watch(ctx context.Context, job Job) error {
+	first := beginReading(nil)
 	scope, err := job.Scope()
 	if err != nil {
 		return err
@@ -21,6 +22,7 @@ func Watch(ctx context.Context, job Job) error {
 	}
 	defer e.Close()
 	w := newWatcher(job, e)
+	w.reading = first
 	if err := w.follow(scope); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ package watch
 import (
 	"errors"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -24,6 +25,7 @@ type watcher struct {
 	job     Job
 	folders *folders
 	files   *files
+	reading reading
 	edited  time.Time // when the job's file last changed; zero once it has been read
 	loaded  bool      // the job has been read without a mistake
 }
@@ -33,10 +35,14 @@ func newWatcher(job Job, e *events) *watcher {
 	return &watcher{job: job, folders: &folders{events: e}, files: newFiles()}
 }
 
-// follow takes up the scope of the job as it has just been read.
+// follow takes up the scope of the job as it was last read.
 func (w *watcher) follow(scope Scope) error {
 	w.files.settle, w.loaded = max(scope.Settle, 20*time.Millisecond), true
-	return w.folders.follow(scope)
+	err := w.folders.follow(scope)
+	if slices.ContainsFunc(w.folders.jobFiles, w.reading.missed) {
+		w.edited = time.Now()
+	}
+	return err
 }
 
 // busy reports whether time alone may call for a run.
@@ -85,7 +91,7 @@ func (w *watcher) tick(now time.Time) {
 }
 
 func (w *watcher) reload(now time.Time) {
-	w.edited = time.Time{}
+	w.edited, w.reading = time.Time{}, beginReading(w.folders.jobFiles)
 	switch scope, err := w.job.Scope(); {
 	case err == nil:
 		w.restart(scope, now)
