@@ -144,7 +144,7 @@ func (s *sheet) readFigure(digits string, habits *value.Habits) (mills int64, ok
 	case err == nil:
 	case !errors.Is(err, value.ErrAmbiguous):
 		return 0, false
-	case hasThreeDecimals().MatchString(s.text):
+	case s.hasThreeDecimals():
 		number = value.OfNumber(strings.Replace(digits, ",", ".", 1))
 	default:
 		number = value.OfNumber(strings.NewReplacer(".", "", ",", "").Replace(digits))

@@ -37,7 +37,7 @@ var marks = sync.OnceValue(func() currencyMarks {
 	return m
 })
 
-var hasThreeDecimals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:` + threeDecimals + `)\b`) })
+var threeDecimalCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:` + threeDecimals + `)\b`) })
 
 // cutCurrency takes the sign or code from beside a figure. Of two, as in "$5 CAD", it returns the one that says more.
 func cutCurrency(before, after string) (mark, restBefore, restAfter string) {

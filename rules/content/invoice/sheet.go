@@ -24,6 +24,8 @@ type sheet struct {
 	cells   []*cell
 	scanned bool   // OCR read one of its pages or more
 	text    string // all the cells, each on a line
+	// hasThreeDecimals reports whether the text names a currency that has three. Many figures ask, so it looks once.
+	hasThreeDecimals func() bool
 }
 
 // cell is text with no wide gap in it.
@@ -66,6 +68,7 @@ func newSheet(pages []page.Page) *sheet {
 		}
 	}
 	s.text = text.String()
+	s.hasThreeDecimals = sync.OnceValue(func() bool { return threeDecimalCode().MatchString(s.text) })
 	return s
 }
 
