@@ -34,6 +34,23 @@ func TestSlipsOfModelsAreForgiven(t *testing.T) {
 	w.holds(w.path("in"), "a.txt=alpha\n")
 }
 
+func TestAfreshIsReadAsEverySwitchIs(t *testing.T) {
+	w := newWorld(t)
+	w.write("in/a.csv", "id\n7\n")
+	call := func(afresh string) *agent.Answer {
+		return w.call(`{"action": "run", "target": "in/a.csv", "options": {"afresh": ` + afresh +
+			`, "steps": [{"extract": {"new": true}}, {"format": {"as": "csv", "to": "new.csv"}}]}}`)
+	}
+	w.ok(w.Apply(t.Context(), w.ok(call("false")).Plan))
+	w.write("in/a.csv", "id\n7\n8\n")
+	for afresh, again := range map[string]bool{`true`: true, `"yes"`: true, `"True"`: true, `false`: false, `"no"`: false} {
+		if a := w.ok(call(afresh)); strings.Contains(a.Preview, "-7") == again {
+			t.Errorf("afresh: %s gave %s", afresh, asJSON(a))
+		}
+	}
+	w.refused(call(`"maybe"`), "usage", "a word that is neither true nor false")
+}
+
 func TestRawText(t *testing.T) {
 	w := newWorld(t)
 	for call, want := range map[string]string{

@@ -19,7 +19,11 @@ func (t *turn) request(c *call) (req app.Request, err error) {
 		req.Now = option.Text{Value: now.Text, Pos: now.Pos, Given: true}
 	}
 	if afresh := take(c.options, "afresh"); afresh != nil {
-		req.Afresh = afresh.Text == "true"
+		var set option.Set
+		set.Bool(&req.Afresh, "afresh", "")
+		if err := set.Decode(c.action, &option.Node{Shape: option.Map, Pairs: []option.Pair{option.PairOf("afresh", afresh)}}); err != nil {
+			return req, err
+		}
 	}
 	if err := c.setTarget(&req); err != nil {
 		return req, err
