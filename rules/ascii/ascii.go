@@ -32,3 +32,13 @@ func AllBase64[T string | []byte](text T) bool {
 	}
 	return true
 }
+
+// All reports whether s has only ASCII.
+func All(s string) bool {
+	for i := range len(s) {
+		if s[i] > 0x7f {
+			return false
+		}
+	}
+	return true
+}

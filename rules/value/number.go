@@ -45,7 +45,7 @@ func splitNumber(text string) (written, bool) {
 // plainForms turns full-width characters and the typographer's minus, space
 // and apostrophe into ASCII, and drops direction marks.
 func plainForms(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if ascii.All(s) {
 		return s
 	}
 	return strings.Map(func(r rune) rune {

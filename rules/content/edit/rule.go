@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"filemill/rules/ascii"
 	"filemill/rules/files/naming"
 )
 
@@ -30,7 +31,7 @@ var errLineBreak = errors.New("edit works within a line, and leaves its end as i
 // NewRule reads a key of `replace` and its value, as naming.NewReplacement does.
 func NewRule(key, with string) (Rule, error) {
 	with = strings.ReplaceAll(with, "\r\n", "\n")
-	r := Rule{needle: []byte(key), with: []byte(with), seeksASCII: isASCII(key), writesASCII: isASCII(with)}
+	r := Rule{needle: []byte(key), with: []byte(with), seeksASCII: ascii.All(key), writesASCII: ascii.All(with)}
 	source, isRegex := naming.RegexSource(key)
 	isRegex = isRegex && !isFolder(key, with)
 	switch {
@@ -91,10 +92,6 @@ func required(re *syntax.Regexp) (literals []*syntax.Regexp) {
 func isInWord(line []byte, at int) bool {
 	isWord := func(c rune, _ int) bool { return c == '_' || unicode.In(c, unicode.L, unicode.N, unicode.M) }
 	return isWord(utf8.DecodeLastRune(line[:at])) && isWord(utf8.DecodeRune(line[at:]))
-}
-
-func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r > 0x7f })
 }
 
 // matches returns the offsets of each match in a line, with those of its groups.
