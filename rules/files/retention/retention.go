@@ -23,10 +23,11 @@ type Item struct {
 	HasData bool
 }
 
-// A dump that fails often leaves a few bytes: an error message, or a compressed file of nothing.
+// A dump that fails often leaves a few bytes: an error message, or an archive of nothing.
 const (
-	tiny   = 1 << 10 // bytes
-	dwarfs = 20      // how many times larger a real backup is
+	scrap  = 1 << 10  // bytes; what is no larger is never taken for the real one of two
+	tiny   = 10 << 10 // bytes, as many as an empty tar has
+	dwarfs = 20       // how many times larger a real backup is
 	// Telling is a size beyond which only a policy's Size tells backups apart.
 	Telling = tiny * dwarfs
 )
@@ -93,7 +94,7 @@ func (p Policy) Judge(series []Item) []Verdict {
 
 // Dwarfs reports whether the other is so much smaller than this item that it may have failed.
 func (item Item) Dwarfs(other Item) bool {
-	return item.HasData && item.Size > tiny && other.Size <= tiny && item.Size >= dwarfs*other.Size
+	return item.HasData && item.Size > scrap && other.Size <= tiny && item.Size >= dwarfs*other.Size
 }
 
 // reasons returns the rules by which each item is kept, if only those count that counts accepts.
@@ -115,12 +116,15 @@ func (p Policy) reasons(series []Item, counts func(i int) bool) [][]string {
 func (p Policy) byCounts(series []Item) []Verdict {
 	anyData := slices.ContainsFunc(series, func(item Item) bool { return item.HasData })
 	reasons := p.reasons(series, func(i int) bool { return series[i].HasData || !anyData })
-	smallest := Item{Size: Telling} // of the newer ones that have taken a place
-	for i, without := range p.reasons(series, func(i int) bool { return series[i].HasData && series[i].Size > tiny }) {
-		if reasons[i] == nil && without != nil && series[i].Dwarfs(smallest) {
-			reasons[i] = append(without, "if the tiny ones have failed")
-		} else if reasons[i] != nil && series[i].Size < smallest.Size {
-			smallest = series[i]
+	spared := make([][]string, len(series))
+	for _, failed := range []int64{tiny, scrap} { // A tiny one may itself be the backup that a scrap pushes out.
+		smallest := Item{Size: Telling} // of the newer ones that have taken a place
+		for i, without := range p.reasons(series, func(i int) bool { return series[i].HasData && series[i].Size > failed }) {
+			if reasons[i] == nil && without != nil && series[i].Dwarfs(smallest) {
+				spared[i] = append(without, "if the tiny ones have failed")
+			} else if reasons[i] != nil && series[i].Size < smallest.Size {
+				smallest = series[i]
+			}
 		}
 	}
 	verdicts := make([]Verdict, len(series))
@@ -130,6 +134,8 @@ func (p Policy) byCounts(series []Item) []Verdict {
 			verdicts[i] = Verdict{true, "within the size"}
 		case reasons[i] != nil:
 			verdicts[i] = Verdict{true, strings.Join(reasons[i], ", ")}
+		case spared[i] != nil:
+			verdicts[i] = Verdict{true, strings.Join(spared[i], ", ")}
 		default:
 			verdicts[i] = Verdict{false, "no rule keeps it"}
 		}

@@ -27,6 +27,10 @@ func TestSize(t *testing.T) {
 		{"an empty file takes no place", Policy{Monthly: 2}, []int64{1, 1, 0, 1}, "k--k"},
 		{"tiny ones do not push out real ones", Policy{Last: 2}, []int64{20, 20, 20, 1800, 1800, 1800}, "kk-kk-"},
 		{"nor once a real one has come", Policy{Last: 2}, []int64{1800, 20, 20, 1800, 1800}, "kk-k-"},
+		{"nor does an empty tar", Policy{Last: 1}, []int64{10240, 512000, 512000}, "kk-"},
+		{"nor a dump that broke off early", Policy{Monthly: 2}, []int64{1e5, 1e5, 4000, 1e5, 1e5}, "k-kk-"},
+		{"a tiny one may be real beside a scrap", Policy{Last: 1}, []int64{20, 5000, 5000}, "kk-"},
+		{"tiny ones of one size are all real", Policy{Last: 1}, []int64{10240, 10240}, "k-"},
 		{"small ones do", Policy{Last: 2}, []int64{900, 200, 1800}, "kk-"},
 		{"unless all are empty", Policy{Monthly: 2}, []int64{0, 0, 0, 0}, "k-k-"},
 	} {
@@ -48,9 +52,12 @@ func TestWhatIsKeptIsKeptAgain(t *testing.T) {
 	for seed := range uint64(3000) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		p := Policy{r.IntN(3), r.IntN(4), r.IntN(3), r.IntN(3), r.IntN(2), r.Int64N(30)}
+		if seed%4 == 3 { // So that the guard against tiny ones decides, and not the size.
+			p.Size = 0
+		}
 		var series, kept []Item
 		for at := time.Date(2024, 1, 9, 0, 0, 0, 0, time.UTC); len(series) < 20; at = at.Add(-time.Duration(r.IntN(200)) * time.Hour) {
-			size := r.Int64N(3) * r.Int64N(9) << (seed % 2 * 4 * r.Uint64N(4))
+			size := r.Int64N(3) * r.Int64N(9) << (seed % 2 * 4 * r.Uint64N(4+seed%4/3))
 			series = append(series, Item{at, size, size > 0})
 		}
 		for i, v := range p.Judge(series) {
