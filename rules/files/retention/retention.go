@@ -42,7 +42,7 @@ type Verdict struct {
 type rule struct {
 	name   string
 	count  int
-	period func(i int, t time.Time) string
+	period func(taken int, t time.Time) string // taken is how many the rule has kept so far
 }
 
 func (p Policy) rules() []rule {
@@ -50,7 +50,7 @@ func (p Policy) rules() []rule {
 		return func(_ int, t time.Time) string { return t.Format(layout) }
 	}
 	return []rule{
-		{"last", p.Last, func(i int, _ time.Time) string { return fmt.Sprint(i+1, " of ", p.Last) }},
+		{"last", p.Last, func(taken int, _ time.Time) string { return fmt.Sprint(taken+1, " of ", p.Last) }},
 		{"daily", p.Daily, by(time.DateOnly)},
 		{"weekly", p.Weekly, func(_ int, t time.Time) string {
 			year, week := t.ISOWeek()
@@ -103,7 +103,7 @@ func (p Policy) reasons(series []Item, counts func(i int) bool) [][]string {
 	for _, r := range p.rules() {
 		left, lastKept := r.count, ""
 		for i := 0; i < len(series) && left > 0; i++ {
-			if period := r.period(i, series[i].Time); counts(i) && period != lastKept {
+			if period := r.period(r.count-left, series[i].Time); counts(i) && period != lastKept {
 				reasons[i] = append(reasons[i], r.name+" "+period)
 				left, lastKept = left-1, period
 			}

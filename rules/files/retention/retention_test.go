@@ -48,6 +48,12 @@ func TestSize(t *testing.T) {
 	}
 }
 
+func TestLastCountsOnlyThoseThatTakeAPlace(t *testing.T) {
+	if got := (Policy{Last: 1}).Judge([]Item{{}, {Size: 5, HasData: true}})[1].Why; got != "last 1 of 1" {
+		t.Errorf("after an empty one, the reason is %q", got)
+	}
+}
+
 func TestWhatIsKeptIsKeptAgain(t *testing.T) {
 	for seed := range uint64(3000) {
 		r := rand.New(rand.NewPCG(seed, 0))
